@@ -1,0 +1,104 @@
+"""Reading users' text files and writing outputs atomically."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from derender.errors import InputError
+
+MAX_TEXT_BYTES = 512 * 2**20
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+_drafts: set[Path] = set()
+
+
+def _discard(draft: Path) -> None:
+    if draft.is_dir():
+        shutil.rmtree(draft, ignore_errors=True)
+    else:
+        draft.unlink(missing_ok=True)
+
+
+def discard_drafts() -> None:
+    """Remove what this process is still writing, before it exits without unwinding."""
+    for draft in list(_drafts):
+        _discard(draft)
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a hidden sibling of `path`, which takes its place only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid.uuid4().hex[:12]}.partial{path.suffix}")
+    _drafts.add(draft)
+    try:
+        yield draft
+        os.replace(draft, path)
+    finally:
+        _discard(draft)
+        _drafts.remove(draft)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic_path(path) as draft, draft.open("w", encoding="utf-8") as stream:
+        stream.write(text)
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def read_text(path: Path) -> str:
+    """Read UTF-8, or the UTF-16 that PowerShell writes, with or without a byte-order mark."""
+    try:
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise InputError(path, f"larger than the limit of {MAX_TEXT_BYTES >> 20} MiB")
+        raw = path.read_bytes()
+        return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except OSError as error:
+        raise InputError(path, error.strerror or str(error)) from error
+    except UnicodeDecodeError as error:
+        raise InputError(path, f"not UTF-8 text (byte {error.start})") from error
+
+
+def read_json(path: Path) -> Any:
+    text = read_text(path)
+    try:
+        return json.loads(text)
+    except ValueError as error:
+        raise InputError(path, f"not valid JSON: {error}") from error
+    except RecursionError as error:
+        raise InputError(path, "JSON is nested too deeply") from error
+
+
+def validate(model: type[Model], data: Any, source: str | Path) -> Model:
+    """Build `model` from parsed data, or raise an `InputError` that names the first bad field."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = ".".join(map(str, first["loc"])) or "top level"
+        cause = "unknown key" if first["type"] == "extra_forbidden" else first["msg"]
+        raise InputError(source, f"{field}: {cause.removeprefix('Value error, ')}") from error
+
+
+def digest(paths: Iterable[Path], text: str = "") -> str:
+    """16 hex digits that change when the files' content or `text` does."""
+    total = hashlib.sha256(text.encode())
+    for path in paths:
+        try:
+            with path.open("rb") as stream:
+                total.update(hashlib.file_digest(stream, "sha256").digest())
+        except OSError as error:
+            raise InputError(path, error.strerror or str(error)) from error
+    return total.hexdigest()[:16]

@@ -1,0 +1,121 @@
+"""The pinhole camera."""
+
+from __future__ import annotations
+
+import math
+from functools import lru_cache
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import BaseModel, ConfigDict, Field
+
+from derender.geometry.rotation import (
+    Array,
+    Number,
+    Quaternion,
+    Vector,
+    as_tuple,
+    euler_from_matrix,
+    matrix_from_euler,
+    matrix_from_quaternion,
+    quaternion_from_matrix,
+)
+
+AGENT_FIELD_OF_VIEW = 53.0
+NEAR = 0.05
+
+
+def focal_length(width: float, field_of_view: float = AGENT_FIELD_OF_VIEW) -> float:
+    """Pixels, for a horizontal field of view in degrees."""
+    return width / 2 / math.tan(math.radians(field_of_view) / 2)
+
+
+@lru_cache(maxsize=256)
+def _matrix(quaternion: Quaternion) -> Array:
+    matrix = matrix_from_quaternion(quaternion)
+    matrix.flags.writeable = False
+    return matrix
+
+
+class Camera(BaseModel):
+    """Looks along its own +z, with +x to the right of the image and +y up.
+
+    Pixel (0, 0) is the top-left corner of the image, so the centre of `image[2, 5]` is
+    (u, v) = (5.5, 2.5).
+    """
+
+    model_config = ConfigDict(frozen=True)
+
+    position: Vector
+    rotation: Quaternion
+    fx: Annotated[Number, Field(gt=0)]
+    fy: Annotated[Number, Field(gt=0)]
+    cx: Number
+    cy: Number
+    source: str | None = None
+
+    @classmethod
+    def from_euler(
+        cls,
+        position: ArrayLike,
+        euler: ArrayLike,
+        size: tuple[int, int],
+        focal: float | None = None,
+        source: str | None = None,
+    ) -> Camera:
+        """A camera centred on an image of (width, height); AGENT's lens unless `focal` is given."""
+        focal = round(float(focal or focal_length(size[0])), 4)
+        rotation = quaternion_from_matrix(matrix_from_euler(*np.asarray(euler, float)))
+        return cls(
+            position=as_tuple(position),
+            rotation=as_tuple(rotation, 8),
+            fx=focal,
+            fy=focal,
+            cx=size[0] / 2,
+            cy=size[1] / 2,
+            source=source,
+        )
+
+    @property
+    def world_from_camera(self) -> Array:
+        """The 3x3 rotation, whose columns are the right, up and forward directions."""
+        return _matrix(self.rotation)
+
+    @property
+    def euler(self) -> Array:
+        return euler_from_matrix(self.world_from_camera)
+
+    def to_camera(self, points: ArrayLike) -> Array:
+        """World points (..., 3) in camera coordinates."""
+        return (np.asarray(points, float) - self.position) @ self.world_from_camera
+
+    def project(self, points: ArrayLike) -> Array:
+        """World points (..., 3) to pixels (..., 2). Points behind `NEAR` are held at it."""
+        local = self.to_camera(points)
+        depth = np.maximum(local[..., 2:], NEAR)
+        return local[..., :2] / depth * (self.fx, -self.fy) + (self.cx, self.cy)
+
+    def rays(self, pixels: ArrayLike) -> Array:
+        """World directions (..., 3) through pixels (..., 2), each of z-depth 1."""
+        flat = (np.asarray(pixels, float) - (self.cx, self.cy)) / (self.fx, -self.fy)
+        axes = self.world_from_camera.T
+        return flat @ axes[:2] + axes[2]
+
+    def cast(self, pixels: ArrayLike, level: float, axis: int = 1) -> Array:
+        """Where pixels' rays meet the plane `point[axis] == level`; far away if they never do."""
+        rays = self.rays(pixels)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            depth = (level - self.position[axis]) / rays[..., axis : axis + 1]
+        return np.asarray(self.position) + rays * np.where((depth > 0) & (depth < 1e3), depth, 1e3)
+
+    def window(self, left: float, top: float, scale: float = 1.0) -> Camera:
+        """The camera of this image cropped at (left, top) and then resized by `scale`."""
+        return self.model_copy(
+            update={
+                "fx": self.fx * scale,
+                "fy": self.fy * scale,
+                "cx": (self.cx - left) * scale,
+                "cy": (self.cy - top) * scale,
+            }
+        )

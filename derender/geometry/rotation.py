@@ -1,0 +1,66 @@
+"""Conversions between rotation matrices, quaternions and Unity's Euler angles."""
+
+from __future__ import annotations
+
+import math
+import warnings
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import AfterValidator, Field
+from scipy.spatial.transform import Rotation
+
+Array = NDArray[Any]
+Number = Annotated[float, Field(allow_inf_nan=False, ge=-1e9, le=1e9)]
+Vector = tuple[Number, Number, Number]
+
+
+def _check_unit(quaternion: tuple[float, ...]) -> tuple[float, ...]:
+    if abs(math.hypot(*quaternion) - 1) > 0.02:
+        raise ValueError("a rotation must be a unit quaternion [x, y, z, w]")
+    return quaternion
+
+
+Quaternion = Annotated[tuple[Number, Number, Number, Number], AfterValidator(_check_unit)]
+
+
+def as_tuple(values: ArrayLike, digits: int = 6) -> Any:
+    """Plain rounded floats, as files hold them."""
+    return tuple((np.round(np.asarray(values, float), digits) + 0.0).tolist())
+
+
+def matrix_from_quaternion(quaternion: ArrayLike) -> Array:
+    return Rotation.from_quat(np.array(quaternion, float)).as_matrix()
+
+
+def quaternion_from_matrix(matrix: Array) -> Array:
+    return Rotation.from_matrix(np.array(matrix)).as_quat(canonical=True)
+
+
+def matrix_from_euler(x: ArrayLike = 0.0, y: ArrayLike = 0.0, z: ArrayLike = 0.0) -> Array:
+    """Matrices (..., 3, 3) for angles in degrees, applied about z, then x, then y.
+
+    x is pitch (positive looks down), y is heading (0 faces +z, 90 faces +x) and z is roll.
+    """
+    angles = np.radians(np.broadcast_arrays(x, y, z))
+    (sx, sy, sz), (cx, cy, cz) = np.sin(angles), np.cos(angles)
+    entries = [
+        [cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx],
+        [cx * sz, cx * cz, -sx],
+        [cy * sx * sz - sy * cz, sy * sz + cy * sx * cz, cy * cx],
+    ]
+    return np.moveaxis(np.array(entries), (0, 1), (-2, -1))
+
+
+def euler_from_matrix(matrix: Array) -> Array:
+    """The (x, y, z) degrees that `matrix_from_euler` takes."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # At gimbal lock any solution will do.
+        return Rotation.from_matrix(np.array(matrix)).as_euler("YXZ", degrees=True)[..., [1, 0, 2]]
+
+
+def angle_between(a: Array, b: Array) -> Array:
+    """Degrees of the rotation from matrices `a` to matrices `b`."""
+    chord = np.linalg.norm(a - b, axis=(-2, -1)) / math.sqrt(8)
+    return np.degrees(2 * np.arcsin(np.clip(chord, 0, 1)))

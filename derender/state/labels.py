@@ -1,0 +1,55 @@
+"""AGENT's 11 classes and their base colours."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from derender.geometry.rotation import Array
+
+AGENT, OBSTACLE, OCCLUDER = 9, 10, 11
+CLASS_COUNT = 11
+
+Category = Literal["goal", "agent", "obstacle", "occluder"]
+
+#: Row i is the colour of label i + 1.
+GOAL_COLORS = np.array(
+    [
+        (216, 52, 95),
+        (148, 252, 19),
+        (255, 87, 34),
+        (210, 230, 3),
+        (88, 141, 168),
+        (48, 71, 94),
+        (0, 188, 212),
+        (85, 34, 68),
+    ]
+)
+AGENT_COLORS = np.array(
+    [(240, 19, 77), (7, 121, 228), (52, 46, 173), (253, 46, 179), (237, 12, 239)]
+)
+OBSTACLE_COLOR = (56, 131, 74)
+OCCLUDER_COLOR = (132, 131, 74)
+
+
+def category_of(label: int) -> Category:
+    named: dict[int, Category] = {AGENT: "agent", OBSTACLE: "obstacle", OCCLUDER: "occluder"}
+    return named.get(label, "goal")
+
+
+def class_name(label: int) -> str:
+    return f"goal {label}" if label < AGENT else category_of(label)
+
+
+def to_lab(rgb: ArrayLike) -> Array:
+    """CIELAB (n, 3) of RGB colours in 0 to 255."""
+    unit = np.asarray(rgb, np.float32).reshape(-1, 1, 3) / 255
+    return cv2.cvtColor(unit, cv2.COLOR_RGB2LAB)[:, 0]
+
+
+def nearest_goal_label(rgb: ArrayLike) -> int:
+    """The code, 1 to 8, nearest in CIELAB to a base colour in 0 to 255."""
+    return int(np.linalg.norm(to_lab(GOAL_COLORS) - to_lab(rgb), axis=1).argmin()) + 1

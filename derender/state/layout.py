@@ -1,0 +1,100 @@
+"""AGENT's folder layout, and the padding of its videos."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from derender.errors import InputError
+from derender.state.types import FrameState, VideoState
+
+FPS = 35.0
+#: scene_c.mp4 has this many black frames, then copies of the first, and at its end of the last.
+PAD = 35
+STATE_NAME = "state_info.json"
+VIDEO_NAME = "scene_c.mp4"
+SPLITS = ("train", "validation", "test")
+SCENARIOS = (
+    "scenario_1_goal_preferences",
+    "scenario_2_action_efficiency",
+    "scenario_3_unobserved_constraints",
+    "scenario_4_cost_reward_trade_offs",
+)
+
+
+def natural_key(path: Path) -> list[str | int]:
+    """Sorts image-2 before image-10."""
+    parts = re.split(r"([0-9]+)", path.as_posix())
+    return [int(part) if i % 2 else part for i, part in enumerate(parts)]
+
+
+@dataclass(frozen=True)
+class Clip:
+    """The folder of one video."""
+
+    folder: Path
+
+    @property
+    def state_path(self) -> Path:
+        return self.folder / STATE_NAME
+
+    @property
+    def video_path(self) -> Path:
+        return self.folder / VIDEO_NAME
+
+    @property
+    def split(self) -> str | None:
+        parts = reversed(self.folder.absolute().parts)
+        return next((s for part in parts for s in SPLITS if part == f"{s}_set"), None)
+
+    def image_path(self, kind: str, index: int) -> Path:
+        """`kind` is "img", "id" or "depth"."""
+        return self.folder / "images_c" / f"{kind}_image-{index}.png"
+
+
+def find_clips(root: Path, split: str | None = None) -> list[Clip]:
+    """Every folder under `root` that has a state_info.json, whatever it is called."""
+    if not root.is_dir():
+        raise InputError(root, "no such folder")
+    clips = []
+    for folder, children, names in os.walk(root):
+        children[:] = [c for c in children if not c.startswith(".") and c != "images_c"]
+        if STATE_NAME in names:
+            clips.append(Clip(Path(folder)))
+    chosen = [clip for clip in clips if split in (None, clip.split)]
+    return sorted(chosen, key=lambda clip: natural_key(clip.folder))
+
+
+def padded_order(count: int) -> list[int | None]:
+    """For each frame of scene_c.mp4, the real frame that it shows; None if it is black."""
+    return [*[None] * PAD, *[0] * PAD, *range(count), *[count - 1] * PAD]
+
+
+def _reordered(state: VideoState, order: list[int | None]) -> VideoState:
+    frames = [
+        FrameState(
+            index=index,
+            time=index / state.video.fps,
+            entities=[] if source is None else state.frames[source].entities,
+        )
+        for index, source in enumerate(order)
+    ]
+    return state.model_copy(update={"frames": frames})
+
+
+def add_padding(state: VideoState) -> VideoState:
+    """From the frames of state_info.json to those of scene_c.mp4."""
+    return _reordered(state, padded_order(len(state.frames)))
+
+
+def strip_padding(state: VideoState) -> VideoState:
+    """From the frames of scene_c.mp4 to those of state_info.json."""
+    return _reordered(state, list(range(2 * PAD, len(state.frames) - PAD)))
+
+
+def has_padding(state: VideoState) -> bool:
+    """Whether a derendered state starts as scene_c.mp4 does: exactly 35 empty frames."""
+    empty = [not frame.entities for frame in state.frames[: PAD + 1]]
+    return len(state.frames) > 3 * PAD and empty == [True] * PAD + [False]
