@@ -1,0 +1,1 @@
+"""The generator: scenes as plain data, and their rendering in AGENT's layout."""

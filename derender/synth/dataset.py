@@ -1,0 +1,105 @@
+"""A seeded, resumable dataset in AGENT's layout."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from pathlib import Path
+from typing import Literal
+
+import cv2
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from derender.errors import InputError
+from derender.files import atomic_path, read_json, validate, write_text
+from derender.geometry.shapes import AGENT_SHAPES
+from derender.state.layout import SCENARIOS, SPLITS, Clip
+from derender.synth.clips import write_clip, write_samples
+from derender.synth.renderer import Renderer
+from derender.synth.sampler import CYCLE, recipe_for, sample_scene
+from derender.synth.scene import Scene
+
+_SCENARIO_OF_RIG = {"two_goals": 1, "one_goal": 2, "occluder": 3}
+
+
+class DatasetSpec(BaseModel):
+    """Everything that decides the content of one split. Scene i depends on this and i alone."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    version: Literal[1] = 1
+    split: Literal["train", "validation", "test"] = "train"
+    seed: int = Field(0, ge=0)
+    frames: int = Field(0, ge=0)  # Sampled frames a scene; 0 writes whole videos.
+    style: Literal["agent", "wide"] = "agent"
+    camera: Literal["rig", "off", "crop", "free"] | None = None
+    size: Literal["small", "large", "both"] = "both"
+    images: bool = True
+
+    def scene(self, index: int) -> tuple[Scene, np.random.Generator]:
+        rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index])
+        recipe = recipe_for(index, rng, self.style == "wide", self.camera, self.size)
+        return sample_scene(rng, recipe), rng
+
+    def trial_folder(self, root: Path, index: int) -> Path:
+        """Type N.0 holds single scenes filmed with scenario N's rig."""
+        number = _SCENARIO_OF_RIG[CYCLE[index % len(CYCLE)][0]]
+        kind = root / SCENARIOS[number - 1] / f"type_{number}.0"
+        return kind / f"{self.split}_set" / f"Trial_{index}"
+
+
+@cache
+def _renderer(shadow_side: int) -> Renderer:
+    return Renderer(shadow_side)
+
+
+def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> bool:
+    folder = spec.trial_folder(root, index)
+    if folder.exists():
+        return True
+    if time.time() > deadline:
+        return False
+    scene, rng = spec.scene(index)
+    basic = scene.tags["obstacle"] in ("none", "wall", "behind") and all(
+        body.shape in AGENT_SHAPES for body in scene.bodies
+    )
+    with atomic_path(folder) as draft:
+        clip = Clip(draft / "expected")
+        clip.folder.mkdir(parents=True)
+        (draft / "version.txt").write_text("basic" if basic else "extended")
+        if spec.frames:
+            write_samples(clip, _renderer(1024), scene, spec.frames, rng, spec.style == "wide")
+        else:
+            write_clip(clip, _renderer(2048), scene, spec.images)
+    return True
+
+
+def _one_thread() -> None:
+    os.environ["LP_NUM_THREADS"] = "0"
+    cv2.setNumThreads(1)
+
+
+def generate(
+    root: Path, spec: DatasetSpec, count: int, workers: int = 1, minutes: float | None = None
+) -> Iterator[bool]:
+    """Write the scenes that are not there yet. Yields, for each, whether it now exists."""
+    manifest = root / f"{spec.split}_set.json"
+    if manifest.exists():
+        old = validate(DatasetSpec, read_json(manifest), manifest)
+        if changed := [f"{k} was {v}" for k, v in old if getattr(spec, k) != v]:
+            raise InputError(manifest, f"made with other options: {', '.join(changed)}")
+    write_text(manifest, spec.model_dump_json())
+    job = partial(_write_trial, root, spec, time.time() + 60 * (minutes or float("inf")))
+    if workers == 1:
+        yield from map(job, range(count))
+        return
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _one_thread)
+    try:
+        yield from pool.map(job, range(count), chunksize=8 if spec.frames else 1)
+    finally:
+        pool.shutdown(cancel_futures=True)

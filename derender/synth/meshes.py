@@ -1,0 +1,58 @@
+"""Triangle meshes of the shapes, and the place of an agent's eyes."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.spatial import ConvexHull
+
+from derender.geometry import Box
+from derender.geometry.rotation import Array
+from derender.geometry.shapes import revolve, shape_points
+
+
+def _bowl_triangles() -> Array:
+    arc = np.linspace(0, np.pi / 2, 8)
+    radii = np.concatenate([np.sin(arc) / 2, np.sin(arc[::-1]) * 0.45])
+    heights = np.concatenate([0.5 - np.cos(arc), 0.5 - np.cos(arc[::-1]) * 0.9])
+    rings = revolve(radii, heights, 32)
+    turned = np.roll(rings, -1, axis=1)
+    halves = [(rings[:-1], rings[1:], turned[1:]), (rings[:-1], turned[1:], turned[:-1])]
+    return np.concatenate([np.stack(half, axis=2).reshape(-1, 3, 3) for half in halves])
+
+
+def _normals(triangles: Array) -> Array:
+    return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+
+
+def shape_mesh(shape: str) -> tuple[Array, Array]:
+    """Triangles (n, 3, 3) in the unit cube, wound outwards, and a normal at each corner."""
+    if shape == "bowl":
+        triangles = _bowl_triangles()
+        triangles = triangles[np.linalg.norm(_normals(triangles), axis=1) > 1e-9]
+    else:
+        points = shape_points(shape, 32)
+        hull = ConvexHull(points)
+        triangles = points[hull.simplices]
+        inward = (_normals(triangles) * hull.equations[:, :3]).sum(axis=1) < 0
+        triangles[inward] = triangles[inward, ::-1]
+    flat = _normals(triangles)
+    flat /= np.linalg.norm(flat, axis=1, keepdims=True)
+    # A corner takes the mean normal of the faces that meet there at a gentle angle.
+    corners, faces = triangles.reshape(-1, 3), np.repeat(flat, 3, axis=0)
+    place = np.unique(corners.round(6) + 0.0, axis=0, return_inverse=True)[1].reshape(-1)
+    smooth = ((place[:, None] == place) & (faces @ faces.T > 0.85)) @ faces
+    smooth /= np.linalg.norm(smooth, axis=1, keepdims=True)
+    return triangles, smooth.reshape(-1, 3, 3)
+
+
+def eye_balls(shape: str, box: Box, radius: float) -> list[tuple[Box, float]]:
+    """The whites and pupils on an agent's +z side, each with its grey level."""
+    x, y, z = {"cube": (0.2, 0.2, 0.52), "sphere": (0.19, 0.2, 0.43), "cone": (0.16, 0.05, 0.2)}[
+        shape
+    ]
+    balls = []
+    for side in (-x, x):
+        for ahead, scale, grey in ((0, 1, 1.0), (0.62 * radius, 0.62, 0.03)):
+            size = np.full(3, 2 * radius * scale * box.size[0])
+            balls.append((Box(box.place(np.array([side, y, z + ahead])), size), grey))
+    return balls

@@ -1,0 +1,43 @@
+"""Writing H.264 video."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from fractions import Fraction
+from pathlib import Path
+
+import av
+import numpy as np
+
+from derender.files import atomic_path
+from derender.geometry.rotation import Array
+
+
+@contextmanager
+def write_video(
+    path: Path, size: tuple[int, int], fps: float, crf: int = 20
+) -> Iterator[Callable[[Array], None]]:
+    """Yield a function that appends an RGB frame. The file appears only once it is whole.
+
+    The encoding is AGENT's (baseline profile, yuv420p), which needs an even (width, height), so
+    an odd side gains a repeated line.
+    """
+    extra = ((0, size[1] % 2), (0, size[0] % 2), (0, 0))
+    with atomic_path(path) as draft, av.open(str(draft), "w") as container:
+        stream = container.add_stream(
+            "libx264",
+            rate=Fraction(fps).limit_denominator(1001),
+            options={"crf": str(crf), "profile": "baseline", "preset": "veryfast"},
+        )
+        stream.width, stream.height = size[0] + size[0] % 2, size[1] + size[1] % 2
+        stream.pix_fmt = "yuv420p"
+        stream.codec_context.thread_count = 1  # The same bytes on any machine.
+
+        def append(image: Array) -> None:
+            even = np.pad(image, extra, mode="edge") if size[0] % 2 or size[1] % 2 else image
+            frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(even), format="rgb24")
+            container.mux(stream.encode(frame))
+
+        yield append
+        container.mux(stream.encode())
