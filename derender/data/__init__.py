@@ -1,0 +1,1 @@
+"""Labelled frames from a folder in AGENT's layout."""

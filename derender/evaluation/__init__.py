@@ -1,0 +1,1 @@
+"""Scores for masks and for states."""

@@ -1,0 +1,96 @@
+"""What the head's outputs mean: boxes and cameras to numbers near 1, and back.
+
+| Outputs | Meaning |
+|---|---|
+| 0, 1 | The centre's pixel, from the middle of the mask, in mask diagonals |
+| 2 | Depth, as the log of the mask's diagonal in metres at that depth |
+| 3-5, 6-8 | Log size; rotation vector |
+| 9-11, 12-14 | The camera's position; its Euler angles |
+| 15, 16 | Log focal length; the centre's height above the ground |
+| 17-23 | Logits of each rig, and of none |
+"""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from derender.geometry import Box, Camera
+from derender.geometry.box import SYMMETRIES
+from derender.geometry.camera import focal_length
+from derender.geometry.rigs import PIT_CAMERA_LIFT, PIT_GROUND, RIGS
+from derender.geometry.rotation import Array, euler_from_matrix
+
+PAPER_OUTPUTS, EXTRA_OUTPUTS = 15, 18 + len(RIGS)
+CENTER, SHAPE, POSE, RIG = slice(0, 3), slice(3, 9), slice(9, 15), slice(17, None)
+DEPTH, FOCAL, HEIGHT = 2, 15, 16
+
+_USUAL_POSE = np.array([0.5, 1.5, 0.9, 20, 10, 0])  # Heading counts from 180.
+_POSE_UNIT = np.array([1, 1, 1, 8, 15, 5])
+_USUAL_SIZE, _USUAL_DIAGONAL = 0.2, 0.33
+
+
+def _anchor(mask_box: Array) -> tuple[Array, float]:
+    return (mask_box[:2] + mask_box[2:]) / 2, float(np.hypot(*(mask_box[2:] - mask_box[:2])))
+
+
+def centered(camera: Camera, size: tuple[int, int]) -> Camera:
+    """The camera aimed at the middle of the image: the head has no principal point."""
+    aim = camera.rays(np.divide(size, 2))
+    turn = Rotation.align_vectors([aim], [camera.world_from_camera[:, 2]])[0].as_matrix()
+    euler = euler_from_matrix(turn @ camera.world_from_camera)
+    return Camera.from_euler(camera.position, euler, size, camera.fx)
+
+
+def encode(box: Box, mask_box: Array, camera: Camera, size: tuple[int, int], ground: float) -> Array:
+    """Targets (24, 18): a row for each way to name the box's axes; column 17 is the rig's index."""
+    row = np.zeros(18)
+    row[17] = next(
+        (
+            index
+            for index, rig in enumerate(RIGS.values())
+            if np.abs(rig.camera(size).project(box.center) - camera.project(box.center)).max() < 1
+        ),
+        len(RIGS),
+    )
+    camera = centered(camera, size)
+    middle, diagonal = _anchor(mask_box)
+    depth = max(camera.to_camera(box.center)[2], 0.2)
+    row[:2] = np.clip((camera.project(box.center) - middle) / diagonal, -3, 3)
+    row[DEPTH] = np.log(depth * diagonal / camera.fx / _USUAL_DIAGONAL)
+    euler = camera.euler
+    euler[1] = euler[1] % 360 - 180
+    row[POSE] = (np.concatenate([camera.position, euler]) - _USUAL_POSE) / _POSE_UNIT
+    row[FOCAL], row[HEIGHT] = np.log(camera.fx / focal_length(size[0])), box.center[1] - ground
+    rows = np.tile(row, (len(SYMMETRIES), 1))
+    sizes = np.log(np.maximum(box.size @ np.abs(SYMMETRIES), 1e-3) / _USUAL_SIZE)
+    turns = Rotation.from_matrix(box.world_from_box @ SYMMETRIES).as_rotvec()
+    rows[:, SHAPE] = np.hstack([sizes, turns])
+    return rows
+
+
+def decode_camera(outputs: Array, size: tuple[int, int], rigs: bool = True) -> Camera:
+    """One camera from the rows (n, 15 or more) of any number of entities and frames."""
+    row, focal = np.median(outputs, axis=0), None
+    if len(row) > PAPER_OUTPUTS:
+        focal = focal_length(size[0]) * np.exp(np.clip(row[FOCAL], -1, 1))
+        if rigs and (index := row[RIG].argmax()) < len(RIGS):
+            rig = list(RIGS.values())[index]
+            return rig.camera(size).model_copy(update={"source": f"head:{rig.name}"})
+    pose = row[POSE] * _POSE_UNIT + _USUAL_POSE + (0, 0, 0, 0, 180, 0)
+    return Camera.from_euler(pose[:3], pose[3:], size, focal, "head")
+
+
+def decode_box(row: Array, mask_box: Array, camera: Camera) -> Box:
+    middle, diagonal = _anchor(mask_box)
+    pixel = middle + row[:2] * diagonal
+    depth = np.exp(np.clip(row[DEPTH], -5, 5)) * _USUAL_DIAGONAL * camera.fx / diagonal
+    if len(row) > PAPER_OUTPUTS:
+        # Well below the camera, height above the ground fixes depth better than size does.
+        ground = PIT_GROUND * (camera.position[1] > PIT_CAMERA_LIFT + 0.9)
+        by_height = camera.to_camera(camera.cast(pixel, ground + row[HEIGHT]))[2]
+        if 0 < row[HEIGHT] < 0.45 and abs(by_height / depth - 1) < 0.2:
+            depth = by_height
+    size = _USUAL_SIZE * np.exp(np.clip(row[3:6], -5, 5))
+    axes = Rotation.from_rotvec(row[6:9]).as_matrix()
+    return Box(camera.position + camera.rays(pixel) * depth, size, axes)

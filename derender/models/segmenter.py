@@ -1,0 +1,231 @@
+"""Mask R-CNN for the 11 classes, assembled from torchvision's parts and sized for a CPU."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F
+from torchvision.models.detection.anchor_utils import AnchorGenerator
+from torchvision.models.detection.faster_rcnn import TwoMLPHead
+from torchvision.models.detection.image_list import ImageList
+from torchvision.models.detection.roi_heads import RoIHeads
+from torchvision.models.detection.rpn import RegionProposalNetwork, RPNHead
+from torchvision.ops import MultiScaleRoIAlign, batched_nms, clip_boxes_to_image, roi_align
+
+from derender.geometry.rotation import Array
+from derender.models.detections import Detections, resize
+from derender.models.resnet import ResNet, normalize
+from derender.models.specs import SegmenterSpec
+from derender.state.labels import AGENT, CLASS_COUNT
+
+MASK_SIDE = 28
+STRIDE = 32
+_MAX_INSTANCES = 24
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
+    conv = nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation)
+    nn.init.kaiming_normal_(conv.weight)
+    return nn.Sequential(conv, nn.ReLU(inplace=True))
+
+
+def _colors(images: Tensor) -> Tensor:
+    """Two chromaticities and a lightness (n, 3, h, w), which shading mostly leaves apart."""
+    red, green, blue = images.float().unbind(-1)
+    total = red + green + blue + 30
+    planes = [3 * (red - green) / total, 2 * (red + green - 2 * blue) / total, total / 200 - 1.5]
+    return torch.stack(planes, 1)
+
+
+class _Pyramid(nn.Module):
+    """A feature pyramid at strides 4 to 32. Its last three channels are the image's colours."""
+
+    def __init__(self, widths: Sequence[int], channels: int) -> None:
+        super().__init__()
+        self.lateral = nn.ModuleList(nn.Conv2d(width, channels, 1) for width in widths)
+        self.down = _conv(channels, channels, 2) if len(widths) == 3 else None
+        self.context = nn.Sequential(_conv(channels, channels), _conv(channels, channels, 1, 2))
+        self.whole = nn.Conv2d(channels, channels, 1)
+        self.output = nn.ModuleList(_conv(channels, channels - 3) for _ in range(4))
+
+    def forward(self, stages: list[Tensor], colors: Tensor) -> list[Tensor]:
+        maps = [conv(stage) for conv, stage in zip(self.lateral, stages, strict=True)]
+        if self.down is not None:
+            maps.append(self.down(maps[-1]))
+        context = self.context(maps[3])
+        maps[3] = maps[3] + context + self.whole(context.mean((2, 3), keepdim=True))
+        for level in (2, 1, 0):
+            maps[level] = maps[level] + F.interpolate(maps[level + 1], scale_factor=2.0)
+        levels = []
+        for conv, level, shrink in zip(self.output, maps, (4, 2, 2, 2), strict=True):
+            colors = F.avg_pool2d(colors, shrink)
+            levels.append(torch.cat([conv(level), colors], 1))
+        return levels
+
+
+class _BoxPredictor(nn.Module):
+    """One box for all classes: a goal's extent does not depend on its colour."""
+
+    def __init__(self, hidden: int) -> None:
+        super().__init__()
+        self.label, self.box = nn.Linear(hidden, CLASS_COUNT + 1), nn.Linear(hidden, 4)
+
+    def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
+        return self.label(x), self.box(x).repeat(1, CLASS_COUNT + 1)
+
+
+class _MaskHead(nn.Module):
+    """One mask for all classes, sharpened at full grid size by the image's own colours."""
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        width = channels * 3 // 4
+        self.first = _conv(channels + 2, width)
+        self.rest = nn.ModuleList(_conv(width, width, 1, dilation) for dilation in (2, 3, 1))
+        self.up = nn.ConvTranspose2d(width, 16, 2, 2)
+        self.fine = nn.Sequential(_conv(16 + 3, 16), nn.Conv2d(16, 1, 1))
+
+    def forward(self, features: Tensor, colors: Tensor) -> Tensor:
+        ramp = torch.linspace(-1, 1, features.shape[-1], device=features.device)
+        place = torch.stack(torch.meshgrid(ramp, ramp, indexing="ij"))
+        x = self.first(torch.cat([features, place.expand(len(features), -1, -1, -1)], 1))
+        for conv in self.rest:
+            x = x + 0.5 * conv(x)
+        return self.fine(torch.cat([self.up(x).relu(), colors], 1))[:, 0]
+
+
+def _jitter(boxes: Tensor, share: float) -> Tensor:
+    """Move each side by a normal share of the box's extent."""
+    extent = (boxes[:, 2:] - boxes[:, :2]).repeat(1, 2)
+    return boxes + torch.randn_like(boxes).clamp(-2, 2) * share * extent
+
+
+def _mask_windows(boxes: Tensor) -> Tensor:
+    """Boxes with a margin, so that a box drawn too tight does not cut its mask."""
+    margin = (boxes[:, 2:] - boxes[:, :2]) * 0.08 + 1.5
+    return boxes + torch.cat([-margin, margin], 1)
+
+
+class MaskRCNN(nn.Module):
+    def __init__(self, spec: SegmenterSpec) -> None:
+        super().__init__()
+        self.spec = spec
+        self.trunk = ResNet(spec.depth, spec.stages)
+        self.pyramid = _Pyramid(self.trunk.widths, spec.channels)
+        sizes = [(13, 26), (50, 90), (160, 280)]
+        anchors = AnchorGenerator(
+            tuple(tuple(side * spec.width / 416 for side in pair) for pair in sizes),
+            ((0.45, 1.0, 2.2),) * 3,
+        )
+        self.rpn = RegionProposalNetwork(
+            anchors,
+            RPNHead(spec.channels, 6),
+            fg_iou_thresh=0.55,
+            bg_iou_thresh=0.3,
+            batch_size_per_image=128,
+            positive_fraction=0.5,
+            pre_nms_top_n={"training": 3 * spec.proposals, "testing": 3 * spec.proposals},
+            post_nms_top_n={"training": spec.proposals, "testing": spec.proposals},
+            nms_thresh=0.7,
+        )
+        box_pool, self.mask_pool = (
+            MultiScaleRoIAlign(["0", "1", "2"], side, 2, canonical_scale=72, canonical_level=3)
+            for side in (7, MASK_SIDE // 2)
+        )
+        self.boxes = RoIHeads(
+            box_pool,
+            TwoMLPHead(spec.channels * 7 * 7, spec.hidden),
+            _BoxPredictor(spec.hidden),
+            fg_iou_thresh=0.5,
+            bg_iou_thresh=0.5,
+            batch_size_per_image=spec.proposals,
+            positive_fraction=0.5,
+            bbox_reg_weights=None,
+            score_thresh=0.05,
+            nms_thresh=0.5,
+            detections_per_img=_MAX_INSTANCES,
+        )
+        self.mask = _MaskHead(spec.channels)
+
+    def _features(self, images: Tensor) -> tuple[ImageList, dict[str, Tensor]]:
+        colors = _colors(images)
+        levels = self.pyramid(self.trunk(normalize(images)), colors)
+        batch = ImageList(colors, [tuple(images.shape[1:3])] * len(images))
+        return batch, {str(i): level for i, level in enumerate(levels)}
+
+    def _mask_logits(
+        self, batch: ImageList, features: dict[str, Tensor], windows: list[Tensor]
+    ) -> Tensor:
+        pooled = self.mask_pool(features, windows, batch.image_sizes)
+        return self.mask(pooled, roi_align(batch.tensors, windows, MASK_SIDE, 1, 2, aligned=True))
+
+    def forward(self, images: Tensor, targets: list[dict[str, Tensor]]) -> dict[str, Tensor]:
+        """Losses for uint8 images (n, h, w, 3) with `boxes`, `labels` and `masks` for each."""
+        batch, features = self._features(images)
+        proposals, losses = self.rpn(batch, {key: features[key] for key in "123"}, targets)
+        # Boxes near the truth give the heads something to learn from before the proposals do.
+        proposals = [
+            torch.cat([found, _jitter(target["boxes"].repeat(3, 1), 0.12)])
+            for found, target in zip(proposals, targets, strict=True)
+        ]
+        losses |= self.boxes(features, proposals, batch.image_sizes, targets)[1]
+        windows = [_mask_windows(_jitter(target["boxes"], 0.05)) for target in targets]
+        wanted = [
+            roi_align(target["masks"][:, None].float(), list(own[:, None]), MASK_SIDE, aligned=True)
+            for own, target in zip(windows, targets, strict=True)
+            if len(own)
+        ]
+        logits = self._mask_logits(batch, features, windows)
+        if not wanted:
+            return losses | {"loss_mask": logits.sum()}
+        mask_loss = F.binary_cross_entropy_with_logits(logits, torch.cat(wanted)[:, 0])
+        return losses | {"loss_mask": 2 * mask_loss}
+
+    def _classify(
+        self, batch: ImageList, features: dict[str, Tensor], proposals: list[Tensor]
+    ) -> list[tuple[Tensor, Tensor]]:
+        """For each image, its proposals' corrected boxes and their class probabilities."""
+        pooled = self.boxes.box_roi_pool(features, proposals, batch.image_sizes)
+        logits, deltas = self.boxes.box_predictor(self.boxes.box_head(pooled))
+        boxes = self.boxes.box_coder.decode_single(deltas[:, :4], torch.cat(proposals))
+        boxes = clip_boxes_to_image(boxes, batch.image_sizes[0])
+        counts = [len(own) for own in proposals]
+        return list(zip(boxes.split(counts), logits.softmax(1)[:, 1:].split(counts), strict=True))
+
+    @staticmethod
+    def _survivors(boxes: Tensor, probabilities: Tensor, threshold: float) -> Tensor:
+        """Agents and goals suppress each other, so that one thing never gets two labels."""
+        scores, group = probabilities.sum(1), probabilities.argmax(1).clamp(min=AGENT - 1)
+        roomy = (boxes[:, 2:] - boxes[:, :2]).amin(1) > 1
+        rows = torch.nonzero((scores > threshold) & roomy)[:, 0]
+        return rows[batched_nms(boxes[rows], scores[rows], group[rows], 0.5)][:_MAX_INSTANCES]
+
+    @torch.inference_mode()
+    def detect(self, images: Sequence[Array], threshold: float = 0.5) -> list[Detections]:
+        height, width = images[0].shape[:2]
+        scale = self.spec.width / math.sqrt(1.5 * width * height)
+        inner = max(round(width * scale), 1), max(round(height * scale), 1)
+        canvas = np.zeros((len(images), *(-(-n // STRIDE) * STRIDE for n in inner[::-1]), 3), "u1")
+        for target, image in zip(canvas, images, strict=True):
+            target[: inner[1], : inner[0]] = resize(image, inner)
+        batch, features = self._features(torch.from_numpy(canvas).to(self.mask.up.weight.device))
+        batch.image_sizes = [inner[::-1]] * len(images)
+        proposals = self.rpn(batch, {key: features[key] for key in "123"})[0]
+        # The second pass classifies boxes that the first has corrected.
+        for floor in (min(threshold, 0.1), threshold):
+            found = []
+            for boxes, probabilities in self._classify(batch, features, proposals):
+                rows = self._survivors(boxes, probabilities, floor)
+                found.append((boxes[rows], probabilities[rows]))
+            proposals = [boxes for boxes, _ in found]
+        windows = [_mask_windows(boxes) for boxes in proposals]
+        grids = self._mask_logits(batch, features, windows).sigmoid().split([*map(len, windows)])
+        stretch = np.tile(np.divide((width, height), inner), 2)
+        return [
+            Detections((width, height), own.cpu().numpy() * stretch, p.cpu().numpy(), g.cpu().numpy())
+            for own, (_, p), g in zip(windows, found, grids, strict=True)
+        ]

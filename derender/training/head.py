@@ -1,0 +1,119 @@
+"""Phase two: train the head on the masks that the frozen Mask R-CNN predicts."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from derender.data.frames import LabelledFrame, sample_frames
+from derender.errors import InputError
+from derender.geometry import Box, box_iou
+from derender.geometry.rotation import Array
+from derender.models import head_code as code
+from derender.models.detections import Segmenter, mask_iou
+from derender.models.head import Head, HeadInput, head_input, stack_inputs
+from derender.models.networks import load_segmenter
+from derender.models.weights import place
+from derender.training.config import HeadPhase
+from derender.training.loop import Batches, Run, train
+
+
+@dataclass(frozen=True)
+class Example:
+    """The predicted masks of one frame that match a true entity."""
+
+    seen: HeadInput
+    boxes: list[Box]
+    targets: Array  # (n, 24, 18)
+    size: tuple[int, int]
+    missed: int
+
+
+def _example(segmenter: Segmenter, frame: LabelledFrame, side: int) -> Example:
+    image = frame.image()
+    entities, masks = frame.instances()
+    found = segmenter.detect([image], 0.3)[0]
+    overlap = mask_iou(masks, found.masks())
+    matched = np.flatnonzero(overlap.max(axis=1, initial=0) > 0.4)
+    seen = head_input(image, found[[int(overlap[i].argmax()) for i in matched]], side)
+    boxes = [entities[i].box for i in matched]
+    targets = [
+        code.encode(box, extent, frame.camera, found.size, frame.ground)
+        for box, extent in zip(boxes, seen.boxes, strict=True)
+    ]
+    return Example(seen, boxes, np.float32(targets), found.size, len(entities) - len(boxes))
+
+
+def head_losses(outputs: Tensor, targets: Tensor) -> dict[str, Tensor]:
+    """L1 losses. Size and rotation are scored against the nearest of a box's 24 descriptions."""
+    count = min(outputs.shape[1], code.RIG.start)
+    errors = (outputs[:, None, :count] - targets[..., :count]).abs()
+    shape, plain = errors[..., code.SHAPE].sum(2).amin(1), errors[:, 0]
+    losses = {
+        "loss_center": 2 * plain[:, code.CENTER].sum(1).mean(),
+        "loss_shape": 0.7 * shape.mean(),
+        "loss_camera": 0.5 * plain[:, code.POSE].sum(1).mean(),
+    }
+    if outputs.shape[1] > code.PAPER_OUTPUTS:
+        rig = targets[:, 0, code.RIG.start].long()
+        losses["loss_camera"] = losses["loss_camera"] + plain[:, code.FOCAL].mean()
+        losses["loss_height"] = 4 * plain[:, code.HEIGHT].mean()
+        losses["loss_rig"] = nn.functional.cross_entropy(outputs[:, code.RIG], rig)
+    return losses
+
+
+class _HeadWithLoss(Head):
+    def forward(self, *arguments: Tensor) -> Any:
+        """In training, the last argument is the targets and the result is the losses."""
+        if self.training:
+            return head_losses(super().forward(*arguments[:-1]).float(), arguments[-1])
+        return super().forward(*arguments)
+
+
+class _HeadBatches(Batches):
+    def __init__(self, examples: list[Example], size: int, seed: int) -> None:
+        super().__init__(len(examples), size, seed)
+        self.examples = examples
+
+    def build(self, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
+        chosen = [self.examples[row] for row in rows]
+        targets = torch.from_numpy(np.concatenate([example.targets for example in chosen]))
+        return *stack_inputs([example.seen for example in chosen]), targets
+
+
+def _validate(head: Head, examples: list[Example]) -> dict[str, float]:
+    """Mean 3D IoU, each frame with its own predicted camera; a missed entity counts as 0."""
+    ious = [0.0] * sum(example.missed for example in examples)
+    for example in examples:
+        if example.boxes:
+            rows = head.predict([example.seen])[0]
+            camera = code.decode_camera(rows, example.size)
+            for row, extent, box in zip(rows, example.seen.boxes, example.boxes, strict=True):
+                ious.append(box_iou(code.decode_box(row, extent, camera), box))
+    return {"iou": float(np.mean(ious or [0]))}
+
+
+def train_head(phase: HeadPhase, data: Path, maskrcnn: Path, run: Run) -> None:
+    run.snapshot_path("head")
+    segmenter = place(load_segmenter(maskrcnn), run.device)
+
+    def examples(split: str, count: int) -> list[Example]:
+        frames, made = sample_frames(data, split, count, run.seed), []
+        for number, frame in enumerate(frames):
+            if number % 500 == 0:
+                run.report(0, f"predicting masks: {number} of {len(frames)} {split} frames")
+            made.append(_example(segmenter, frame, phase.network.crop))
+        return made
+
+    held_out = examples("validation", phase.validation_frames)
+    usable = [example for example in examples("train", phase.train_frames) if example.boxes]
+    if not usable:
+        raise InputError(maskrcnn, f"it finds no entity in {data}; train it for longer")
+    head = _HeadWithLoss(phase.network)
+    batches = _HeadBatches(usable, phase.micro_batch, run.seed)
+    train("head", head, phase, batches, lambda: _validate(head, held_out), run)

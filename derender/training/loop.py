@@ -1,0 +1,194 @@
+"""The training loop of both phases: accumulation, several processes, snapshots and validation."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import distributed, nn
+from torch.nn.parallel import DistributedDataParallel
+from torch.utils.data import DataLoader, Dataset
+
+from derender.errors import InputError
+from derender.models.resnet import ResNet
+from derender.models.weights import choose_device, place, save_network
+from derender.training.config import HeadPhase, Schedule, SegmenterPhase
+from derender.training.curves import Curves
+from derender.training.snapshot import Position, load_snapshot, save_snapshot
+
+_LOG_SECONDS, _SNAPSHOT_SECONDS = 20, 120
+
+
+@dataclass(frozen=True)
+class Run:
+    """Where and how a phase runs. `report` hears its progress, 0 to 1, and any news."""
+
+    out: Path
+    seed: int
+    resume: bool
+    device: torch.device
+    report: Callable[[float, str], None]
+    rank: int = 0
+    processes: int = 1
+
+    def snapshot_path(self, name: str) -> Path:
+        path = self.out / f"{name}.snapshot.safetensors"
+        if path.exists() and not self.resume:
+            raise InputError(path, "a run is already here: pass --resume, or another --out")
+        return path
+
+
+@contextmanager
+def open_run(
+    out: Path, seed: int, resume: bool, device_name: str, report: Callable[[float, str], None]
+) -> Iterator[Run]:
+    """Under torchrun, join the other processes; only the first reports."""
+    device = choose_device(device_name)
+    torch.manual_seed(seed)
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+        yield Run(out, seed, resume, device, report)
+        return
+    if device.type == "cuda":
+        device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
+        torch.cuda.set_device(device)
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    rank, processes = distributed.get_rank(), distributed.get_world_size()
+    try:
+        yield Run(out, seed, resume, device, (lambda *_: None) if rank else report, rank, processes)
+    finally:
+        distributed.destroy_process_group()
+
+
+class Batches(Dataset[Any]):
+    """Micro-batch n is a function of the seed and n, whichever process or worker builds it."""
+
+    def __init__(self, count: int, size: int, seed: int) -> None:
+        self.count, self.size, self.seed = count, size, seed
+
+    def build(self, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
+        """The network's arguments for these samples."""
+        raise NotImplementedError
+
+    def __getitem__(self, number: int) -> tuple[Any, ...]:
+        rows = []
+        for place_in_run in range(number * self.size, (number + 1) * self.size):
+            epoch, offset = divmod(place_in_run, self.count)
+            order = np.random.default_rng([self.seed, 0, epoch]).permutation(self.count)
+            rows.append(int(order[offset]))
+        return self.build(rows, np.random.default_rng([self.seed, 1, number]))
+
+
+def _moved(value: Any, device: torch.device) -> Any:
+    if isinstance(value, dict):
+        return {key: _moved(item, device) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_moved(item, device) for item in value]
+    return value.to(device)
+
+
+def _optimizer(network: nn.Module, phase: Schedule, device: torch.device) -> torch.optim.Adam:
+    trained = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
+    groups = [
+        {"params": [p for name, p in trained if name.startswith("trunk.") == trunk], "share": share}
+        for trunk, share in ((True, phase.trunk_rate), (False, 1.0))
+    ]
+    return torch.optim.Adam(groups, betas=(0.9, 0.99), fused=device.type != "mps")
+
+
+def _progress(position: Position, phase: Schedule) -> float:
+    return max(position.step / phase.steps, position.seconds / 60 / (phase.minutes or np.inf))
+
+
+def _step(
+    model: nn.Module, optimizer: torch.optim.Adam, batches: list[Any], run: Run
+) -> dict[str, float]:
+    """One update. Raises before changing any weight if the loss or its gradient is not finite."""
+    half = run.device.type == "cuda" and torch.cuda.is_bf16_supported()
+    totals: Counter[str] = Counter()
+    optimizer.zero_grad()
+    for number, batch in enumerate(batches, 1):
+        waits = isinstance(model, DistributedDataParallel) and number < len(batches)
+        with model.no_sync() if waits else nullcontext():  # type: ignore[operator]
+            with torch.autocast("cuda", torch.bfloat16) if half else nullcontext():
+                losses = model(*_moved(batch, run.device))
+            (sum(losses.values()) / len(batches)).backward()
+        totals.update({name: loss.item() / len(batches) for name, loss in losses.items()})
+    # Gradients are shared, so every process stops together.
+    if not nn.utils.clip_grad_norm_(model.parameters(), 5.0).isfinite():
+        raise InputError(run.out, "the loss is not finite; stopped, with the last snapshot intact")
+    optimizer.step()
+    return dict(totals)
+
+
+def train(
+    name: str,
+    network: nn.Module,
+    phase: SegmenterPhase | HeadPhase,
+    batches: Batches,
+    validate: Callable[[], dict[str, float]],
+    run: Run,
+) -> None:
+    """Train `network`, whose call returns its losses, and write `name`.safetensors."""
+    snapshot, trunk = run.snapshot_path(name), network.trunk
+    assert isinstance(trunk, ResNet)
+    if phase.imagenet and not snapshot.exists():
+        trunk.load_imagenet(phase.imagenet)
+    trunk.freeze(phase.frozen_stages)
+    place(network, run.device).train()
+    optimizer = _optimizer(network, phase, run.device)
+    settings = phase.model_dump(mode="json") | {"seed": run.seed}
+    position = Position()
+    if snapshot.exists():
+        position = load_snapshot(snapshot, network, optimizer, settings)
+    model = DistributedDataParallel(network) if run.processes > 1 else network
+    accumulated = max(phase.batch // (phase.micro_batch * run.processes), 1)
+    stride = accumulated * run.processes
+    numbers = range(position.step * stride + run.rank, phase.steps * stride, run.processes)
+    loader = iter(DataLoader(batches, None, sampler=numbers, num_workers=phase.loader_workers))
+    curves = Curves(run.out / f"{name}.log.jsonl", position.step)
+    recent: list[dict[str, float]] = []
+    logged = saved = position.seconds
+
+    while (progress := _progress(position, phase)) < 1:
+        began = time.monotonic()
+        shape = min((position.step + 1) / 50, 1, (1 - progress) / 0.7) if phase.decay else 1
+        for group in optimizer.param_groups:
+            group["lr"] = phase.learning_rate * group["share"] * shape
+        torch.manual_seed(hash((run.seed, position.step, run.rank)) % 2**63)
+        recent.append(_step(model, optimizer, [next(loader) for _ in range(accumulated)], run))
+        took = torch.tensor(time.monotonic() - began, device=run.device)
+        if run.processes > 1:
+            distributed.broadcast(took, 0)  # One clock, so that all stop at the same step.
+        position.step, position.seconds = position.step + 1, position.seconds + took.item()
+        if run.rank:
+            continue
+        progress = min(_progress(position, phase), 1)
+        due = progress == 1 or int(progress * phase.validations) > position.validations
+        figures = {}
+        if due or position.seconds - logged > _LOG_SECONDS:
+            figures = {key: float(np.mean([row[key] for row in recent])) for key in recent[0]}
+            recent, logged = [], position.seconds
+        if due or position.seconds - saved > _SNAPSHOT_SECONDS:
+            position.validations, saved = int(progress * phase.validations), position.seconds
+            save_snapshot(snapshot, network, optimizer, position, settings)
+        if due:
+            save_network(run.out / f"{name}.safetensors", name, network, phase.network, phase.int8)
+            network.eval()
+            figures |= validate()
+            network.train()
+        if figures:
+            curves.add(position.step, figures | {"seconds": position.seconds})
+        if due:
+            curves.plot()
+        news = ", ".join(f"{key} {value:.3f}" for key, value in figures.items())
+        run.report(progress, news and f"step {position.step} ({progress:.0%}): {news}")
+    if run.rank == 0:
+        save_network(run.out / f"{name}.safetensors", name, network, phase.network, phase.int8)

@@ -1,0 +1,51 @@
+"""Phase one: fine-tune Mask R-CNN on true masks."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from derender.data.augment import augment
+from derender.data.frames import LabelledFrame, sample_frames
+from derender.evaluation.mask_ap import mask_ap
+from derender.models.detections import mask_box
+from derender.models.segmenter import MaskRCNN
+from derender.training.config import SegmenterPhase
+from derender.training.loop import Batches, Run, train
+
+
+class SegmenterBatches(Batches):
+    def __init__(self, frames: list[LabelledFrame], phase: SegmenterPhase, seed: int) -> None:
+        super().__init__(len(frames), phase.micro_batch, seed)
+        self.frames, self.phase = frames, phase
+
+    def build(self, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
+        window = self.phase.windows[rng.integers(len(self.phase.windows))]
+        images, targets = [], []
+        for row in rows:
+            entities, masks = self.frames[row].instances()
+            width = self.phase.network.width
+            image, masks = augment(rng, self.frames[row].image(), masks, width, window)
+            kept = np.flatnonzero(masks.sum(axis=(1, 2)) >= 4)
+            boxes = np.array([mask_box(masks[i]) for i in kept], np.float32).reshape(-1, 4)
+            images.append(image)
+            targets.append(
+                {
+                    "boxes": torch.from_numpy(boxes),
+                    "labels": torch.tensor([entities[i].label for i in kept], dtype=torch.int64),
+                    "masks": torch.from_numpy(masks[kept]),
+                }
+            )
+        return torch.from_numpy(np.stack(images)), targets
+
+
+def train_maskrcnn(phase: SegmenterPhase, data: Path, run: Run) -> None:
+    run.snapshot_path("maskrcnn")
+    frames = sample_frames(data, "train", phase.train_frames, run.seed)
+    held_out = sample_frames(data, "validation", phase.validation_frames, run.seed)
+    network = MaskRCNN(phase.network)
+    batches = SegmenterBatches(frames, phase, run.seed)
+    train("maskrcnn", network, phase, batches, lambda: mask_ap(network, held_out), run)

@@ -1,0 +1,54 @@
+"""The state of a run in progress: weights, Adam's moments, and how far it has come."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from torch import nn
+from torch.optim import Optimizer
+
+from derender.errors import InputError
+from derender.models.weights import read_tensors, write_tensors
+from derender.training.config import differences
+
+_KIND = "training snapshot"
+
+
+@dataclass
+class Position:
+    step: int = 0
+    seconds: float = 0.0
+    validations: int = 0
+
+
+def save_snapshot(
+    path: Path, network: nn.Module, optimizer: Optimizer, position: Position, settings: Any
+) -> None:
+    tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
+    for index, moments in optimizer.state_dict()["state"].items():
+        tensors |= {f"adam/{index}/{name}": value for name, value in moments.items()}
+    write_tensors(path, _KIND, tensors, {"position": asdict(position), "settings": settings})
+
+
+def load_snapshot(path: Path, network: nn.Module, optimizer: Optimizer, settings: Any) -> Position:
+    """Refuses other settings than the run began with, except for when it ends."""
+    tensors, header = read_tensors(path, _KIND)
+    changes = differences(header["settings"], settings)
+    if changed := [c for c in changes if c.split()[0] not in ("steps", "minutes")]:
+        raise InputError(path, f"the config has changed: {'; '.join(changed)}")
+    weights, adam = {}, optimizer.state_dict()
+    parameters = [p for group in optimizer.param_groups for p in group["params"]]
+    for key, value in tensors.items():
+        match key.split("/"):
+            case ["network", name]:
+                weights[name] = value
+            case ["adam", index, name]:
+                # Fused Adam needs each moment laid out in memory as its parameter is.
+                like = parameters[int(index)].detach()
+                laid_out = like.clone().copy_(value) if value.ndim else value
+                adam["state"].setdefault(int(index), {})[name] = laid_out
+    network.load_state_dict(weights)
+    optimizer.load_state_dict(adam)
+    return Position(**header["position"])
