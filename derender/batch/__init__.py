@@ -1,0 +1,1 @@
+"""Derendering many inputs: naming outputs, skipping finished work, and workers."""

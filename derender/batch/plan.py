@@ -1,0 +1,66 @@
+"""Which inputs there are, and the file that each one's state goes to."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from derender.errors import InputError
+from derender.state.layout import STATE_NAME, VIDEO_NAME
+from derender.video.sources import find_sources
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Path
+    target: Path
+
+
+def _names(source: Path, below: Path, common: Path, agent_format: bool) -> list[Path]:
+    """Possible outputs, each less likely than the last to be another input's too."""
+    folder = source.is_dir()
+    plain = below.name + ".json" if folder else below.stem + ".json"
+    if agent_format and source.name in (VIDEO_NAME, "images_c"):
+        plain = STATE_NAME
+    deep = source.relative_to(common)
+    return [
+        below.with_name(plain),
+        deep.with_name(plain),
+        deep.with_name(deep.name + (".frames.json" if folder else ".json")),
+    ]
+
+
+def plan_jobs(
+    inputs: Sequence[Path], out: Path, agent_format: bool = False
+) -> tuple[list[Job], list[InputError]]:
+    """A file gives `out/<stem>.json` and a tree is mirrored; also returns the unusable inputs.
+
+    Inputs that would share an output keep the folders that tell them apart, then their suffix.
+    """
+    found: dict[Path, Path] = {}
+    errors = []
+    for given in inputs:
+        root = Path(os.path.abspath(given))
+        sources = list(find_sources(root)) if root.is_dir() else [root] * root.exists()
+        if not sources:
+            cause = "no videos or images in it" if root.exists() else "no such file or folder"
+            errors.append(InputError(given, cause))
+        for source in sources:
+            found.setdefault(source, Path(root.name) if source == root else source.relative_to(root))
+    if not found:
+        return [], errors
+    common = Path(os.path.commonpath([source.parent for source in found]))
+    options = {s: _names(s, below, common, agent_format) for s, below in found.items()}
+    while True:
+        # Some file systems ignore case.
+        uses = Counter(str(names[0]).casefold() for names in options.values())
+        clashing = [names for names in options.values() if uses[str(names[0]).casefold()] > 1]
+        if not clashing:
+            break
+        for number, names in enumerate(clashing, 1):
+            names[:] = names[1:] or [names[0].with_suffix(f".{number}.json")]
+    out = out.absolute()
+    return [Job(source, out / names[0]) for source, names in options.items()], errors

@@ -1,0 +1,109 @@
+"""Running jobs here, in local processes, or on a Dask cluster."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import AbstractContextManager, contextmanager
+
+from derender.batch.plan import Job
+from derender.batch.work import Result, Settings, run_job
+from derender.errors import InputError
+from derender.files import discard_drafts
+
+_CONNECT_SECONDS = 15
+
+
+def _start_worker(threads: int) -> None:
+    """Take a share of the cores, and tidy up rather than outlive the parent."""
+    import cv2
+
+    os.environ["OMP_NUM_THREADS"] = str(threads)  # Read by torch, which is not imported yet.
+    cv2.setNumThreads(threads)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: _leave())
+
+    def watch() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        _leave()
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _leave() -> None:
+    discard_drafts()
+    os._exit(1)
+
+
+@contextmanager
+def _local_pool(workers: int) -> Iterator[Executor]:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    threads = max((cores or 1) // workers, 1)
+    before = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(workers, context, _start_worker, (threads,))
+    try:
+        yield pool
+    finally:
+        for child in set(multiprocessing.active_children()) - before:
+            child.terminate()
+        pool.shutdown(cancel_futures=True)
+
+
+@contextmanager
+def _dask_cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ModuleNotFoundError as error:
+        cause = 'Dask is not installed: run pip install ".[cluster]" in a clone'
+        raise InputError("--scheduler", cause) from error
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(address, f"cannot reach a Dask scheduler: {error}") from error
+    with client:
+        yield client.get_executor(pure=False)
+
+
+def _run_on(
+    connect: Callable[[], AbstractContextManager[Executor]], jobs: Sequence[Job], settings: Settings
+) -> Iterator[Result]:
+    """Dask moves a dead worker's jobs by itself; a local pool is rebuilt while it makes progress."""
+    left, stalls = list(jobs), 0
+    while left and stalls < 2:
+        lost = []
+        with connect() as executor:
+            futures = {executor.submit(run_job, job, settings): job for job in left}
+            for future in as_completed(futures):
+                job = futures[future]
+                try:
+                    yield future.result()
+                except BrokenProcessPool:
+                    lost.append(job)
+                except Exception as error:
+                    yield Result(job, "failed", [f"{job.source}: its worker failed: {error!r}"])
+        stalls, left = (stalls + 1 if len(lost) == len(left) else 0), lost
+    for job in left:
+        yield Result(job, "failed", [f"{job.source}: workers keep dying; is memory short?"])
+
+
+def run_jobs(
+    jobs: Sequence[Job],
+    settings: Settings,
+    workers: int = 1,
+    scheduler: str | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Iterator[Result]:
+    """Results as they come. `progress` hears of the current video when it runs in this process."""
+    if scheduler:
+        return _run_on(lambda: _dask_cluster(scheduler), jobs, settings)
+    if workers > 1 and len(jobs) > 1:
+        return _run_on(lambda: _local_pool(min(workers, len(jobs))), jobs, settings)
+    return (run_job(job, settings, progress) for job in jobs)

@@ -1,0 +1,109 @@
+"""The paper's pipeline: both networks on every frame, with no scene fit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from derender.geometry import Camera
+from derender.geometry.rotation import Array, as_tuple
+from derender.models.detections import Detections
+from derender.models.head import head_input
+from derender.models.head_code import decode_box
+from derender.models.networks import Networks
+from derender.state import Entity
+from derender.state.labels import AGENT, category_of
+from derender.video.reader import Frame, is_black
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """Both networks' output for one frame: a row of `boxes` and `outputs` for each detection."""
+
+    detections: Detections
+    boxes: Array
+    outputs: Array
+
+
+def _one_agent(found: Detections) -> Detections:
+    """Every agent but the likeliest becomes the goal that it most resembles."""
+    probabilities = found.probabilities.copy()
+    agents = np.flatnonzero(found.labels == AGENT)
+    for row in agents[np.argsort(-probabilities[agents, AGENT - 1])][1:]:
+        probabilities[row, probabilities[row, : AGENT - 1].argmax()] += probabilities[row, AGENT - 1]
+        probabilities[row, AGENT - 1] = 0
+    return Detections(found.size, found.windows, probabilities, found.grids)
+
+
+def read_images(networks: Networks, images: list[Array]) -> list[Reading]:
+    found = [_one_agent(detections) for detections in networks.segmenter.detect(images)]
+    side = networks.head.spec.crop
+    inputs = [head_input(image, own, side) for image, own in zip(images, found, strict=True)]
+    rows = zip(found, inputs, networks.head.predict(inputs), strict=True)
+    return [Reading(own, seen.boxes, outputs) for own, seen, outputs in rows]
+
+
+def read_frames(networks: Networks, frames: Iterable[Frame]) -> Iterator[tuple[float, Reading | None]]:
+    """Each frame's time and reading; None if it is black. An exact repeat is not read again."""
+    waiting: list[tuple[float, int | None]] = []  # A time, and an index into the readings.
+    images: list[Array] = []
+    previous, readings = None, []
+
+    def flush() -> Iterator[tuple[float, Reading | None]]:
+        readings[:] = (read_images(networks, images) if images else []) + readings[-1:]
+        yield from ((time, None if row is None else readings[row]) for time, row in waiting)
+        del readings[len(images) or 1 :], waiting[:], images[:]
+
+    for frame in frames:
+        if is_black(frame.image):
+            waiting.append((frame.time, None))
+            continue
+        if previous is None or not np.array_equal(frame.image, previous):
+            images.append(previous := frame.image)
+        waiting.append((frame.time, len(images) - 1))  # -1 is the last of the batch before.
+        if len(images) == networks.batch:
+            yield from flush()
+    yield from flush()
+
+
+class Namer:
+    """Gives each detection the id of the nearest one seen before in its category."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, dict[str, Array]] = {}
+
+    def name(self, labels: Array, boxes: Array) -> list[str]:
+        categories = np.array([category_of(label) for label in labels])
+        ids = [""] * len(labels)
+        for category in set(categories):
+            rows, last = np.flatnonzero(categories == category), self._last.setdefault(category, {})
+            names, places = list(last), np.reshape(list(last.values()), (-1, 4))
+            distances = np.abs(boxes[rows, None] - places).sum(axis=2)
+            known = dict(zip(*linear_sum_assignment(distances), strict=True))
+            for number, row in enumerate(rows):
+                fresh = "agent" if category == "agent" else f"{category}_{len(last) + 1}"
+                ids[row] = names[known[number]] if number in known else fresh
+                last[ids[row]] = boxes[row]
+        return ids
+
+
+def entities_of(readings: Iterable[Reading | None], camera: Camera) -> Iterator[list[Entity]]:
+    namer = Namer()
+    for reading in readings:
+        if reading is None:
+            yield []
+            continue
+        labels, scores = reading.detections.labels, reading.detections.scores
+        yield [
+            Entity.from_box(
+                name,
+                int(labels[row]),
+                decode_box(reading.outputs[row], reading.boxes[row], camera),
+                score=round(float(scores[row]), 3),
+                box2d=as_tuple(reading.boxes[row], 1),
+            )
+            for row, name in enumerate(namer.name(labels, reading.boxes))
+        ]
