@@ -33,7 +33,9 @@ def _one_agent(found: Detections) -> Detections:
     probabilities = found.probabilities.copy()
     agents = np.flatnonzero(found.labels == AGENT)
     for row in agents[np.argsort(-probabilities[agents, AGENT - 1])][1:]:
-        probabilities[row, probabilities[row, : AGENT - 1].argmax()] += probabilities[row, AGENT - 1]
+        probabilities[row, probabilities[row, : AGENT - 1].argmax()] += probabilities[
+            row, AGENT - 1
+        ]
         probabilities[row, AGENT - 1] = 0
     return Detections(found.size, found.windows, probabilities, found.grids)
 
@@ -46,7 +48,9 @@ def read_images(networks: Networks, images: list[Array]) -> list[Reading]:
     return [Reading(own, seen.boxes, outputs) for own, seen, outputs in rows]
 
 
-def read_frames(networks: Networks, frames: Iterable[Frame]) -> Iterator[tuple[float, Reading | None]]:
+def read_frames(
+    networks: Networks, frames: Iterable[Frame]
+) -> Iterator[tuple[float, Reading | None]]:
     """Each frame's time and reading; None if it is black. An exact repeat is not read again."""
     waiting: list[tuple[float, int | None]] = []  # A time, and an index into the readings.
     images: list[Array] = []

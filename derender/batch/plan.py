@@ -49,7 +49,9 @@ def plan_jobs(
             cause = "no videos or images in it" if root.exists() else "no such file or folder"
             errors.append(InputError(given, cause))
         for source in sources:
-            found.setdefault(source, Path(root.name) if source == root else source.relative_to(root))
+            found.setdefault(
+                source, Path(root.name) if source == root else source.relative_to(root)
+            )
     if not found:
         return [], errors
     common = Path(os.path.commonpath([source.parent for source in found]))

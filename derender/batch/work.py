@@ -98,7 +98,9 @@ def run_job(
             overlay=overlay,
             progress=progress,
         )
-        _save(state.model_copy(update={"provenance": provenance}), job.target, settings.agent_format)
+        _save(
+            state.model_copy(update={"provenance": provenance}), job.target, settings.agent_format
+        )
         if overlay:
             overlay.touch()
     except InputError as error:

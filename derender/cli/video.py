@@ -36,7 +36,9 @@ def video(
     overlay: Annotated[bool, Option("--overlay", help="Also write <stem>.overlay.mp4.")] = False,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
     weights: Annotated[Path | None, Option(help="A folder made by the training commands.")] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Redo outputs that are current.")] = False,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Redo outputs that are current.")
+    ] = False,
     workers: Annotated[int, Option(min=1, max=256, help="Processes on this machine.")] = 1,
     shard: Annotated[str, Option(metavar="I/N", help="Take every Nth input, from I.")] = "0/1",
     scheduler: Annotated[

@@ -72,7 +72,11 @@ def mask_ap(segmenter: Segmenter, frames: Iterable[LabelledFrame]) -> dict[str, 
     for piece, word in PIECES.items():
         if showing := {truth["image_id"] for truth in truths if word in truth["name"]}:
             wanted, guessed = (
-                [row for row in rows if row["image_id"] in showing and row["category_id"] == OBSTACLE]
+                [
+                    row
+                    for row in rows
+                    if row["image_id"] in showing and row["category_id"] == OBSTACLE
+                ]
                 for rows in (truths, found)
             )
             wanted = [row | {"iscrowd": int(word not in row["name"])} for row in wanted]

@@ -100,7 +100,9 @@ def _score_frame(
     for label in {entity.label for entity in truths}:
         own, real = ([e for e in group if e.label == label] for group in (guesses, truths))
         boxes = [[entity.box for entity in group] for group in (own, real)]
-        local = [[_seen_from(c, box) for box in group] for c, group in zip(cameras, boxes, strict=True)]
+        local = [
+            [_seen_from(c, box) for box in group] for c, group in zip(cameras, boxes, strict=True)
+        ]
         matches, local_matches = _assign(*boxes), _assign(*local)
         confirmed += sum(own[guess].visible for guess, _ in matches.values())
         for row, true in enumerate(real):

@@ -45,7 +45,9 @@ def aligned(state: VideoState, truth: VideoState, source: Path) -> VideoState:
     """The state without scene_c.mp4's padding, if it has that many frames more than the truth."""
     extra = len(state.frames) - len(truth.frames)
     if extra not in (0, 3 * PAD):
-        raise InputError(source, f"{len(state.frames)} frames, but its truth has {len(truth.frames)}")
+        raise InputError(
+            source, f"{len(state.frames)} frames, but its truth has {len(truth.frames)}"
+        )
     return strip_padding(state) if extra else state
 
 

@@ -83,7 +83,11 @@ def format_summary(summary: dict[str, Any]) -> str:
         "Rotation deg": ("rotation_error", 1, 1),
         "In 90%": ("coverage_90", 1, 2),
     }
-    rows = {"all": summary["all"], **summary["by_category"], "agent in air": summary["agent_in_air"]}
+    rows = {
+        "all": summary["all"],
+        **summary["by_category"],
+        "agent in air": summary["agent_in_air"],
+    }
     rows |= summary["by_class"] | summary["by_obstacle"]
     cells = [["Entities", *columns]] + [
         [name, *(_cell(row[key], *style) for key, *style in columns.values())]

@@ -42,7 +42,9 @@ def centered(camera: Camera, size: tuple[int, int]) -> Camera:
     return Camera.from_euler(camera.position, euler, size, camera.fx)
 
 
-def encode(box: Box, mask_box: Array, camera: Camera, size: tuple[int, int], ground: float) -> Array:
+def encode(
+    box: Box, mask_box: Array, camera: Camera, size: tuple[int, int], ground: float
+) -> Array:
     """Targets (24, 18): a row for each way to name the box's axes; column 17 is the rig's index."""
     row = np.zeros(18)
     row[17] = next(

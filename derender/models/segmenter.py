@@ -226,6 +226,8 @@ class MaskRCNN(nn.Module):
         grids = self._mask_logits(batch, features, windows).sigmoid().split([*map(len, windows)])
         stretch = np.tile(np.divide((width, height), inner), 2)
         return [
-            Detections((width, height), own.cpu().numpy() * stretch, p.cpu().numpy(), g.cpu().numpy())
+            Detections(
+                (width, height), own.cpu().numpy() * stretch, p.cpu().numpy(), g.cpu().numpy()
+            )
             for own, (_, p), g in zip(windows, found, grids, strict=True)
         ]

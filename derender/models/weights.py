@@ -21,7 +21,9 @@ _SCALE = ":scale"
 Network = TypeVar("Network", bound=nn.Module)
 
 
-def write_tensors(path: Path, kind: str, tensors: dict[str, Tensor], header: dict[str, Any]) -> None:
+def write_tensors(
+    path: Path, kind: str, tensors: dict[str, Tensor], header: dict[str, Any]
+) -> None:
     metadata = {"derender": json.dumps({"kind": kind, "version": VERSION, **header})}
     with atomic_path(path) as draft:
         save_file({k: v.detach().cpu().contiguous() for k, v in tensors.items()}, draft, metadata)

@@ -11,7 +11,13 @@ from scipy.spatial.transform import Rotation
 
 from derender.errors import InputError
 from derender.geometry import Box, Camera
-from derender.geometry.rotation import Array, as_tuple, euler_from_matrix, matrix_from_euler, matrix_from_quaternion
+from derender.geometry.rotation import (
+    Array,
+    as_tuple,
+    euler_from_matrix,
+    matrix_from_euler,
+    matrix_from_quaternion,
+)
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER, nearest_goal_label
 from derender.state.layout import FPS
 from derender.state.types import Entity, FrameState, VideoInfo, VideoState

@@ -51,7 +51,9 @@ def _changed_window(scene: Scene, frame: int) -> tuple[int, int, int, int] | Non
     return (left, top, right, bottom) if left < right and top < bottom else None
 
 
-def _shoot(renderer: Renderer, scene: Scene, frame: int, window: tuple[int, int, int, int]) -> _Shot:
+def _shoot(
+    renderer: Renderer, scene: Scene, frame: int, window: tuple[int, int, int, int]
+) -> _Shot:
     color = renderer.color(scene, frame, window)
     return _Shot(frame, color, *renderer.ids_and_depth(scene, frame, window))
 
@@ -138,7 +140,9 @@ def write_samples(
 ) -> None:
     """Colour and id images of `count` frames drawn at random, numbered from 0, and their states."""
     odds = np.ones(scene.frame_count)
-    odds[: max(body.start + len(body.poses) - 8 if body.start else 0 for body in scene.bodies)] = 0.3
+    odds[: max(body.start + len(body.poses) - 8 if body.start else 0 for body in scene.bodies)] = (
+        0.3
+    )
     odds[-35:] *= 2 if scene.bodies[-1].name == "occluder" else 1
     frames = rng.choice(len(odds), min(count, len(odds)), replace=False, p=odds / odds.sum())
     glossy = np.array([False] + [body.label == OBSTACLE for body in scene.bodies])

@@ -136,7 +136,10 @@ class Renderer:
         middle, sun = np.array([0, scene.ground, -3.0]), np.array(look.sun)
         side = np.array([0.2 if look.floor.seed % 2 else -0.6, -0.35, -0.85])
         # The sun casts the shadows. The second light is near, so that large faces shade unevenly.
-        rows = [(middle - 6 * sun, sun, look.sun_power), (middle - 4.5 * side, side, look.fill_power)]
+        rows = [
+            (middle - 6 * sun, sun, look.sun_power),
+            (middle - 4.5 * side, side, look.fill_power),
+        ]
         canvas.scene.nlight = len(rows)
         for index, (position, direction, power) in enumerate(rows):
             light, kinds = canvas.scene.lights[index], mujoco.mjtLightType

@@ -78,7 +78,9 @@ class Video:
                     start = stamp if start is None else start
                     time = stamp - start
                     if wanted is None or index in wanted:
-                        image = np.rot90(frame.to_ndarray(format="rgb24"), round(frame.rotation / 90))
+                        image = np.rot90(
+                            frame.to_ndarray(format="rgb24"), round(frame.rotation / 90)
+                        )
                         yield Frame(index, time, np.ascontiguousarray(image))
             promised = float(stream.duration * stream.time_base) if stream.duration else 0  # type: ignore[operator]
             if index + 1 < stream.frames and time + max(0.25, 3 / self.fps) < promised:

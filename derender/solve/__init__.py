@@ -1,0 +1,1 @@
+"""Fitting one consistent scene to a whole video. `scene.fit_scene` is the way in."""

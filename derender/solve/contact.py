@@ -1,0 +1,93 @@
+"""When the agent touches something, and what that says of its size."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from derender.geometry import Box, Camera
+from derender.geometry.rotation import Array
+from derender.solve.viterbi import cheapest_path
+
+AIR, UNKNOWN = -1, -2
+SIZE_ERROR = 0.02  # The share by which depth from apparent size errs, frame after frame.
+_OVERHANG = 0.08
+_FLYING, _SWITCH = 2.0, 3.0  # The costs of a frame in the air, and of leaving or landing.
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """The plane `normal . x == level`: the ground, or the upper face of a box."""
+
+    normal: Array
+    level: float
+    box: Box | None = None
+
+    def carries(self, points: Array) -> Array:
+        if self.box is None:
+            return np.ones(points.shape[:-1], bool)
+        on_plane = points - self.normal * (points @ self.normal - self.level)[..., None]
+        local = (on_plane - self.box.center) @ self.box.world_from_box
+        return (np.abs(local) < self.box.size / 2 + _OVERHANG).all(axis=-1)
+
+
+def surfaces_of(boxes: Sequence[Box], floor: float) -> list[Surface]:
+    surfaces = [Surface(np.array([0, 1.0, 0]), floor)]
+    for box in boxes:
+        upward = box.world_from_box[1]
+        # A steep slope's end faces up more than its broad side does.
+        axis = int((np.abs(upward) / box.size).argmax())
+        normal = box.world_from_box[:, axis] * np.sign(upward[axis])
+        surfaces.append(Surface(normal, normal @ box.center + box.size[axis] / 2, box))
+    return surfaces
+
+
+def clearances(surfaces: Sequence[Surface], offsets: Array) -> Array:
+    """(frames, surfaces): how far the centre of a solid that touches each surface is from it."""
+    return np.column_stack([-(offsets @ surface.normal).min(axis=1) for surface in surfaces])
+
+
+def resting_scales(
+    camera: Camera, surfaces: Sequence[Surface], centers: Array, clear: Array
+) -> Array:
+    """(frames, surfaces): by how much to enlarge a solid, about the camera, to rest it on each.
+
+    That leaves its picture as it is. NaN where it would miss the surface.
+    """
+    rays, scales = centers - camera.position, np.full(clear.shape, np.nan)
+    for column, surface in enumerate(surfaces):
+        fall = np.minimum(rays @ surface.normal - clear[:, column], -1e-6)
+        scale = (surface.level - surface.normal @ camera.position) / fall
+        carried = (scale > 0) & surface.carries(camera.position + rays * scale[:, None])
+        scales[carried, column] = scale[carried]
+    return scales
+
+
+def common_scale(scales: Array, spread: float) -> float:
+    """The scale at which the most frames rest on something; 1 if none within reason does."""
+    logs = np.log(scales[:: len(scales) // 400 + 1])
+    trials = np.linspace(-4 * spread, 4 * spread, 161)
+    misses = np.nan_to_num(np.abs(logs - trials[:, None, None]), nan=9).min(axis=2)
+    resting = np.exp(-((misses / SIZE_ERROR) ** 2) / 2).mean(axis=1)
+    best = trials[(resting * np.exp(-((trials / spread) ** 2) / 6)).argmax()]
+    near = logs[np.abs(logs - best) < 2 * SIZE_ERROR]
+    return float(np.exp(np.median(near))) if len(near) else 1.0
+
+
+def find_supports(scales: Array, spreads: Array) -> Array:
+    """For each frame, a surface's index, `AIR` or `UNKNOWN`.
+
+    `spreads` are the relative errors of the depths; infinite where the agent is not seen.
+    """
+    known = spreads < 0.1
+    surprise = (np.log(scales) / np.hypot(spreads, SIZE_ERROR)[:, None]) ** 2 / 2
+    costs = np.column_stack(
+        [np.nan_to_num(surprise, nan=9).clip(0, 9), np.full(len(scales), _FLYING)]
+    )
+    count = scales.shape[1]
+    switches = 1 - np.eye(count + 1)
+    switches[count, :count] = switches[:count, count] = _SWITCH
+    path = cheapest_path(costs * known[:, None], switches)
+    return np.where(known, np.where(path == count, AIR, path), UNKNOWN)
