@@ -75,7 +75,7 @@ def _dask_cluster(address: str) -> Iterator[Executor]:
 def _run_on(
     connect: Callable[[], AbstractContextManager[Executor]], jobs: Sequence[Job], settings: Settings
 ) -> Iterator[Result]:
-    """Dask moves a dead worker's jobs by itself; a local pool is rebuilt while it makes progress."""
+    """Dask moves a dead worker's jobs itself; a local pool is rebuilt while it makes progress."""
     left, stalls = list(jobs), 0
     while left and stalls < 2:
         lost = []

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from derender.cli import evaluate, generate, train, video
+from derender.cli import benchmark, evaluate, generate, surprise, train, video
 from derender.cli.console import complain
 from derender.errors import InputError
 
@@ -22,12 +22,21 @@ app.command("evaluate")(evaluate.evaluate)
 app.command("generate")(generate.generate)
 app.command("train-maskrcnn")(train.train_maskrcnn)
 app.command("train-head")(train.train_head)
+app.command("surprise")(surprise.surprise)
+app.command("benchmark")(benchmark.benchmark)
+app.command("train-reasoner")(benchmark.train_reasoner)
 
 
-def main(command: str | None = None) -> None:
+def main(command: str = "") -> None:
     """Run the command line; a script in tools/ names its `command`."""
     try:
-        app(([command] if command else []) + sys.argv[1:], prog_name="derender")
+        app(
+            list(surprise.spread_lists([command] * bool(command) + sys.argv[1:])),
+            prog_name="derender",
+        )
     except (InputError, OSError) as error:
         complain(error)
+        sys.exit(1)
+    except ModuleNotFoundError as error:
+        complain(f'{error.name} is not installed: run pip install ".[all]" in a clone')
         sys.exit(1)

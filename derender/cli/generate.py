@@ -3,14 +3,30 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Option
+from typer import BadParameter, Option
 
 from derender.cli.console import progress_bar, say
+
+_USUAL_COUNTS = {
+    "scenes": (23, 23, 23),
+    "trials": (1920, 480, 480),
+    "even-trials": (416, 104, 104),
+    "plus-trials": (360, 24, 24),
+}
 
 
 def generate(
     out: Annotated[Path, Option(help="The dataset's folder.")] = Path("data/generated"),
-    count: Annotated[int, Option(min=1, max=10**6, help="Scenes in the split.")] = 23,
+    kind: Annotated[
+        Literal["scenes", "trials", "even-trials", "plus-trials"],
+        Option(
+            help="Single scenes; AGENT's 13 types, in its proportions or evenly; or AGENT+'s 3."
+        ),
+    ] = "scenes",
+    count: Annotated[
+        int | None, Option(min=1, max=10**6, help="Scenes or trials. Default: as in the papers.")
+    ] = None,
+    video: Annotated[bool, Option(help="--no-video writes states only, and is fast.")] = True,
     split: Annotated[
         Literal["train", "validation", "test"], Option(help="Splits never share a scene.")
     ] = "train",
@@ -33,12 +49,26 @@ def generate(
     minutes: Annotated[float | None, Option(min=0.01, help="Start no scene after this.")] = None,
 ) -> None:
     """Render a seeded dataset in AGENT's layout. Run it again to resume."""
+    if kind != "scenes" and (style != "agent" or camera not in (None, "rig")):
+        raise BadParameter("trials have AGENT's look and rigs", param_hint="--kind")
+    if frames and not video:
+        raise BadParameter("--no-video renders nothing", param_hint="--frames")
     from derender.synth import dataset
 
+    count = count or _USUAL_COUNTS[kind][("train", "validation", "test").index(split)]
+
     spec = dataset.DatasetSpec(
-        split=split, seed=seed, frames=frames, style=style, camera=camera, size=size, images=images
+        split=split,
+        seed=seed,
+        frames=frames,
+        style=style,
+        camera=camera,
+        size=size,
+        images=images,
+        kind=kind,
+        video=video,
     )
     with progress_bar() as bar:
         scenes = dataset.generate(out, spec, count, workers, minutes)
         done = sum(bar.track(scenes, count, description="Rendering"))
-    say(f"{out}: {done} of {count} {split} scenes are written")
+    say(f"{out}: {done} of {count} {split} {kind} are written")

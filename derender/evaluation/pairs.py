@@ -11,7 +11,7 @@ from derender.errors import InputError
 from derender.geometry.visibility import visible_pixels
 from derender.state import FrameState, VideoState, load_state
 from derender.state.agent_reader import NO_VISIBILITY
-from derender.state.layout import PAD, STATE_NAME, Clip, find_clips, natural_key, strip_padding
+from derender.state.layout import PAD, Clip, find_clips, natural_key, strip_padding
 from derender.state.passes import VISIBLE_SHARE, mask_of, read_image
 
 
@@ -67,9 +67,8 @@ def find_pairs(states: Path, truths: Path) -> Iterator[tuple[Path | None, Path]]
         raise InputError(truths, f"one truth file cannot go with the folder {states}")
     if clips := find_clips(truths):
         for clip in clips:
-            folder = states / clip.folder.relative_to(truths)
-            options = (folder / name for name in ("scene_c.json", "images_c.json", STATE_NAME))
-            yield next((path for path in options if path.exists()), None), clip.state_path
+            state = clip.derendered(truths, states)
+            yield (state if state.exists() else None), clip.state_path
         return
     for truth in sorted(truths.rglob("[!.]*.json"), key=natural_key):
         state = states / truth.relative_to(truths)

@@ -9,6 +9,7 @@ import numpy as np
 
 from derender.evaluation.matching import Outcome, VideoScore
 from derender.state.labels import AGENT, category_of, class_name
+from derender.tables import cell, markdown_table
 
 _Z_90 = 1.645
 
@@ -66,12 +67,7 @@ def summarize(scores: Sequence[VideoScore]) -> dict[str, Any]:
     }
 
 
-def _cell(value: float | None, scale: float = 1, digits: int = 3) -> str:
-    return "-" if value is None else f"{value * scale:.{digits}f}"
-
-
 def format_summary(summary: dict[str, Any]) -> str:
-    """A Markdown table, padded so that it also reads in a terminal."""
     columns = {
         "Count": ("count", 1, 0),
         "IoU": ("iou_mean", 1, 3),
@@ -90,21 +86,18 @@ def format_summary(summary: dict[str, Any]) -> str:
     }
     rows |= summary["by_class"] | summary["by_obstacle"]
     cells = [["Entities", *columns]] + [
-        [name, *(_cell(row[key], *style) for key, *style in columns.values())]
+        [name, *(cell(row[key], *style) for key, *style in columns.values())]
         for name, row in rows.items()
     ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["-" * width for width in widths])
-    lines = [f"| {' | '.join(map(str.ljust, row, widths))} |" for row in cells]
     camera = summary["camera"]
     return "\n".join(
         [
-            *lines,
+            markdown_table(cells),
             "",
             f"Videos: {summary['videos']} ({summary['videos_missing']} without a state). "
-            f"Precision: {_cell(summary['precision'])}. Id switches: {summary['id_switches']}.",
-            f"Median camera error: {_cell(camera['position_error'], 100, 1)} cm, "
-            f"{_cell(camera['rotation_error'], 1, 2)} deg, "
-            f"{_cell(camera['focal_error'], 100, 1)}% of the focal length.",
+            f"Precision: {cell(summary['precision'])}. Id switches: {summary['id_switches']}.",
+            f"Median camera error: {cell(camera['position_error'], 100, 1)} cm, "
+            f"{cell(camera['rotation_error'], 1, 2)} deg, "
+            f"{cell(camera['focal_error'], 100, 1)}% of the focal length.",
         ]
     )

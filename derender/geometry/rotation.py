@@ -27,15 +27,33 @@ Quaternion = Annotated[tuple[Number, Number, Number, Number], AfterValidator(_ch
 
 def as_tuple(values: ArrayLike, digits: int = 6) -> Any:
     """Plain rounded floats, as files hold them."""
-    return tuple((np.round(np.asarray(values, float), digits) + 0.0).tolist())
+    return tuple((np.asarray(values, float).round(digits) + 0.0).tolist())
 
 
 def matrix_from_quaternion(quaternion: ArrayLike) -> Array:
-    return Rotation.from_quat(np.array(quaternion, float)).as_matrix()
+    """This and its inverse run once an entity a frame, where SciPy's take ten times as long."""
+    x, y, z, w = np.asarray(quaternion, float).tolist()
+    if not 0 < (norm := x * x + y * y + z * z + w * w) < math.inf:
+        raise ValueError("a rotation must be a unit quaternion [x, y, z, w]")
+    entries = [
+        [w * w + x * x - y * y - z * z, 2 * (x * y - z * w), 2 * (x * z + y * w)],
+        [2 * (x * y + z * w), w * w - x * x + y * y - z * z, 2 * (y * z - x * w)],
+        [2 * (x * z - y * w), 2 * (y * z + x * w), w * w - x * x - y * y + z * z],
+    ]
+    return np.array(entries) / norm
 
 
 def quaternion_from_matrix(matrix: Array) -> Array:
-    return Rotation.from_matrix(np.array(matrix)).as_quat(canonical=True)
+    (a, b, c), (d, e, f), (g, h, i) = matrix.tolist()
+    # Each row is the quaternion times four of one of its parts; the largest part is the safest.
+    rows = [
+        (1 + a - e - i, b + d, c + g, h - f),
+        (b + d, 1 - a + e - i, f + h, c - g),
+        (c + g, f + h, 1 - a - e + i, d - b),
+        (h - f, c - g, d - b, 1 + a + e + i),
+    ]
+    row = rows[max(range(4), key=lambda k: rows[k][k])]
+    return np.array(row) / math.copysign(math.hypot(*row), row[3])
 
 
 def matrix_from_euler(x: ArrayLike = 0.0, y: ArrayLike = 0.0, z: ArrayLike = 0.0) -> Array:

@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import AGENT_SHAPES, shape_points
 from derender.solve import contact, solids
-from derender.solve.edges import ON_EDGE, OUTLINE_POINTS
+from derender.solve.edges import ON_EDGE, OUTLINE_POINTS, WITHIN
 from derender.solve.follow import Glimpse
 from derender.solve.heading import find_headings
 from derender.solve.path import runs_of, smooth_path
@@ -22,6 +23,7 @@ _ASPECTS = {"cube": (1.0, 0.02), "sphere": (1.0, 0.02), "cone": (1.2, 0.15)}  # 
 _POINTS = {shape: shape_points(shape, 24) for shape in AGENT_SHAPES}
 _WIDTH_SPREAD = 0.1
 _LEAST_TILT = 7.0  # Degrees. Less is noise.
+_TILTED = 2.0  # What a fit that starts from a tilt costs.
 _CENTER_ONLY = np.array([1, 1, 1, *[FIXED] * 5])
 
 
@@ -48,23 +50,34 @@ def _starts(camera: Camera, outlines: Array, width: float, aspect: float) -> Arr
     return poses
 
 
+def _best_of(
+    camera: Camera, shape: str, outlines: Array, starts: Array, turns: ArrayLike, spreads: ArrayLike
+) -> solids.Fit:
+    """Start from each of some `turns` (n, 3), and keep the best fit for each outline."""
+    count, turns = len(starts), np.asarray(turns)
+    usual = np.repeat(starts, len(turns), axis=0)
+    usual[:, PITCH:] += np.tile(turns, (count, 1))
+    fit = solids.fit_solids(camera, _POINTS[shape], outlines.repeat(len(turns), 0), usual, spreads)
+    costs = fit.costs.reshape(count, -1) + _TILTED * turns[:, ::2].any(axis=1)
+    best = costs.argmin(axis=1) + np.arange(count) * len(turns)
+    return solids.Fit(fit.poses[best], costs.min(axis=1), fit.covariances[best], fit.misfits[best])
+
+
 def _fit_freely(
     camera: Camera, shape: str, outlines: Array, starts: Array, aspect: float
 ) -> solids.Fit:
     """With no heading to go by. `aspect` is the spread of the log of height over width."""
-    turns = (0, 30, 60) if shape == "cube" else (0,)
-    tilt = FIXED if shape == "sphere" else 6
-    usual = np.repeat(starts, len(turns), axis=0)
-    usual[:, YAW] = np.tile(turns, len(starts))
-    spreads = 1, 1, 1, FIXED, aspect, tilt, 60 if shape == "cube" else FIXED, tilt
-    fit = solids.fit_solids(camera, _POINTS[shape], outlines.repeat(len(turns), 0), usual, spreads)
-    best = fit.costs.reshape(len(starts), -1).argmin(axis=1) + np.arange(len(starts)) * len(turns)
-    return solids.Fit(fit.poses[best], fit.costs[best], fit.covariances[best], fit.misfits[best])
+    turns, angles = {
+        "cube": ([(0, 0, 0), (0, 30, 0), (0, 60, 0)], (10, 60, 10)),
+        "sphere": ([(0, 0, 0)], (FIXED,) * 3),
+        "cone": ([(0, camera.euler[1], roll) for roll in (0, -30, 30)], (6, FIXED, 12)),
+    }[shape]
+    return _best_of(camera, shape, outlines, starts, turns, (1, 1, 1, FIXED, aspect, *angles))
 
 
 def _whole(outlines: Array) -> Array:
-    shares = (outlines[..., 4] == ON_EDGE).mean(axis=1)
-    return shares >= min(0.8, np.quantile(shares, 0.8))
+    shares = (outlines[..., 4] != WITHIN).mean(axis=1)
+    return shares >= min(0.85, np.quantile(shares, 0.8))
 
 
 def _choose_shape(camera: Camera, outlines: Array) -> tuple[str, solids.Fit]:
@@ -136,6 +149,16 @@ class _Tracker:
             self.camera, self.surfaces, self.poses[:, CENTER], clear
         ), clear
 
+    def _stillness(self) -> Array:
+        """1 where the agent hardly moves in the picture, 0 where it does."""
+        pixels, extents = solids.middles(self.outlines)
+        track = pixels[self.sources] @ (1, 1j) / np.median(extents)
+        before, now, after = (
+            np.interp(self.times + shift, self.times[self.seen], track[self.seen])
+            for shift in (-0.15, 0, 0.15)
+        )
+        return (2 - np.maximum(np.abs(after - now), np.abs(now - before)) / 0.2).clip(0, 1)
+
     def calibrate(self) -> None:
         """Take the size at which the agent most often rests on something."""
         scales = self._scales()[0][self.own][self.whole[self.own]]
@@ -144,17 +167,16 @@ class _Tracker:
         poses[:, WIDTH] += np.log(scale)
         self._take(self.fit)
 
-    def refit(self, poses: Array, spreads: Array) -> None:
+    def refit(self, poses: Array, spreads: Array, pitches: Sequence[float] = (0,)) -> None:
+        turns = [(pitch, 0, 0) for pitch in pitches]
         self._take(
-            solids.fit_solids(
-                self.camera, self.points, self.outlines, poses[self.own], spreads, steps=4
-            )
+            _best_of(self.camera, self.shape, self.outlines, poses[self.own], turns, spreads)
         )
 
     def trace(self) -> Array:
         """The path; also sets `supports` and `flying`."""
         scales, clear = self._scales()
-        supports = contact.find_supports(scales, self.spreads)
+        supports = contact.find_supports(scales, self.spreads, self._stillness())
         flying = np.zeros(len(supports), bool)
         for start, stop in runs_of(supports < 0):
             if (supports[start:stop] == contact.AIR).any():
@@ -240,7 +262,8 @@ def fit_agent(
     poses[:, CENTER], poses[:, PITCH:] = path, 0
     poses[:, YAW] = gaussian_filter1d(headings, 1.0, mode="nearest")
     if tracker.shape != "sphere":
-        tracker.refit(poses, _CENTER_ONLY + np.eye(8)[PITCH] * 15 + np.eye(8)[YAW] * 6 * cube)
+        spreads = _CENTER_ONLY + np.eye(8)[PITCH] * 12 + np.eye(8)[YAW] * 6 * cube
+        tracker.refit(poses, spreads, (0, -35))
         turn = np.where(tracker.whole & cube, tracker.poses[:, YAW] - poses[:, YAW], 0)
         poses[:, YAW] += median_filter(turn, 3, mode="nearest")
     poses[:, PITCH] = tracker.pitches(poses[:, YAW])

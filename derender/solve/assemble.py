@@ -78,7 +78,12 @@ class Assembler:
     def _still(self, index: int, before: int) -> Iterator[Entity]:
         """The bodies in frame `index`; velocities are from frame `before`."""
         posed = [(body, body.pose(body.timeline[index])) for body in self.bodies]
-        opaque = [box for body, boxes in posed for box in boxes if body.label >= OBSTACLE]
+        opaque = [
+            box
+            for body, boxes in posed
+            for box in boxes
+            if body.label >= OBSTACLE and not body.transparent
+        ]
         seconds = max(self.scan.times[index] - self.scan.times[before], 1e-3)
         least = VISIBLE_SHARE * np.prod(self.scan.size)
         for body, boxes in posed:
@@ -95,6 +100,7 @@ class Assembler:
                     body.track,
                     np.hypot(body.sigmas[number], _MOVING * moved),
                     shape=body.shape,
+                    transparent=body.transparent,
                     velocity=as_tuple((box.center - earlier[number].center) / seconds, 4),
                     support="air" if moved and body.label <= OBSTACLE else body.support,
                 )

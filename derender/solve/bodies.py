@@ -24,6 +24,7 @@ class Body:
     track: Track | None = None
     shape: str = "cube"
     support: Box | str | None = None  # The box that it stands on, "floor" or "air".
+    transparent: bool | None = None
     poor: bool = False  # The shape does not match the picture.
     #: Poses other than `boxes`, and for each frame 0 (at rest), a place in this + 1, or `GONE`.
     moves: list[list[Box]] = field(default_factory=list)

@@ -14,7 +14,8 @@ from derender.solve.viterbi import cheapest_path
 AIR, UNKNOWN = -1, -2
 SIZE_ERROR = 0.02  # The share by which depth from apparent size errs, frame after frame.
 _OVERHANG = 0.08
-_FLYING, _SWITCH = 2.0, 3.0  # The costs of a frame in the air, and of leaving or landing.
+# The costs of a frame in the air, moving and still, and of taking off or landing.
+_FLYING, _HOVERING, _SWITCH = 1.8, 8.0, 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,17 +77,15 @@ def common_scale(scales: Array, spread: float) -> float:
     return float(np.exp(np.median(near))) if len(near) else 1.0
 
 
-def find_supports(scales: Array, spreads: Array) -> Array:
+def find_supports(scales: Array, spreads: Array, stillness: Array) -> Array:
     """For each frame, a surface's index, `AIR` or `UNKNOWN`.
 
     `spreads` are the relative errors of the depths; infinite where the agent is not seen.
     """
-    known = spreads < 0.1
-    surprise = (np.log(scales) / np.hypot(spreads, SIZE_ERROR)[:, None]) ** 2 / 2
-    costs = np.column_stack(
-        [np.nan_to_num(surprise, nan=9).clip(0, 9), np.full(len(scales), _FLYING)]
-    )
-    count = scales.shape[1]
+    known, count = spreads < 0.1, scales.shape[1]
+    errors = np.log(scales) / np.hypot(spreads, SIZE_ERROR)[:, None]
+    resting = np.nan_to_num(2.5 * np.log1p(errors**2 / 5), nan=_HOVERING + 1)
+    costs = np.column_stack([resting, _FLYING + (_HOVERING - _FLYING) * stillness])
     switches = 1 - np.eye(count + 1)
     switches[count, :count] = switches[:count, count] = _SWITCH
     path = cheapest_path(costs * known[:, None], switches)

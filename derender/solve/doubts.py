@@ -49,6 +49,6 @@ def doubts(
         warnings.append(f"the fit is poor for {', '.join(poor)}")
     if camera.source == "estimate":
         warnings.append(
-            "the camera is estimated: its horizontal origin is arbitrary, and its scale is from the agent's size"
+            "the camera is estimated, so the horizontal origin and the scale are conventions"
         )
     return warnings

@@ -13,8 +13,9 @@ import numpy as np
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array
 
-#: An outline's point is on the silhouette; useless; or merely not outside it, as at a border.
-ON_EDGE, UNUSABLE, WITHIN = 1, 0, -1
+#: An outline's point is on the silhouette; useless; or merely not outside it, because something
+#: hides the rest or because an eye does.
+ON_EDGE, UNUSABLE, WITHIN, AT_AN_EYE = 1, 0, -1, -2
 OUTLINE_POINTS = 40
 _STEP, _HALF = 0.5, 3  # Pixels between samples; samples from an edge to its two pure colours.
 # Codecs keep lightness at twice the resolution of colour, so it counts for more.

@@ -66,7 +66,7 @@ def gather(
     plates = {track: exposure.plate(track, cast.things) for track, exposure in exposures.items()}
     if snap:
         plates = {
-            track: p if track.like_floor and track.footprint.mean() > 0.15 else p.sharpened()
+            track: p if track.like_floor and track.footprint.mean() > 0.1 else p.sharpened()
             for track, p in plates.items()
         }
     rounded = np.zeros(scan.keyframes[0].thumbnail.shape[:2], np.uint8)

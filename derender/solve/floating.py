@@ -25,7 +25,15 @@ def _floor_light(room: Plate, camera: Camera, wall: Box, points: Array) -> Array
     return np.where(seen, lightness(sample(room.image, pixels)), np.nan)
 
 
-def _shade(room: Plate, camera: Camera, wall: Box, ground: float) -> float:
+def _light_along_foot(room: Plate, camera: Camera, wall: Box, ground: float) -> float:
+    """How light the ground is, at its lighter, along the foot of a wall taken to be standing."""
+    across = np.array([[-1], [1]]) * (0.5 + 0.05 / wall.size[0])
+    unit = np.stack(np.broadcast_arrays(across, -0.5, np.linspace(-0.45, 0.45, 24)), axis=-1)
+    light = _floor_light(room, camera, wall, wall.place(unit) * (1, 0, 1) + (0, ground, 0))
+    return float(np.nanquantile(light, 0.8)) if np.isfinite(light).sum() > 4 else np.inf
+
+
+def _shade(room: Plate, camera: Camera, wall: Box, ground: float, beneath: float) -> float:
     """How much darker the ground under a wall is than beside it, all along what can be seen."""
     across = np.array([-0.3, 0, 0.3, *(np.array([-1, 1]) * (0.5 + 0.2 / wall.size[0]))])
     unit = np.stack(np.broadcast_arrays(across[:, None], 0, np.linspace(-0.45, 0.42, 24)), axis=-1)
@@ -35,7 +43,9 @@ def _shade(room: Plate, camera: Camera, wall: Box, ground: float) -> float:
     if len(under) < 15 or len(beside) < 8:
         return 0.0
     lit = np.quantile(beside, 0.6)
-    return float(lit - under.mean()) if lit - np.quantile(under, 0.6) > _SHADOW else 0.0
+    # A standing wall's own shadow starts at its foot.
+    apart = min(lit, beneath) - np.quantile(under, 0.6) > _SHADOW
+    return float(lit - under.mean()) if apart else 0.0
 
 
 def afloat(box: Box, room: Plate, camera: Camera, ground: float) -> Box | None:
@@ -46,13 +56,14 @@ def afloat(box: Box, room: Plate, camera: Camera, ground: float) -> Box | None:
     eye, readings = camera.position[1] - ground, []
     if box.size[::2].min() > 0.9:
         return None
+    beneath = _light_along_foot(room, camera, box, ground)
     for share in np.linspace(0.25, 0.7, 46):
         scale = eye / (eye + box.size[1] * (1 - share) / share)
         center = camera.position + (box.center - camera.position) * scale
         nearer = Box(center, box.size * scale, box.world_from_box)
         if (1 - scale) * eye > 0.2:
             doubt = ((share - _USUAL_SHARE) / _SHARE_SPREAD) ** 2
-            readings.append((_shade(room, camera, nearer, ground), doubt, nearer))
+            readings.append((_shade(room, camera, nearer, ground, beneath), doubt, nearer))
     if shaded := [reading for reading in readings if reading[0]]:
         return max(shaded, key=lambda reading: reading[0] - 0.02 * reading[1])[2]
     if readings and camera.source != "estimate" and box.corners[:, 2].min() < BACK_WALL_Z - 0.5:

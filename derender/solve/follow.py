@@ -62,7 +62,7 @@ class Follower:
         if count < 2 or areas.max() < max(0.02 * self.span**2, 5):
             return None
         near = np.linalg.norm(centers - centers[areas.argmax()], axis=1) * step < 0.7 * self.span
-        return (near & (areas > 0.06 * areas.max()))[parts]
+        return (near & (areas > 0.02 * areas.max()))[parts]
 
     def _near(self, place: Array) -> tuple[slice, slice]:
         reach = 1.2 * self.span + 6
@@ -86,15 +86,30 @@ class Follower:
         return None if blob is None else (area, blob)
 
     def _eyes(self, crop: Array, outline: Array) -> tuple[float, float]:
-        """The share of the silhouette that is white or black, and where that part is."""
-        body = np.zeros(crop.shape[:2], np.uint8)
-        inner = outline[:, :2] - outline[:, 2:4] - 0.5
-        cv2.fillConvexPoly(body, (inner * 8).astype(np.int32), 1, shift=3)
-        rows, columns = np.nonzero(body)
-        pixels = crop[rows, columns]
-        white = pixels.min(axis=1) > self.color.min() + 60
-        eye = white | (pixels.max(axis=1) < 0.35 * self.color.max())
-        return (float(eye.mean()), float(columns[eye].mean() + 0.5)) if eye.any() else (0.0, 0.0)
+        """How much of it is the white of an eye, as a share of its area, and where that is."""
+        drawn = np.zeros(crop.shape[:2], np.uint8)
+        for level, margin in enumerate((0.4 * self.span, 0.2 * self.span, -1), 1):
+            polygon = outline[:, :2] + margin * outline[:, 2:4] - 0.5
+            cv2.fillConvexPoly(drawn, (polygon * 8).astype(np.int32), level, shift=3)
+        whiteness = cv2.min(cv2.min(crop[..., 0], crop[..., 1]), crop[..., 2])
+        body, least = drawn == 3, self.color.min() + 60
+        behind = int(whiteness[drawn == 1].max(initial=0))
+        white = (body & (whiteness > least)) | (
+            (drawn == 2) & (whiteness > max(least, behind + 15))
+        )
+        columns = np.nonzero(white)[1]
+        return len(columns) / max(body.sum(), 1), (columns.sum() / max(len(columns), 1)) + 0.5
+
+    def _at_an_eye(self, crop: Array, outline: Array) -> Array:
+        """The points with white or black just outside them that the background does not have."""
+        offsets = np.array(
+            [0.5, 1.5, 0.07 * self.span + 1, 0.3 * self.span + 2, 0.4 * self.span + 2]
+        )
+        colors = edges.profiles(crop, outline[:, :2], outline[:, 2:4], offsets)
+        whiteness, light = colors.min(axis=2), colors.max(axis=2)
+        white = whiteness[:, :3].max(axis=1) > whiteness[:, 3:].max(axis=1).clip(60) + 22
+        darkest = np.minimum(light[:, 3:].min(axis=1), self.color.max())
+        return white | ((light[:, :3].min(axis=1) < 0.45 * darkest) & (outline[:, 3] < 0.5))
 
     def _from_segmenter(self, index: int, image: Array) -> Glimpse | None:
         if (key := self._keys.get(index)) is None:
@@ -123,6 +138,7 @@ class Follower:
         # The hull also spans dents, where an eye or another entity is.
         inner = edges.profiles(blob.astype(np.float32), rough[:, :2], rough[:, 2:4], -np.ones(1))
         outline[inner[:, 0] < 0.3, 4] = edges.UNUSABLE
+        outline[self._at_an_eye(image[area], rough), 4] = edges.AT_AN_EYE
         share, column = self._eyes(image[area], rough)
         outline[:, :2] += (area[1].start, area[0].start)
         edges.cut_by_mask(outline, self.twins)

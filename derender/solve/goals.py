@@ -12,17 +12,32 @@ from derender.geometry.rotation import Array
 from derender.geometry.shapes import SHAPES, shape_points
 from derender.solve import edges, solids
 from derender.solve.bodies import Body
+from derender.solve.color import grow
 from derender.solve.plates import Plate
 from derender.solve.tracks import Track
-from derender.state.labels import AGENT
+from derender.state.labels import AGENT, GOAL_COLORS, to_lab
 
 # Priors, which the outline can overrule: height over width, and spreads of the logs.
 _ASPECTS = {"pyramid": 0.95, "octahedron": 1.5, "bowl": 0.5}
 _WIDTH_SPREAD, _ASPECT_SPREAD = 0.15, 0.06
 # What an unusual reading costs, in the units of `Fit.costs`.
 _TURNED, _AFLOAT, _SEEN_THROUGH, _ON_A_LEDGE = 4.0, 9.0, 5.0, 3.0
+_GAINS = np.linspace(0.7, 1.15, 10).reshape(-1, 1, 1, 1)
+_GAMMAS = np.array([1.0, 1.15, 1.3]).reshape(-1, 1, 1)
 _SOLIDS = [(shape, shape_points(shape, 32)) for shape in SHAPES]
 _SOLIDS.append(("octahedron", np.concatenate([np.eye(3), -np.eye(3)]) / 2))  # Corners on its axes.
+
+
+def _label(track: Track, plate: Plate) -> int:
+    """The segmenter's votes, weighed against the colour of the best-lit part under any light."""
+    mask = plate.mask > 0.5
+    pixels = plate.image[core if (core := grow(mask, -1)).sum() > 8 else mask]
+    pixels = pixels[np.argsort(pixels.sum(axis=1))]
+    lit = np.median(pixels[int(0.7 * len(pixels)) :], axis=0)
+    looks = 255 * ((GOAL_COLORS / 255) ** _GAMMAS * _GAINS).clip(0, 1)
+    distances = np.linalg.norm(to_lab(looks) - to_lab(lit), axis=1).reshape(-1, len(GOAL_COLORS))
+    costs = distances.min(axis=0) / 3 - np.log(track.probabilities[: AGENT - 1] + 0.02)
+    return int(costs.argmin()) + 1
 
 
 def _supports(
@@ -73,7 +88,7 @@ def fit_goal(
             cost = fit.costs[row] + penalty + _TURNED * bool(turn)
             readings.append((cost, shape, support, fit, row))
     _, shape, support, fit, row = min(readings, key=lambda reading: reading[0])
-    label = int(track.probabilities[: AGENT - 1].argmax()) + 1
+    label = _label(track, plate)
     sigma = np.sqrt(np.diag(fit.covariances[row]))
     poor = bool(fit.misfits[row] > 0.6 + 0.04 * extent)
     box = solids.box_of(fit.poses[row])

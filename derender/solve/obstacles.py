@@ -18,6 +18,7 @@ from derender.solve.doors import door_model
 from derender.solve.floating import afloat
 from derender.solve.plates import Plate
 from derender.solve.tracks import Track
+from derender.solve.transparency import is_transparent
 from derender.state.labels import OBSTACLE
 
 _THINNEST = 0.02
@@ -156,6 +157,7 @@ def fit_obstacle(
     sigmas = [sigma for model in models for sigma in model.sigmas()]
     body = Body(OBSTACLE, names, boxes, sigmas, track, support="floor")
     body.poor = fitter.overlap(boxes) < _POOR
+    body.transparent = is_transparent(plate, camera, boxes, ground)
     if len(boxes) == 1:
         if lifted := afloat(boxes[0], room, camera, ground):
             spread = 0.02 * np.abs(lifted.center - camera.position)

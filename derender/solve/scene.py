@@ -77,7 +77,7 @@ def _fit_bodies(evidence: Evidence, camera: Camera, ground: float, snap: bool) -
         if track.kind == OCCLUDER:
             found.append(fit_occluder(track, plate, camera, ground, snap))
         elif track.kind == OBSTACLE and not (
-            track.like_floor and (ground or track.footprint.mean() > 0.15)
+            track.like_floor and (ground or track.footprint.mean() > 0.1)
         ):
             found.append(fit_obstacle(track, plate, evidence.room, camera, ground, lane, snap))
     obstacles = [body for body in found if body and body.track]

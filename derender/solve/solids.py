@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from derender.geometry import Box, Camera
 from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array, matrix_from_euler
-from derender.solve.edges import ON_EDGE, WITHIN
+from derender.solve.edges import ON_EDGE
 
 CENTER, WIDTH, ASPECT, PITCH, YAW, ROLL = slice(0, 3), 3, 4, 5, 6, 7
 FIXED = 1e-4  # A spread that holds a number where it is.
@@ -108,7 +108,7 @@ def _fit_chunk(
     for step in range(steps):
         offsets = offsets_of(points, poses)
         distance, slope = _linearize(camera, offsets, poses, outlines[..., :2])
-        used = (trust == ON_EDGE) | ((trust == WITHIN) & (distance > 0))
+        used = (trust == ON_EDGE) | ((trust < 0) & (distance > 0))
         # Cauchy's loss, narrowed as the fit closes in.
         scale = 0.4 + extent * (0.005 + 0.15 * 0.35**step * (step < steps - 2))
         weights = used / (1 + (distance / scale) ** 2) / _NOISE**2

@@ -93,6 +93,11 @@ def _link(keyframes: list[Keyframe]) -> list[Track]:
             else:
                 tracks.append(Track(kind, {key: [row]}))
                 firsts = np.vstack([firsts, [*window, *key.colors[row], kind]])
+    for track in tracks:
+        # The shadow of a falling wall may be detected in the place where the wall lands.
+        offsets = {k: np.abs(k.colors[r[0]] - track.color).max() for k, r in track.rows.items()}
+        limit = max(30, 2 * np.median(list(offsets.values()))) if track.kind > AGENT else 255
+        track.rows = {key: rows for key, rows in track.rows.items() if offsets[key] <= limit}
     return tracks
 
 
@@ -182,7 +187,8 @@ def _join_touching(tracks: list[Track]) -> list[Track]:
 def _is_steady(track: Track) -> bool:
     still = any(not key.moving[rows[0]] for key, rows in track.rows.items())
     detected = len(track.rows) / np.count_nonzero(track.presence == PRESENT)
-    return still and detected >= _LEAST_DETECTED and track.probabilities.sum() > 0.5
+    least = 0.8 if track.like_floor and track.kind == OBSTACLE else _LEAST_DETECTED
+    return still and detected >= least and track.probabilities.sum() > 0.5
 
 
 def _without_twins(goals: list[Track]) -> list[Track]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
-from derender.geometry.rotation import as_tuple
+from derender.geometry.rotation import as_tuple, quaternion_from_matrix
 from derender.state.agent_reader import FACES
 from derender.state.types import Entity, VideoState
+
+_FACE_NAMES = ["center", *(name for pair in FACES for name in pair)]
+_FACE_POINTS = np.array([(0, 0, 0), *(side * axis for axis in np.eye(3) for side in (-0.5, 0.5))])
 
 
 def _named(values: Any, names: str = "xyz") -> dict[str, float]:
@@ -18,13 +20,11 @@ def _named(values: Any, names: str = "xyz") -> dict[str, float]:
 
 def _record(entity: Entity, before: Entity, seconds: float) -> dict[str, Any]:
     box = entity.box
-    faces = {"center": entity.center}
-    for axis, (low, high) in zip(np.eye(3) / 2, FACES, strict=True):
-        faces[low], faces[high] = as_tuple(box.place(-axis)), as_tuple(box.place(axis))
+    faces = dict(zip(_FACE_NAMES, (box.place(_FACE_POINTS).round(6) + 0.0).tolist(), strict=True))
     spin = np.zeros(3)
     if before.rotation != entity.rotation:
-        turn = Rotation.from_quat(entity.rotation) * Rotation.from_quat(before.rotation).inv()
-        spin = turn.as_rotvec() / seconds
+        turn = quaternion_from_matrix(box.world_from_box @ before.box.world_from_box.T)
+        spin = turn[:3] * 2 / np.sinc(np.arccos(min(turn[3], 1)) / np.pi) / seconds
     record: dict[str, Any] = {
         "type": entity.shape or "cube",
         "position": entity.center,
@@ -57,11 +57,15 @@ def agent_records(state: VideoState) -> list[dict[str, Any]]:
     }
     records = []
     before: dict[str, Entity] = {}
+    still: dict[int, dict[str, Any]] = {}  # The records of entities that repeat, by identity.
     for frame in state.frames:
-        record = {
-            entity.id: _record(entity, before.get(entity.id, entity), 1 / state.video.fps)
-            for entity in frame.entities
-        }
+        record = {}
+        for entity in frame.entities:
+            earlier = before.get(entity.id, entity)
+            known = still.get(id(entity)) if earlier is entity else None
+            record[entity.id] = known or _record(entity, earlier, 1 / state.video.fps)
+            if earlier is entity:
+                still[id(entity)] = record[entity.id]
         records.append(record | {"camera": camera})
         before = {entity.id: entity for entity in frame.entities}
     return records

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from derender.errors import InputError
+from derender.files import read_text
 from derender.state.types import FrameState, VideoState
 
 FPS = 35.0
@@ -21,6 +22,7 @@ SCENARIOS = (
     "scenario_2_action_efficiency",
     "scenario_3_unobserved_constraints",
     "scenario_4_cost_reward_trade_offs",
+    "scenario_5_perceptual_access",  # AGENT+.
 )
 
 
@@ -49,6 +51,12 @@ class Clip:
         parts = reversed(self.folder.absolute().parts)
         return next((s for part in parts for s in SPLITS if part == f"{s}_set"), None)
 
+    def derendered(self, root: Path, states: Path) -> Path:
+        """Where `derender video ROOT --out STATES` puts this clip's state."""
+        folder = states / self.folder.relative_to(root)
+        options = [folder / name for name in ("scene_c.json", "images_c.json", STATE_NAME)]
+        return next((path for path in options if path.exists()), options[0])
+
     def image_path(self, kind: str, index: int) -> Path:
         """`kind` is "img", "id" or "depth"."""
         return self.folder / "images_c" / f"{kind}_image-{index}.png"
@@ -65,6 +73,49 @@ def find_clips(root: Path, split: str | None = None) -> list[Clip]:
             clips.append(Clip(Path(folder)))
     chosen = [clip for clip in clips if split in (None, clip.split)]
     return sorted(chosen, key=lambda clip: natural_key(clip.folder))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """The folder of one trial."""
+
+    folder: Path
+
+    @property
+    def type(self) -> str:
+        """Such as "2.4"; "?" outside a type's folder."""
+        names = (
+            re.fullmatch(r"type_([0-9]+)[._]([0-9]+)", p)
+            for p in self.folder.absolute().parts[::-1]
+        )
+        return next((f"{name[1]}.{name[2]}" for name in names if name), "?")
+
+    @property
+    def basic(self) -> bool:
+        path = self.folder / "version.txt"
+        return path.is_file() and read_text(path).strip() == "basic"
+
+    @property
+    def familiarization(self) -> list[Clip]:
+        return [Clip(path) for path in sorted(self.folder.glob("Famil*_video_*"), key=natural_key)]
+
+    @property
+    def expected(self) -> Clip:
+        return Clip(self.folder / "expected")
+
+    @property
+    def surprising(self) -> Clip:
+        return Clip(self.folder / "surprising")
+
+
+def find_trials(root: Path, split: str) -> list[Trial]:
+    """The trials of a split: folders with a familiarization video and an expected one."""
+    trials = [
+        Trial(c.folder.parent) for c in find_clips(root, split) if c.folder.name == "expected"
+    ]
+    if not (trials := [trial for trial in trials if trial.familiarization]):
+        raise InputError(root, f"no {split}_set folder with trials in it")
+    return trials
 
 
 def padded_order(count: int) -> list[int | None]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from derender.geometry import Box
-from derender.geometry.rotation import Array
+from derender.geometry.rotation import Array, as_tuple
 from derender.state import Entity, FrameState, VideoInfo, VideoState
 from derender.state.agent_writer import agent_records
 from derender.state.labels import OBSTACLE
@@ -19,7 +19,8 @@ from derender.state.layout import FPS, PAD, VIDEO_NAME, Clip
 from derender.state.passes import VISIBLE_SHARE, encode_depth, write_image
 from derender.synth.degrade import degrade
 from derender.synth.renderer import Renderer
-from derender.synth.scene import Scene
+from derender.synth.scene import Body, Scene
+from derender.synth.sightlines import sightlines
 from derender.video.writer import write_video
 
 # Row 0 is the room; the rest are distinct, and arbitrary as ThreeDWorld's are.
@@ -71,26 +72,42 @@ def film(renderer: Renderer, scene: Scene) -> Iterator[_Shot]:
         yield shot
 
 
+def _entity(body: Body, number: int, frame: int, visible: bool) -> Entity:
+    box, before = body.pose(frame), body.pose(max(frame - 1, body.start))
+    assert box is not None and before is not None
+    return Entity.from_box(
+        body.name,
+        body.label,
+        box,
+        visible,
+        shape=body.shape,
+        color=body.color,
+        velocity=as_tuple((box.center - before.center) * FPS, 4),
+        transparent=body.transparent if body.label == OBSTACLE else None,
+        segmentation_color=_ID_COLORS[number].tolist(),
+    )
+
+
 def _entities(scene: Scene, shot: _Shot) -> list[Entity]:
-    entities = []
-    for number, body in enumerate(scene.bodies, 1):
-        if (box := body.pose(shot.frame)) is None:
-            continue
-        before = body.pose(max(shot.frame - 1, body.start)) or box
-        entities.append(
-            Entity.from_box(
-                body.name,
-                body.label,
-                box,
-                bool(np.count_nonzero(shot.ids == number) >= VISIBLE_SHARE * shot.ids.size),
-                shape=body.shape,
-                color=body.color,
-                velocity=tuple(((box.center - before.center) * FPS).round(4).tolist()),
-                transparent=body.transparent if body.label == OBSTACLE else None,
-                segmentation_color=_ID_COLORS[number].tolist(),
-            )
-        )
-    return entities
+    least = VISIBLE_SHARE * shot.ids.size
+    return [
+        _entity(body, number, shot.frame, bool(np.count_nonzero(shot.ids == number) >= least))
+        for number, body in enumerate(scene.bodies, 1)
+        if shot.frame >= body.start
+    ]
+
+
+def true_entities(scene: Scene) -> list[list[Entity]]:
+    """Each frame's entities with no rendering: visibility is judged from the boxes."""
+    frames: list[list[Entity]] = [[] for _ in range(scene.frame_count)]
+    for number, (body, visible) in enumerate(zip(scene.bodies, sightlines(scene), strict=True), 1):
+        known = None
+        for frame in range(body.start, scene.frame_count):
+            now = body.pose(frame), body.pose(frame - 1), bool(visible[frame])
+            if now != known:
+                known, entity = now, _entity(body, number, frame, now[2])
+            frames[frame].append(entity)
+    return frames
 
 
 def _write_passes(clip: Clip, index: int, passes: dict[str, Array]) -> None:
@@ -154,3 +171,7 @@ def write_samples(
         _write_passes(clip, index, {"img": shot.color, "id": _ID_COLORS[shot.ids]})
         entities.append(_entities(scene, shot))
     _write_records(clip, scene, entities)
+
+
+def write_states(clip: Clip, scene: Scene) -> None:
+    _write_records(clip, scene, true_entities(scene))

@@ -19,10 +19,11 @@ from derender.errors import InputError
 from derender.files import atomic_path, read_json, validate, write_text
 from derender.geometry.shapes import AGENT_SHAPES
 from derender.state.layout import SCENARIOS, SPLITS, Clip
-from derender.synth.clips import write_clip, write_samples
+from derender.synth.clips import write_clip, write_samples, write_states
 from derender.synth.renderer import Renderer
 from derender.synth.sampler import CYCLE, recipe_for, sample_scene
 from derender.synth.scene import Scene
+from derender.synth.trials import TYPE_CYCLES, sample_trial
 
 _SCENARIO_OF_RIG = {"two_goals": 1, "one_goal": 2, "occluder": 3}
 
@@ -40,6 +41,24 @@ class DatasetSpec(BaseModel):
     camera: Literal["rig", "off", "crop", "free"] | None = None
     size: Literal["small", "large", "both"] = "both"
     images: bool = True
+    kind: Literal["scenes", "trials", "even-trials", "plus-trials"] = "scenes"
+    video: bool = True
+
+    def trial(self, index: int) -> dict[str, Scene]:
+        """Its scenes by folder name."""
+        rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index, 1])
+        large = bool(rng.integers(2)) if self.size == "both" else self.size == "large"
+        scenes = sample_trial(rng, self.trial_type(index), large)
+        return {
+            k: scene for k, scene in scenes.items() if k != "surprising" or self.split == "test"
+        }
+
+    def trial_type(self, index: int) -> str:
+        """Type N.0 holds single scenes filmed with scenario N's rig."""
+        if self.kind == "scenes":
+            return f"{_SCENARIO_OF_RIG[CYCLE[index % len(CYCLE)][0]]}.0"
+        cycle = TYPE_CYCLES[self.kind]
+        return cycle[index % len(cycle)]
 
     def scene(self, index: int) -> tuple[Scene, np.random.Generator]:
         rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index])
@@ -47,9 +66,8 @@ class DatasetSpec(BaseModel):
         return sample_scene(rng, recipe), rng
 
     def trial_folder(self, root: Path, index: int) -> Path:
-        """Type N.0 holds single scenes filmed with scenario N's rig."""
-        number = _SCENARIO_OF_RIG[CYCLE[index % len(CYCLE)][0]]
-        kind = root / SCENARIOS[number - 1] / f"type_{number}.0"
+        name = self.trial_type(index)
+        kind = root / SCENARIOS[int(name[0]) - 1] / f"type_{name}"
         return kind / f"{self.split}_set" / f"Trial_{index}"
 
 
@@ -58,24 +76,34 @@ def _renderer(shadow_side: int) -> Renderer:
     return Renderer(shadow_side)
 
 
+def _is_basic(scene: Scene) -> bool:
+    """Three shapes and plain walls."""
+    plain = scene.tags["obstacle"] in ("none", "wall", "behind")
+    return plain and all(body.shape in AGENT_SHAPES for body in scene.bodies)
+
+
 def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> bool:
     folder = spec.trial_folder(root, index)
     if folder.exists():
         return True
     if time.time() > deadline:
         return False
-    scene, rng = spec.scene(index)
-    basic = scene.tags["obstacle"] in ("none", "wall", "behind") and all(
-        body.shape in AGENT_SHAPES for body in scene.bodies
-    )
+    if spec.kind == "scenes":
+        scene, rng = spec.scene(index)
+        scenes = {"expected": scene}
+    else:
+        scenes, rng = spec.trial(index), np.random.default_rng([spec.seed, index])
     with atomic_path(folder) as draft:
-        clip = Clip(draft / "expected")
-        clip.folder.mkdir(parents=True)
+        for name, scene in scenes.items():
+            (clip := Clip(draft / name)).folder.mkdir(parents=True)
+            if not spec.video:
+                write_states(clip, scene)
+            elif spec.frames:
+                write_samples(clip, _renderer(1024), scene, spec.frames, rng, spec.style == "wide")
+            else:
+                write_clip(clip, _renderer(2048), scene, spec.images)
+        basic = all(map(_is_basic, scenes.values()))
         (draft / "version.txt").write_text("basic" if basic else "extended")
-        if spec.frames:
-            write_samples(clip, _renderer(1024), scene, spec.frames, rng, spec.style == "wide")
-        else:
-            write_clip(clip, _renderer(2048), scene, spec.images)
     return True
 
 

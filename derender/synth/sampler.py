@@ -97,7 +97,7 @@ def _lanes(rng: Generator, recipe: Recipe, ground: float) -> list[Lane]:
     return lanes
 
 
-def _solid_size(rng: Generator, shape: str, on_grid: bool, spread: float) -> Array:
+def solid_size(rng: Generator, shape: str, on_grid: bool, spread: float) -> Array:
     size = np.array(_SIZES.get(shape, (0.2, 0.2, 0.2)))
     return size if on_grid else size * rng.uniform(1 - spread, 1 + spread)
 
@@ -106,18 +106,18 @@ def _goal(
     rng: Generator, recipe: Recipe, name: str, code: int, base: tuple[float, float, float]
 ) -> Body:
     shape = str(rng.choice(SHAPES))
-    size = _solid_size(rng, shape, recipe.on_grid, 0.3 if recipe.wide else 0.15)
+    size = solid_size(rng, shape, recipe.on_grid, 0.3 if recipe.wide else 0.15)
     color = vary_color(rng, labels.GOAL_COLORS[code], recipe.wide, 0.25)
     heading = rng.uniform(0, 90) if recipe.wide and rng.random() < 0.25 else 0
     box = Box(np.array(base) + (0, size[1] / 2, 0), size, matrix_from_euler(0, heading))
     return Body(name, labels.nearest_goal_label(color), shape, color, [box])
 
 
-def _occluder(rng: Generator, recipe: Recipe, camera: Camera, hidden: Array) -> list[Box]:
+def occluder_poses(rng: Generator, on_grid: bool, camera: Camera, hidden: Array) -> list[Box]:
     """A board just large enough to hide the points `hidden`, toppling towards the camera."""
     heading = camera.euler[1]
     right, _, forward = matrix_from_euler(0, heading).T
-    distance = OCCLUDER_DISTANCE * (1 if recipe.on_grid else rng.uniform(0.9, 1.1))
+    distance = OCCLUDER_DISTANCE * (1 if on_grid else rng.uniform(0.9, 1.1))
     offsets = hidden - camera.position
     on_board = offsets * (distance / (offsets @ forward))[:, None]
     low, high = (on_board @ right).min() - 0.02, (on_board @ right).max() + 0.02
@@ -134,7 +134,7 @@ def _obstacles(rng: Generator, recipe: Recipe, lanes: list[Lane]) -> list[Obstac
     return [BUILDERS[kind](lane) for kind, lane in zip(kinds, lanes, strict=True)]
 
 
-def _travel(walker: Walker, route: list[Step], goal: Box, speed: float) -> None:
+def travel(walker: Walker, route: list[Step], goal: Box, speed: float) -> None:
     for step in route:
         walker.go(step, speed)
     offset = goal.center[::2] - walker.place
@@ -172,7 +172,7 @@ def sample_scene(rng: Generator, recipe: Recipe) -> Scene:
             pieces.append(Body(f"pit_side_{number}", labels.OBSTACLE, "cube", None, [box]))
 
     shape = str(rng.choice(AGENT_SHAPES))
-    agent_size = _solid_size(rng, shape, recipe.on_grid, 0.15 if recipe.wide else 0.06)
+    agent_size = solid_size(rng, shape, recipe.on_grid, 0.15 if recipe.wide else 0.06)
     agent_size[1] *= 1.25 if shape == "cone" else 1
     walker = Walker(shape, agent_size, lanes[0].start, rng.uniform(-40, 40), floors)
     walker.wait(int(rng.integers(3, 10)))
@@ -184,7 +184,7 @@ def sample_scene(rng: Generator, recipe: Recipe) -> Scene:
             body.start, body.poses = len(walker.poses), drop(body.poses[0], DROP_FROM - 0.3)
         walker.wait(len(pieces[0].poses) + 4)
     chosen = rng.integers(len(goals))
-    _travel(walker, obstacles[chosen].route, goals[chosen].poses[0], rng.uniform(0.025, 0.04))
+    travel(walker, obstacles[chosen].route, goals[chosen].poses[0], rng.uniform(0.025, 0.04))
     walker.wait(6)
     color = vary_color(rng, labels.AGENT_COLORS[rng.integers(5)], recipe.wide, 0.1)
     bodies = [Body("agent", labels.AGENT, shape, color, walker.poses), *goals, *pieces]
@@ -194,7 +194,9 @@ def sample_scene(rng: Generator, recipe: Recipe) -> Scene:
         hidden = [body.poses[0] for body in pieces] or [
             Box(middle + (0, 0.3, 0), np.array([0.2, 0.6, 1.2]))
         ]
-        fall = _occluder(rng, recipe, camera, np.concatenate([box.corners for box in hidden]))
+        fall = occluder_poses(
+            rng, recipe.on_grid, camera, np.concatenate([box.corners for box in hidden])
+        )
         olive = vary_color(rng, labels.OCCLUDER_COLOR, recipe.wide, 0.03)
         poses = fall[:1] * frame_count + fall
         bodies.append(Body("occluder", labels.OCCLUDER, "cube", olive, poses))

@@ -1,0 +1,139 @@
+"""POPKI: inferring what an agent sees, knows and prefers (Chen et al.), by particle filtering."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.reasoning.episode import Episode, resample
+from derender.reasoning.minds import (
+    GOAL_LABELS,
+    MOST_REWARD,
+    Beliefs,
+    Minds,
+    Rating,
+    draw,
+    normalized,
+)
+from derender.reasoning.planner import SETTINGS, Plans, plan
+from derender.reasoning.rater import Rater
+from derender.reasoning.world import World, survey
+
+_PARTICLES = 20_000
+_KNOWS_UNSEEN = 0.5
+_SPREAD = 0.3  # Metres: of the Gaussian around the planned path.
+_SPEED = 1.1
+_MOVED = 0.08
+
+
+def sightlines(episode: Episode) -> Array:
+    """(moments, goals): whether a straight line joins the agent to the goal's centre or top."""
+    targets = np.array(
+        [g.center + (0, lift * g.size[1], 0) for g in episode.goals for lift in (0, 0.4)]
+    )
+    sees, built = [], None
+    for moment in episode.moments:
+        if (now := [(*box.center, *box.size) for box in moment.opaque]) != built:
+            world, built = World(moment.opaque), now
+        clear = world.trace(np.tile(moment.agent, (len(targets), 1)), targets) == 1
+        sees.append(clear.reshape(-1, 2).any(axis=1))
+    return np.array(sees)
+
+
+def _places_after(paths: list[Array], distance: float) -> Array:
+    """Where each path is once it has come this far over the ground."""
+    places = []
+    for path in (resample(path, 40) for path in paths):
+        way = np.append(0, np.hypot(*np.diff(path, axis=0).T[::2]).cumsum())
+        places.append([np.interp(distance, way, axis) for axis in path.T])
+    return np.array(places)
+
+
+@dataclass(frozen=True, eq=False)
+class _Step:
+    sees: Array  # (goals,)
+    plans: Plans  # From where the agent last saw a new goal.
+    fresh: bool  # Whether they were made at this step.
+    log_likelihoods: Array  # For each of their paths.
+
+
+def _steps(episode: Episode, seed: int) -> Iterator[_Step]:
+    """The planned path advances as far as the agent has; waiting says nothing until the end."""
+    sees, terrain = sightlines(episode), survey(episode)
+    seen, place = np.zeros(len(episode.goals), bool), episode.path[0]
+    plans, distance = plan(episode, terrain, place, _SPEED, seed), 0.0
+    for number, moment in enumerate(episode.moments):
+        fresh, last = bool((sees[number] & ~seen).any()), number == len(episode.moments) - 1
+        seen |= sees[number]
+        stride = float(np.hypot(*(moment.agent - place)[::2]))
+        if moved := stride > _MOVED:
+            place, distance = moment.agent, distance + stride
+        if fresh and distance:
+            plans, distance = plan(episode, terrain, place, _SPEED, seed), 0.0
+        misses = _places_after(plans.paths, np.inf if last else distance) - moment.agent
+        logs = -(misses**2).sum(axis=1) / (2 * _SPREAD**2) - 3 * np.log(
+            _SPREAD * np.sqrt(2 * np.pi)
+        )
+        yield _Step(sees[number], plans, fresh or not number, logs * (moved or last))
+
+
+class POPKI(Rater):
+    """Its priors are uniform, as in the paper, so it has nothing to train."""
+
+    def __init__(self, seed: int = 0) -> None:
+        self.seed = seed
+
+    def _watch(
+        self, minds: Minds, episode: Episode, steps: list[_Step], rng: np.random.Generator
+    ) -> tuple[Minds, Beliefs]:
+        """Equally weighted minds after a video. What it knows is drawn anew for each scene."""
+        knows = rng.random((_PARTICLES, len(episode.goals))) < _KNOWS_UNSEEN
+        log_weights, labels, rows = np.zeros(_PARTICLES), [g.label for g in episode.goals], []
+        for step in steps:
+            knows |= step.sees
+            if step.fresh:
+                routes = minds.routes(episode, step.plans, knows)
+            log_weights += step.log_likelihoods[routes]
+            weights = normalized(log_weights)
+            rows.append((step.sees, weights @ knows, weights @ minds.favorites(labels)))
+            if 1 / (weights @ weights) < _PARTICLES / 10 or step is steps[-1]:
+                kept = draw(weights, _PARTICLES, rng)
+                minds, knows, routes, log_weights = (
+                    minds[kept],
+                    knows[kept],
+                    routes[kept],
+                    0 * log_weights,
+                )
+        times = np.array([moment.time for moment in episode.moments])
+        return minds, Beliefs(labels, times, *np.array(rows, float).transpose(1, 0, 2))
+
+    def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
+        rng, beliefs = np.random.default_rng(self.seed), []
+        rewards = MOST_REWARD * (1 - rng.random((_PARTICLES, GOAL_LABELS)))
+        minds = Minds(rng.integers(len(SETTINGS), size=_PARTICLES), rewards)
+        for episode in familiarization:
+            minds, own = self._watch(minds, episode, list(_steps(episode, self.seed)), rng)
+            beliefs.append(own)
+        steps = list(_steps(test, self.seed))
+        # Sum out what the agent knows at first: every set of the goals that it has not yet seen.
+        unseen = np.flatnonzero(~steps[0].sees)[:4]
+        totals = []
+        for flags in np.ndindex((2,) * len(unseen)):
+            knows, total = steps[0].sees.copy(), np.full(_PARTICLES, len(unseen) * np.log(0.5))
+            knows[unseen] = flags
+            for step in steps:
+                knows |= step.sees
+                if step.fresh:
+                    routes = minds.routes(test, step.plans, knows)
+                total += step.log_likelihoods[routes]
+            totals.append(total)
+        surprise = -float(np.logaddexp.reduce(totals).mean())
+        labels = sorted({goal.label for goal in test.goals})
+        preferences = dict(zip(labels, minds.favorites(labels).mean(axis=0).tolist(), strict=True))
+        first = steps[0].plans
+        sampled = minds[rng.integers(_PARTICLES, size=10)].routes(test, first)
+        beliefs.append(self._watch(minds, test, steps, rng)[1])
+        return Rating(surprise, [first.paths[k] for k in sampled], preferences, beliefs)

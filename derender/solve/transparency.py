@@ -1,0 +1,46 @@
+"""Whether a wall can be seen through."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from derender.geometry import Box, Camera
+from derender.geometry.box import EDGES
+from derender.solve.boxes import silhouette
+from derender.solve.color import chromaticity, grow
+from derender.solve.plates import Plate
+from derender.state.labels import OBSTACLE_COLOR
+
+
+def cues(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> tuple[float, float]:
+    """How much of its surroundings' texture, and of their colour, shows on the wall; 0 to 1."""
+    camera, scale = plate.camera(camera), max(camera.fx / 520, 1)
+    drawn = silhouette(camera, boxes, plate.mask.shape, ground)
+    lines = plate.blocked.astype(np.uint8)
+    for box in boxes:
+        ends = camera.project(box.corners[EDGES]).clip(-3e4, 3e4).astype(np.int32)
+        seen = np.linalg.norm(box.corners[EDGES] - camera.position, axis=2).max(axis=1)
+        farthest = np.linalg.norm(box.corners - camera.position, axis=1).argmax()
+        cv2.polylines(lines, list(ends[(farthest != EDGES).all(axis=1) & (seen > 0)]), False, 1)
+    plain = ~grow(lines > 0, round(2 * scale) + 1)
+    inside, around = drawn & plain, grow(drawn, round(25 * scale)) & ~drawn & plain
+    if inside.sum() < 20:
+        inside = drawn
+    if not inside.any() or not around.any():
+        return 0.0, 0.0
+    gray = cv2.cvtColor(plate.image, cv2.COLOR_RGB2GRAY).astype(np.float32)
+    grain = np.abs(
+        cv2.GaussianBlur(gray, (0, 0), 0.6 * scale) - cv2.GaussianBlur(gray, (0, 0), 1.2 * scale)
+    )
+    texture = np.quantile(grain[inside], 0.7) / (np.quantile(grain[around], 0.7) + 0.05)
+    own, room = (np.median(chromaticity(plate.image[part]), axis=0) for part in (inside, around))
+    way = room - chromaticity(OBSTACLE_COLOR)
+    return float(texture), float((own - chromaticity(OBSTACLE_COLOR)) @ way / (way @ way + 1e-4))
+
+
+def is_transparent(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> bool:
+    texture, color = cues(plate, camera, boxes, ground)
+    return texture + min(max(color, 0), 0.5) > 0.65

@@ -1,0 +1,127 @@
+"""Turning one video's script into a scene. The videos of a trial share a `Troupe`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import Generator
+
+from derender.geometry import Box
+from derender.geometry.rigs import PIT_GROUND, RIGS
+from derender.geometry.shapes import AGENT_SHAPES, SHAPES
+from derender.geometry.structures import pit_slabs
+from derender.state import labels
+from derender.synth.looks import sample_look
+from derender.synth.motion import DROP_FROM, Step, Walker, drop
+from derender.synth.obstacles import Lane, Obstacle
+from derender.synth.sampler import solid_size, travel
+from derender.synth.scene import Body, Scene, as_color
+
+A, B = 0, 1  # The goal that the agent prefers, and the other.
+
+
+@dataclass(frozen=True)
+class Side:
+    """A goal, the lane to it and what is on that."""
+
+    goal: int
+    lane: Lane
+    obstacle: Obstacle
+    transparent: bool = False
+    looked_at: bool = True
+
+
+class Troupe:
+    """The room, the agent and the two goals of a trial."""
+
+    def __init__(self, rng: Generator, basic: bool, large: bool) -> None:
+        self.rng, self.basic, self.large = rng, basic, large
+        self.look = sample_look(rng, False)
+        self.shape = str(rng.choice(AGENT_SHAPES))
+        self.color = as_color(labels.AGENT_COLORS[rng.integers(5)])
+        self.codes = rng.permutation([rng.integers(4), rng.integers(4, 8)])
+        self.goal_shapes = [str(s) for s in rng.choice(AGENT_SHAPES if basic else SHAPES, 2)]
+        self.speed = rng.uniform(0.026, 0.038)
+
+    def lane(self, pit: bool, longest: float = 3.4) -> Lane:
+        """For the one-goal and occluder rigs."""
+        z, xs = self.rng.uniform(-2.8, -2.35), self.rng.permutation([1.08, -1.32])
+        start, goal = (Step(x - self.rng.uniform(0, 0.06), z) for x in xs)
+        return Lane(self.rng, False, start, goal, -0.12, PIT_GROUND * pit, longest)
+
+    def lanes(self, pit: bool, distances: Sequence[float]) -> list[Lane]:
+        """For the two-goal rig: towards +x, and towards -x."""
+        z = -4.342 if pit else -3.806 + self.rng.uniform(-0.15, 0.15)
+        return [
+            Lane(self.rng, False, Step(0, z), Step(way * far, z), way * 0.83, PIT_GROUND * pit, 3)
+            for way, far in zip((1, -1), distances, strict=True)
+        ]
+
+    def _goal(self, side: Side, suffix: str) -> Body:
+        shape, code = self.goal_shapes[side.goal], int(self.codes[side.goal])
+        size = solid_size(self.rng, shape, True, 0)
+        base = side.obstacle.goal or (side.lane.goal.x, side.lane.ground, side.lane.goal.z)
+        box = Box(np.array(base) + (0, size[1] / 2, 0), size)
+        return Body(f"goal{suffix}", code + 1, shape, as_color(labels.GOAL_COLORS[code]), [box])
+
+    def stage(
+        self,
+        rig_name: str,
+        sides: Sequence[Side],
+        chosen: int | None,
+        kind: str,
+        drops: bool = False,
+        route: list[Step] | None = None,
+    ) -> Scene:
+        """The agent looks, then goes to goal `chosen` or with None stays; by `route` if given."""
+        lane = sides[0].lane
+        rig = RIGS[rig_name + "_pit" * bool(lane.ground)]
+        goals, pieces, floors = [], [], []
+        for side, suffix in zip(sides, [""] if len(sides) == 1 else ["_1", "_2"], strict=True):
+            goals.append(self._goal(side, suffix))
+            color = None if lane.ground else labels.OBSTACLE_COLOR
+            for name, box in side.obstacle.pieces.items():
+                pieces.append(
+                    Body(
+                        name.format(suffix),
+                        labels.OBSTACLE,
+                        "cube",
+                        color,
+                        [box],
+                        0,
+                        side.transparent,
+                    )
+                )
+                floors += [box] * side.obstacle.walkable
+        if lane.ground:
+            slabs = pit_slabs([s.obstacle.gap for s in sides if s.obstacle.gap], lane.ground)
+            floors += slabs
+            pieces += [
+                Body(f"pit_side_{n}", labels.OBSTACLE, "cube", None, [b])
+                for n, b in enumerate(slabs, 1)
+            ]
+
+        size = np.array([0.2, 0.25 if self.shape == "cone" else 0.2, 0.2])
+        walker = Walker(self.shape, size, lane.start, 0, floors)
+        walker.wait(int(self.rng.integers(3, 10)))
+        for number in self.rng.permutation(len(goals)):
+            if sides[number].looked_at:
+                walker.look_at(goals[number].poses[0].center)
+        if drops and pieces:
+            for body in pieces:
+                body.start, body.poses = len(walker.poses), drop(body.poses[0], DROP_FROM - 0.3)
+            walker.wait(len(pieces[0].poses) + 4)
+        for side, goal in zip(sides, goals, strict=True):
+            if side.goal == chosen:
+                steps = side.obstacle.route if route is None else route
+                travel(walker, steps, goal.poses[0], self.speed * self.rng.uniform(0.9, 1.1))
+        walker.wait(6 if chosen is not None else int(self.rng.integers(40, 80)))
+        agent = Body("agent", labels.AGENT, self.shape, self.color, walker.poses)
+        pixels = rig.sizes[self.large]
+        tags: dict[str, str | bool] = {"rig": rig.name, "obstacle": kind, "drops": drops}
+        bodies = [agent, *goals, *pieces]
+        return Scene(
+            rig.camera(pixels), pixels, self.look, rig.ground, bodies, len(agent.poses), tags
+        )

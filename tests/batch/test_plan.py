@@ -1,0 +1,21 @@
+from derender.batch.plan import plan_jobs
+
+
+def outputs(root, files, inputs=(".",)):
+    for name in files:
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).touch()
+    jobs, errors = plan_jobs([root / name for name in inputs], root / "out")
+    assert not errors
+    return sorted(job.target.relative_to(root / "out").as_posix() for job in jobs)
+
+
+def test_a_tree_is_mirrored_without_its_side_files(tmp_path):
+    side = ["mask_scene_c.mp4", "depth_scene_c.mp4", "._scene_c.mp4", "images_c/img_image-0.png"]
+    files = [f"é 1/{name}" for name in ("scene_c.mp4", ".DS_Store", *side)] + ["b/scene_c.MP4"]
+    assert outputs(tmp_path, files) == ["b/scene_c.json", "é 1/scene_c.json"]
+
+
+def test_no_output_overwrites_another(tmp_path):
+    files = ["x/a.mp4", "x/a.mov", "y/a.mp4", "y/b.mp4"]
+    assert outputs(tmp_path, files, files) == ["b.json", "x/a.mov.json", "x/a.mp4.json", "y/a.json"]

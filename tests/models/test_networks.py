@@ -1,0 +1,65 @@
+import numpy as np
+import pytest
+import torch
+from safetensors.torch import save_file
+
+from derender import Box, InputError, box_iou
+from derender.geometry.rigs import RIGS
+from derender.geometry.rotation import matrix_from_euler
+from derender.models import head_code
+from derender.models.detections import Detections
+from derender.models.head import Head, head_input
+from derender.models.networks import load_segmenter
+from derender.models.segmenter import MaskRCNN
+from derender.models.specs import HeadSpec, SegmenterSpec
+from derender.training.head import head_losses
+
+SIZE = (420, 280)
+CAMERA = RIGS["one_goal"].camera(SIZE)
+BOX = Box((0.3, 0.4, -2.5), (0.1, 0.8, 1.5), matrix_from_euler(10, 40))
+EXTENT = np.array([100.0, 60, 220, 190])
+
+
+def test_each_of_the_24_targets_decodes_to_the_same_box_and_costs_nothing():
+    targets = head_code.encode(BOX, EXTENT, CAMERA, SIZE, 0)
+    for row in targets[:, :15]:
+        camera = head_code.decode_camera(row[None], SIZE)
+        assert box_iou(head_code.decode_box(row, EXTENT, camera), BOX) > 0.999
+        losses = head_losses(torch.tensor(row[None]), torch.tensor(targets[None]))
+        assert float(sum(losses.values())) == pytest.approx(0)
+
+
+def test_the_papers_head_is_resnet_34_then_256_then_15():
+    head = Head(HeadSpec(extra_outputs=False))
+    assert [len(stage) for stage in head.trunk.stages] == [3, 4, 6, 3]
+    assert (head.hidden.out_features, head.output.out_features) == (256, 15)
+
+
+def test_a_mask_grid_lands_on_its_window():
+    found = Detections((40, 30), np.array([[8.0, 4, 20, 16]]), np.eye(11)[:1], np.ones((1, 6, 6)))
+    expected = np.zeros((30, 40), bool)
+    expected[4:16, 8:20] = True
+    assert (found.masks()[0] == expected).all()
+
+
+def test_an_empty_frame_and_a_one_pixel_mask_train_and_run():
+    network = MaskRCNN(SegmenterSpec(channels=16, hidden=16, width=96, proposals=8))
+    thin = torch.zeros(1, 64, 96, dtype=torch.bool)
+    thin[0, 10:30, 40] = True
+    boxes, labels = torch.tensor([[40.0, 10, 41, 30]]), torch.tensor([10])
+    for count in (0, 1):
+        target = {"boxes": boxes[:count], "labels": labels[:count], "masks": thin[:count]}
+        losses = network(torch.zeros(1, 64, 96, 3, dtype=torch.uint8), [target])
+        assert sum(losses.values()).isfinite()
+    sliver = Detections((96, 64), boxes.numpy(), np.eye(11)[9:10], np.ones((1, 4, 4)))
+    seen = head_input(np.zeros((64, 96, 3), np.uint8), sliver, 32)
+    assert np.isfinite(seen.cues).all()
+    assert (seen.boxes[0, 2:] > seen.boxes[0, :2]).all()
+
+
+def test_foreign_weights_are_refused(tmp_path):
+    torch.save({"a": torch.ones(1)}, tmp_path / "pickle.safetensors")
+    save_file({"a": torch.ones(1)}, tmp_path / "other.safetensors")
+    for name, cause in (("pickle", "not a readable"), ("other", "not a derender maskrcnn")):
+        with pytest.raises(InputError, match=cause):
+            load_segmenter(tmp_path / f"{name}.safetensors")

@@ -1,0 +1,156 @@
+import json
+from pathlib import Path
+
+import jsonschema
+import numpy as np
+import pytest
+
+from derender import InputError, box_iou, load_camera, load_state
+from derender.files import atomic_path
+from derender.geometry.rotation import matrix_from_euler
+from derender.state.agent_writer import agent_records
+from derender.state.layout import add_padding, has_padding, strip_padding
+from derender.state.passes import decode_depth, read_image
+from derender.state.types import state_schema
+from tests.builders import WALL, cube, state_of
+
+HERE = Path(__file__).parent
+MINIMAL = json.loads((HERE / "version_1.json").read_text())
+
+
+def written(tmp_path, data):
+    path = tmp_path / "state.json"
+    path.write_text(json.dumps(data))
+    return path
+
+
+def faces(center, size, axes=None):
+    axes = np.eye(3) if axes is None else axes
+    sides = {"center": center}
+    for k, names in enumerate((("left", "right"), ("bottom", "top"), ("back", "front"))):
+        for sign, name in zip((-1, 1), names, strict=True):
+            sides[name] = (center + sign * axes[:, k] * size[k] / 2).tolist()
+    return sides
+
+
+def agent_frame():
+    xyz = {"x": 0, "y": 0, "z": 0}
+    return {
+        "camera": {
+            "position": {"x": 1, "y": 1.45, "z": 0.69},
+            "rotation": {"x": 23.06, "y": -154.898, "z": 0},
+            "screen_width": 1080,
+            "screen_height": 720,
+        },
+        "goal_2": {
+            "position": [1, 0, -2],
+            "color": {"r": 0, "g": 188 / 255, "b": 212 / 255, "a": 1},
+            "bounding_box": faces([1, 0.15, -2], (0.2, 0.3, 0.2)),
+        },
+        "obstacle_1": {"bounding_box": faces([0, 0.2, -2], (0.1, 0.4, 2))},
+        "occluder": {
+            "position": xyz,
+            "rotation": xyz,
+            "bounding_box": faces([0, 1, 0], (0.5, 1.2, 0.01), matrix_from_euler(30, 15)),
+        },
+    }
+
+
+def test_version_1_opens_whole_and_saves_whole(tmp_path):
+    load_state(HERE / "version_1.json").save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_text()) == MINIMAL | {"warnings": []}
+
+
+def test_the_published_schema_is_current_and_strict():
+    schema = json.loads((HERE.parent.parent / "docs" / "state.schema.json").read_text())
+    assert schema == state_schema()
+    jsonschema.validate(MINIMAL, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({key: MINIMAL[key] for key in MINIMAL if key != "camera"}, schema)
+
+
+def test_agents_file_is_read_from_its_bounding_boxes(tmp_path):
+    state = load_state(written(tmp_path, [agent_frame()]))
+    goal, wall, occluder = state.frames[0].entities
+    assert (goal.label, wall.label, occluder.label) == (7, 10, 11)
+    assert (goal.center, goal.size) == ((1, 0.15, -2), (0.2, 0.3, 0.2))
+    assert occluder.box.world_from_box == pytest.approx(matrix_from_euler(30, 15), abs=1e-5)
+    assert state.camera.fx == pytest.approx(1083.1, abs=0.05)
+
+
+def test_agents_format_round_trips(tmp_path):
+    state = state_of([("agent", 9, cube()), ("goal", 4, cube(1)), ("barrier", 10, WALL, False)])
+    again = load_state(written(tmp_path, agent_records(state)))
+    for old, new in zip(state.frames[0].entities, again.frames[0].entities, strict=True):
+        assert (old.id, old.label, old.visible) == (new.id, new.label, new.visible)
+        assert box_iou(old.box, new.box) > 0.9999
+
+
+def test_padding_is_105_frames():
+    state = state_of(*[[("agent", 9, cube(x))] for x in (1, 2, 3)])
+    padded = add_padding(state)
+    xs = [frame.entities[0].center[0] if frame.entities else None for frame in padded.frames]
+    assert xs == [None] * 35 + [1] * 36 + [2] + [3] * 36
+    assert has_padding(padded)
+    assert strip_padding(padded) == state
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_camera_file_from_windows_is_read(tmp_path, encoding):
+    text = json.dumps(MINIMAL["camera"], indent=1).replace("\n", "\r\n")
+    (tmp_path / "camera.json").write_bytes(text.encode(encoding))
+    assert load_camera(tmp_path / "camera.json").fx == 1083.1
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "not valid JSON"),
+        ("[" * 10**5, "nested too deeply"),
+        ("[]", "empty"),
+        ("{}", "not a state"),
+        (json.dumps(MINIMAL | {"version": 2}), "version 2"),
+        (json.dumps(MINIMAL).replace("1083.1", "NaN"), "camera.fx"),
+        (json.dumps([agent_frame() | {"lamp": {}}]), "frame 0: lamp"),
+    ],
+    ids=range(7),
+)
+def test_a_broken_file_is_named_with_its_cause(tmp_path, text, cause):
+    (tmp_path / "bad.json").write_text(text)
+    with pytest.raises(InputError, match=rf"bad\.json: .*{cause}"):
+        load_state(tmp_path / "bad.json")
+
+
+def spoiled(rng, value):
+    if isinstance(value, dict) and value and rng.random() < 0.85:
+        key = rng.choice(list(value))
+        rest = {name: item for name, item in value.items() if name != key}
+        return rest if rng.random() < 0.1 else rest | {key: spoiled(rng, value[key])}
+    if isinstance(value, list) and value and rng.random() < 0.85:
+        at = rng.integers(len(value))
+        return [*value[:at], spoiled(rng, value[at]), *value[at + 1 :]]
+    junk = [None, "x", -1, 0, 1e308, 10**400, float("nan"), [], {}, [[1]], True, [0, 0, 0, 0]]
+    return junk[rng.integers(len(junk))]
+
+
+@pytest.mark.parametrize("good", [MINIMAL, [agent_frame()]], ids=["ours", "agent"])
+def test_any_damage_is_read_or_refused(tmp_path, good):
+    rng, refused = np.random.default_rng(0), 0
+    for _ in range(600):
+        try:
+            load_state(written(tmp_path, spoiled(rng, good)))
+        except InputError as error:
+            refused += "state.json" in str(error)
+    assert refused > 300
+
+
+def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(tmp_path):
+    path = written(tmp_path, "old")
+    with pytest.raises(OSError, match="full"), atomic_path(path) as draft:
+        draft.write_text("half")
+        raise OSError("full")
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("state.json", '"old"')]
+
+
+def test_a_real_depth_image_decodes_to_a_room(real):
+    assert 0.5 < np.median(decode_depth(read_image(real / "tdw" / "depth_0000.png"))) < 20

@@ -1,0 +1,51 @@
+import ast
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from derender import load_state
+
+ROOT = Path(__file__).parent.parent
+BASE = {"errors", "files", "geometry", "state"}
+DERENDERING = BASE | {"resources", "video", "models", "framewise", "solve", "viz", "pipeline"}
+
+
+def imports_of(part):
+    paths = [*(ROOT / "derender").glob(f"{part}.py"), *(ROOT / "derender" / part).rglob("*.py")]
+    assert paths
+    for path in paths:
+        for node in ast.walk(ast.parse(path.read_text())):
+            if isinstance(node, ast.ImportFrom):
+                yield from (f"{node.module}.{alias.name}".split(".") for alias in node.names)
+            elif isinstance(node, ast.Import):
+                yield from (alias.name.split(".") for alias in node.names)
+
+
+@pytest.mark.parametrize(
+    ("parts", "allowed"),
+    [(BASE, BASE), (DERENDERING, DERENDERING), ({"synth"}, BASE | {"synth", "video"})],
+)
+def test_imports_point_one_way(parts, allowed):
+    names = [name for part in parts for name in imports_of(part)]
+    assert {name[1] for name in names if name[0] == "derender"} <= allowed
+    assert parts != BASE or "torch" not in {name[0] for name in names}
+
+
+def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
+    source, site = tmp_path / "source", tmp_path / "site"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "out", "runs", "*.egg-info"))
+    pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source]
+    subprocess.run(pip, check=True)
+    shutil.rmtree(source)
+    environment = os.environ | {"PYTHONPATH": str(site)}
+    where = "from derender.resources import CHECKPOINTS as c; print(c)"
+    found = subprocess.check_output([sys.executable, "-c", where], cwd=tmp_path, env=environment)
+    assert Path(found.decode().strip()) == site / "derender" / "checkpoints"
+    subprocess.run(
+        [site / "bin" / "derender", "video", sample], cwd=tmp_path, env=environment, check=True
+    )
+    assert load_state(tmp_path / "out" / "ramp.json").camera.source == "rig:one_goal"

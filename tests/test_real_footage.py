@@ -1,0 +1,37 @@
+import json
+
+import numpy as np
+
+from derender import Entity, box_iou, load_camera
+from tests.builders import centers, named
+
+
+def test_the_ramp_clip(derenderer, real):
+    truth = json.loads((real / "ramp" / "truth.json").read_text())
+    camera = load_camera(real / "ramp" / "camera.json")
+    state = derenderer(real / "ramp" / "ramp.gif", camera=camera)
+    for true in (Entity(**record) for record in truth["static"]):
+        found = named(state.frames[50], true.id)
+        assert found.label == true.label
+        assert box_iou(found.box, true.box) > 0.75
+    assert np.median(np.linalg.norm(centers(state) - truth["agent_centers"], axis=1)) < 0.03
+
+
+def test_the_cropped_ramp_clip_is_not_taken_for_a_rig(derenderer, real):
+    state = derenderer(real / "ramp" / "ramp.gif")
+    assert state.camera.source == "estimate"
+    expected = [("agent", 9), ("goal", 5), ("ramp_platform", 10), ("ramp_slope", 10)]
+    assert all([(e.id, e.label) for e in frame.entities] == expected for frame in state.frames)
+
+
+def test_the_navigation_clips(derenderer, real):
+    paths = sorted((real / "navigation").glob("*.gif"))
+    assert paths
+    for path in paths:
+        state = derenderer(path)
+        assert state.camera.source == "rig:two_goals"
+        assert not any(frame.entities for frame in state.frames[:10])
+        for frame in state.frames[10:]:
+            assert [entity.id for entity in frame.entities] == ["agent", "goal_1", "goal_2"]
+        x, _, z = named(state.frames[10], "agent").center
+        assert np.hypot(x, z + 3.806) < 0.1
