@@ -20,12 +20,12 @@ head:
   imagenet: resnet18.a1_in1k
   frozen_stages: 2
   steps: 100000
-  minutes: 20
+  minutes: 16
   batch: 6
   micro_batch: 6
   learning_rate: 1.0e-3
   trunk_rate: 0.06
-  train_frames: 3000
+  train_frames: 2400
   validation_frames: 115
   validations: 3
   int8: true

@@ -54,7 +54,8 @@ def read_frames(
     """Each frame's time and reading; None if it is black. An exact repeat is not read again."""
     waiting: list[tuple[float, int | None]] = []  # A time, and an index into the readings.
     images: list[Array] = []
-    previous, readings = None, []
+    readings: list[Reading] = []
+    previous = None
 
     def flush() -> Iterator[tuple[float, Reading | None]]:
         readings[:] = (read_images(networks, images) if images else []) + readings[-1:]

@@ -11,6 +11,7 @@ from derender import load_state
 
 ROOT = Path(__file__).parent.parent
 BASE = {"errors", "files", "geometry", "state"}
+REASONING = BASE | {"resources", "tables", "models", "reasoning"}
 DERENDERING = BASE | {"resources", "video", "models", "framewise", "solve", "viz", "pipeline"}
 
 
@@ -27,11 +28,16 @@ def imports_of(part):
 
 @pytest.mark.parametrize(
     ("parts", "allowed"),
-    [(BASE, BASE), (DERENDERING, DERENDERING), ({"synth"}, BASE | {"synth", "video"})],
+    [
+        (BASE, BASE),
+        (DERENDERING, DERENDERING),
+        ({"synth"}, BASE | {"synth", "video"}),
+        ({"reasoning"}, REASONING),
+    ],
 )
 def test_imports_point_one_way(parts, allowed):
     names = [name for part in parts for name in imports_of(part)]
-    assert {name[1] for name in names if name[0] == "derender"} <= allowed
+    assert {name[1] for name in names if name[0] == "derender" and name[1:]} <= allowed
     assert parts != BASE or "torch" not in {name[0] for name in names}
 
 

@@ -82,7 +82,8 @@ def benchmark(
     from derender.state.layout import find_trials
 
     trials = find_trials(data, "test")
-    people = human and human_margins(human, [t.folder.relative_to(data).as_posix() for t in trials])
+    folders = [trial.folder.relative_to(data).as_posix() for trial in trials]
+    people = human_margins(human, folders) if human else None
     with progress_bar() as bar:
         if split:
             training = bench.Training(seed, limit, steps, minutes)

@@ -76,9 +76,8 @@ def surprise(
         values = [rating.surprise for rating in ratings]
     else:
         values = [checked(rater, model, shown, state) for state in tests]
-    rows = [{"test": name, "surprise": value} for name, value in zip(test, values, strict=True)]
-    print(
-        json.dumps(rows)
-        if as_json
-        else "\n".join("{surprise:10.3f}  {test}".format(**r) for r in rows)
-    )
+    rows = list(zip(test, values, strict=True))
+    if as_json:
+        print(json.dumps([{"test": name, "surprise": value} for name, value in rows]))
+    else:
+        print("\n".join(f"{value:10.3f}  {name}" for name, value in rows))

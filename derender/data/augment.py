@@ -41,7 +41,7 @@ def augment(
     """
     scale = rng.uniform(0.85, 1.15) * width / math.sqrt(1.5 * image.shape[0] * image.shape[1])
     size = round(image.shape[1] * scale), round(image.shape[0] * scale)
-    ids = np.zeros(image.shape[:2], np.uint8)
+    ids: Array = np.zeros(image.shape[:2], np.uint8)
     for number, mask in enumerate(masks, 1):
         ids[mask] = number
     ids = cv2.resize(ids, size, interpolation=cv2.INTER_NEAREST_EXACT)

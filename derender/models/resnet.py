@@ -6,6 +6,8 @@ small. A frozen norm is only a scale and a bias, so folding it costs nothing and
 
 from __future__ import annotations
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
@@ -65,7 +67,7 @@ class ResNet(nn.Module):
         """Copy a timm ResNet. Blocks that it lacks start as the identity: 18 can start 34."""
         import timm
 
-        source = timm.create_model(name, pretrained=True).eval()
+        source: Any = timm.create_model(name, pretrained=True).eval()
 
         def copy(target: nn.Module, conv: str, norm: str) -> None:
             pair = source.get_submodule(conv), source.get_submodule(norm)

@@ -77,7 +77,8 @@ def rate_trials(
     entrants: Sequence[Entrant], trials: Iterable[Trial], data: Path, states: Path | None, out: Path
 ) -> tuple[dict[str, list[Pair]], list[str]]:
     """Pairs by model name, and what went wrong. A pair that cannot be rated counts as wrong."""
-    ledger, errors = Ledger(out / "ratings.jsonl"), {}
+    ledger = Ledger(out / "ratings.jsonl")
+    errors: dict[str, None] = {}
     pairs: dict[str, list[Pair]] = {own.name: [] for own in entrants}
     for trial in trials:
         rate, folder = None, trial.folder.relative_to(data).as_posix()

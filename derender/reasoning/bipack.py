@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 from weakref import WeakKeyDictionary
@@ -63,6 +64,16 @@ def _compare(episode: Episode, speed: float, seed: int) -> tuple[Plans, Array]:
     return known[speed, seed]
 
 
+def _revealed(familiarization: Sequence[Episode], test: Episode) -> list[Episode]:
+    """What the test's occluder hid is taken to be what the familiarization's did."""
+    return [
+        replace(episode, obstacles=test.obstacles)
+        if episode.screened and test.screened
+        else episode
+        for episode in familiarization
+    ]
+
+
 def _log_likelihoods(minds: Minds, episodes: Sequence[Episode], speed: float, seed: int) -> Array:
     total = np.zeros(len(minds.settings))
     for episode in episodes:
@@ -92,7 +103,11 @@ class BIPaCK(Rater):
         minds, bins = flat.sample(_FITTING_MINDS, np.random.default_rng(seed))
         trials = [
             (
-                normalized(_log_likelihoods(minds, example, speed, seed)).astype(np.float32),
+                normalized(
+                    _log_likelihoods(
+                        minds, [*_revealed(example[:-1], example[-1]), example[-1]], speed, seed
+                    )
+                ).astype(np.float32),
                 sorted({goal.label - 1 for episode in example for goal in episode.goals}),
             )
             for example in examples
@@ -118,7 +133,9 @@ class BIPaCK(Rater):
 
     def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
         minds, speed = self._minds, self.prior.speed
-        weights = normalized(_log_likelihoods(minds, familiarization, speed, self.seed))
+        weights = normalized(
+            _log_likelihoods(minds, _revealed(familiarization, test), speed, self.seed)
+        )
         plans, distances = _compare(test, speed, self.seed)
         shares = np.bincount(minds.routes(test, plans), weights, len(plans.paths))
         routes = draw(shares, _SAMPLED_PATHS, np.random.default_rng(self.seed))

@@ -17,7 +17,7 @@ from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 
 _STRIDE = 0.06  # Metres. Less than this is looking about, or noise.
 _SAME_PLACE = 0.35
-_SEEN_FOR = 0.4  # Seconds of path on each side of a hidden part that its curve is fitted to.
+_SEEN_FOR = 0.2  # Seconds of path on each side of a hidden part that its curve is fitted to.
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +46,7 @@ class Episode:
     goals: list[Goal]
     obstacles: list[Box]
     moments: list[Moment]
+    screened: bool  # Whether it began with an occluder.
 
     @property
     def radius(self) -> float:
@@ -70,7 +71,12 @@ def fill_hidden(times: Array, path: Array, hidden: Array) -> Array:
             line, bend = path[before] + share * (path[after] - path[before]), share * (1 - share)
             reach = min(_SEEN_FOR, max(span / 2, 1.5 * np.median(np.diff(times))))
             near = ~hidden & (times > times[before] - reach) & (times < times[after] + reach)
-            depth = (bend * (path - line))[near].sum(axis=0) / ((bend[near] ** 2).sum() + 1e-3)
+            depth, *one_sided = (
+                (bend * (path - line))[rows].sum(axis=0) / ((bend[rows] ** 2).sum() + 1e-3)
+                for rows in (near, near & (times < times[before]), near & (times > times[after]))
+            )
+            # If it takes off or lands out of sight, the side on the ground says nothing of height.
+            depth[1] = max(0, *(side[1] for side in one_sided))
             path[before + 1 : after] = (line + bend * depth)[before + 1 : after]
     return path[seen[0] : seen[-1] + 1]
 
@@ -145,7 +151,7 @@ def _read(state: VideoState) -> Episode:
     last = next(frame for frame in state.frames[::-1] if frame.entities)
     obstacles = [box(e) for e in last.entities if e.label == OBSTACLE and min(e.size) > 0]
     size = np.median([e.size for e in agents[:: len(agents) // 20 + 1]], axis=0)
-    return Episode(size, *_without_pauses(times, path), goals, obstacles, moments)
+    return Episode(size, *_without_pauses(times, path), goals, obstacles, moments, bool(boards))
 
 
 _episodes: dict[int, Episode] = {}

@@ -10,6 +10,7 @@ import itertools
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import uniform_filter
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
@@ -77,12 +78,16 @@ def _grow(terrain: Terrain, ends: Array, rng: np.random.Generator) -> tuple[Arra
     nodes, reached = ends, np.arange(len(ends)) == 0
     moves, arches = np.zeros((0, 2), int), np.zeros(0)
     extent = np.array(terrain.open.shape) * CELL
+    crowding = uniform_filter(1.0 - terrain.open, 3, mode="nearest")
+    corners = terrain.origin + CELL * np.argwhere(terrain.open & (abs(crowding - 1 / 9) < 0.01))
     for lap in range(_ROUNDS):
-        # Most samples are near the way to a goal.
+        # Most samples are near the way to a goal, or at the corner of something.
         aims = ends[rng.integers(1, len(ends), _SAMPLES), ::2]
         places = ends[0, ::2] + rng.random((_SAMPLES, 1)) * (aims - ends[0, ::2])
         places += rng.normal(size=places.shape) * rng.choice((0.02, 0.02, 0.3, 0.7), (_SAMPLES, 1))
-        places[::4] = terrain.origin + rng.random(places[::4].shape) * extent
+        places[::6] = terrain.origin + rng.random(places[::6].shape) * extent
+        if len(corners):
+            places[1::4] = corners[rng.integers(len(corners), size=len(places[1::4]))]
         tree = nodes[reached][:, ::2]
         nearest = tree[np.linalg.norm(places[:, None] - tree, axis=2).argmin(axis=1)]
         distances = np.linalg.norm(places - nearest, axis=1, keepdims=True)

@@ -28,7 +28,7 @@ class Pair:
 
     @property
     def right(self) -> float:
-        return float(np.mean([b > a for a, b in self.ratings] or [0]))
+        return float(np.mean([b > a for a, b in self.ratings] or [False]))
 
     @property
     def margin(self) -> float:
@@ -56,7 +56,7 @@ def _figures(pairs: Sequence[Pair], unit: float) -> dict[str, Any]:
 
 def summarize(pairs: Sequence[Pair], human: Mapping[str, float] | None = None) -> dict[str, Any]:
     """Margins are in standard deviations of all this model's ratings, one scale for every type."""
-    unit = float(np.std([r for pair in pairs for r in pair.ratings] or [0])) or 1.0
+    unit = float(np.std([r for pair in pairs for r in pair.ratings] or [(0, 0)])) or 1.0
     summary: dict[str, Any] = {"all": _figures(pairs, unit)}
     summary["unrated"] = sum(not pair.ratings for pair in pairs)
     for table, parts in (("by_scenario", 1), ("by_type", 2)):

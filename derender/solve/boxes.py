@@ -78,7 +78,7 @@ class Fitter:
 
     def _hull_pairs(self, pixels: Array) -> tuple[Array, Array, Array, Array]:
         """For each point of the mask's hull, the side of the model's hull that is nearest."""
-        first = cv2.convexHull(pixels.astype(np.float32), returnPoints=False)[:, 0]
+        first: Array = cv2.convexHull(pixels.astype(np.float32), returnPoints=False)[:, 0]
         second = np.roll(first, -1)
         side = pixels[second] - pixels[first]
         length = np.hypot(*side.T)[:, None] + 1e-9
@@ -185,5 +185,7 @@ class Fitter:
         """IoU with the mask, where nothing is in front."""
         drawn = silhouette(self.camera, boxes, self.mask.shape, self.ground)
         free = ~self.plate.blocked
-        shared = np.count_nonzero(drawn & self.mask & free)
-        return shared / max(np.count_nonzero((drawn | self.mask) & free), 1)
+        shared, either = (
+            int(np.count_nonzero(m & free)) for m in (drawn & self.mask, drawn | self.mask)
+        )
+        return shared / max(either, 1)

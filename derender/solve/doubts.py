@@ -21,7 +21,7 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
         cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY).astype(np.float32) for key in (first, other)
     )
     shift, agreement = cv2.phaseCorrelate(a, b, cv2.createHanningWindow(a.shape[::-1], cv2.CV_32F))
-    if agreement > 0.15 and np.hypot(*shift) > 0.7:
+    if agreement > 0.15 and np.linalg.norm(shift) > 0.7:
         return True
     return bool(agreement < 0.15 and differs(first.thumbnail, other.thumbnail, 5).mean() > 0.5)
 

@@ -19,8 +19,8 @@ ON_EDGE, UNUSABLE, WITHIN, AT_AN_EYE = 1, 0, -1, -2
 OUTLINE_POINTS = 40
 _STEP, _HALF = 0.5, 3  # Pixels between samples; samples from an edge to its two pure colours.
 # Codecs keep lightness at twice the resolution of colour, so it counts for more.
-_TO_YCC = np.float32([[0.299, -0.169, 0.5], [0.587, -0.331, -0.419], [0.114, 0.5, -0.081]])
-_TO_YCC[:, 1:] *= 0.7
+_TO_YCC = np.array([[0.299, -0.169, 0.5], [0.587, -0.331, -0.419], [0.114, 0.5, -0.081]])
+_TO_YCC = (_TO_YCC * (1, 0.7, 0.7)).astype(np.float32)
 
 
 def sample(image: Array, pixels: Array) -> Array:

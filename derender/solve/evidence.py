@@ -69,7 +69,7 @@ def gather(
             track: p if track.like_floor and track.footprint.mean() > 0.1 else p.sharpened()
             for track, p in plates.items()
         }
-    rounded = np.zeros(scan.keyframes[0].thumbnail.shape[:2], np.uint8)
+    rounded: Array = np.zeros(scan.keyframes[0].thumbnail.shape[:2], np.uint8)
     for track in cast.things:
         rounded[track.footprint] |= track.kind in (AGENT, OCCLUDER)
     rounded = cv2.resize(rounded, scan.size, interpolation=cv2.INTER_NEAREST) > 0

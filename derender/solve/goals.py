@@ -46,7 +46,9 @@ def _supports(
     """What it may stand on, the height of that, and what assuming so costs."""
     place = camera.cast(pixel, ground + 0.1)
     hidden = first_hit(boxes, camera.position, place - camera.position) < 0.95
-    supports: list[tuple[Box | str, float, float]] = [("floor", ground, _SEEN_THROUGH * hidden)]
+    supports: list[tuple[Box | str, float, float]] = [
+        ("floor", ground, _SEEN_THROUGH * bool(hidden))
+    ]
     for box in boxes:
         top = box.center[1] + box.size[1] / 2
         local = (camera.cast(pixel, top + 0.1) - box.center) @ box.world_from_box

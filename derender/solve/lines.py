@@ -41,7 +41,8 @@ def _rough_feet(room: Plate) -> list[tuple[Array, Array]]:
     for column, share in enumerate(across):
         rows = middle_rows + np.round(rises * share).astype(int)[:, None]
         sums += steps[:, column].take(rows, axis=0, mode="clip")
-    scores, found = np.linalg.norm(sums, axis=2) / _COLUMNS, []
+    scores = np.linalg.norm(sums, axis=2) / _COLUMNS
+    found: list[tuple[Array, Array]] = []
     least = max(0.7 * scores.max(), _FAINTEST)
     while scores.max() > least and len(found) < 2:
         rise, row = np.unravel_index(scores.argmax(), scores.shape)

@@ -49,4 +49,6 @@ def fit_occluder(
 def toppled(board: Box, lean: float) -> Box:
     """The board tipped about its foot by `lean` degrees, towards the camera if positive."""
     heading = np.degrees(np.arctan2(*board.world_from_box[::2, 2]))
-    return occluder_box(board.place(np.array([0, -0.5, 0])), *board.size[:2], heading, lean)
+    return occluder_box(
+        board.place(np.array([0, -0.5, 0])), board.size[0], board.size[1], heading, lean
+    )

@@ -51,7 +51,7 @@ def smooth_path(
     `precisions` (n, 3, 3) are zero where the agent is not seen. Where a row of `planes` (n, 4) is
     not zero, the centre x has `planes[:3] . x == planes[3]`.
     """
-    count, seen = len(times), precisions.any(axis=(1, 2))
+    count, seen = len(times), precisions[:, 0, 0] > 0
     touching = planes[:, :3, None] * planes[:, None, :3] / _CONTACT**2
     pushes = planes[:, :3] * planes[:, 3:] / _CONTACT**2
     spans = np.diff(times).clip(1e-3)

@@ -85,5 +85,5 @@ class Exposure:
         if track is None:
             return Plate(self.low, image, blocked, np.zeros(self._shape, np.float32), [])
         each = [[self._soft(key, row) for row in track.rows[key]] for key in self.keys]
-        mask = np.mean([np.minimum(sum(pieces), 1) for pieces in each], axis=0, dtype=np.float32)
+        mask = np.array([np.minimum(sum(pieces), 1) for pieces in each]).mean(axis=0)
         return Plate(self.low, image, blocked, mask, sorted(each, key=len)[len(each) // 2])

@@ -143,9 +143,9 @@ def fit_solids(
     Where `levels` is not NaN, the solid rests at that height.
     """
     levels = np.full(len(usual), np.nan) if levels is None else levels
-    rows = outlines, usual, np.broadcast_to(np.asarray(spreads, float), usual.shape), levels
+    wide = np.broadcast_to(np.asarray(spreads, float), usual.shape)
     chunks = [
-        _fit_chunk(camera, points, *(values[i : i + _CHUNK] for values in rows), steps=steps)  # type: ignore[misc]
-        for i in range(0, len(usual), _CHUNK)
+        _fit_chunk(camera, points, outlines[rows], usual[rows], wide[rows], levels[rows], steps)
+        for rows in (slice(start, start + _CHUNK) for start in range(0, len(usual), _CHUNK))
     ]
     return Fit(*map(np.concatenate, zip(*chunks, strict=True)))

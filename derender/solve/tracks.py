@@ -142,7 +142,7 @@ def _covers(keyframes: list[Keyframe], agent: Track | None) -> list[tuple[Array,
     covers = []
     for key in keyframes:
         nothing = np.zeros(key.thumbnail.shape[:2], bool)
-        boards = [key.mask(row) for row in np.flatnonzero(key.detections.labels == OCCLUDER)]
+        boards = [key.mask(row) for row, k in enumerate(key.detections.labels) if k == OCCLUDER]
         walker = agent.mask(key) if agent and key in agent.rows else nothing
         covers.append((grow(walker, 1), grow(np.any([nothing, *boards], axis=0), 2)))
     return covers
@@ -188,7 +188,7 @@ def _is_steady(track: Track) -> bool:
     still = any(not key.moving[rows[0]] for key, rows in track.rows.items())
     detected = len(track.rows) / np.count_nonzero(track.presence == PRESENT)
     least = 0.8 if track.like_floor and track.kind == OBSTACLE else _LEAST_DETECTED
-    return still and detected >= least and track.probabilities.sum() > 0.5
+    return bool(still and detected >= least and track.probabilities.sum() > 0.5)
 
 
 def _without_twins(goals: list[Track]) -> list[Track]:

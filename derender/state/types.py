@@ -47,15 +47,15 @@ class Entity(_Record):
     shape: str | None = None
     score: Annotated[float, Field(ge=0, le=1)] | None = None
     box2d: tuple[Number, Number, Number, Number] | None = Field(
-        None, description="Left, top, right, bottom in pixels"
+        default=None, description="Left, top, right, bottom in pixels"
     )
     color: tuple[Channel, Channel, Channel] | None = None
-    velocity: Vector | None = Field(None, description="Metres a second")
-    heading: Number | None = Field(None, description="Degrees: 0 faces +z, 90 faces +x")
+    velocity: Vector | None = Field(default=None, description="Metres a second")
+    heading: Number | None = Field(default=None, description="Degrees: 0 faces +z, 90 faces +x")
     sigma: tuple[Length, Length, Length] | None = Field(
-        None, description="Standard deviation of the centre along each world axis"
+        default=None, description="Standard deviation of the centre along each world axis"
     )
-    support: str | None = Field(None, description='"floor", "air" or the id of an obstacle')
+    support: str | None = Field(default=None, description='"floor", "air" or the id of an obstacle')
     transparent: bool | None = None
 
     @classmethod
@@ -103,9 +103,12 @@ class VideoState(_Record):
     version: Literal[1] = 1
     video: VideoInfo
     camera: Camera
-    weights: str | None = Field(None, description="A digest of the weights that made this state")
+    weights: str | None = Field(
+        default=None, description="A digest of the weights that made this state"
+    )
     provenance: str | None = Field(
-        None, description="A digest of the input, weights and options, which lets a rerun skip it"
+        default=None,
+        description="A digest of the input, weights and options, which lets a rerun skip it",
     )
     warnings: list[str] = []
     frames: list[FrameState]

@@ -35,8 +35,8 @@ class DatasetSpec(BaseModel):
 
     version: Literal[1] = 1
     split: Literal["train", "validation", "test"] = "train"
-    seed: int = Field(0, ge=0)
-    frames: int = Field(0, ge=0)  # Sampled frames a scene; 0 writes whole videos.
+    seed: int = Field(default=0, ge=0)
+    frames: int = Field(default=0, ge=0)  # Sampled frames a scene; 0 writes whole videos.
     style: Literal["agent", "wide"] = "agent"
     camera: Literal["rig", "off", "crop", "free"] | None = None
     size: Literal["small", "large", "both"] = "both"

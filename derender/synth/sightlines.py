@@ -16,16 +16,16 @@ def sightlines(scene: Scene) -> list[Array]:
     """For each body, whether any of some points in it is in plain view, frame by frame."""
     camera, frames = scene.camera, np.arange(scene.frame_count)
     steps = [(frames - body.start).clip(0, len(body.poses) - 1) for body in scene.bodies]
-    seen = []
+    seen: list[Array] = []
     for body, own in zip(scene.bodies, steps, strict=True):
         points = np.array([pose.place(_PROBES) for pose in body.poses])[own]
         pixels, rays = camera.project(points), points - camera.position
-        clear = ((pixels > 0) & (pixels < scene.size)).all(axis=2)
+        clear: Array = np.all((pixels > 0) & (pixels < scene.size), axis=2)
         for other in scene.bodies:
             if other is not body and other.label >= OBSTACLE and not other.transparent:
-                poses = [other.pose(frame) for frame in frames]
-                for box in set(poses) - {None}:
+                poses = [other.pose(frame) for frame in range(scene.frame_count)]
+                for box in filter(None, set(poses)):
                     rows = np.array([pose is box for pose in poses])
-                    clear[rows] &= first_hit([box], camera.position, rays[rows]) > 1  # type: ignore[list-item]
-        seen.append(clear.any(axis=1) | (body.color is None))
+                    clear[rows] &= first_hit([box], camera.position, rays[rows]) > 1
+        seen.append((clear.sum(axis=1) > 0) | (body.color is None))
     return seen

@@ -111,8 +111,10 @@ def _unobserved_constraints(troupe: Troupe, variant: int) -> list[Scene]:
     rng = troupe.rng
     hurdle = _hurdle(troupe, "wall", "wall", "fence")
     hurdle = hurdle.at(HIGH if variant == 2 else int(rng.integers(MEDIUM, HIGH + 1)))
-    lane = troupe.lane(False, 2.9)
+    lane = troupe.lane(False, 2.4)
     needed = build_hurdle(lane, hurdle)
+    if hurdle.kind == "wall":  # A long jump, so that some of it shows beside the occluder.
+        needed.route = lane.across(rng.uniform(0.9, 1.1), lane.z, needed.route[-1].jump)
     door = not troupe.basic and hurdle.kind == "wall" and rng.random() < 0.6
     needless = (
         hurdle.at(NONE) if variant == 1 else hurdle.at(HIGH, "door") if door else hurdle.at(LOW)

@@ -26,14 +26,14 @@ class Schedule(Strict):
     batch: Count  # Frames in a step, over all processes and accumulation.
     micro_batch: Count  # Frames that one process holds at once.
     learning_rate: float = Field(gt=0)
-    trunk_rate: float = Field(1.0, ge=0)  # The trunk's share of the learning rate.
+    trunk_rate: float = Field(default=1.0, ge=0)  # The trunk's share of the learning rate.
     decay: bool = True  # Warm up, hold, then fall to zero; otherwise constant.
     imagenet: str | None = None  # The timm weights that the trunk starts from.
-    frozen_stages: int = Field(0, ge=0, le=4)
+    frozen_stages: int = Field(default=0, ge=0, le=4)
     train_frames: Count
     validation_frames: Count
     validations: Count = 4  # Spread evenly, the last at the end.
-    loader_workers: int = Field(0, ge=0, le=256)
+    loader_workers: int = Field(default=0, ge=0, le=256)
     int8: bool = False
 
 
@@ -48,7 +48,7 @@ class HeadPhase(Schedule):
 
 class Config(Strict):
     version: Literal[1]
-    seed: int = Field(0, ge=0, lt=2**31)
+    seed: int = Field(default=0, ge=0, lt=2**31)
     maskrcnn: SegmenterPhase
     head: HeadPhase
 

@@ -46,7 +46,9 @@ def _example(segmenter: Segmenter, frame: LabelledFrame, side: int) -> Example:
         code.encode(box, extent, frame.camera, found.size, frame.ground)
         for box, extent in zip(boxes, seen.boxes, strict=True)
     ]
-    return Example(seen, boxes, np.float32(targets), found.size, len(entities) - len(boxes))
+    return Example(
+        seen, boxes, np.array(targets, np.float32), found.size, len(entities) - len(boxes)
+    )
 
 
 def head_losses(outputs: Tensor, targets: Tensor) -> dict[str, Tensor]:

@@ -119,7 +119,7 @@ def _step(
         with model.no_sync() if waits else nullcontext():  # type: ignore[operator]
             with torch.autocast("cuda", torch.bfloat16) if half else nullcontext():
                 losses = model(*_moved(batch, run.device))
-            (sum(losses.values()) / len(batches)).backward()
+            (torch.stack(list(losses.values())).sum() / len(batches)).backward()
         totals.update({name: loss.item() / len(batches) for name, loss in losses.items()})
     # Gradients are shared, so every process stops together.
     if not nn.utils.clip_grad_norm_(model.parameters(), 5.0).isfinite():
