@@ -11,7 +11,6 @@ from scipy.optimize import linear_sum_assignment
 from derender.geometry import Camera
 from derender.geometry.rotation import Array, as_tuple
 from derender.models.detections import Detections
-from derender.models.head import head_input
 from derender.models.head_code import decode_box
 from derender.models.networks import Networks
 from derender.state import Entity
@@ -41,6 +40,8 @@ def _one_agent(found: Detections) -> Detections:
 
 
 def read_images(networks: Networks, images: list[Array]) -> list[Reading]:
+    from derender.models.head import head_input  # It imports torch.
+
     found = [_one_agent(detections) for detections in networks.segmenter.detect(images)]
     side = networks.head.spec.crop
     inputs = [head_input(image, own, side) for image, own in zip(images, found, strict=True)]

@@ -1,5 +1,6 @@
-"""Where the shipped weights and configs are."""
+"""Where the shipped weights and configs are, and how many cores there are."""
 
+import os
 from pathlib import Path
 
 from derender.files import digest
@@ -15,6 +16,11 @@ CHECKPOINTS = _shipped("checkpoints")
 CONFIGS = _shipped("configs")
 SEGMENTER_FILE = "maskrcnn.safetensors"
 HEAD_FILE = "head.safetensors"
+
+
+def usable_cores() -> int:
+    """Those that a batch system has granted, where the platform says."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def weights_digest(folder: Path) -> str:

@@ -15,6 +15,7 @@ from derender.batch.plan import Job
 from derender.batch.work import Result, Settings, run_job
 from derender.errors import InputError
 from derender.files import discard_drafts
+from derender.resources import usable_cores
 
 _CONNECT_SECONDS = 15
 
@@ -23,7 +24,7 @@ def _start_worker(threads: int) -> None:
     """Take a share of the cores, and tidy up rather than outlive the parent."""
     import cv2
 
-    os.environ["OMP_NUM_THREADS"] = str(threads)  # Read by torch, which is not imported yet.
+    os.environ["OMP_NUM_THREADS"] = str(threads)  # Read as the networks are loaded.
     cv2.setNumThreads(threads)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: _leave())
@@ -44,8 +45,7 @@ def _leave() -> None:
 
 @contextmanager
 def _local_pool(workers: int) -> Iterator[Executor]:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    threads = max((cores or 1) // workers, 1)
+    threads = max(usable_cores() // workers, 1)
     before = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(workers, context, _start_worker, (threads,))

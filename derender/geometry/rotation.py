@@ -61,14 +61,15 @@ def matrix_from_euler(x: ArrayLike = 0.0, y: ArrayLike = 0.0, z: ArrayLike = 0.0
 
     x is pitch (positive looks down), y is heading (0 faces +z, 90 faces +x) and z is roll.
     """
-    angles = np.radians(np.broadcast_arrays(x, y, z))
+    plain = all(isinstance(angle, int | float) for angle in (x, y, z))
+    angles = np.radians(np.array([x, y, z]) if plain else np.broadcast_arrays(x, y, z))
     (sx, sy, sz), (cx, cy, cz) = np.sin(angles), np.cos(angles)
     entries = [
         [cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx],
         [cx * sz, cx * cz, -sx],
         [cy * sx * sz - sy * cz, sy * sz + cy * sx * cz, cy * cx],
     ]
-    return np.moveaxis(np.array(entries), (0, 1), (-2, -1))
+    return np.array(entries).transpose(*range(2, angles.ndim + 1), 0, 1)
 
 
 def euler_from_matrix(matrix: Array) -> Array:

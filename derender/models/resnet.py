@@ -12,13 +12,13 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
-_BLOCKS = {18: (2, 2, 2, 2), 34: (3, 4, 6, 3), 50: (3, 4, 6, 3)}
+from derender.models.specs import BLOCKS, PIXEL_DEVIATION, PIXEL_MEAN
 
 
 def normalize(images: Tensor) -> Tensor:
     """uint8 RGB (n, h, w, 3) to ImageNet's range, as (n, 3, h, w) with channels last."""
-    mean = torch.tensor([123.675, 116.28, 103.53], device=images.device)
-    deviation = torch.tensor([58.395, 57.12, 57.375], device=images.device)
+    mean = torch.tensor(PIXEL_MEAN, device=images.device)
+    deviation = torch.tensor(PIXEL_DEVIATION, device=images.device)
     return ((images - mean) / deviation).permute(0, 3, 1, 2)
 
 
@@ -50,7 +50,7 @@ class ResNet(nn.Module):
         self.stem = nn.Conv2d(3, 64, 7, 2, 3)
         self.stages = nn.ModuleList()
         inputs = 64
-        for stage, count in enumerate(_BLOCKS[depth][:stages]):
+        for stage, count in enumerate(BLOCKS[depth][:stages]):
             blocks = []
             for stride in [2 if stage else 1] + [1] * (count - 1):
                 blocks.append(_Block(inputs, 64 << stage, stride, depth == 50))

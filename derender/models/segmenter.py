@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,28 +16,23 @@ from torchvision.models.detection.rpn import RegionProposalNetwork, RPNHead
 from torchvision.ops import MultiScaleRoIAlign, batched_nms, clip_boxes_to_image, roi_align
 
 from derender.geometry.rotation import Array
-from derender.models.detections import Detections, resize
+from derender.models.detections import Detections
+from derender.models.framing import color_planes, letterbox, mask_windows
 from derender.models.resnet import ResNet, normalize
-from derender.models.specs import SegmenterSpec
+from derender.models.specs import (
+    ANCHOR_RATIOS,
+    MASK_SIDE,
+    MAX_INSTANCES,
+    POOLED_SIDE,
+    SegmenterSpec,
+)
 from derender.state.labels import AGENT, CLASS_COUNT
-
-MASK_SIDE = 28
-STRIDE = 32
-_MAX_INSTANCES = 24
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
     conv = nn.Conv2d(inputs, outputs, 3, stride, dilation, dilation)
     nn.init.kaiming_normal_(conv.weight)
     return nn.Sequential(conv, nn.ReLU(inplace=True))
-
-
-def _colors(images: Tensor) -> Tensor:
-    """Two chromaticities and a lightness (n, 3, h, w), which shading mostly leaves apart."""
-    red, green, blue = images.float().unbind(-1)
-    total = red + green + blue + 30
-    planes = [3 * (red - green) / total, 2 * (red + green - 2 * blue) / total, total / 200 - 1.5]
-    return torch.stack(planes, 1)
 
 
 class _Pyramid(nn.Module):
@@ -105,9 +99,7 @@ def _jitter(boxes: Tensor, share: float) -> Tensor:
 
 
 def _mask_windows(boxes: Tensor) -> Tensor:
-    """Boxes with a margin, so that a box drawn too tight does not cut its mask."""
-    margin = (boxes[:, 2:] - boxes[:, :2]) * 0.08 + 1.5
-    return boxes + torch.cat([-margin, margin], 1)
+    return torch.cat(mask_windows(boxes), 1)
 
 
 class MaskRCNN(nn.Module):
@@ -116,11 +108,7 @@ class MaskRCNN(nn.Module):
         self.spec = spec
         self.trunk = ResNet(spec.depth, spec.stages)
         self.pyramid = _Pyramid(self.trunk.widths, spec.channels)
-        sizes = [(13, 26), (50, 90), (160, 280)]
-        anchors = AnchorGenerator(
-            tuple(tuple(side * spec.width / 416 for side in pair) for pair in sizes),
-            ((0.45, 1.0, 2.2),) * 3,
-        )
+        anchors = AnchorGenerator(spec.anchor_sides, (ANCHOR_RATIOS,) * 3)
         self.rpn = RegionProposalNetwork(
             anchors,
             RPNHead(spec.channels, 6),
@@ -133,7 +121,9 @@ class MaskRCNN(nn.Module):
             nms_thresh=0.7,
         )
         box_pool, self.mask_pool = (
-            MultiScaleRoIAlign(["0", "1", "2"], side, 2, canonical_scale=72, canonical_level=3)
+            MultiScaleRoIAlign(
+                ["0", "1", "2"], side, 2, canonical_scale=POOLED_SIDE, canonical_level=3
+            )
             for side in (7, MASK_SIDE // 2)
         )
         self.boxes = RoIHeads(
@@ -147,12 +137,12 @@ class MaskRCNN(nn.Module):
             bbox_reg_weights=None,
             score_thresh=0.05,
             nms_thresh=0.5,
-            detections_per_img=_MAX_INSTANCES,
+            detections_per_img=MAX_INSTANCES,
         )
         self.mask = _MaskHead(spec.channels)
 
     def _features(self, images: Tensor) -> tuple[ImageList, dict[str, Tensor]]:
-        colors = _colors(images)
+        colors = torch.stack(color_planes(*images.float().unbind(-1)), 1)
         levels = self.pyramid(self.trunk(normalize(images)), colors)
         batch = ImageList(colors, [tuple(images.shape[1:3])] * len(images))
         return batch, {str(i): level for i, level in enumerate(levels)}
@@ -202,16 +192,12 @@ class MaskRCNN(nn.Module):
         scores, group = probabilities.sum(1), probabilities.argmax(1).clamp(min=AGENT - 1)
         roomy = (boxes[:, 2:] - boxes[:, :2]).amin(1) > 1
         rows = torch.nonzero((scores > threshold) & roomy)[:, 0]
-        return rows[batched_nms(boxes[rows], scores[rows], group[rows], 0.5)][:_MAX_INSTANCES]
+        return rows[batched_nms(boxes[rows], scores[rows], group[rows], 0.5)][:MAX_INSTANCES]
 
     @torch.inference_mode()
     def detect(self, images: Sequence[Array], threshold: float = 0.5) -> list[Detections]:
         height, width = images[0].shape[:2]
-        scale = self.spec.width / math.sqrt(1.5 * width * height)
-        inner = max(round(width * scale), 1), max(round(height * scale), 1)
-        canvas = np.zeros((len(images), *(-(-n // STRIDE) * STRIDE for n in inner[::-1]), 3), "u1")
-        for target, image in zip(canvas, images, strict=True):
-            target[: inner[1], : inner[0]] = resize(image, inner)
+        canvas, inner = letterbox(images, self.spec.width)
         batch, features = self._features(torch.from_numpy(canvas).to(self.mask.up.weight.device))
         batch.image_sizes = [inner[::-1]] * len(images)
         proposals = self.rpn(batch, {key: features[key] for key in "123"})[0]

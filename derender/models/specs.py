@@ -6,6 +6,14 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+#: The blocks in each stage of a ResNet, by its depth.
+BLOCKS = {18: (2, 2, 2, 2), 34: (3, 4, 6, 3), 50: (3, 4, 6, 3)}
+PIXEL_MEAN, PIXEL_DEVIATION = (123.675, 116.28, 103.53), (58.395, 57.12, 57.375)  # ImageNet's.
+ANCHOR_RATIOS = (0.45, 1.0, 2.2)
+POOLED_SIDE = 72  # Boxes of this side, up to twice it, are pooled at stride 8.
+MASK_SIDE = 28
+MAX_INSTANCES = 24
+
 
 class Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -19,6 +27,12 @@ class SegmenterSpec(Strict):
     #: Frames are resized to the area of a 3:2 image of this width.
     width: int = Field(default=416, ge=64, le=2048)
     proposals: int = Field(default=64, ge=4, le=2000)
+
+    @property
+    def anchor_sides(self) -> list[tuple[float, ...]]:
+        """At strides 8, 16 and 32."""
+        usual = (13, 26), (50, 90), (160, 280)
+        return [tuple(side * self.width / 416 for side in pair) for pair in usual]
 
 
 class HeadSpec(Strict):

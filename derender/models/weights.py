@@ -1,4 +1,4 @@
-"""Weight files: safetensors, with the network's shape and a format version in the header."""
+"""Saving and loading torch networks, and choosing their device."""
 
 from __future__ import annotations
 
@@ -8,15 +8,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from torch import Tensor, nn
 
 from derender.errors import InputError
 from derender.files import Model, atomic_path, validate
-
-VERSION = 1
-_SCALE = ":scale"
+from derender.models.weight_files import SCALE, VERSION, misfit, read_arrays, read_weights
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -31,19 +28,8 @@ def write_tensors(
 
 
 def read_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
-    if not path.is_file():
-        raise InputError(path, "no such file")
-    try:
-        with safe_open(path, "pt") as file:
-            header = json.loads((file.metadata() or {}).get("derender", "{}"))
-            tensors = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-    except (SafetensorError, ValueError, OSError) as error:
-        raise InputError(path, f"not a readable safetensors file ({error})") from error
-    if not isinstance(header, dict) or header.get("kind") != kind:
-        raise InputError(path, f"not a derender {kind} file")
-    if header.get("version") != VERSION:
-        raise InputError(path, f"checkpoint version {header.get('version')}; this reads {VERSION}")
-    return tensors, header
+    arrays, header = read_arrays(path, kind)
+    return {name: torch.from_numpy(value) for name, value in arrays.items()}, header
 
 
 def save_network(path: Path, kind: str, network: nn.Module, spec: Any, int8: bool) -> None:
@@ -52,7 +38,7 @@ def save_network(path: Path, kind: str, network: nn.Module, spec: Any, int8: boo
     for name, value in network.state_dict().items():
         if int8 and value.ndim > 1 and value.numel() > 30_000:
             scale = value.abs().amax(tuple(range(1, value.ndim)), keepdim=True) / 127 + 1e-12
-            tensors[name], tensors[name + _SCALE] = (value / scale).round().to(torch.int8), scale
+            tensors[name], tensors[name + SCALE] = (value / scale).round().to(torch.int8), scale
         else:
             tensors[name] = value.half()
     write_tensors(path, kind, tensors, {"spec": spec.model_dump()})
@@ -62,19 +48,12 @@ def load_network(
     path: Path, kind: str, spec_type: type[Model], build: Callable[[Model], Network]
 ) -> Network:
     """The network on the CPU, in float32 and in evaluation mode."""
-    tensors, header = read_tensors(path, kind)
-    network = build(validate(spec_type, header.get("spec"), path))
+    weights, spec = read_weights(path, kind)
+    network = build(validate(spec_type, spec, path))
     try:
-        values = {
-            name: value.float() * tensors.get(name + _SCALE, 1.0)
-            for name, value in tensors.items()
-            if not name.endswith(_SCALE)
-        }
-        network.load_state_dict(values)
+        network.load_state_dict({name: torch.as_tensor(value) for name, value in weights.items()})
     except RuntimeError as error:
-        raise InputError(path, f"its tensors do not fit the {kind} that it describes") from error
-    if not all(value.sum().isfinite() for value in values.values()):
-        raise InputError(path, "it holds weights that are not finite")
+        raise misfit(path, kind) from error
     return network.eval()
 
 

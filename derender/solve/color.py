@@ -8,16 +8,22 @@ from numpy.typing import ArrayLike
 
 from derender.geometry.rotation import Array
 
-_OPPONENT = (np.array([[1, 1], [-1, 1], [0, -2]]) / np.sqrt([2, 6])).astype(np.float32)
 _ONES = np.ones((3, 1), np.float32)
 _DARK = 24  # Added to R + G + B, so that noise in black pixels is not read as colour.
 _BINS = (28, 28, 8)
 
 
+def _chromaticities(rgb: ArrayLike) -> tuple[Array, Array]:
+    values = np.asarray(rgb)
+    red, green, blue = (values[..., channel].astype(np.float32) for channel in range(3))
+    yellow = red + green
+    scale = 1 / (yellow + blue + _DARK)
+    return (red - green) * scale * 0.5**0.5, (yellow - 2 * blue) * scale * 6**-0.5
+
+
 def chromaticity(rgb: ArrayLike) -> Array:
     """(..., 2), which shade and shadow leave nearly alone. Grey is 0; pure red is 0.75 from it."""
-    values = np.asarray(rgb, np.float32)
-    return values @ _OPPONENT / (values @ _ONES + _DARK)
+    return np.stack(_chromaticities(rgb), axis=-1)
 
 
 def lightness(rgb: ArrayLike) -> Array:
@@ -26,8 +32,8 @@ def lightness(rgb: ArrayLike) -> Array:
 
 
 def color_distance(a: ArrayLike, b: ArrayLike) -> Array:
-    offset = chromaticity(a) - chromaticity(b)
-    return np.hypot(offset[..., 0], offset[..., 1])
+    (x, y), (u, v) = _chromaticities(a), _chromaticities(b)
+    return np.sqrt((x - u) ** 2 + (y - v) ** 2)
 
 
 def differs(a: Array, b: Array, threshold: int) -> Array:

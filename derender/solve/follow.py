@@ -65,7 +65,7 @@ class Follower:
         return (near & (areas > 0.02 * areas.max()))[parts]
 
     def _near(self, place: Array) -> tuple[slice, slice]:
-        reach = 1.2 * self.span + 6
+        reach = self.span + 4
         (left, top), (right, bottom) = np.clip([place - reach, place + reach], 0, self.size)
         return np.s_[int(top) : int(bottom) + 1, int(left) : int(right) + 1]
 

@@ -35,7 +35,7 @@ class Track:
     def color(self) -> Array:
         return np.median([key.colors[rows[0]] for key, rows in self.rows.items()], axis=0)
 
-    @property
+    @cached_property
     def probabilities(self) -> Array:
         each = [key.detections.probabilities[rows].mean(axis=0) for key, rows in self.rows.items()]
         return np.mean(each, axis=0)

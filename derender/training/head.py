@@ -18,7 +18,6 @@ from derender.models import head_code as code
 from derender.models.detections import Segmenter, mask_iou
 from derender.models.head import Head, HeadInput, head_input, stack_inputs
 from derender.models.networks import load_segmenter
-from derender.models.weights import place
 from derender.training.config import HeadPhase
 from derender.training.loop import Batches, Run, train
 
@@ -102,7 +101,7 @@ def _validate(head: Head, examples: list[Example]) -> dict[str, float]:
 
 def train_head(phase: HeadPhase, data: Path, maskrcnn: Path, run: Run) -> None:
     run.snapshot_path("head")
-    segmenter = place(load_segmenter(maskrcnn), run.device)
+    segmenter = load_segmenter(maskrcnn, str(run.device))[0]
 
     def examples(split: str, count: int) -> list[Example]:
         frames, made = sample_frames(data, split, count, run.seed), []

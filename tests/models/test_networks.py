@@ -10,9 +10,13 @@ from derender.models import head_code
 from derender.models.detections import Detections
 from derender.models.head import Head, head_input
 from derender.models.networks import load_segmenter
+from derender.models.onnx_segmenter import OnnxSegmenter
 from derender.models.segmenter import MaskRCNN
 from derender.models.specs import HeadSpec, SegmenterSpec
+from derender.models.weights import load_network, save_network
+from derender.resources import CHECKPOINTS
 from derender.training.head import head_losses
+from derender.video.reader import Video
 
 SIZE = (420, 280)
 CAMERA = RIGS["one_goal"].camera(SIZE)
@@ -62,4 +66,27 @@ def test_foreign_weights_are_refused(tmp_path):
     save_file({"a": torch.ones(1)}, tmp_path / "other.safetensors")
     for name, cause in (("pickle", "not a readable"), ("other", "not a derender maskrcnn")):
         with pytest.raises(InputError, match=cause):
-            load_segmenter(tmp_path / f"{name}.safetensors")
+            load_segmenter(tmp_path / f"{name}.safetensors", "cpu")
+
+
+def test_onnx_runtime_and_torch_find_the_same(sample):
+    path = CHECKPOINTS / "maskrcnn.safetensors"
+    images = [frame.image for frame in Video(sample).frames({70, 150})]
+    expected = load_network(path, "maskrcnn", SegmenterSpec, MaskRCNN).detect(images, 0.2)
+    for ours, theirs in zip(OnnxSegmenter(path).detect(images, 0.2), expected, strict=True):
+        assert len(ours) == len(theirs) >= 4
+        a, b = (found[found.windows.sum(axis=1).argsort()] for found in (ours, theirs))
+        assert a.windows == pytest.approx(b.windows, abs=0.02)
+        assert a.probabilities == pytest.approx(b.probabilities, abs=1e-3)
+        assert np.abs(a.grids - b.grids).max() < 0.01
+
+
+def test_the_papers_backbone_also_runs_on_onnx_runtime(tmp_path):
+    torch.manual_seed(0)
+    spec = SegmenterSpec(depth=50, stages=4, channels=16, hidden=16, width=96, proposals=4)
+    save_network(path := tmp_path / "a.safetensors", "maskrcnn", MaskRCNN(spec), spec, True)
+    image = np.random.default_rng(0).integers(256, size=(64, 96, 3), dtype=np.uint8)
+    (theirs,) = load_network(path, "maskrcnn", SegmenterSpec, MaskRCNN).detect([image], 0.1)
+    (ours,) = OnnxSegmenter(path).detect([image], 0.1)
+    assert len(ours) > 0
+    assert np.sort(ours.scores) == pytest.approx(np.sort(theirs.scores), abs=1e-3)
