@@ -37,11 +37,21 @@ def discard_drafts() -> None:
         _discard(draft)
 
 
+def _draft_prefix(path: Path) -> str:
+    return f".partial-{hashlib.sha256(os.fsencode(path.name)).hexdigest()[:12]}-"
+
+
+def discard_old_drafts(path: Path) -> None:
+    """Remove what a process that was killed outright left beside `path`."""
+    for draft in path.parent.glob(f"{_draft_prefix(path)}*"):
+        _discard(draft)
+
+
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a hidden sibling of `path`, which takes its place only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex[:12]}.partial{path.suffix}")
+    draft = path.with_name(f"{_draft_prefix(path)}{uuid.uuid4().hex[:8]}{path.suffix}")
     _drafts.add(draft)
     try:
         yield draft

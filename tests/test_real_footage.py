@@ -3,6 +3,7 @@ import json
 import numpy as np
 
 from derender import Entity, box_iou, load_camera
+from derender.video.reader import Video
 from tests.builders import centers, named
 
 
@@ -13,6 +14,7 @@ def test_the_ramp_clip(derenderer, real):
     for true in (Entity(**record) for record in truth["static"]):
         found = named(state.frames[50], true.id)
         assert found.label == true.label
+        assert not found.transparent
         assert box_iou(found.box, true.box) > 0.75
     assert np.median(np.linalg.norm(centers(state) - truth["agent_centers"], axis=1)) < 0.03
 
@@ -34,4 +36,8 @@ def test_the_navigation_clips(derenderer, real):
         for frame in state.frames[10:]:
             assert [entity.id for entity in frame.entities] == ["agent", "goal_1", "goal_2"]
         x, _, z = named(state.frames[10], "agent").center
-        assert np.hypot(x, z + 3.806) < 0.1
+        # In two of the clips the agent is already off the centre line, which its pixels show.
+        (frame,) = Video(path).frames({10})
+        columns = np.nonzero((frame.image[..., 2] > 120) & (frame.image[..., 0] < 60))[1]
+        assert abs(x - (159.5 - columns.mean()) * 5.2 / 321) < 0.02
+        assert abs(z + 3.806) < 0.1

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Literal
 import derender
 from derender.batch.plan import Job
 from derender.errors import InputError
-from derender.files import digest, read_json, write_text
+from derender.files import digest, discard_old_drafts, read_json, write_text
 from derender.geometry import Camera
 from derender.state import VideoState
 from derender.state.agent_writer import agent_records
@@ -84,6 +84,8 @@ def run_job(
     """Never raises for a fault of one input, so that the others still run."""
     overlay = job.target.with_suffix(OVERLAY_SUFFIX) if settings.overlay else None
     try:
+        for path in (job.target, job.target.with_suffix(OVERLAY_SUFFIX)):
+            discard_old_drafts(path)
         provenance = _provenance(job, settings)
         current = not settings.overwrite and _made_from(job.target) == provenance
         if current and (overlay is None or _is_newer(overlay, job.target)):

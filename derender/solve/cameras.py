@@ -13,7 +13,7 @@ from derender.geometry.rigs import BACK_WALL_Z, RIGS, Rig
 from derender.geometry.rotation import Array, as_tuple, matrix_from_euler
 
 # Where a rig must put the foot of the back wall: within this many metres, and degrees of square.
-_WALL_DISTANCE, _WALL_ANGLE = 0.1, 0.7
+_WALL_DISTANCE, _WALL_ANGLE = 0.12, 1.0
 _SPREADS = np.array([5.0, 8.0, 1.5, 0.12])  # Of the head's pitch, heading, roll and log focal.
 _REFERENCE_WIDTH = 720  # Tolerances are in pixels of a picture this wide.
 
@@ -52,13 +52,15 @@ def _align(ends: Array, size: tuple[int, int], usual: Array, start: Array) -> tu
 
 
 def _contradicted(camera: Camera, ends: Array, size: tuple[int, int]) -> bool:
-    """Whether the room's lines clearly prefer another direction or lens."""
-    if len(ends) < 10:
+    """Whether many lines, and most of them, prefer another direction or lens."""
+    if len(ends) < 25:
         return False
     view = _view(camera)
     better = _align(ends, size, view, view)[1]
     own, other = _support(ends, size, np.array([view, better]), 0.4)
-    return bool((np.abs(better - view) > (1.2, 1.2, 1.0, 0.08)).any() and other > 1.25 * own + 0.05)
+    return bool(
+        (np.abs(better - view) > (1.2, 1.2, 1.0, 0.08)).any() and other > max(1.5 * own, 0.55)
+    )
 
 
 def find_rig(feet: list[Array], ends: Array, size: tuple[int, int]) -> Rig | None:

@@ -14,7 +14,7 @@ from derender.solve.plates import Plate
 _WIDTH, _COLUMNS, _BAND = 208, 26, 4  # Of the reduced picture in which the wall's foot is sought.
 _STEEPEST = 0.45
 _FULL_STEP = 0.15  # A change of this much, in log lightness, counts as a whole edge.
-_FAINTEST = 0.12
+_FAINTEST = 0.08
 _SEGMENT_WIDTH = 720
 
 
@@ -99,4 +99,6 @@ def segments(image: Array, avoid: Array) -> Array:
     ends = (found.reshape(-1, 2, 2) + 0.5) * image.shape[1::-1] / size
     lengths = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1) * scale
     clear = sample(grow(avoid, 1).astype(np.float32), ends.mean(axis=1)[None])[0] == 0
+    # A codec's blocks leave short edges that are exactly level or upright.
+    clear &= (np.abs(ends[:, 1] - ends[:, 0]).min(axis=1) * scale > 0.7) | (lengths > 60)
     return ends[np.argsort(-lengths * clear)[: min(np.count_nonzero((lengths > 14) & clear), 400)]]

@@ -22,7 +22,7 @@ def cues(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> t
     lines = plate.blocked.astype(np.uint8)
     for box in boxes:
         ends = camera.project(box.corners[EDGES]).clip(-3e4, 3e4).astype(np.int32)
-        seen = np.linalg.norm(box.corners[EDGES] - camera.position, axis=2).max(axis=1)
+
         farthest = np.linalg.norm(box.corners - camera.position, axis=1).argmax()
         cv2.polylines(lines, list(ends[(farthest != EDGES).all(axis=1) & (seen > 0)]), False, 1)
     plain = ~grow(lines > 0, round(2 * scale) + 1)
@@ -43,4 +43,4 @@ def cues(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> t
 
 def is_transparent(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> bool:
     texture, color = cues(plate, camera, boxes, ground)
-    return texture + min(max(color, 0), 0.5) > 0.65
+    return texture + 0.6 * min(max(color, 0), 0.5) > 0.43

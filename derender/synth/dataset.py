@@ -16,7 +16,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from derender.errors import InputError
-from derender.files import atomic_path, read_json, validate, write_text
+from derender.files import atomic_path, discard_old_drafts, read_json, validate, write_text
 from derender.geometry.shapes import AGENT_SHAPES
 from derender.state.layout import SCENARIOS, SPLITS, Clip
 from derender.synth.clips import write_clip, write_samples, write_states
@@ -93,6 +93,7 @@ def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> 
         scenes = {"expected": scene}
     else:
         scenes, rng = spec.trial(index), np.random.default_rng([spec.seed, index])
+    discard_old_drafts(folder)
     with atomic_path(folder) as draft:
         for name, scene in scenes.items():
             (clip := Clip(draft / name)).folder.mkdir(parents=True)

@@ -104,3 +104,15 @@ def test_an_agent_that_hovers_is_not_put_on_the_floor(see):
     last = named(see(agent, goal()).frames[-1], "agent")
     assert last.support == "air"
     assert last.center == pytest.approx(agent.poses[-1].center, abs=0.1)
+
+
+@pytest.mark.parametrize("clear", [True, False])
+def test_a_wall_that_can_be_seen_through_is_marked(see, clear):
+    tall = wall([Box.between((-0.5, 0, -3.1), (-0.35, 0.9, -0.9))])
+    tall.transparent = clear
+    state = see(walk(Step(0.6, LANE)), goal(-1.0), tall)
+    assert named(state.frames[0], "barrier").transparent is clear
+    if clear:
+        behind = named(state.frames[0], "goal")
+        assert (behind.label, behind.visible) == (3, True)
+        assert box_iou(behind.box, goal(-1.0).poses[0]) > 0.6

@@ -1,0 +1,158 @@
+"""The figures of docs/accuracy.md: python benchmarks/accuracy.py [SECTION...]"""
+
+import argparse
+import json
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from sets import rendered
+
+from derender import Derenderer, Entity, FrameState, VideoState, box_iou, load_camera, load_state
+from derender.data.frames import sample_frames
+from derender.evaluation.mask_ap import mask_ap
+from derender.evaluation.matching import score_video
+from derender.evaluation.pairs import aligned
+from derender.evaluation.summary import format_summary, summarize
+from derender.framewise import entities_of, read_images
+from derender.models.head_code import decode_camera
+from derender.models.networks import Networks
+from derender.resources import CHECKPOINTS
+from derender.solve.scene import fit_scene
+from derender.state.layout import PAD, Clip
+from derender.tables import cell, markdown_table
+from derender.video.reader import Frame, Video
+
+DERENDERER, NETWORKS = Derenderer.load(), Networks(CHECKPOINTS)
+_ABLATION_FRAMES = 4
+
+
+@dataclass
+class Still:
+    """One frame, as a video of its own."""
+
+    image: np.ndarray
+    fps = 35.0
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.image.shape[1], self.image.shape[0]
+
+    def frames(self, wanted=None) -> Iterator[Frame]:
+        yield Frame(0, 0.0, self.image)
+
+
+def derendered(clip: Clip, **options) -> tuple[VideoState, VideoState]:
+    truth = load_state(clip.folder)
+    return aligned(DERENDERER(clip.video_path, **options), truth, clip.folder), truth
+
+
+def _only(state: VideoState, frames: list[list[Entity]], **changes) -> VideoState:
+    kept = [FrameState(index=i, time=i, entities=entities) for i, entities in enumerate(frames)]
+    return state.model_copy(update={"frames": kept, **changes})
+
+
+def _stages(clip: Clip, state: VideoState, truth: VideoState) -> Iterator[tuple[str, object]]:
+    rows = ((np.arange(_ABLATION_FRAMES) + 0.5) * len(truth.frames) / _ABLATION_FRAMES).astype(int)
+    images = [frame.image for frame in Video(clip.video_path).frames(set(rows + 2 * PAD))]
+    readings, camera = read_images(NETWORKS, images), state.camera
+    own = decode_camera(np.concatenate([r.outputs for r in readings]), Still(images[0]).size)
+
+    def alone(snap: bool) -> list[list[Entity]]:
+        return [fit_scene(Still(i), NETWORKS, camera, snap=snap).entities[0] for i in images]
+
+    stages = {
+        "Networks alone": _only(state, list(entities_of(readings, own)), camera=own),
+        "+ camera": _only(state, list(entities_of(readings, camera))),
+        "+ contact": _only(state, alone(False)),
+        "+ edges": _only(state, alone(True)),
+        "+ time": _only(state, [state.frames[row].entities for row in rows]),
+    }
+    truth = _only(truth, [truth.frames[row].entities for row in rows])
+    return ((name, score_video(stage, truth)) for name, stage in stages.items())
+
+
+def _brief(summaries: dict[str, dict], key: str = "iou_mean") -> str:
+    kinds = ["agent", "goal", "obstacle", "occluder"]
+    rows = [
+        [name, cell(s["all"][key]), *(cell(s["by_category"].get(k, {}).get(key)) for k in kinds)]
+        for name, s in summaries.items()
+    ]
+    return markdown_table([["Mean 3D IoU", "all", *kinds], *rows])
+
+
+def rigs(data: Path) -> None:
+    clips = rendered(data / "test", 46)
+    pairs = [derendered(clip) for clip in clips]
+    print(format_summary(summarize([score_video(*pair) for pair in pairs])))
+    print(f"Rigs recognized: {sum(state.camera.source != 'estimate' for state, _ in pairs)}\n")
+    stages = [dict(_stages(clip, *pair)) for clip, pair in zip(clips, pairs, strict=True)]
+    print(_brief({name: summarize([row[name] for row in stages]) for name in stages[0]}))
+
+
+def keyframes(data: Path) -> None:
+    clips = rendered(data / "test", 46)[::4]
+    runs = {"Keyframes": {}, "--every-frame": {"every_frame": True}}
+    scores = {name: [score_video(*derendered(c, **o)) for c in clips] for name, o in runs.items()}
+    print(len(clips), "videos\n" + _brief({name: summarize(own) for name, own in scores.items()}))
+
+
+def cameras(data: Path) -> None:
+    pairs = [derendered(clip) for clip in rendered(data / "free", 23, camera="free")]
+    summary = summarize([score_video(*pair) for pair in pairs])
+    print(_brief({"Free cameras, camera frame": summary}, "camera_frame_iou"), summary["camera"])
+    print("Free cameras taken for a rig:", sum(s.camera.source != "estimate" for s, _ in pairs))
+    off = rendered(data / "off", 46, camera="off", frames=1)
+    taken = sum(DERENDERER(c.image_path("img", 0)).camera.source != "estimate" for c in off)
+    print(f"Cameras 2 degrees or 20 cm off a rig taken for one: {taken} of {len(off)}")
+
+
+def looks(data: Path) -> None:
+    clips = rendered(data / "wide", 23, style="wide", camera="rig", size="small")
+    print(_brief({"Randomized look": summarize([score_video(*derendered(c)) for c in clips])}))
+
+
+def masks(data: Path) -> None:
+    rendered(data / "frames", 230, frames=1, size="small")
+    figures = mask_ap(NETWORKS.segmenter, sample_frames(data / "frames", "test", 230))
+    print({name: round(value, 3) for name, value in figures.items()})
+
+
+def real(_: Path) -> None:
+    if not (root := Path(os.environ.get("DERENDER_REAL_DATA", "unset"))).is_dir():
+        print("DERENDER_REAL_DATA does not name a folder")
+        return
+    truth = json.loads((root / "ramp/truth.json").read_text())
+    state = DERENDERER(root / "ramp/ramp.gif", camera=load_camera(root / "ramp/camera.json"))
+    for true in (Entity(**record) for record in truth["static"]):
+        ious = [box_iou(e.box, true.box) for e in state.frames[0].entities if e.label == true.label]
+        print(f"{true.id}: IoU {max(ious, default=0):.3f}")
+    path = [frame.entities[0].center for frame in state.frames]
+    errors = np.linalg.norm(np.subtract(path, truth["agent_centers"]), axis=1)
+    print(f"agent: median centre error {100 * np.median(errors):.1f} cm")
+    for clip in [root / "ramp/ramp.gif", *sorted(root.glob("navigation/*.gif"))]:
+        wanted = [5, 9, 10, 10] if clip.stem == "ramp" else [0, 0, 9]
+        for refine in (True, False):
+            state = DERENDERER(clip, refine=refine)
+            frames = state.frames[0 if clip.stem == "ramp" else 10 :]
+            labels = [
+                sorted(e.label * (e.label > 8 or 5 in wanted) for e in f.entities) for f in frames
+            ]
+            start = next(e.center for e in frames[0].entities if e.label == 9)
+            right = np.mean([own == wanted for own in labels])
+            print(
+                f"{clip.name}, refine {refine}: {state.camera.source}, {right:.0%} right, from {start}"
+            )
+
+
+if __name__ == "__main__":
+    sections = {f.__name__: f for f in (rigs, keyframes, cameras, looks, masks, real)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")
+    parser.add_argument("--data", type=Path, default=Path("data/benchmark"))
+    arguments = parser.parse_args()
+    for name in arguments.sections or sections:
+        print(f"\n## {name}\n", flush=True)
+        sections[name](arguments.data)
