@@ -21,6 +21,7 @@ from derender.solve.solids import ASPECT, CENTER, FIXED, PITCH, USUAL_WIDTH, WID
 
 _ASPECTS = {"cube": (1.0, 0.02), "sphere": (1.0, 0.02), "cone": (1.2, 0.15)}  # Usual; spread.
 _POINTS = {shape: shape_points(shape, 24) for shape in AGENT_SHAPES}
+_FREEDOM = {"cube": 3.0, "sphere": 0.0, "cone": 2.0}  # What its extra angles cost a shape.
 _WIDTH_SPREAD = 0.1
 _LEAST_TILT = 7.0  # Degrees. Less is noise.
 _TILTED = 2.0  # What a fit that starts from a tilt costs.
@@ -80,8 +81,14 @@ def _whole(outlines: Array) -> Array:
     return shares >= min(0.85, np.quantile(shares, 0.8))
 
 
-def _choose_shape(camera: Camera, outlines: Array) -> tuple[str, solids.Fit]:
-    """The shape that best fits some whole outlines, taken to be of the usual width."""
+def _choose_shape(
+    camera: Camera, outlines: Array, surfaces: Sequence[contact.Surface] = ()
+) -> tuple[str, solids.Fit]:
+    """The shape that best fits some whole outlines, at the usual width.
+
+    Blur makes a sphere look like a smaller cube, so with `surfaces`, the size at which each
+    shape would rest on them counts too.
+    """
     outlines = outlines[_whole(outlines)]
     outlines = outlines[:: len(outlines) // 16 + 1]
     fits = {
@@ -90,7 +97,12 @@ def _choose_shape(camera: Camera, outlines: Array) -> tuple[str, solids.Fit]:
         )
         for shape, (aspect, spread) in _ASPECTS.items()
     }
-    return min(fits.items(), key=lambda item: np.median(item[1].costs))
+    costs = {shape: np.median(fit.costs) + _FREEDOM[shape] for shape, fit in fits.items()}
+    for shape, fit in fits.items() if surfaces else ():
+        clear = contact.clearances(surfaces, solids.offsets_of(_POINTS[shape], fit.poses))
+        scales = contact.resting_scales(camera, surfaces, fit.poses[:, CENTER], clear)
+        costs[shape] += (np.log(contact.common_scale(scales, _WIDTH_SPREAD)) / _WIDTH_SPREAD) ** 2
+    return min(fits.items(), key=lambda item: costs[item[0]])
 
 
 def standing_height(camera: Camera, glimpses: Mapping[int, Glimpse]) -> float:
@@ -119,7 +131,7 @@ class _Tracker:
         self.camera, self.times, self.outlines, self.surfaces = camera, times, outlines, surfaces
         self.seen, self.sources = sources >= 0, sources.clip(0)
         self.own = np.flatnonzero(self.seen)[np.unique(sources[self.seen], return_index=True)[1]]
-        self.shape, sample = _choose_shape(camera, outlines)
+        self.shape, sample = _choose_shape(camera, outlines, surfaces)
         self.points, whole = _POINTS[self.shape], _whole(outlines)
         aspect = np.exp(np.median(sample.poses[:, ASPECT]))
         starts = _starts(camera, outlines, USUAL_WIDTH, aspect)
@@ -132,7 +144,8 @@ class _Tracker:
 
     def _take(self, fit: solids.Fit) -> None:
         self.fit, self.poses = fit, fit.poses[self.sources]
-        self.covariances = fit.covariances[self.sources]
+        doubt = (fit.misfits / (2 * np.median(fit.misfits) + 0.1)).clip(1) ** 4
+        self.covariances = (fit.covariances * doubt[:, None, None])[self.sources]
         rays = self.poses[:, CENTER] - self.camera.position
         along = np.einsum("ni,nij,nj->n", rays, self.covariances, rays) ** 0.5 / (rays**2).sum(
             axis=1
@@ -217,14 +230,12 @@ class _Tracker:
         distance = np.linalg.norm(rays, axis=1, keepdims=True)
         pixel = np.hypot(distance / self.camera.fx * 0.25, 0.0015)
         along = np.where(self.flying[:, None], 0.008, pixel / np.abs(rays[:, 1:2]).clip(0.2))
-        unseen = np.abs(
-            self.times - np.interp(self.times, self.times[self.whole], self.times[self.whole])
-        )
+
         gaps = np.zeros(len(path))
         for start, stop in runs_of(~self.whole):
             span = self.times[start:stop]
             gaps[start:stop] = np.minimum(span - span[0], span[-1] - span) + 0.03
-        drift = (0.1 * np.maximum(gaps, unseen).clip(0, 2) * np.where(self.seen, 0.25, 1))[:, None]
+        drift = (0.1 * gaps.clip(0, 2) * np.where(self.seen, 0.25, 1))[:, None]
         level = np.where(self.flying[:, None], 1, (1, 0.1, 1))
         return np.sqrt(pixel**2 + (level * along * rays) ** 2 + (level * drift) ** 2)
 

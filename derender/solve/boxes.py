@@ -18,7 +18,7 @@ from derender.solve.plates import Plate
 
 _NUDGE = 1e-4
 _SPACING = 5  # Pixels between the points at which an edge is measured.
-_NOISE = 1.5  # Pixels a point; high, because the points of one edge err together.
+_NOISE = 1.25  # Pixels a point; high, because the points of one edge err together.
 _FAINT = 6.0  # The contrast, in grey levels, at which an edge gets half its weight.
 
 

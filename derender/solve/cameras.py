@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import itertools
 import math
+from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import least_squares
 
 from derender.geometry import Camera
 from derender.geometry.rigs import BACK_WALL_Z, RIGS, Rig
 from derender.geometry.rotation import Array, as_tuple, matrix_from_euler
+from derender.solve.lines import remeasured
 
 # Where a rig must put the foot of the back wall: within this many metres, and degrees of square.
 _WALL_DISTANCE, _WALL_ANGLE = 0.12, 1.0
+_FOOT_ERROR = 0.2  # Pixels.
 _SPREADS = np.array([5.0, 8.0, 1.5, 0.12])  # Of the head's pitch, heading, roll and log focal.
 _REFERENCE_WIDTH = 720  # Tolerances are in pixels of a picture this wide.
 
@@ -40,12 +44,18 @@ def _view(camera: Camera) -> Array:
     return np.append(camera.euler, math.log(camera.fx))
 
 
-def _align(ends: Array, size: tuple[int, int], usual: Array, start: Array) -> tuple[float, Array]:
-    def residuals(view: Array, tolerance: float) -> Array:
+def _align(
+    ends: Array,
+    size: tuple[int, int],
+    usual: Array,
+    start: Array,
+    tolerances: Sequence[ArrayLike] = (1.0, 0.4),
+) -> tuple[float, Array]:
+    def residuals(view: Array, tolerance: Array) -> Array:
         strays = _strays(ends, size, view) / tolerance
         return np.append(1.5 * strays / np.sqrt(1 + strays**2), (view - usual) / _SPREADS)
 
-    for tolerance in (1.0, 0.4):
+    for tolerance in tolerances:
         fit = least_squares(residuals, start, x_scale=_SPREADS, args=(tolerance,), max_nfev=12)
         start = fit.x
     return fit.cost, fit.x
@@ -74,8 +84,9 @@ def find_rig(feet: list[Array], ends: Array, size: tuple[int, int]) -> Rig | Non
     return None
 
 
-def orient(guess: Camera, feet: list[Array], ends: Array, size: tuple[int, int]) -> Camera:
+def orient(guess: Camera, feet: list[Array], ends: Array, image: Array) -> Camera:
     """Turn and zoom the head's camera until the room's lines run along the world's axes."""
+    size, count = (image.shape[1], image.shape[0]), len(ends)
     ends = np.concatenate([ends, *(foot[None] for foot in feet[:1] * 6)])
     usual = view = _view(guess)
     if len(ends) >= 4:
@@ -86,6 +97,12 @@ def orient(guess: Camera, feet: list[Array], ends: Array, size: tuple[int, int])
         merit -= 0.02 * ((grid / _SPREADS) ** 2).sum(axis=1)
         starts = usual + grid[np.argsort(-merit)[:20:4]]
         view = min((_align(ends, size, usual, start) for start in starts), key=lambda f: f[0])[1]
+    if count:
+        ends[:count], errors = remeasured(image, ends[:count])
+        errors = (
+            np.append(errors, [_FOOT_ERROR] * (len(ends) - count)) * _REFERENCE_WIDTH / max(size)
+        )
+        view = _align(ends, size, usual, view, (4 * errors, 2 * errors))[1]
     return Camera.from_euler(guess.position, view[:3], size, math.exp(view[3]), "estimate")
 
 

@@ -69,7 +69,7 @@ def resting_scales(
 def common_scale(scales: Array, spread: float) -> float:
     """The scale at which the most frames rest on something; 1 if none within reason does."""
     logs = np.log(scales[:: len(scales) // 400 + 1])
-    trials = np.linspace(-4 * spread, 4 * spread, 161)
+    trials = np.linspace(-6 * spread, 6 * spread, 241)
     misses = np.nan_to_num(np.abs(logs - trials[:, None, None]), nan=9).min(axis=2)
     resting = np.exp(-((misses / SIZE_ERROR) ** 2) / 2).mean(axis=1)
     best = trials[(resting * np.exp(-((trials / spread) ** 2) / 6)).argmax()]

@@ -21,9 +21,10 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
         cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY).astype(np.float32) for key in (first, other)
     )
     shift, agreement = cv2.phaseCorrelate(a, b, cv2.createHanningWindow(a.shape[::-1], cv2.CV_32F))
-    if agreement > 0.15 and np.linalg.norm(shift) > 0.7:
-        return True
-    return bool(agreement < 0.15 and differs(first.thumbnail, other.thumbnail, 5).mean() > 0.5)
+    changed = differs(first.thumbnail, other.thumbnail, 5).mean()
+    return bool(
+        changed > 0.5 if agreement < 0.15 else changed > 0.1 and np.linalg.norm(shift) > 0.7
+    )
 
 
 def doubts(

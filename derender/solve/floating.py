@@ -54,7 +54,7 @@ def afloat(box: Box, room: Plate, camera: Camera, ground: float) -> Box | None:
     With no shadow to go by, only a box that would pierce the back wall floats.
     """
     eye, readings = camera.position[1] - ground, []
-    if box.size[::2].min() > 0.9:
+    if box.size[::2].max() < 1.5 * box.size[::2].min():  # A platform, not a wall.
         return None
     beneath = _light_along_foot(room, camera, box, ground)
     for share in np.linspace(0.25, 0.7, 46):

@@ -22,21 +22,31 @@ _ASPECTS = {"pyramid": 0.95, "octahedron": 1.5, "bowl": 0.5}
 _WIDTH_SPREAD, _ASPECT_SPREAD = 0.15, 0.06
 # What an unusual reading costs, in the units of `Fit.costs`.
 _TURNED, _AFLOAT, _SEEN_THROUGH, _ON_A_LEDGE = 4.0, 9.0, 5.0, 3.0
+_CALIBRATION = 0.7  # Makes 90% intervals cover about that share of validation errors.
 _GAINS = np.linspace(0.7, 1.15, 10).reshape(-1, 1, 1, 1)
-_GAMMAS = np.array([1.0, 1.15, 1.3]).reshape(-1, 1, 1)
+# The codes under some tone curves; the last is warm with soft highlights, as ThreeDWorld's is.
+_BASES = GOAL_COLORS / 255
+_TONED = np.array(
+    [_BASES, _BASES**1.15, _BASES**1.3, _BASES * (1.5, 1.3, 1.25) / (1 + 0.62 * _BASES)]
+)
 _SOLIDS = [(shape, shape_points(shape, 32)) for shape in SHAPES]
 _SOLIDS.append(("octahedron", np.concatenate([np.eye(3), -np.eye(3)]) / 2))  # Corners on its axes.
 
 
-def _label(track: Track, plate: Plate) -> int:
-    """The segmenter's votes, weighed against the colour of the best-lit part under any light."""
+def label_of(votes: Array, plate: Plate) -> int:
+    """The segmenter's votes, weighed against its colours under any light."""
     mask = plate.mask > 0.5
     pixels = plate.image[core if (core := grow(mask, -1)).sum() > 8 else mask]
     pixels = pixels[np.argsort(pixels.sum(axis=1))]
-    lit = np.median(pixels[int(0.7 * len(pixels)) :], axis=0)
-    looks = 255 * ((GOAL_COLORS / 255) ** _GAMMAS * _GAINS).clip(0, 1)
-    distances = np.linalg.norm(to_lab(looks) - to_lab(lit), axis=1).reshape(-1, len(GOAL_COLORS))
-    costs = distances.min(axis=0) / 3 - np.log(track.probabilities[: AGENT - 1] + 0.02)
+    costs = -np.log(votes[: AGENT - 1] + 0.02)
+    # A lit face says how light it is; but strong light washes hue out, which shade does not.
+    for part, light in (
+        (pixels[int(0.7 * len(pixels)) :], 1.0),
+        (pixels[: len(pixels) // 2 + 1], 0.7),
+    ):
+        looks = 255 * (_TONED * _GAINS * light).clip(0, 1)
+        distances = np.linalg.norm(to_lab(looks) - to_lab(np.median(part, axis=0)), axis=1)
+        costs += distances.reshape(-1, len(GOAL_COLORS)).min(axis=0) / 5
     return int(costs.argmin()) + 1
 
 
@@ -88,10 +98,11 @@ def fit_goal(
         fit = solids.fit_solids(camera, points, outlines, usual, spreads, levels, steps=8)
         for row, (support, _, penalty, turn) in enumerate(trials):
             cost = fit.costs[row] + penalty + _TURNED * bool(turn)
-            readings.append((cost, shape, support, fit, row))
+            if fit.poses[row, 1] > ground or support != "air":
+                readings.append((cost, shape, support, fit, row))
     _, shape, support, fit, row = min(readings, key=lambda reading: reading[0])
-    label = _label(track, plate)
-    sigma = np.sqrt(np.diag(fit.covariances[row]))
+    label = label_of(track.probabilities, plate)
+    sigma = _CALIBRATION * np.sqrt(np.diag(fit.covariances[row]))
     poor = bool(fit.misfits[row] > 0.6 + 0.04 * extent)
     box = solids.box_of(fit.poses[row])
-    return Body(label, ["goal{}"], [box], [sigma], track, shape, support, poor)
+    return Body(label, ["goal{}"], [box], [sigma], track, shape, support, poor=poor)

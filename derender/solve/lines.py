@@ -8,14 +8,14 @@ import numpy as np
 from derender.geometry.rotation import Array
 from derender.models.detections import resize
 from derender.solve.color import chromaticity, grow, lightness
-from derender.solve.edges import profiles, sample
+from derender.solve.edges import locate_edges, profiles, sample
 from derender.solve.plates import Plate
 
 _WIDTH, _COLUMNS, _BAND = 208, 26, 4  # Of the reduced picture in which the wall's foot is sought.
 _STEEPEST = 0.45
 _FULL_STEP = 0.15  # A change of this much, in log lightness, counts as a whole edge.
 _FAINTEST = 0.08
-_SEGMENT_WIDTH = 720
+_SEGMENT_WIDTH, _PROBES = 720, 20
 
 
 def _features(rgb: Array) -> Array:
@@ -102,3 +102,19 @@ def segments(image: Array, avoid: Array) -> Array:
     # A codec's blocks leave short edges that are exactly level or upright.
     clear &= (np.abs(ends[:, 1] - ends[:, 0]).min(axis=1) * scale > 0.7) | (lengths > 60)
     return ends[np.argsort(-lengths * clear)[: min(np.count_nonzero((lengths > 14) & clear), 400)]]
+
+
+def remeasured(image: Array, ends: Array) -> tuple[Array, Array]:
+    """Segments fitted to sub-pixel edges, and how far each one's ends may be off, in pixels."""
+    shares, along = np.linspace(-0.9, 0.9, _PROBES), (ends[:, 1] - ends[:, 0]) / 2
+    half = np.linalg.norm(along, axis=1, keepdims=True)
+    normals = along[:, ::-1] * (1, -1) / half
+    points = ends.mean(axis=1)[:, None] + shares[:, None] * along[:, None]
+    offsets = locate_edges(image, points.reshape(-1, 2), normals.repeat(_PROBES, 0), 1.0, 3)[0]
+    offsets = offsets.reshape(-1, _PROBES)
+    line = np.polynomial.polynomial.polyfit(shares, offsets.T, 1)
+    scatter = (offsets - line[0, :, None] - line[1, :, None] * shares).std(axis=1)
+    moves = line[0, :, None] + line[1, :, None] * (-1, 1)
+    # A codec's errors run for a block's length, so short segments have few independent points.
+    errors = (scatter + 0.05) * np.sqrt(3 / np.minimum(half[:, 0] / 8, _PROBES))
+    return ends + moves[..., None] * normals[:, None], errors

@@ -26,6 +26,7 @@ _PLAIN_ENOUGH = 0.955  # With this overlap and one piece, a box needs no rival.
 # How much more overlap each reading needs than a plain box.
 _RAMP, _TURNED, _SEPARATE = 0.015, 0.04, 0.05
 _POOR = 0.75
+_LEAST_RAMP = 0.25  # Metres: of its run and of its platform's sides.
 _USUAL_PLATFORM, _USUAL_SLOPE = 0.7, 1.0
 
 
@@ -102,7 +103,9 @@ def _ramps(fitter: Fitter) -> Iterator[Model]:
                 values[5] = run
                 starts.append(Model(names, build, values.copy(), _ramp_prior))
         if starts:
-            yield _settle(fitter, starts)
+            ramp = _settle(fitter, starts)
+            if min(ramp.values[5], *ramp.boxes[0].size[::2]) > _LEAST_RAMP:
+                yield ramp
 
 
 def _turned(fitter: Fitter, plain: Model) -> Iterator[Model]:

@@ -25,13 +25,12 @@ from derender.solve.goals import fit_goal
 from derender.solve.obstacles import fit_obstacle
 from derender.solve.occluders import fit_occluder
 from derender.solve.pits import fit_pits
+from derender.solve.scale import oversize
 from derender.solve.scan import Footage, Scan, scan_video
-from derender.solve.solids import USUAL_WIDTH, WIDTH
+from derender.solve.solids import USUAL_WIDTH
 from derender.solve.tracks import find_cast
 from derender.state import Entity
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
-
-_AGENT_SPREAD, _GOAL_SPREAD = 0.035, 0.07  # Of the logs of their widths, which set the scale.
 
 
 @dataclass(frozen=True)
@@ -60,7 +59,7 @@ def _estimate(
     outputs = np.concatenate([r.outputs for r in read_images(networks, evidence.stills)])
     guess = Camera.from_euler((0, 1.5, 1), (20, 180, 0), size)
     guess = decode_camera(outputs, size, rigs=False) if len(outputs) else guess
-    camera = cameras.orient(guess, feet, ends, size)
+    camera = cameras.orient(guess, feet, ends, evidence.room.image)
     height = standing_height(camera, evidence.glimpses) if evidence.glimpses else 0
     height = height if height > 0.3 else 1.5
     pit = any(track.like_floor and track.footprint.mean() > 0.05 for track in evidence.plates)
@@ -80,7 +79,14 @@ def _fit_bodies(evidence: Evidence, camera: Camera, ground: float, snap: bool) -
             track.like_floor and (ground or track.footprint.mean() > 0.1)
         ):
             found.append(fit_obstacle(track, plate, evidence.room, camera, ground, lane, snap))
-    obstacles = [body for body in found if body and body.track]
+    # What is detected once or twice and fits no shape is a shadow, or a wall in mid-air.
+    obstacles = [
+        body
+        for body in found
+        if body
+        and body.track
+        and not (body.poor and len(body.track.rows) <= 2 < len(body.track.presence))
+    ]
     goals = []
     for track, plate in evidence.plates.items():
         if track.kind == AGENT:
@@ -112,16 +118,6 @@ def _fit_motion(
     boxes = [box for body in bodies if body.label == OBSTACLE for box in body.boxes]
     goals = np.reshape([body.boxes[0].center for body in bodies if body.label < AGENT], (-1, 3))
     return fit_agent(camera, scan.times, scan.shown, glimpses, surfaces_of(boxes, 0.0), goals)
-
-
-def _oversize(bodies: list[Body], motion: Motion | None) -> float:
-    """How much larger than usual the agent and goals have come out."""
-    widths = [(body.boxes[0].size[0], _GOAL_SPREAD) for body in bodies if body.label < AGENT]
-    widths += [(np.exp(motion.poses[0, WIDTH]), _AGENT_SPREAD)] if motion else []
-    values, spreads = np.array([*widths, (USUAL_WIDTH, 1)]).T
-    return float(
-        np.exp(np.average(np.log(values / USUAL_WIDTH).clip(-0.3, 0.3), weights=spreads**-2))
-    )
 
 
 def fit_scene(
@@ -165,7 +161,7 @@ def fit_scene(
         if rig is None:
             bodies = _fit_bodies(evidence, camera, ground, snap)
             time_bodies(bodies, video, scan, camera, ground)
-            excess = _oversize(bodies, _fit_motion(evidence, scan, camera, ground, bodies))
+            excess = oversize(bodies, _fit_motion(evidence, scan, camera, ground, bodies))
             camera = cameras.place(camera, (camera.position[1] - ground) / excess, ground, feet)
 
     bodies = _fit_bodies(evidence, camera, ground, snap)

@@ -24,11 +24,11 @@ def cues(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> t
         ends = camera.project(box.corners[EDGES]).clip(-3e4, 3e4).astype(np.int32)
 
         farthest = np.linalg.norm(box.corners - camera.position, axis=1).argmax()
-        cv2.polylines(lines, list(ends[(farthest != EDGES).all(axis=1) & (seen > 0)]), False, 1)
+        cv2.polylines(lines, list(ends[(farthest != EDGES).all(axis=1)]), False, 1)
     plain = ~grow(lines > 0, round(2 * scale) + 1)
     inside, around = drawn & plain, grow(drawn, round(25 * scale)) & ~drawn & plain
-    if inside.sum() < 20:
-        inside = drawn
+    if slender := inside.sum() < 40 * scale**2:
+        inside = drawn & ~plate.blocked
     if not inside.any() or not around.any():
         return 0.0, 0.0
     gray = cv2.cvtColor(plate.image, cv2.COLOR_RGB2GRAY).astype(np.float32)
@@ -38,9 +38,11 @@ def cues(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> t
     texture = np.quantile(grain[inside], 0.7) / (np.quantile(grain[around], 0.7) + 0.05)
     own, room = (np.median(chromaticity(plate.image[part]), axis=0) for part in (inside, around))
     way = room - chromaticity(OBSTACLE_COLOR)
-    return float(texture), float((own - chromaticity(OBSTACLE_COLOR)) @ way / (way @ way + 1e-4))
+    color = float((own - chromaticity(OBSTACLE_COLOR)) @ way / (way @ way + 1e-4))
+    # With no room between its edges to see texture in, colour has to do.
+    return min(color, 0.5) * 0.5 if slender else float(texture), color
 
 
 def is_transparent(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> bool:
     texture, color = cues(plate, camera, boxes, ground)
-    return texture + 0.6 * min(max(color, 0), 0.5) > 0.43
+    return color > 0.15 and texture + 0.6 * min(color, 0.5) > 0.43

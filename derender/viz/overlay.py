@@ -47,7 +47,9 @@ def _draw_label(image: Array, camera: Camera, entity: Entity, taken: list[Array]
     text = f"{entity.id} [{entity.label}]" if entity.label < AGENT else entity.id
     text += "" if entity.visible else " (hidden)"
     (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.45, 1)
-    top = camera.project(np.add(entity.center, (0, np.ptp(entity.box.corners[:, 1]) / 2, 0)))
+    # Above a small entity, and on a large one.
+    lift = entity.size[1] / 2 if entity.label <= AGENT else -0.1
+    top = camera.project(np.add(entity.center, (0, lift, 0)))
     limit = np.array(image.shape[1::-1]) - (width + 4, 6)
     place = np.clip(top - (width / 2, 18), (2, height + 4), limit)
     while any((np.abs(place - other) < (width + 10, height + 6)).all() for other in taken):

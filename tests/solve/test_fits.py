@@ -5,7 +5,9 @@ import pytest
 from derender.geometry.rigs import RIGS
 from derender.geometry.shapes import shape_points
 from derender.solve import edges, solids
+from derender.solve.goals import label_of
 from derender.solve.path import smooth_path
+from derender.solve.plates import Plate
 from derender.solve.viterbi import cheapest_path
 
 CAMERA = RIGS["one_goal"].camera((1080, 720))
@@ -58,3 +60,20 @@ def test_viterbi_matches_exhaustive_search():
         paths = np.array(list(np.ndindex((3,) * 5)))
         totals = costs[np.arange(5), paths].sum(1) + switches[paths[:, :-1], paths[:, 1:]].sum(1)
         assert (cheapest_path(costs, switches) == paths[totals.argmin()]).all()
+
+
+@pytest.mark.parametrize(
+    ("top", "side", "label"),
+    [
+        ((174, 204, 48), (101, 156, 13), 2),
+        ((203, 195, 34), (124, 126, 3), 4),
+        ((69, 126, 143), (33, 71, 93), 5),
+        ((17, 170, 187), (0, 108, 133), 7),
+        ((45, 66, 88), (28, 44, 62), 6),
+    ],
+)
+def test_colour_settles_a_label_that_the_segmenter_is_unsure_of(top, side, label):
+    image = np.full((20, 20, 3), side, np.uint8)
+    image[:8] = top
+    plate = Plate(np.zeros(2), image, np.zeros((20, 20), bool), np.ones((20, 20)), [])
+    assert label_of(np.full(11, 0.1), plate) == label
