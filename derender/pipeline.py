@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,11 +12,13 @@ from derender.errors import InputError
 from derender.framewise import Reading, entities_of, read_frames
 from derender.geometry import Camera
 from derender.geometry.camera import focal_length
+from derender.geometry.rotation import as_tuple
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
 from derender.resources import CHECKPOINTS, weights_digest
 from derender.solve.scene import Scene, fit_scene
-from derender.state import FrameState, VideoInfo, VideoState
+from derender.state import Entity, FrameState, VideoInfo, VideoState
+from derender.video.bars import Unbarred
 from derender.video.reader import Video
 from derender.viz.overlay import write_overlay
 
@@ -47,6 +50,19 @@ def _framewise_scene(
         camera = decode_camera(rows, size, rigs=camera == "auto")
     warnings = [] if outputs else ["no entities were found"]
     return Scene(camera, times, list(entities_of(readings, camera)), warnings)
+
+
+def _in_whole_picture(scene: Scene, left: int, top: int) -> Scene:
+    """From the pixels between black bars to those of the file."""
+    if not (left or top):
+        return scene
+
+    def shifted(entity: Entity) -> Entity:
+        box = entity.box2d and as_tuple(np.add(entity.box2d, (left, top) * 2), 1)
+        return entity.model_copy(update={"box2d": box})
+
+    entities = [list(map(shifted, frame)) for frame in scene.entities]
+    return replace(scene, camera=scene.camera.window(-left, -top), entities=entities)
 
 
 class Derenderer:
@@ -84,6 +100,8 @@ class Derenderer:
         if isinstance(camera, Camera):
             _check_fits(camera, video)
             camera = camera.model_copy(update={"source": "given"})
+        picture = Unbarred(video)
+        inner = camera if isinstance(camera, str) else camera.window(*picture.corner)
 
         def report(lap: int, index: int) -> None:
             if progress:
@@ -93,17 +111,18 @@ class Derenderer:
         times: list[float] = []
         readings: list[Reading | None] = []
         if refine:
-            scene = fit_scene(video, self._networks, camera, every_frame, progress=report)
+            scene = fit_scene(picture, self._networks, inner, every_frame, progress=report)
         else:
-            for time, reading in read_frames(self._networks, video.frames()):
+            for time, reading in read_frames(self._networks, picture.frames()):
                 report(0, len(times))
                 times.append(time)
                 readings.append(reading)
-            scene = _framewise_scene(readings, times, camera, video.size)
+            scene = _framewise_scene(readings, times, inner, picture.size)
+        scene = _in_whole_picture(scene, *picture.corner)
         width, height = video.size
         state = VideoState(
             video=VideoInfo(source=video.path.name, width=width, height=height, fps=video.fps),
-            camera=scene.camera,
+            camera=scene.camera if isinstance(camera, str) else camera,
             weights=self._digest,
             warnings=scene.warnings,
             frames=[
@@ -114,6 +133,12 @@ class Derenderer:
             ],
         )
         if overlay is not None:
-            masks = {index: reading.detections for index, reading in enumerate(readings) if reading}
+            masks = {
+                index: replace(
+                    r.detections, size=video.size, windows=r.detections.windows + picture.corner * 2
+                )
+                for index, r in enumerate(readings)
+                if r
+            }
             write_overlay(Path(overlay), video, state, masks)
         return state

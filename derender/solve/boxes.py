@@ -19,6 +19,7 @@ from derender.solve.plates import Plate
 _NUDGE = 1e-4
 _SPACING = 5  # Pixels between the points at which an edge is measured.
 _NOISE = 1.25  # Pixels a point; high, because the points of one edge err together.
+_CALIBRATION = 0.7  # Makes 90% intervals cover about that share of validation errors.
 _FAINT = 6.0  # The contrast, in grey levels, at which an edge gets half its weight.
 
 
@@ -40,7 +41,7 @@ class Model:
         """The standard deviations of each box's centre."""
         assert self.covariance is not None
         slope = _gradient(lambda v: np.array([b.center for b in self.build(v)]), self.values)[1]
-        return list(np.sqrt(((slope @ self.covariance) * slope).sum(axis=-1)))
+        return list(_CALIBRATION * np.sqrt(((slope @ self.covariance) * slope).sum(axis=-1)))
 
 
 def _gradient(function: Callable[[Array], Array], values: Array) -> tuple[Array, Array]:

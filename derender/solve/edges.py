@@ -25,6 +25,8 @@ _TO_YCC = (_TO_YCC * (1, 0.7, 0.7)).astype(np.float32)
 
 def sample(image: Array, pixels: Array) -> Array:
     """Bilinear values at pixels (n, m, 2), as float32."""
+    if not pixels.size:
+        return np.zeros(pixels.shape[:2] + image.shape[2:], np.float32)
     places = (pixels - 0.5).astype(np.float32)
     values = cv2.remap(image, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
     return values.astype(np.float32)

@@ -56,7 +56,7 @@ def _rough_feet(room: Plate) -> list[tuple[Array, Array]]:
 
 def _refined(room: Plate, ends: Array, step: Array) -> Array | None:
     """Move a line to the steepest part of its step; None if few places along it agree."""
-    unit = room.blocked.shape[1] / _WIDTH
+    unit = max(room.blocked.shape[1] / _WIDTH, 1)
     shares = np.linspace(0.02, 0.98, 64)[:, None]
     agreeing = np.zeros(1, bool)
     for reach in (3 * unit, 1.5 * unit):

@@ -99,7 +99,7 @@ class Video:
         except av.FFmpegError as error:
             raise InputError(self.path, f"not a readable video: {error.strerror}") from error
 
-    def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
+    def frames(self, wanted: Collection[int] | None = None) -> Generator[Frame]:
         """Every frame, or those whose index is in `wanted`, decoded a little ahead on a thread."""
         with closing(self._decode(wanted)) as frames, ThreadPoolExecutor(1) as thread:
 

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
-from derender import Camera, InputError
+from derender import Camera, InputError, load_state
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import angle_between
 from derender.state.passes import write_image
 from derender.synth.sampler import Recipe, sample_scene
+from derender.video.reader import Video
 from tests.builders import SIZE, goal, named, save_video, scene_of, walk, wall
 
 
@@ -77,3 +78,28 @@ def test_a_video_of_nothing_gives_empty_frames(derenderer, tmp_path, level, warn
     state = derenderer(path, refine=refine)
     assert [frame.entities for frame in state.frames] == [[], [], []]
     assert (warning if refine else "no entities") in state.warnings[0]
+
+
+@pytest.mark.parametrize("bars", [((20, 20), (0, 0)), ((0, 0), (38, 38))])
+def test_black_bars_change_only_the_pixel_coordinates(derenderer, renderer, tmp_path, bars):
+    scene = scene_of(walk(), goal(), wall())
+    image = np.pad(renderer.color(scene, 0, (0, 0, *SIZE)), (*bars, (0, 0)))
+    state = derenderer(save_video(tmp_path / "a.mp4", [image] * 2))
+    assert state.camera.source == "rig:one_goal"
+    assert (state.camera.cx, state.camera.cy) == (image.shape[1] / 2, image.shape[0] / 2)
+    found = named(state.frames[0], "goal")
+    assert found.center == pytest.approx(goal().poses[0].center, abs=0.02)
+    assert found.box2d[:2] == pytest.approx(state.camera.project(found.box.corners).min(0), abs=0.1)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_part_of_a_picture_gives_a_state(derenderer, sample, tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    (frame,) = Video(sample).frames({120})
+    image = np.rot90(frame.image[::3, ::3], seed % 4)
+    (top, left), (height, width) = rng.integers(0, 120, 2), rng.integers(32, 200, 2)
+    write_image(tmp_path / "a.png", np.ascontiguousarray(image[top:, left:][:height, :width]))
+    state = derenderer(tmp_path / "a.png")
+    assert state.warnings
+    state.save(tmp_path / "a.json")
+    assert load_state(tmp_path / "a.json") == state

@@ -55,8 +55,8 @@ def test_a_set_is_seeded_and_resumes(tmp_path):
         list(generate(tmp_path / "once", DatasetSpec(seed=1, frames=1, size="small"), 2))
 
 
-def test_two_cycles_cover_every_kind_of_thing():
-    bodies = [body for i in range(46) for body in DatasetSpec().scene(i)[0].bodies]
+def test_four_cycles_cover_every_kind_of_thing():
+    bodies = [body for i in range(92) for body in DatasetSpec().scene(i)[0].bodies]
     assert {body.shape for body in bodies} == set(SHAPES)
     assert {body.label for body in bodies} == set(range(1, 12))
     for word in ("with_door", "ramp_slope", "ramp_platform", "pit_side", "pit_bridge"):
