@@ -142,9 +142,7 @@ def real(_: Path) -> None:
             ]
             start = next(e.center for e in frames[0].entities if e.label == 9)
             right = np.mean([own == wanted for own in labels])
-            print(
-                f"{clip.name}, refine {refine}: {state.camera.source}, {right:.0%} right, from {start}"
-            )
+            print(clip.name, f"{refine=}", state.camera.source, f"{right:.0%} right, from {start}")
 
 
 if __name__ == "__main__":

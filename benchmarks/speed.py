@@ -16,7 +16,7 @@ from derender.tables import markdown_table
 from derender.video.reader import Video
 
 _VIDEOS = {196: 1, 400: 0, 882: 7, 4000: 0}  # Frames, AGENT's least to its most and beyond: scene.
-_STAGES = ("scan_video", "gather", "_fit_bodies", "time_bodies", "_fit_motion")
+_STAGES = ("scan_video", "gather", "choose_camera", "fit_bodies", "time_bodies", "_fit_motion")
 
 
 def render(folder: Path, length: int) -> None:

@@ -103,7 +103,7 @@ def _trunk(g: _Graph, spec: SegmenterSpec) -> list[str]:
 
 
 def features_graph(weights: dict[str, Array], spec: SegmenterSpec) -> bytes:
-    """From an image and its colours to levels 0 to 2, then each anchor level's logits and deltas."""
+    """From an image and its colours to levels 0 to 2, then the anchors' logits and deltas."""
     g = _Graph(weights)
     maps = [g.conv(x, f"pyramid.lateral.{k}", relu=False) for k, x in enumerate(_trunk(g, spec))]
     if len(maps) == 3:

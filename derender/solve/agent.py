@@ -1,4 +1,4 @@
-"""The agent's shape, size and pose in every frame, from its outlines."""
+"""The agent's size and pose in every frame, from its outlines."""
 
 from __future__ import annotations
 
@@ -6,25 +6,27 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.ndimage import gaussian_filter1d, median_filter
 
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array
-from derender.geometry.shapes import AGENT_SHAPES, shape_points
 from derender.solve import contact, solids
-from derender.solve.edges import ON_EDGE, OUTLINE_POINTS, WITHIN
+from derender.solve.agent_shape import (
+    POINTS,
+    WIDTH_SPREAD,
+    are_whole,
+    best_of,
+    choose_shape,
+    fit_freely,
+    upright_poses,
+)
+from derender.solve.edges import ON_EDGE, OUTLINE_POINTS
 from derender.solve.follow import Glimpse
 from derender.solve.heading import find_headings
 from derender.solve.path import runs_of, smooth_path
 from derender.solve.solids import ASPECT, CENTER, FIXED, PITCH, USUAL_WIDTH, WIDTH, YAW
 
-_ASPECTS = {"cube": (1.0, 0.02), "sphere": (1.0, 0.02), "cone": (1.2, 0.15)}  # Usual; spread.
-_POINTS = {shape: shape_points(shape, 24) for shape in AGENT_SHAPES}
-_FREEDOM = {"cube": 3.0, "sphere": 0.0, "cone": 2.0}  # What its extra angles cost a shape.
-_WIDTH_SPREAD = 0.1
 _LEAST_TILT = 7.0  # Degrees. Less is noise.
-_TILTED = 2.0  # What a fit that starts from a tilt costs.
 _CENTER_ONLY = np.array([1, 1, 1, *[FIXED] * 5])
 
 
@@ -39,78 +41,6 @@ class Motion:
     seen: Array
     supports: list[Box | str | None]
     poor: bool
-
-
-def _starts(camera: Camera, outlines: Array, width: float, aspect: float) -> Array:
-    """Upright poses at the depth that the outlines' size suggests."""
-    pixels, extents = solids.middles(outlines)
-    depths = camera.fx * 1.15 * width * max(aspect, 1) / extents[:, None]
-    poses = np.zeros((len(outlines), 8))
-    poses[:, CENTER] = camera.position + camera.rays(pixels) * depths
-    poses[:, [WIDTH, ASPECT]] = np.log([width, aspect])
-    return poses
-
-
-def _best_of(
-    camera: Camera, shape: str, outlines: Array, starts: Array, turns: ArrayLike, spreads: ArrayLike
-) -> solids.Fit:
-    """Start from each of some `turns` (n, 3), and keep the best fit for each outline."""
-    count, turns = len(starts), np.asarray(turns)
-    usual = np.repeat(starts, len(turns), axis=0)
-    usual[:, PITCH:] += np.tile(turns, (count, 1))
-    fit = solids.fit_solids(camera, _POINTS[shape], outlines.repeat(len(turns), 0), usual, spreads)
-    costs = fit.costs.reshape(count, -1) + _TILTED * turns[:, ::2].any(axis=1)
-    best = costs.argmin(axis=1) + np.arange(count) * len(turns)
-    return solids.Fit(fit.poses[best], costs.min(axis=1), fit.covariances[best], fit.misfits[best])
-
-
-def _fit_freely(
-    camera: Camera, shape: str, outlines: Array, starts: Array, aspect: float
-) -> solids.Fit:
-    """With no heading to go by. `aspect` is the spread of the log of height over width."""
-    turns, angles = {
-        "cube": ([(0, 0, 0), (0, 30, 0), (0, 60, 0)], (10, 60, 10)),
-        "sphere": ([(0, 0, 0)], (FIXED,) * 3),
-        "cone": ([(0, camera.euler[1], roll) for roll in (0, -30, 30)], (6, FIXED, 12)),
-    }[shape]
-    return _best_of(camera, shape, outlines, starts, turns, (1, 1, 1, FIXED, aspect, *angles))
-
-
-def _whole(outlines: Array) -> Array:
-    shares = (outlines[..., 4] != WITHIN).mean(axis=1)
-    return shares >= min(0.85, np.quantile(shares, 0.8))
-
-
-def _choose_shape(
-    camera: Camera, outlines: Array, surfaces: Sequence[contact.Surface] = ()
-) -> tuple[str, solids.Fit]:
-    """The shape that best fits some whole outlines, at the usual width.
-
-    Blur makes a sphere look like a smaller cube, so with `surfaces`, the size at which each
-    shape would rest on them counts too.
-    """
-    outlines = outlines[_whole(outlines)]
-    outlines = outlines[:: len(outlines) // 16 + 1]
-    fits = {
-        shape: _fit_freely(
-            camera, shape, outlines, _starts(camera, outlines, USUAL_WIDTH, aspect), spread
-        )
-        for shape, (aspect, spread) in _ASPECTS.items()
-    }
-    costs = {shape: np.median(fit.costs) + _FREEDOM[shape] for shape, fit in fits.items()}
-    for shape, fit in fits.items() if surfaces else ():
-        clear = contact.clearances(surfaces, solids.offsets_of(_POINTS[shape], fit.poses))
-        scales = contact.resting_scales(camera, surfaces, fit.poses[:, CENTER], clear)
-        costs[shape] += (np.log(contact.common_scale(scales, _WIDTH_SPREAD)) / _WIDTH_SPREAD) ** 2
-    return min(fits.items(), key=lambda item: costs[item[0]])
-
-
-def standing_height(camera: Camera, glimpses: Mapping[int, Glimpse]) -> float:
-    """How far the camera is above where an agent of the usual width starts."""
-    outlines = np.array([glimpse.outline for glimpse in glimpses.values()], float)
-    shape, fit = _choose_shape(camera, outlines[_whole(outlines)][:8])
-    lowest = fit.poses[:, 1] + solids.offsets_of(_POINTS[shape], fit.poses)[..., 1].min(axis=1)
-    return float(camera.position[1] - np.median(lowest))
 
 
 def _between(times: Array, known: Array, values: Array) -> Array:
@@ -131,15 +61,15 @@ class _Tracker:
         self.camera, self.times, self.outlines, self.surfaces = camera, times, outlines, surfaces
         self.seen, self.sources = sources >= 0, sources.clip(0)
         self.own = np.flatnonzero(self.seen)[np.unique(sources[self.seen], return_index=True)[1]]
-        self.shape, sample = _choose_shape(camera, outlines, surfaces)
-        self.points, whole = _POINTS[self.shape], _whole(outlines)
+        self.shape, sample = choose_shape(camera, outlines, surfaces)
+        self.points, whole = POINTS[self.shape], are_whole(outlines)
         aspect = np.exp(np.median(sample.poses[:, ASPECT]))
-        starts = _starts(camera, outlines, USUAL_WIDTH, aspect)
+        starts = upright_poses(camera, outlines, USUAL_WIDTH, aspect)
         # A part of an outline is too small to say how far away it is.
         depths = camera.to_camera(starts[:, CENTER])[:, 2:]
         ratios = _between(times[self.own], whole, depths) / depths
         starts[:, CENTER] = camera.position + (starts[:, CENTER] - camera.position) * ratios
-        self._take(_fit_freely(camera, self.shape, outlines, starts, FIXED))
+        self._take(fit_freely(camera, self.shape, outlines, starts, FIXED))
         self.whole = whole[self.sources] & self.seen
 
     def _take(self, fit: solids.Fit) -> None:
@@ -175,16 +105,14 @@ class _Tracker:
     def calibrate(self) -> None:
         """Take the size at which the agent most often rests on something."""
         scales = self._scales()[0][self.own][self.whole[self.own]]
-        scale, poses = contact.common_scale(scales, _WIDTH_SPREAD), self.fit.poses
+        scale, poses = contact.common_scale(scales, WIDTH_SPREAD), self.fit.poses
         poses[:, CENTER] = self.camera.position + (poses[:, CENTER] - self.camera.position) * scale
         poses[:, WIDTH] += np.log(scale)
         self._take(self.fit)
 
     def refit(self, poses: Array, spreads: Array, pitches: Sequence[float] = (0,)) -> None:
         turns = [(pitch, 0, 0) for pitch in pitches]
-        self._take(
-            _best_of(self.camera, self.shape, self.outlines, poses[self.own], turns, spreads)
-        )
+        self._take(best_of(self.camera, self.shape, self.outlines, poses[self.own], turns, spreads))
 
     def trace(self) -> Array:
         """The path; also sets `supports` and `flying`."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -48,7 +47,6 @@ def name_boxes(bodies: Sequence[Body]) -> dict[Box, str]:
 class Assembler:
     scan: Scan
     camera: Camera
-    ground: float
     bodies: Sequence[Body]
     names: dict[Box, str]
 
@@ -155,8 +153,8 @@ class Assembler:
             yield [] if self.scan.shown[index] == BLACK else [agent, *still] if agent else still
 
 
-def _order(entity: Entity) -> tuple[int, list[str]]:
-    return max(entity.label, AGENT), re.split("_", entity.id)
+def _order(entity: Entity) -> tuple[int, str]:
+    return max(entity.label, AGENT), entity.id
 
 
 def join_moved_goals(bodies: list[Body]) -> list[Body]:

@@ -20,7 +20,7 @@ _FLYING, _HOVERING, _SWITCH = 1.8, 8.0, 3.0
 
 @dataclass(frozen=True, eq=False)
 class Surface:
-    """The plane `normal . x == level`: the ground, or the upper face of a box."""
+    """The plane `normal . x == level`: the floor, or the upper face of a box."""
 
     normal: Array
     level: float
@@ -34,8 +34,8 @@ class Surface:
         return (np.abs(local) < self.box.size / 2 + _OVERHANG).all(axis=-1)
 
 
-def surfaces_of(boxes: Sequence[Box], floor: float) -> list[Surface]:
-    surfaces = [Surface(np.array([0, 1.0, 0]), floor)]
+def surfaces_of(boxes: Sequence[Box]) -> list[Surface]:
+    surfaces = [Surface(np.array([0, 1.0, 0]), 0.0)]
     for box in boxes:
         upward = box.world_from_box[1]
         # A steep slope's end faces up more than its broad side does.

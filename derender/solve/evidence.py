@@ -65,10 +65,7 @@ def gather(
         stills += [frame.image for key in whole.keys if key.index == frame.index]
     plates = {track: exposure.plate(track, cast.things) for track, exposure in exposures.items()}
     if snap:
-        plates = {
-            track: p if track.like_floor and track.footprint.mean() > 0.1 else p.sharpened()
-            for track, p in plates.items()
-        }
+        plates = {track: p if track.is_ground else p.sharpened() for track, p in plates.items()}
     rounded: Array = np.zeros(scan.keyframes[0].thumbnail.shape[:2], np.uint8)
     for track in cast.things:
         rounded[track.footprint] |= track.kind in (AGENT, OCCLUDER)

@@ -18,6 +18,7 @@ from derender.geometry.structures import pit_box, pit_slabs
 from derender.solve.bodies import Body
 from derender.solve.color import chromaticity, lightness
 from derender.solve.edges import sample
+from derender.solve.path import runs_of
 from derender.solve.plates import Plate
 from derender.state.labels import OBSTACLE
 
@@ -26,11 +27,6 @@ _X = np.arange(-3.2, 2.8, _CELL) + _CELL / 2
 _Z = np.arange(BACK_WALL_Z + 0.1, -1.0, 2 * _CELL)
 _UNLIKE = 0.17  # In log lightness.
 _NARROWEST = 0.15
-
-
-def _runs(flags: Array) -> Array:
-    """The start and the stop (n, 2) of each run of True."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _mean(values: Array, known: Array, axis: int) -> Array:
@@ -70,7 +66,7 @@ def _gaps(unlike: Array, known: Array) -> Iterator[tuple[float, float]]:
     profile = _mean(np.minimum(unlike, 3 * _UNLIKE), known, 0)
     floor = np.quantile(profile[seen], 0.3) if seen.any() else 0
     open_ = (uniform_filter1d(profile, 7) > floor + 0.6 * _UNLIKE) & seen
-    for start, stop in _runs(uniform_filter1d(open_.astype(float), 11) > 0.5):
+    for start, stop in runs_of(uniform_filter1d(open_.astype(float), 11) > 0.5):
         if (stop - start) * _CELL > _NARROWEST and seen[[start - 8, (stop + 8) % len(seen)]].all():
             yield _step_near(profile, start, 1, 8), _step_near(profile, stop, -1, 8)
 
@@ -84,7 +80,7 @@ def _bridge(unlike: Array, known: Array) -> tuple[float, float] | None:
     level = 0.6 * np.median(profile[seen])
     runs = [
         (start, stop)
-        for start, stop in _runs((uniform_filter1d(profile, 3) < level) | ~seen)
+        for start, stop in runs_of((uniform_filter1d(profile, 3) < level) | ~seen)
         if start > 0 and stop < len(seen) and 0.3 < (stop - start) * 2 * _CELL < 1.5
     ]
     runs = [(start, stop) for start, stop in runs if seen[start:stop].mean() > 0.5]

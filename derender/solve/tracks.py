@@ -59,6 +59,11 @@ class Track:
         votes = np.mean([self.mask(key) for key in self.clearest], axis=0)
         return votes >= max(votes.max() / 2, 1e-3)
 
+    @property
+    def is_ground(self) -> bool:
+        """A pit's slab, or the floor taken for one."""
+        return bool(self.like_floor and self.footprint.mean() > 0.1)
+
 
 @dataclass(eq=False)
 class Cast:
