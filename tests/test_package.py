@@ -55,3 +55,10 @@ def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
         [site / "bin" / "derender", "video", sample], cwd=tmp_path, env=environment, check=True
     )
     assert load_state(tmp_path / "out" / "ramp.json").camera.source == "rig:one_goal"
+
+
+def test_the_manuals_python_example_runs(tmp_path, monkeypatch, capsys):
+    (tmp_path / "videos").symlink_to(ROOT / "videos")
+    monkeypatch.chdir(tmp_path)
+    exec((ROOT / "docs" / "commands.md").read_text().split("```python")[1].split("```")[0], {})
+    assert capsys.readouterr().out.split()[::4] == ["rig:one_goal", "ramp_platform"]

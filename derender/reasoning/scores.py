@@ -111,8 +111,12 @@ def human_margins(path: Path, trials: Sequence[str]) -> dict[str, float]:
             )
             if (trial := trial.replace("\\", "/").rstrip("/")) not in trials:
                 raise ValueError(f"no test trial '{trial}'; give its folder from the dataset's")
-            if video.lower() not in _VIDEOS or not math.isfinite(value := float(rating)):
-                raise ValueError("video must be expected or surprising, and rating a number")
+            if video.lower() not in _VIDEOS:
+                raise ValueError(f"video must be expected or surprising, not '{video}'")
+            # Spreadsheets part fields with semicolons where the comma is the decimal mark.
+            value = float(rating.replace(",", ".") if delimiter == ";" else rating)
+            if not math.isfinite(value):
+                raise ValueError(f"rating must be a finite number, not '{rating}'")
             ratings.setdefault((trial, video.lower()), []).append(value)
     except (ValueError, csv.Error) as error:
         raise InputError(path, f"line {reader.line_num}: {error}") from error

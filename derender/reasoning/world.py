@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,12 +15,26 @@ from derender.geometry import Box
 from derender.geometry.rotation import Array, quaternion_from_matrix
 from derender.reasoning.episode import Episode
 
+
+@contextmanager
+def _hushed() -> Iterator[None]:
+    """Importing PyBullet prints its build time, from C, on standard error."""
+    kept = os.dup(2)
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+
+
 try:
-    import pybullet
+    with _hushed():
+        import pybullet
 except ModuleNotFoundError as error:
-    raise InputError(
-        "pybullet", 'not installed: run pip install ".[reasoning]" in a clone'
-    ) from error
+    cause = 'not installed: run pip install ".[reasoning]" in a clone'
+    raise InputError("pybullet", cause) from error
 
 GRAVITY = 9.81
 CELL = 0.05

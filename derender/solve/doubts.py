@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping, Sequence
 
 import cv2
@@ -35,8 +36,8 @@ def doubts(
     motion: Motion | None,
 ) -> list[str]:
     warnings = []
-    first, *others = scan.keyframes[:: len(scan.keyframes) // 8 + 1]
-    if others and np.mean([_has_shifted(first, other) for other in others]) > 0.35:
+    pairs = list(itertools.pairwise(scan.keyframes[:: len(scan.keyframes) // 8 + 1]))
+    if pairs and np.mean([_has_shifted(*pair) for pair in pairs]) > 0.35:
         warnings.append("the camera seems to move, and the fit assumes that it does not")
     if motion is None:
         warnings.append("no agent was found" if names else "no entities were found")

@@ -109,7 +109,7 @@ def test_a_state_with_no_agent_or_goal_is_refused(data, run, tmp_path, missing, 
     result = run(
         "surprise", "--familiarization", clip.folder, "--test", tmp_path / "x.json", status=1
     )
-    assert f"x.json: there is no {missing} in it" in result.stderr
+    assert result.stderr == f"error: {tmp_path}/x.json: there is no {missing} in it\n"
 
 
 def test_a_users_model_plugs_in_sees_no_names_and_is_resumed(data, run, tmp_path):

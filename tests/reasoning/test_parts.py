@@ -101,7 +101,9 @@ def test_margins_share_one_scale_and_a_tie_is_wrong():
 
 def test_human_ratings_are_averaged_and_checked(tmp_path):
     path = tmp_path / "people.csv"
-    rows = "Trial;Video;Rating\r\nt/0;expected;10\r\n\r\nt/0;expected;20\r\nt\\0;Surprising;90\r\n"
+    rows = (
+        "Trial;Video;Rating\r\nt/0;expected;10\r\n\r\nt/0;expected;20,0\r\nt\\0;Surprising;90\r\n"
+    )
     path.write_bytes(rows.encode("utf-8-sig"))
     assert human_margins(path, ["t/0", "t/1"]) == {"t/0": 75}
     for bad in ("t/9;expected;1", "t/0;other;1", "t/0;expected;nan", "t/0;expected"):
