@@ -1,20 +1,25 @@
 """The figures of docs/reasoning.md that `derender benchmark` does not print by itself."""
 
 import argparse
+import tempfile
 import time
 from pathlib import Path
 
 import numpy as np
 from sets import rendered
 
-from derender import FrameState, VideoInfo, VideoState, load_state
+from derender import Derenderer, FrameState, VideoState, load_state
 from derender.framewise import entities_of, read_frames
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
 from derender.reasoning import load_model
 from derender.reasoning.inputs import open_state
 from derender.resources import CHECKPOINTS
-from derender.state.layout import PAD, find_trials
+from derender.state import VideoInfo
+from derender.state.layout import PAD, Clip, Trial, find_trials
+from derender.synth.clips import write_clip
+from derender.synth.dataset import DatasetSpec
+from derender.synth.renderer import Renderer
 from derender.video.reader import Video
 
 _STRIDE = 10
@@ -49,6 +54,26 @@ def transparency(data: Path) -> None:
     print(f"`transparent` is right on {sum(right)} of {len(right)} barriers")
 
 
+def cleared(data: Path) -> None:
+    """POPKI's raw margin on type 2, as it is and filmed again with both barriers transparent."""
+    model, derenderer, renderer, margins = load_model("popki"), Derenderer.load(), Renderer(), []
+    spec, root = DatasetSpec(split="test", kind="plus-trials", size="small"), data / "plus"
+    for index in range(1, 24, 3):
+        trial, scene = Trial(spec.trial_folder(root, index)), next(iter(spec.trial(index).values()))
+        for body in scene.bodies:
+            body.transparent = body.label == 10
+        clips = trial.familiarization[0], trial.expected, trial.surprising
+        with tempfile.TemporaryDirectory() as folder:
+            write_clip(again := Clip(Path(folder)), renderer, scene, images=False)
+            true = [load_state(clip.folder) for clip in (again, *clips)]
+            seen = [derenderer(again.video_path)]
+        seen += [load_state(clip.derendered(root, data / "plus-states")) for clip in clips]
+        margins.append(
+            [model([s[k]], s[3]) - model([s[k]], s[2]) for s in (true, seen) for k in (1, 0)]
+        )
+    print("Opaque, cleared; the same from pixels:", np.mean(margins, axis=0).round(1))
+
+
 def times(data: Path) -> None:
     """Seconds to read and rate one test video, with its familiarization."""
     for name, folder in (("bipack", "filmed"), ("tomnet", "filmed"), ("popki", "plus")):
@@ -62,7 +87,7 @@ def times(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (unrefined, transparency, times)}
+    sections = {f.__name__: f for f in (unrefined, transparency, cleared, times)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", choices=sections)
     parser.add_argument("--data", type=Path, default=Path("data/benchmark"))

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
+from derender.models.networks import load_segmenter
+from derender.resources import CHECKPOINTS, SEGMENTER_FILE
 from derender.state.layout import PAD, Clip
 from derender.tables import markdown_table
 from derender.video.reader import Video
@@ -67,6 +69,18 @@ def stock_rate(path: Path) -> float:
         return 1 / min(timed(lambda image=image: model([image])) for image in images)
 
 
+def backends(path: Path) -> dict[str, float]:
+    """Seconds to import and load our segmenter, and to run it on a frame, with each library."""
+    image, seconds = next(Video(path).frames({99})).image, {}
+    for library, device in (("ONNX Runtime", "cpu"), ("torch", "cpu:0")):
+        began = time.perf_counter()
+        segmenter, _ = load_segmenter(CHECKPOINTS / SEGMENTER_FILE, device)
+        seconds[f"{library}, loading"] = round(time.perf_counter() - began, 2)
+        runs = [timed(lambda own=segmenter: own.detect([image])) for _ in range(9)]
+        seconds[f"{library}, a frame"] = round(float(np.median(runs)), 3)
+    return seconds
+
+
 def stage_times(path: Path) -> Counter:
     from derender import Derenderer
     from derender.models.onnx_segmenter import OnnxSegmenter
@@ -77,8 +91,8 @@ def stage_times(path: Path) -> Counter:
     def watch(owner: object, name: str) -> None:
         function = getattr(owner, name)
 
-        def watched(*arguments):
-            began, result = time.perf_counter(), function(*arguments)
+        def watched(*arguments, **options):
+            began, result = time.perf_counter(), function(*arguments, **options)
             seconds[name] += time.perf_counter() - began
             return result
 
@@ -110,6 +124,7 @@ def main(data: Path) -> None:
             *command[:1], paths[400].video_path, *command[2:], "--camera", "estimate"
         )
     helping = min(whole_process("--help")[0] for _ in range(3))
+    print(backends(paths[400].video_path))
     stages, stock = stage_times(paths[400].video_path), stock_rate(paths[400].video_path)
     rows = [["Frames", "Seconds", "Frames/s", "x stock model", "x decoding's time", "Peak MB"]]
     for length, own in runs.items():
