@@ -80,6 +80,19 @@ def _steps(episode: Episode, seed: int) -> Iterator[_Step]:
         yield _Step(sees[number], plans, fresh or not number, logs * (moved or last))
 
 
+def _refreshed(minds: Minds, before: Minds, label: int, rng: np.random.Generator) -> Minds:
+    """Restore the variety that resampling took from the rewards of goals that were not shown.
+
+    While goals are shown one at a time, their rewards are independent given the costs.
+    """
+    rewards = minds.rewards.copy()
+    for setting in np.unique(minds.settings):
+        rows, donors = minds.settings == setting, np.flatnonzero(before.settings == setting)
+        rewards[rows] = before.rewards[rng.choice(donors, rows.sum())]
+    rewards[:, label - 1] = minds.rewards[:, label - 1]
+    return Minds(minds.settings, rewards)
+
+
 class POPKI(Rater):
     """Its priors are uniform, as in the paper, so it has nothing to train."""
 
@@ -115,7 +128,10 @@ class POPKI(Rater):
         rewards = MOST_REWARD * (1 - rng.random((_PARTICLES, GOAL_LABELS)))
         minds = Minds(rng.integers(len(SETTINGS), size=_PARTICLES), rewards)
         for episode in familiarization:
+            before = minds
             minds, own = self._watch(minds, episode, list(_steps(episode, self.seed)), rng)
+            if all(len(shown.goals) == 1 for shown in familiarization):
+                minds = _refreshed(minds, before, episode.goals[0].label, rng)
             beliefs.append(own)
         steps = list(_steps(test, self.seed))
         # Sum out what the agent knows at first: every set of the goals that it has not yet seen.

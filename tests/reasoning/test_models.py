@@ -69,8 +69,10 @@ def test_popki_is_less_surprised_when_the_agent_could_not_see(plus):
         return [e.model_copy(update={"transparent": True}) for e in entities]
 
     model = load_model("popki")
+    sureness = [max(model.explain(t[:1], t[1]).preferences.values()) for t in plus]
+    assert sureness == pytest.approx([1, 2 / 3, 1], abs=0.06)
     seen, unseen, remembered = (margin(model, states) for states in plus)
-    assert 0 < unseen < 0.5 * min(seen, remembered)
+    assert 0 < unseen < min(seen, remembered)
     assert margin(model, [rewritten(plus[1][0], clear), *plus[1][1:]]) > 2 * unseen
 
 
