@@ -80,13 +80,15 @@ def _by_pieces(fitter: Fitter, pixels: Array) -> tuple[int, int, int] | None:
     return first, last, round(_USUAL_CLEARANCE * _ROWS)
 
 
-def door_model(fitter: Fitter, wall: Model) -> Model | None:
+def door_model(fitter: Fitter, wall: Model, transparent: bool) -> Model | None:
     """The wall with its doorway cut out, if it runs along z and has one."""
     x0, x1, z0, z1, height = wall.values
     if z1 - z0 < max(0.9, 1.5 * (x1 - x0)) or height < 0.25:
         return None
     pixels, z = _face(fitter, wall)
-    if (found := _by_color(fitter, pixels) or _by_pieces(fitter, pixels)) is None:
+    # What is behind a transparent wall changes its colour as sharply as a doorway would.
+    found = None if transparent else _by_color(fitter, pixels)
+    if (found := found or _by_pieces(fitter, pixels)) is None:
         return None
     first, last, top = found
     values = np.append(

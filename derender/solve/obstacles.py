@@ -143,7 +143,8 @@ def fit_obstacle(
         return None
     fitter = Fitter(plate, camera, ground)
     plain = _plain(fitter)
-    door = door_model(fitter, fitter.to_edges(plain) if snap else plain)
+    wall = fitter.to_edges(plain) if snap else plain
+    door = door_model(fitter, wall, is_transparent(plate, camera, wall.boxes, ground))
     readings = [(0.0, [(fitter, door or plain)])]
     fit = fitter.overlap((door or plain).boxes)
     if fit < _PLAIN_ENOUGH or (len(plate.pieces) > 1 and not door):
