@@ -215,6 +215,6 @@ def fit_agent(
         for k, flying in zip(tracker.supports, tracker.flying, strict=True)
     ]
     extent = np.median(solids.middles(outlines)[1])
-    poor = bool(np.median(tracker.fit.misfits) > 0.6 + 0.04 * extent)
+    poor = solids.is_poor(float(np.median(tracker.fit.misfits)), float(extent))
     sigmas = tracker.sigmas(poses[:, CENTER])
     return Motion(tracker.shape, indices, poses, sigmas, tracker.seen, supports, poor)

@@ -16,7 +16,7 @@ from derender.solve.edges import sample
 _CELL = 0.02
 _ROWS = 24
 _NARROWEST, _WIDEST = 0.35, 1.3
-_USUAL_WIDTH, _USUAL_CLEARANCE = 0.7, 0.7  # Metres; and a share of the wall's height.
+USUAL_DOORWAY, _USUAL_CLEARANCE = 0.7, 0.7  # Metres; and a share of the wall's height.
 _DISTINCT = 0.1  # The relative change of colour that tells a doorway from the wall's face.
 
 
@@ -30,7 +30,7 @@ def _door(ground: float, values: Array) -> list[Box]:
 def _prior(values: Array) -> Array:
     x0, x1, z0, z1, height, far, near, clearance = values
     sides = np.minimum(np.array([x1 - x0, far - z0, z1 - near, height - clearance]) - 0.03, 0)
-    usual = (near - far - _USUAL_WIDTH) / 0.08, (clearance / height - _USUAL_CLEARANCE) / 0.04
+    usual = (near - far - USUAL_DOORWAY) / 0.08, (clearance / height - _USUAL_CLEARANCE) / 0.04
     return np.append(sides / 0.002, usual)
 
 
@@ -75,7 +75,7 @@ def _by_pieces(fitter: Fitter, pixels: Array) -> tuple[int, int, int] | None:
     runs = sorted((run for run in runs if len(run) > 4), key=np.median)
     if len(runs) < 3:
         return None
-    middle, half = np.median(runs[1]), (len(runs[1]) + _USUAL_WIDTH / _CELL) / 4
+    middle, half = np.median(runs[1]), (len(runs[1]) + USUAL_DOORWAY / _CELL) / 4
     first, last = np.clip([middle - half, middle + half], 3, pixels.shape[1] - 3).astype(int)
     return first, last, round(_USUAL_CLEARANCE * _ROWS)
 

@@ -103,6 +103,6 @@ def fit_goal(
     _, shape, support, fit, row = min(readings, key=lambda reading: reading[0])
     label = label_of(track.probabilities, plate)
     sigma = _CALIBRATION * np.sqrt(np.diag(fit.covariances[row]))
-    poor = bool(fit.misfits[row] > 0.6 + 0.04 * extent)
+    poor = solids.is_poor(fit.misfits[row], extent)
     box = solids.box_of(fit.poses[row])
     return Body(label, ["goal{}"], [box], [sigma], track, shape, support, poor=poor)

@@ -27,7 +27,7 @@ _PLAIN_ENOUGH = 0.955  # With this overlap and one piece, a box needs no rival.
 _RAMP, _TURNED, _SEPARATE = 0.015, 0.04, 0.05
 _POOR = 0.75
 _LEAST_RAMP = 0.25  # Metres: of its run and of its platform's sides.
-_USUAL_PLATFORM, _USUAL_SLOPE = 0.7, 1.0
+USUAL_PLATFORM, USUAL_SLOPE = 0.7, 1.0
 
 
 def _block(ground: float, values: Array) -> list[Box]:
@@ -55,7 +55,7 @@ def _ramp(ground: float, heading: int, values: Array) -> list[Box]:
 
 
 def _ramp_prior(values: Array) -> Array:
-    length = (math.hypot(*values[4:6]) - _USUAL_SLOPE) / 0.15
+    length = (math.hypot(*values[4:6]) - USUAL_SLOPE) / 0.15
     square = (values[1] - values[0] - values[3] + values[2]) / 0.15
     return np.append(
         _not_inside_out(values), [length, square, (values[6] - SLOPE_THICKNESS) / 0.004]
@@ -97,9 +97,9 @@ def _ramps(fitter: Fitter) -> Iterator[Model]:
         for whole in wholes:
             length = abs(whole[foot] - whole[back])
             values = np.append(whole, [0, SLOPE_THICKNESS])
-            values[foot] = whole[back] + np.sign(foot - back) * min(_USUAL_PLATFORM, length)
-            usual = math.sqrt(max(_USUAL_SLOPE**2 - whole[4] ** 2, 0.25))
-            for run in {usual, max(length - _USUAL_PLATFORM, usual / 2)}:
+            values[foot] = whole[back] + np.sign(foot - back) * min(USUAL_PLATFORM, length)
+            usual = math.sqrt(max(USUAL_SLOPE**2 - whole[4] ** 2, 0.25))
+            for run in {usual, max(length - USUAL_PLATFORM, usual / 2)}:
                 values[5] = run
                 starts.append(Model(names, build, values.copy(), _ramp_prior))
         if starts:
@@ -155,7 +155,8 @@ def fit_obstacle(
     fits = [
         fitter.overlap([b for _, m in parts for b in m.boxes]) - cost for cost, parts in readings
     ]
-    models = [own.to_edges(m) if snap else m for own, m in readings[int(np.argmax(fits))][1]]
+    best = readings[int(np.argmax(fits))][1]
+    models = [wall if m is plain else own.to_edges(m) if snap else m for own, m in best]
     boxes = [box for model in models for box in model.boxes]
     names = [name for model in models for name in model.names]
     sigmas = [sigma for model in models for sigma in model.sigmas()]

@@ -8,12 +8,12 @@ import numpy as np
 
 from derender.solve.agent import Motion
 from derender.solve.bodies import Body
+from derender.solve.doors import USUAL_DOORWAY
+from derender.solve.obstacles import USUAL_PLATFORM, USUAL_SLOPE
 from derender.solve.solids import USUAL_WIDTH, WIDTH
 from derender.state.labels import AGENT
 
 _TRIALS = np.linspace(-0.35, 0.35, 701)
-_USUAL_PLATFORM = _USUAL_DOORWAY = 0.7
-_USUAL_SLOPE = 1.0
 
 
 def _yardsticks(bodies: Sequence[Body], motion: Motion | None) -> Iterator[tuple[float, ...]]:
@@ -32,11 +32,11 @@ def _yardsticks(bodies: Sequence[Body], motion: Motion | None) -> Iterator[tuple
                     0.09,
                 )
             elif name.startswith("ramp_platform") and max(width, depth) < 1.2:
-                yield (width + depth) / 2 / _USUAL_PLATFORM, 0.01, 0.07
+                yield (width + depth) / 2 / USUAL_PLATFORM, 0.01, 0.07
             elif name.startswith("ramp_slope"):
-                yield height / _USUAL_SLOPE, 0.015, 0.09
+                yield height / USUAL_SLOPE, 0.015, 0.09
             elif name.endswith("door_3"):
-                yield depth / _USUAL_DOORWAY, 0.02, 0.09
+                yield depth / USUAL_DOORWAY, 0.02, 0.09
 
 
 def oversize(bodies: Sequence[Body], motion: Motion | None) -> float:

@@ -35,6 +35,11 @@ class Fit:
     misfits: Array  # (n,): the mean distance from outline to silhouette, in pixels.
 
 
+def is_poor(misfit: float, extent: float) -> bool:
+    """Whether a fit's misfit is too great for an outline of this extent, both in pixels."""
+    return bool(misfit > 0.6 + 0.04 * extent)
+
+
 def sizes_of(poses: Array) -> Array:
     return np.exp(poses[..., WIDTH, None] + poses[..., ASPECT, None] * (0, 1, 0))
 

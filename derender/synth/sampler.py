@@ -12,12 +12,13 @@ from derender.geometry import Box, Camera
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import AGENT_SHAPES, SHAPES
-from derender.geometry.structures import OCCLUDER_DISTANCE, pit_slabs
+from derender.geometry.structures import OCCLUDER_DISTANCE
 from derender.state import labels
 from derender.synth.cameras import CAMERA_MODES, sample_camera
 from derender.synth.looks import sample_look, vary_color
-from derender.synth.motion import DROP_FROM, Step, Walker, drop, topple
+from derender.synth.motion import Step, Walker, topple
 from derender.synth.obstacles import BUILDERS, PIT_KINDS, WALL_KINDS, Lane, Obstacle
+from derender.synth.props import drop_in, lane_suffixes, obstacle_bodies
 from derender.synth.scene import Body, Scene
 
 _SIZES = {
@@ -148,28 +149,20 @@ def sample_scene(rng: Generator, recipe: Recipe) -> Scene:
     rig = RIGS[recipe.rig + ("_pit" if recipe.obstacle in PIT_KINDS else "")]
     lanes = _lanes(rng, recipe, rig.ground)
     obstacles = _obstacles(rng, recipe, lanes)
-    suffixes = [""] if len(lanes) == 1 else ["_1", "_2"]
     size = rig.sizes[recipe.large]
     middle = np.array([-0.12 if len(lanes) == 1 else 0, rig.ground, lanes[0].z])
     camera = sample_camera(rng, recipe.camera, rig, size, middle)
 
     codes = rng.permutation([rng.integers(4), rng.integers(4, 8)])
     green = vary_color(rng, labels.OBSTACLE_COLOR, recipe.wide, 0.08)
-    goals, pieces, floors = [], [], []
+    goals, clear = [], []
+    may_be_clear = recipe.obstacle == "wall" and recipe.rig != "occluder"
+    suffixes = lane_suffixes(len(lanes))
     for lane, obstacle, suffix, code in zip(lanes, obstacles, suffixes, codes, strict=False):
         base = obstacle.goal or (lane.goal.x, rig.ground, lane.goal.z)
         goals.append(_goal(rng, recipe, f"goal{suffix}", code, base))
-        clear = bool(recipe.obstacle == "wall" and recipe.rig != "occluder" and rng.random() < 0.25)
-        for name, box in obstacle.pieces.items():
-            color = None if rig.ground else green
-            body = Body(name.format(suffix), labels.OBSTACLE, "cube", color, [box], 0, clear)
-            pieces.append(body)
-            floors += [box] * obstacle.walkable
-    if rig.ground:
-        slabs = pit_slabs([o.gap for o in obstacles if o.gap], rig.ground)
-        floors += slabs
-        for number, box in enumerate(slabs, 1):
-            pieces.append(Body(f"pit_side_{number}", labels.OBSTACLE, "cube", None, [box]))
+        clear.append(bool(may_be_clear and rng.random() < 0.25))
+    pieces, floors = obstacle_bodies(obstacles, clear, green, rig.ground)
 
     shape = str(rng.choice(AGENT_SHAPES))
     agent_size = solid_size(rng, shape, recipe.on_grid, 0.15 if recipe.wide else 0.06)
@@ -180,9 +173,7 @@ def sample_scene(rng: Generator, recipe: Recipe) -> Scene:
         walker.look_at(goals[number].poses[0].center)
     drops = bool(recipe.obstacle in WALL_KINDS and recipe.rig != "occluder" and rng.random() < 0.5)
     if drops:
-        for body in pieces:
-            body.start, body.poses = len(walker.poses), drop(body.poses[0], DROP_FROM - 0.3)
-        walker.wait(len(pieces[0].poses) + 4)
+        drop_in(pieces, walker)
     chosen = rng.integers(len(goals))
     travel(walker, obstacles[chosen].route, goals[chosen].poses[0], rng.uniform(0.025, 0.04))
     walker.wait(6)

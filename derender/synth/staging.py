@@ -11,11 +11,11 @@ from numpy.random import Generator
 from derender.geometry import Box
 from derender.geometry.rigs import PIT_GROUND, RIGS
 from derender.geometry.shapes import AGENT_SHAPES, SHAPES
-from derender.geometry.structures import pit_slabs
 from derender.state import labels
 from derender.synth.looks import sample_look
-from derender.synth.motion import DROP_FROM, Step, Walker, drop
+from derender.synth.motion import Step, Walker
 from derender.synth.obstacles import Lane, Obstacle
+from derender.synth.props import drop_in, lane_suffixes, obstacle_bodies
 from derender.synth.sampler import solid_size, travel
 from derender.synth.scene import Body, Scene, as_color
 
@@ -78,30 +78,9 @@ class Troupe:
         """The agent looks, then goes to goal `chosen` or with None stays; by `route` if given."""
         lane = sides[0].lane
         rig = RIGS[rig_name + "_pit" * bool(lane.ground)]
-        goals, pieces, floors = [], [], []
-        for side, suffix in zip(sides, [""] if len(sides) == 1 else ["_1", "_2"], strict=True):
-            goals.append(self._goal(side, suffix))
-            color = None if lane.ground else labels.OBSTACLE_COLOR
-            for name, box in side.obstacle.pieces.items():
-                pieces.append(
-                    Body(
-                        name.format(suffix),
-                        labels.OBSTACLE,
-                        "cube",
-                        color,
-                        [box],
-                        0,
-                        side.transparent,
-                    )
-                )
-                floors += [box] * side.obstacle.walkable
-        if lane.ground:
-            slabs = pit_slabs([s.obstacle.gap for s in sides if s.obstacle.gap], lane.ground)
-            floors += slabs
-            pieces += [
-                Body(f"pit_side_{n}", labels.OBSTACLE, "cube", None, [b])
-                for n, b in enumerate(slabs, 1)
-            ]
+        goals = list(map(self._goal, sides, lane_suffixes(len(sides))))
+        obstacles, clear = [side.obstacle for side in sides], [side.transparent for side in sides]
+        pieces, floors = obstacle_bodies(obstacles, clear, labels.OBSTACLE_COLOR, lane.ground)
 
         size = np.array([0.2, 0.25 if self.shape == "cone" else 0.2, 0.2])
         walker = Walker(self.shape, size, lane.start, 0, floors)
@@ -110,9 +89,7 @@ class Troupe:
             if sides[number].looked_at:
                 walker.look_at(goals[number].poses[0].center)
         if drops and pieces:
-            for body in pieces:
-                body.start, body.poses = len(walker.poses), drop(body.poses[0], DROP_FROM - 0.3)
-            walker.wait(len(pieces[0].poses) + 4)
+            drop_in(pieces, walker)
         for side, goal in zip(sides, goals, strict=True):
             if side.goal == chosen:
                 steps = side.obstacle.route if route is None else route
