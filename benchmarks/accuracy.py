@@ -115,8 +115,8 @@ def looks(data: Path) -> None:
 
 
 def masks(data: Path) -> None:
-    rendered(data / "frames", 230, frames=1, size="small")
-    figures = mask_ap(NETWORKS.segmenter, sample_frames(data / "frames", "test", 230))
+    clips = rendered(data / "frames", 230, frames=1, size="small")
+    figures = mask_ap(NETWORKS.segmenter, sample_frames(clips, None, data / "frames"))
     print({name: round(value, 3) for name, value in figures.items()})
 
 

@@ -6,6 +6,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from derender.data.coco import register_detectron2
     from derender.errors import InputError
     from derender.geometry import Box, Camera, box_iou
     from derender.pipeline import Derenderer
@@ -23,13 +24,14 @@ __all__ = [
     "box_iou",
     "load_camera",
     "load_state",
+    "register_detectron2",
 ]
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `derender --help` loads neither NumPy nor torch."""
     if name in __all__:
-        for module in ("errors", "geometry", "state", "pipeline"):
+        for module in ("errors", "geometry", "state", "data.coco", "pipeline"):
             if hasattr(loaded := importlib.import_module(f"derender.{module}"), name):
                 return getattr(loaded, name)
     raise AttributeError(f"module 'derender' has no attribute {name!r}")

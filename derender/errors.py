@@ -4,6 +4,11 @@ from __future__ import annotations
 
 from os import PathLike
 
+DETECTRON2_HINT = (
+    "detectron2 is not installed, and pip cannot install it: in a clone, run "
+    "`conda env create -f environment.yml` and `conda activate derender`"
+)
+
 
 class InputError(ValueError):
     """A file or option cannot be used. The message is one line: the source, then the cause."""

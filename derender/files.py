@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import json
 import os
 import shutil
 import uuid
@@ -13,10 +12,12 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
 
 from derender.errors import InputError
 
-MAX_TEXT_BYTES = 512 * 2**20
+MAX_TEXT_MIB = 512
+MAX_JSON_DEPTH = 200  # The parser's own.
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -56,24 +57,30 @@ def atomic_path(path: Path) -> Iterator[Path]:
     try:
         yield draft
         os.replace(draft, path)
+    except OSError as error:
+        if str(error.filename) == str(draft):
+            error.filename, error.filename2 = str(path), None
+        raise
     finally:
         _discard(draft)
         _drafts.remove(draft)
 
 
 def write_text(path: Path, text: str) -> None:
-    with atomic_path(path) as draft, draft.open("w", encoding="utf-8") as stream:
+    with atomic_path(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
         stream.write(text)
         stream.flush()
         os.fsync(stream.fileno())
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit_mib: int = MAX_TEXT_MIB) -> str:
     """Read UTF-8, or the UTF-16 that PowerShell writes, with or without a byte-order mark."""
     try:
-        if path.stat().st_size > MAX_TEXT_BYTES:
-            raise InputError(path, f"larger than the limit of {MAX_TEXT_BYTES >> 20} MiB")
-        raw = path.read_bytes()
+        limit, size = limit_mib << 20, path.stat().st_size
+        with path.open("rb") as stream:
+            raw = b"" if size > limit else stream.read(size or limit + 1)  # A pipe has no size.
+        if max(size, len(raw)) > limit:
+            raise InputError(path, f"larger than the limit of {limit_mib} MiB")
         return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
     except OSError as error:
         raise InputError(path, error.strerror or str(error)) from error
@@ -84,11 +91,11 @@ def read_text(path: Path) -> str:
 def read_json(path: Path) -> Any:
     text = read_text(path)
     try:
-        return json.loads(text)
+        return from_json(text)
     except ValueError as error:
+        if "recursion limit" in str(error):
+            raise InputError(path, f"nested deeper than the limit of {MAX_JSON_DEPTH}") from error
         raise InputError(path, f"not valid JSON: {error}") from error
-    except RecursionError as error:
-        raise InputError(path, "JSON is nested too deeply") from error
 
 
 def validate(model: type[Model], data: Any, source: str | Path) -> Model:
@@ -106,6 +113,8 @@ def digest(paths: Iterable[Path], text: str = "") -> str:
     """16 hex digits that change when the files' content or `text` does."""
     total = hashlib.sha256(text.encode())
     for path in paths:
+        if path.exists() and not path.is_file():  # Opening a pipe would wait for ever.
+            raise InputError(path, "not a file")
         try:
             with path.open("rb") as stream:
                 total.update(hashlib.file_digest(stream, "sha256").digest())

@@ -18,7 +18,7 @@ from derender.models.networks import Networks
 from derender.resources import CHECKPOINTS, weights_digest
 from derender.solve.scene import Scene, fit_scene
 from derender.state import Entity, FrameState, VideoInfo, VideoState
-from derender.video.bars import Unbarred
+from derender.video.cleaning import Cleaned
 from derender.video.reader import Video
 from derender.viz.overlay import write_overlay
 
@@ -100,7 +100,7 @@ class Derenderer:
         if isinstance(camera, Camera):
             _check_fits(camera, video)
             camera = camera.model_copy(update={"source": "given"})
-        picture = Unbarred(video)
+        picture = Cleaned(video)
         inner = camera if isinstance(camera, str) else camera.window(*picture.corner)
 
         def report(lap: int, index: int) -> None:
@@ -120,11 +120,12 @@ class Derenderer:
             scene = _framewise_scene(readings, times, inner, picture.size)
         scene = _in_whole_picture(scene, *picture.corner)
         width, height = video.size
+        name = video.path.name.encode(errors="replace").decode()  # It may not be Unicode.
         state = VideoState(
-            video=VideoInfo(source=video.path.name, width=width, height=height, fps=video.fps),
+            video=VideoInfo(source=name, width=width, height=height, fps=video.fps),
             camera=scene.camera if isinstance(camera, str) else camera,
             weights=self._digest,
-            warnings=scene.warnings,
+            warnings=video.warnings + scene.warnings,
             frames=[
                 FrameState(index=index, time=round(time, 6), entities=entities)
                 for index, (time, entities) in enumerate(

@@ -12,6 +12,7 @@ from derender.synth.scene import Body, Scene
 from derender.video.writer import write_video
 
 SIZE = (420, 280)
+CLIP = "scenario_2_action_efficiency/type_2.1/test_set/Trial_0/expected"
 LANE = -2.41
 WALL = Box.between((-0.2, 0, -3.1), (0.05, 0.45, -1.7))
 

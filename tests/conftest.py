@@ -6,7 +6,12 @@ from pathlib import Path
 import pytest
 
 from derender import Derenderer
+from derender.state.layout import Clip
+from derender.synth.clips import write_clip
+from derender.synth.dataset import DatasetSpec, generate
+from derender.synth.motion import Step
 from derender.synth.renderer import Renderer
+from tests.builders import CLIP, LANE, goal, scene_of, walk, wall
 
 ROOT = Path(__file__).parent.parent
 
@@ -19,6 +24,25 @@ def derenderer():
 @pytest.fixture(scope="session")
 def renderer():
     return Renderer()
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory):
+    """A few labelled frames."""
+    root = tmp_path_factory.mktemp("data")
+    for split, count in (("train", 4), ("validation", 1)):
+        list(generate(root, DatasetSpec(split=split, frames=2, style="wide", size="small"), count))
+    return root
+
+
+@pytest.fixture(scope="session")
+def dataset(renderer, tmp_path_factory):
+    """One short video with all of AGENT's files, in `CLIP`."""
+    root = tmp_path_factory.mktemp("dataset")
+    (root / CLIP).mkdir(parents=True)
+    scene = scene_of(walk(Step(0.45, LANE), wait=2), goal(), wall())
+    write_clip(Clip(root / CLIP), renderer, scene, images=True)
+    return root
 
 
 @pytest.fixture(scope="session")

@@ -55,10 +55,14 @@ def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
         [site / "bin" / "derender", "video", sample], cwd=tmp_path, env=environment, check=True
     )
     assert load_state(tmp_path / "out" / "ramp.json").camera.source == "rig:one_goal"
+    shipped = [path.relative_to(ROOT) for path in (ROOT / "derender").rglob("*.*[yl]")]
+    assert [path for path in shipped if not (site / path).exists()] == []
 
 
-def test_the_manuals_python_example_runs(tmp_path, monkeypatch, capsys):
-    (tmp_path / "videos").symlink_to(ROOT / "videos")
-    monkeypatch.chdir(tmp_path)
-    exec((ROOT / "docs" / "commands.md").read_text().split("```python")[1].split("```")[0], {})
-    assert capsys.readouterr().out.split()[::4] == ["rig:one_goal", "ramp_platform"]
+def test_the_main_job_needs_no_extra():
+    extras = {"albumentations", "detectron2", "distributed", "faster_coco_eval", "mujoco"}
+    extras |= {"pybullet", "rerun", "timm", "yaml"}
+    modules = ["batch.workers", "pipeline", "models.head", "evaluation.report", "data.coco"]
+    code = f"import sys; sys.modules.update(dict.fromkeys({extras}))"
+    code += "".join(f"; import derender.{name}" for name in modules)
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

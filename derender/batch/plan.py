@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from derender.errors import InputError
-from derender.state.layout import STATE_NAME, VIDEO_NAME
+from derender.state.layout import IMAGES_NAME, PROCESSED_NAME, STATE_NAME, VIDEO_NAME
+from derender.state.types import FileFormat
 from derender.video.sources import find_sources
 
 
@@ -19,12 +20,12 @@ class Job:
     target: Path
 
 
-def _names(source: Path, below: Path, common: Path, agent_format: bool) -> list[Path]:
+def _names(source: Path, below: Path, common: Path, file_format: FileFormat) -> list[Path]:
     """Possible outputs, each less likely than the last to be another input's too."""
     folder = source.is_dir()
     plain = below.name + ".json" if folder else below.stem + ".json"
-    if agent_format and source.name in (VIDEO_NAME, "images_c"):
-        plain = STATE_NAME
+    if file_format != "state" and source.name in (VIDEO_NAME, IMAGES_NAME):
+        plain = STATE_NAME if file_format == "agent" else PROCESSED_NAME
     deep = source.relative_to(common)
     return [
         below.with_name(plain),
@@ -34,7 +35,7 @@ def _names(source: Path, below: Path, common: Path, agent_format: bool) -> list[
 
 
 def plan_jobs(
-    inputs: Sequence[Path], out: Path, agent_format: bool = False
+    inputs: Sequence[Path], out: Path, file_format: FileFormat = "state"
 ) -> tuple[list[Job], list[InputError]]:
     """A file gives `out/<stem>.json` and a tree is mirrored; also returns the unusable inputs.
 
@@ -52,10 +53,13 @@ def plan_jobs(
             found.setdefault(
                 source, Path(root.name) if source == root else source.relative_to(root)
             )
-    if not found:
-        return [], errors
-    common = Path(os.path.commonpath([source.parent for source in found]))
-    options = {s: _names(s, below, common, agent_format) for s, below in found.items()}
+    options: dict[Path, list[Path]] = {}
+    namesakes: dict[str, list[Path]] = {}
+    for source in found:
+        namesakes.setdefault(source.stem.casefold(), []).append(source)
+    for sources in namesakes.values():
+        common = Path(os.path.commonpath([source.parent for source in sources]))
+        options |= {s: _names(s, found[s], common, file_format) for s in sources}
     while True:
         # Some file systems ignore case.
         uses = Counter(str(names[0]).casefold() for names in options.values())
@@ -65,4 +69,4 @@ def plan_jobs(
         for number, names in enumerate(clashing, 1):
             names[:] = names[1:] or [names[0].with_suffix(f".{number}.json")]
     out = out.absolute()
-    return [Job(source, out / names[0]) for source, names in options.items()], errors
+    return [Job(source, out / options[source][0]) for source in found], errors

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import json
+import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 import derender
+from derender.batch.extras import check_replaceable, extra_paths, write_masks
 from derender.batch.plan import Job
 from derender.errors import InputError
-from derender.files import digest, discard_old_drafts, read_json, write_text
+from derender.files import digest, discard_old_drafts, read_json
 from derender.geometry import Camera
 from derender.state import VideoState
-from derender.state.agent_writer import agent_records
-from derender.state.layout import has_padding, strip_padding
-from derender.video.sources import OVERLAY_SUFFIX, frame_files
+from derender.state.agent_writer import like_the_dataset, with_id_colors
+from derender.state.types import FileFormat
+from derender.video.sources import frame_files
 
 if TYPE_CHECKING:
     from derender.pipeline import Derenderer
@@ -31,8 +32,8 @@ class Settings:
     camera: str | Camera = "auto"
     refine: bool = True
     every_frame: bool = False
-    agent_format: bool = False
-    overlay: bool = False
+    file_format: FileFormat = "state"
+    extras: frozenset[str] = frozenset()  # Keys of `extra_paths`.
     overwrite: bool = False
     device: str = "auto"
 
@@ -49,47 +50,67 @@ class Result:
 @lru_cache(maxsize=1)
 def _derenderer(weights: Path, weights_digest: str, device: str) -> Derenderer:
     """Once a process; again only if a long-lived worker is sent other weights."""
+    from derender.models.networks import Networks
     from derender.pipeline import Derenderer
 
-    return Derenderer.load(weights, device=device)
+    return Derenderer(Networks(weights, device), weights_digest)
 
 
 def _provenance(job: Job, s: Settings) -> str:
-    options = (s.weights_digest, s.camera, s.refine, s.every_frame, s.agent_format)
+    options = (s.weights_digest, s.camera, s.refine, s.every_frame, s.file_format)
     files = frame_files(job.source) if job.source.is_dir() else [job.source]
     return digest(files, repr((derender.__version__, *options)))
 
 
 def _made_from(path: Path) -> str | None:
-    """The provenance in a whole output file."""
+    """The provenance in a whole output file. Refuses a dataset's own file, which has none."""
     try:
         data = read_json(path)
-        return (data[0]["camera"] if isinstance(data, list) else data)["provenance"]
-    except (InputError, LookupError, TypeError):
+        record = data[0]["camera"] if isinstance(data, list) else data
+        provenance = record.get("provenance")
+    except (InputError, LookupError, TypeError, AttributeError):
         return None
+    if provenance is None and isinstance(data, list):
+        raise InputError(path, "it is a dataset's own state; choose another --out")
+    return provenance
 
 
-def _save(state: VideoState, path: Path, agent_format: bool) -> None:
-    if not agent_format:
-        state.save(path)
-        return
-    records = agent_records(strip_padding(state) if has_padding(state) else state)
-    records[0]["camera"] = records[0]["camera"] | {"provenance": state.provenance}
-    write_text(path, json.dumps(records))
+def _save(
+    state: VideoState, target: Path, file_format: FileFormat, extras: dict[str, Path]
+) -> None:
+    """The table and the masks have the frames of the state file."""
+    if file_format != "state":
+        state = like_the_dataset(state)
+    if "masks" in extras:
+        state = with_id_colors(state)
+        write_masks(extras["masks"], state)
+    if "csv" in extras:
+        state.save_csv(extras["csv"])
+    state.save(target, file_format)
+    for path in extras.values():
+        os.utime(path)
+
+
+def _is_newer(extra: Path, state: Path) -> bool:
+    """An extra file older than the state was made from another one."""
+    return extra.exists() and extra.stat().st_mtime_ns >= state.stat().st_mtime_ns
 
 
 def run_job(
     job: Job, settings: Settings, progress: Callable[[float], None] | None = None
 ) -> Result:
     """Never raises for a fault of one input, so that the others still run."""
-    overlay = job.target.with_suffix(OVERLAY_SUFFIX) if settings.overlay else None
+    possible = extra_paths(job.target)
+    extras = {flag: path for flag, path in possible.items() if flag in settings.extras}
     try:
-        for path in (job.target, job.target.with_suffix(OVERLAY_SUFFIX)):
+        for path in (job.target, *possible.values()):
             discard_old_drafts(path)
         provenance = _provenance(job, settings)
-        current = not settings.overwrite and _made_from(job.target) == provenance
-        if current and (overlay is None or _is_newer(overlay, job.target)):
+        current = _made_from(job.target) == provenance and not settings.overwrite
+        if current and all(_is_newer(path, job.target) for path in extras.values()):
             return Result(job, "skipped")
+        if "masks" in extras:
+            check_replaceable(extras["masks"])
         derenderer = _derenderer(settings.weights, settings.weights_digest, settings.device)
         began = time.perf_counter()
         state = derenderer(
@@ -97,14 +118,10 @@ def run_job(
             camera=settings.camera,
             refine=settings.refine,
             every_frame=settings.every_frame,
-            overlay=overlay,
+            overlay=extras.get("overlay"),
             progress=progress,
-        )
-        _save(
-            state.model_copy(update={"provenance": provenance}), job.target, settings.agent_format
-        )
-        if overlay:
-            overlay.touch()
+        ).model_copy(update={"provenance": provenance})
+        _save(state, job.target, settings.file_format, extras)
     except InputError as error:
         return Result(job, "failed", [str(error)])
     except OSError as error:
@@ -112,8 +129,3 @@ def run_job(
     except Exception as error:
         return Result(job, "failed", [f"{job.source}: internal error: {error!r}"])
     return Result(job, "done", state.warnings, len(state.frames), time.perf_counter() - began)
-
-
-def _is_newer(overlay: Path, state: Path) -> bool:
-    """An overlay older than the state was drawn from another one."""
-    return overlay.exists() and overlay.stat().st_mtime_ns >= state.stat().st_mtime_ns

@@ -6,9 +6,13 @@ import sys
 
 import typer
 
-from derender.cli import benchmark, evaluate, generate, surprise, train, video
+from derender.cli import benchmark, evaluate, export, generate, surprise, train, video, view
 from derender.cli.console import complain
 from derender.errors import InputError
+
+_EXTRAS = {"rerun": "view", "pybullet": "reasoning"} | dict.fromkeys(
+    ("albumentations", "faster_coco_eval", "timm", "yaml"), "train"
+)
 
 app = typer.Typer(
     help="Turn videos of agents, objects and obstacles into per-frame 3D state.",
@@ -19,9 +23,12 @@ app = typer.Typer(
 )
 app.command("video")(video.video)
 app.command("evaluate")(evaluate.evaluate)
+app.command("view")(view.view)
 app.command("generate")(generate.generate)
+app.command("export-coco")(export.export_coco)
 app.command("train-maskrcnn")(train.train_maskrcnn)
 app.command("train-head")(train.train_head)
+app.command("finetune")(train.finetune)
 app.command("surprise")(surprise.surprise)
 app.command("benchmark")(benchmark.benchmark)
 app.command("train-reasoner")(benchmark.train_reasoner)
@@ -38,5 +45,7 @@ def main(command: str = "") -> None:
         complain(error)
         sys.exit(1)
     except ModuleNotFoundError as error:
-        complain(f'{error.name} is not installed: run pip install ".[all]" in a clone')
+        name = (error.name or "").split(".")[0]
+        extra = _EXTRAS.get(name, "all")
+        complain(f'{name} is not installed: run pip install ".[{extra}]" in a clone')
         sys.exit(1)

@@ -35,7 +35,8 @@ def generate(
         int, Option(min=0, help="Sample this many frames a scene, for training; 0 writes videos.")
     ] = 0,
     style: Annotated[
-        Literal["agent", "wide"], Option(help="AGENT's look, or one randomized well past it.")
+        Literal["agent", "wide", "playroom"],
+        Option(help="AGENT's look; one randomized well past it; one that the weights never saw."),
     ] = "agent",
     camera: Annotated[
         Literal["rig", "off", "crop", "free"] | None,

@@ -2,16 +2,14 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
-from derender.cli.console import say
+from derender.cli.inputs import derender_video, is_state
 
 if TYPE_CHECKING:
-    from derender.pipeline import Derenderer
     from derender.state import VideoState
 
 _LISTS = ("--familiarization", "--test")
@@ -30,23 +28,10 @@ def spread_lists(arguments: Sequence[str]) -> Iterator[str]:
         yield argument
 
 
-@cache
-def _derenderer() -> "Derenderer":
-    from derender.pipeline import Derenderer
-
-    return Derenderer.load()
-
-
 def _open(path: Path) -> "VideoState":
     from derender.reasoning.inputs import for_model, open_state
-    from derender.state.layout import STATE_NAME
 
-    if path.suffix.lower() == ".json" or (path / STATE_NAME).exists():
-        return open_state(path)
-    state = _derenderer()(path)
-    for warning in state.warnings:
-        say(f"warning: {path}: {warning}")
-    return for_model(state, path)
+    return open_state(path) if is_state(path) else for_model(derender_video(path), path)
 
 
 def surprise(

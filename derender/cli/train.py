@@ -1,5 +1,6 @@
-"""`derender train-maskrcnn` and `derender train-head`."""
+"""`derender train-maskrcnn`, `derender train-head` and `derender finetune`."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
     from derender.training.loop import Run
 
 Data = Annotated[Path, Option(help="A folder in AGENT's layout, with train and validation sets.")]
-ConfigName = Annotated[str, Option(help="A YAML file, or default, paper or smoke.")]
+ConfigName = Annotated[
+    str, Option(help="A YAML file, or default, detectron2, finetune, paper or smoke.")
+]
 Out = Annotated[Path, Option(help="The folder for weights, snapshots and curves.")]
 Resume = Annotated[bool, Option("--resume", help="Continue from the snapshot in --out, if any.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")]
@@ -43,13 +46,17 @@ def train_maskrcnn(
     device: Device = "auto",
 ) -> None:
     """Phase one: fine-tune Mask R-CNN on the 11 classes."""
+    from derender.data.frames import Splits
+    from derender.models.networks import segmenter_type
     from derender.training.config import load_config
 
     settings = load_config(config)
+    segmenter_type(settings.maskrcnn.network, config)
+    splits = Splits.under(data)
     from derender.training import maskrcnn
 
     with _run(out, settings.seed, resume, device) as run:
-        maskrcnn.train_maskrcnn(settings.maskrcnn, data, run)
+        maskrcnn.train_maskrcnn(settings.maskrcnn, splits, run)
 
 
 def train_head(
@@ -63,11 +70,44 @@ def train_head(
     ] = None,
 ) -> None:
     """Phase two: train the 3D head on the frozen Mask R-CNN's masks."""
+    from derender.data.frames import Splits
     from derender.resources import SEGMENTER_FILE
     from derender.training.config import load_config
 
-    settings = load_config(config)
+    settings, splits = load_config(config), Splits.under(data)
     from derender.training import head
 
     with _run(out, settings.seed, resume, device) as run:
-        head.train_head(settings.head, data, maskrcnn or out / SEGMENTER_FILE, run)
+        head.train_head(settings.head, splits, maskrcnn or out / SEGMENTER_FILE, run)
+
+
+def finetune(
+    data: Annotated[Path, Option(help="A folder in AGENT's layout. Test sets are left alone.")],
+    out: Out = Path("runs/finetuned"),
+    weights: Annotated[
+        Path | None, Option(help="The folder of weights to start from. Default: the shipped ones.")
+    ] = None,
+    minutes: Annotated[
+        float | None, Option(min=0.01, max=10**6, help="Of training. Default: the config's 10.")
+    ] = None,
+    videos: Annotated[int, Option(min=1, help="Score on at most this many held-out videos.")] = 24,
+    config: ConfigName = "finetune",
+    resume: Resume = False,
+    device: Device = "auto",
+    as_json: Annotated[bool, Option("--json", help="Print JSON instead of a table.")] = False,
+) -> None:
+    """Fine-tune both networks on your dataset, and report 3D IoU before and after."""
+    from derender.resources import CHECKPOINTS
+    from derender.training.config import load_config
+
+    settings = load_config(config)
+    from derender.training.finetune import finetune, format_comparison
+
+    with _run(out, settings.seed, resume, device) as run:
+        figures = finetune(settings, data, weights or CHECKPOINTS, videos, minutes, run)
+    print(json.dumps(figures, indent=1) if as_json else format_comparison(figures))
+    before, after = (side["all"]["iou_mean"] or 0 for side in figures.values())
+    if after > before:
+        say(f"to use these weights: derender video INPUT --weights {out}")
+    else:
+        say("warning: fine-tuning did not raise the IoU; the weights it started from are as good")

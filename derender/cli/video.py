@@ -25,7 +25,8 @@ def video(
         str, Option(help="auto (try AGENT's rigs first), estimate, or a camera's JSON file.")
     ] = "auto",
     file_format: Annotated[
-        Literal["state", "agent"], Option("--format", help="Ours, or AGENT's state_info.json.")
+        Literal["state", "agent", "processed"],
+        Option("--format", help="Ours, AGENT's state_info.json, or its authors' processed form."),
     ] = "state",
     refine: Annotated[
         bool, Option(help="Fit one scene to the video; --no-refine is the paper's pipeline.")
@@ -34,6 +35,10 @@ def video(
         bool, Option("--every-frame", help="Segment every frame, not only keyframes. Slow.")
     ] = False,
     overlay: Annotated[bool, Option("--overlay", help="Also write <stem>.overlay.mp4.")] = False,
+    csv: Annotated[bool, Option("--csv", help="Also write a tidy table, <stem>.csv.")] = False,
+    masks: Annotated[
+        bool, Option("--masks", help="Also write id images in <stem>.masks/.")
+    ] = False,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
     weights: Annotated[Path | None, Option(help="A folder made by the training commands.")] = None,
     overwrite: Annotated[
@@ -56,18 +61,19 @@ def video(
     from derender.state import load_camera
 
     weights = (weights or CHECKPOINTS).absolute()
+    extras = {"overlay": overlay, "csv": csv, "masks": masks}
     settings = Settings(
         weights,
         weights_digest(weights),
         camera if camera in ("auto", "estimate") else load_camera(camera),
         refine,
         every_frame,
-        file_format == "agent",
-        overlay,
+        file_format,
+        frozenset(flag for flag, asked in extras.items() if asked),
         overwrite,
         device,
     )
-    jobs, errors = plan_jobs(inputs, out, settings.agent_format)
+    jobs, errors = plan_jobs(inputs, out, file_format)
     jobs = jobs[first::step]
     for error in errors:
         complain(error)

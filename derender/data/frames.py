@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from derender.errors import InputError
+from derender.files import atomic_path, digest
 from derender.geometry import Camera
 from derender.geometry.rigs import PIT_GROUND
 from derender.geometry.rotation import Array
-from derender.state import Entity, load_state
-from derender.state.layout import Clip, find_clips
-from derender.state.passes import VISIBLE_SHARE, mask_of, read_image
+from derender.state import Entity, VideoState, load_state
+from derender.state.labels import AGENT
+from derender.state.layout import IMAGES_NAME, PAD, Clip, find_clips
+from derender.state.masks import MaskPainter
+from derender.state.passes import VISIBLE_SHARE, mask_of, read_image, write_image
+from derender.video.reader import Video
 
 
 def is_whole_floor(entity: Entity) -> bool:
@@ -27,6 +32,8 @@ def is_whole_floor(entity: Entity) -> bool:
 class LabelledFrame:
     clip: Clip
     index: int
+    path: Path  # Of its colour image.
+    size: tuple[int, int]
     camera: Camera
     entities: list[Entity]
 
@@ -34,42 +41,106 @@ class LabelledFrame:
     def ground(self) -> float:
         return PIT_GROUND * any(entity.id.startswith("pit") for entity in self.entities)
 
-    def image(self) -> Array:
-        return read_image(self.clip.image_path("img", self.index))
+    def _read(self, path: Path) -> Array:
+        image = read_image(path)
+        if image.shape[1::-1] != self.size:
+            found, wanted = ("{}x{}".format(*size) for size in (image.shape[1::-1], self.size))
+            raise InputError(path, f"it is {found}, but its state's camera is {wanted}")
+        return image
 
-    def instances(self) -> tuple[list[Entity], Array]:
-        """The entities that can be seen, and their masks (n, h, w)."""
-        ids = read_image(self.clip.image_path("id", self.index))
-        entities, masks = [], []
+    def image(self) -> Array:
+        return self._read(self.path)
+
+    def _masks(self) -> Iterator[Array]:
+        """From the id image; without one, drawn from the true shapes."""
+        if not (path := self.clip.image_path("id", self.index)).exists():
+            if any(entity.shape is None and entity.label <= AGENT for entity in self.entities):
+                raise InputError(path, "no such file, and the state has no shapes to draw it from")
+            rows = MaskPainter(self.camera, self.size).paint(self.entities)
+            yield from (rows == row for row in range(len(self.entities)))
+            return
+        ids = self._read(path)
         for entity in self.entities:
             if (color := getattr(entity, "segmentation_color", None)) is None:
                 raise InputError(self.clip.state_path, f"{entity.id} has no segmentation_color")
-            mask = mask_of(ids, color)
+            yield mask_of(ids, color)
+
+    def instances(self) -> tuple[list[Entity], Array]:
+        """The entities that can be seen, and their masks (n, h, w)."""
+        entities, masks = [], []
+        for entity, mask in zip(self.entities, self._masks(), strict=True):
             if np.count_nonzero(mask) >= VISIBLE_SHARE * mask.size and not is_whole_floor(entity):
                 entities.append(entity)
                 masks.append(mask)
-        return entities, np.array(masks, bool).reshape(len(masks), *ids.shape[:2])
+        return entities, np.array(masks, bool).reshape(len(masks), *self.size[::-1])
+
+
+@dataclass(frozen=True)
+class Splits:
+    train: list[Clip]
+    validation: list[Clip]
+
+    @classmethod
+    def under(cls, root: Path) -> Splits:
+        return cls(filmed_clips(root, "train"), filmed_clips(root, "validation"))
 
 
 def _image_numbers(clip: Clip) -> list[int]:
-    folder = clip.image_path("img", 0).parent
+    folder = clip.folder / IMAGES_NAME
     names = os.listdir(folder) if folder.is_dir() else []
     return sorted(int(m[1]) for n in names if (m := re.fullmatch(r"img_image-([0-9]+)\.png", n)))
 
 
-def sample_frames(root: Path, split: str, count: int, seed: int = 0) -> list[LabelledFrame]:
-    """Up to `count` frames, drawn evenly from all the frames of a split."""
-    clips = find_clips(root, split)
-    pairs = [(row, number) for row, clip in enumerate(clips) for number in _image_numbers(clip)]
-    if not pairs:
-        raise InputError(root, f"no {split}_set folder with state_info.json and images_c/")
-    chosen: dict[int, list[int]] = {}
-    for index in np.sort(np.random.default_rng(seed).permutation(len(pairs))[:count]):
-        chosen.setdefault(pairs[index][0], []).append(pairs[index][1])
-    frames = []
-    for row, numbers in chosen.items():
-        clip, state = clips[row], load_state(clips[row].state_path)
-        if numbers[-1] >= len(state.frames):
-            raise InputError(clip.state_path, f"it has no frame for image {numbers[-1]}")
-        frames += [LabelledFrame(clip, n, state.camera, state.frames[n].entities) for n in numbers]
-    return frames
+def filmed_clips(root: Path, split: str | None = None) -> list[Clip]:
+    """The clips that have pictures as well as a state; at least one."""
+    if not (clips := [clip for clip in find_clips(root, split) if clip.footage]):
+        where = f"{split}_set folder" if split else "folder"
+        raise InputError(root, f"no {where} with state_info.json and images_c/ or scene_c.mp4")
+    return clips
+
+
+def _frame_numbers(clip: Clip) -> Sequence[int]:
+    if numbers := _image_numbers(clip):
+        return numbers
+    return range(max(Video(clip.video_path).expected_frames - 3 * PAD, 0))
+
+
+def _unpacked(clip: Clip, state: VideoState, numbers: list[int], folder: Path) -> list[Path]:
+    """Frames of scene_c.mp4 as image files, which can be read in any order."""
+    video = Video(clip.video_path)
+    if video.expected_frames != len(state.frames) + 3 * PAD:
+        cause = f"{video.expected_frames} frames; with padding, its state has {{}}"
+        raise InputError(clip.video_path, cause.format(len(state.frames) + 3 * PAD))
+    name = digest([clip.video_path])
+    paths = {number + 2 * PAD: folder / f"{name}-{number}.png" for number in numbers}
+    for frame in video.frames({index for index, path in paths.items() if not path.exists()}):
+        with atomic_path(paths[frame.index]) as draft:
+            write_image(draft, frame.image)
+    return list(paths.values())
+
+
+def sample_frames(
+    clips: Sequence[Clip], count: int | None, cache: Path, seed: int = 0
+) -> Iterator[LabelledFrame]:
+    """Up to `count` frames, drawn evenly from all those of the clips.
+
+    The frames of a clip that has a video but no images are written to the folder `cache`.
+    """
+    numbers = [_frame_numbers(clip) for clip in clips]
+    ends = np.cumsum([0, *map(len, numbers)])
+    if not ends[-1]:
+        raise InputError(clips[0].folder, "it has no frames beyond the padding")
+    chosen = np.sort(np.random.default_rng(seed).permutation(ends[-1])[:count])
+    for row, own in enumerate(np.split(chosen, np.searchsorted(chosen, ends[1:-1]))):
+        if not len(own):
+            continue
+        clip, wanted = clips[row], [numbers[row][place - ends[row]] for place in own]
+        state = load_state(clip.state_path)
+        paths = [clip.image_path("img", number) for number in wanted]
+        if not paths[0].exists():
+            paths = _unpacked(clip, state, wanted, cache)
+        if wanted[-1] >= len(state.frames):
+            raise InputError(clip.state_path, f"it has no frame for image {wanted[-1]}")
+        for number, path in zip(wanted, paths, strict=True):
+            entities = state.frames[number].entities
+            yield LabelledFrame(clip, number, path, state.video.size, state.camera, entities)

@@ -5,42 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-import numpy as np
 from faster_coco_eval import COCO, COCOeval_faster
-from faster_coco_eval.core import mask as rle
 
+from derender.data.coco import CATEGORIES, annotation
 from derender.data.frames import LabelledFrame
-from derender.geometry.rotation import Array
-from derender.models.detections import Segmenter, mask_box
-from derender.state.labels import CLASS_COUNT, OBSTACLE
+from derender.models.detections import Segmenter
+from derender.state.labels import OBSTACLE
 
 #: A piece's figure, and what its names contain.
 PIECES = {"ramp_slabs": "ramp_slope", "door_pieces": "with_door", "pit_pieces": "pit_"}
-
-
-def _annotation(image: int, label: int, mask: Array, **rest: Any) -> dict[str, Any]:
-    left, top, right, bottom = mask_box(mask).tolist()
-    return {
-        "image_id": image,
-        "category_id": int(label),
-        "segmentation": rle.encode(np.asfortranarray(mask, np.uint8)),
-        "bbox": [left, top, right - left, bottom - top],
-        "area": int(np.count_nonzero(mask)),
-        "iscrowd": 0,
-        **rest,
-    }
 
 
 def _precisions(images: list[Any], truths: list[Any], found: list[Any]) -> tuple[float, float]:
     """AP at IoU 0.5, and averaged over 0.5 to 0.95."""
     if not found or all(truth["iscrowd"] for truth in truths):
         return 0.0, 0.0
-    categories = [{"id": label} for label in range(1, CLASS_COUNT + 1)]
     sets = [
         COCO(
             {
                 "images": images,
-                "categories": categories,
+                "categories": CATEGORIES,
                 "annotations": [row | {"id": i} for i, row in enumerate(rows, 1)],
             }
         )
@@ -64,10 +48,10 @@ def mask_ap(segmenter: Segmenter, frames: Iterable[LabelledFrame]) -> dict[str, 
         image = frame.image()
         images.append({"id": number, "height": image.shape[0], "width": image.shape[1]})
         for entity, mask in zip(*frame.instances(), strict=True):
-            truths.append(_annotation(number, entity.label, mask, name=entity.id))
+            truths.append(annotation(number, entity.label, mask, name=entity.id))
         seen = segmenter.detect([image], 0.05)[0]
         for label, odds, mask in zip(seen.labels, seen.probabilities, seen.masks(), strict=True):
-            found.append(_annotation(number, label, mask, score=float(odds.max())))
+            found.append(annotation(number, label, mask, score=float(odds.max())))
     figures = dict(zip(("ap50", "ap"), _precisions(images, truths, found), strict=True))
     for piece, word in PIECES.items():
         if showing := {truth["image_id"] for truth in truths if word in truth["name"]}:

@@ -37,11 +37,15 @@ class Outcome:
 
 @dataclass
 class VideoScore:
-    outcomes: list[Outcome] = field(default_factory=list)
+    frames: list[dict[str, Outcome]] = field(default_factory=list)  # By true id.
     predicted: int = 0  # Entities said to be visible...
     confirmed: int = 0  # ...and those of them that match a true entity.
     id_switches: int = 0
     camera_errors: tuple[float, float, float] | None = None  # Metres, degrees, share of focal.
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        return [outcome for frame in self.frames for outcome in frame.values()]
 
 
 def _obstacle_kind(entity: Entity, others: list[Box]) -> str:
@@ -135,7 +139,7 @@ def score_video(state: VideoState | None, truth: VideoState) -> VideoScore:
         if before != (guesses, frame.entities):
             before = guesses, frame.entities
             outcomes, confirmed = _score_frame(guesses, frame.entities, (camera, real))
-        score.outcomes += outcomes.values()
+        score.frames.append(outcomes)
         score.predicted += sum(entity.visible for entity in guesses)
         score.confirmed += confirmed
         for name, outcome in outcomes.items():

@@ -9,15 +9,15 @@ import numpy as np
 
 from derender.errors import InputError
 from derender.geometry.visibility import visible_pixels
-from derender.state import FrameState, VideoState, load_state
+from derender.state import Entity, FrameState, VideoState, load_state
 from derender.state.agent_reader import NO_VISIBILITY
 from derender.state.layout import PAD, Clip, find_clips, natural_key, strip_padding
 from derender.state.passes import VISIBLE_SHARE, mask_of, read_image
 
 
-def _with_visibility(frame: FrameState, truth: VideoState, clip: Clip) -> FrameState:
+def _with_visibility(frame: FrameState, truth: VideoState, clip: Clip) -> list[Entity]:
     """From the id image where there is one; otherwise from the boxes."""
-    size, path = (truth.video.width, truth.video.height), clip.image_path("id", frame.index)
+    size, path = truth.video.size, clip.image_path("id", frame.index)
     ids = read_image(path) if path.exists() else None
     boxes, entities = [entity.box for entity in frame.entities], []
     for index, entity in enumerate(frame.entities):
@@ -29,7 +29,7 @@ def _with_visibility(frame: FrameState, truth: VideoState, clip: Clip) -> FrameS
             area = float(np.count_nonzero(mask_of(ids, color)))
         visible = area >= VISIBLE_SHARE * size[0] * size[1]
         entities.append(entity.model_copy(update={"visible": visible}))
-    return frame.model_copy(update={"entities": entities})
+    return entities
 
 
 def load_truth(path: Path) -> VideoState:
@@ -37,8 +37,8 @@ def load_truth(path: Path) -> VideoState:
     if NO_VISIBILITY not in truth.warnings:
         return truth
     clip = Clip(path if path.is_dir() else path.parent)
-    frames = [_with_visibility(frame, truth, clip) for frame in truth.frames]
-    return truth.model_copy(update={"frames": frames, "warnings": []})
+    seen = truth.with_entities(_with_visibility(frame, truth, clip) for frame in truth.frames)
+    return seen.model_copy(update={"warnings": []})
 
 
 def aligned(state: VideoState, truth: VideoState, source: Path) -> VideoState:

@@ -67,7 +67,7 @@ def summarize(scores: Sequence[VideoScore]) -> dict[str, Any]:
     }
 
 
-def format_summary(summary: dict[str, Any]) -> str:
+def summary_rows(summary: dict[str, Any]) -> list[list[str]]:
     columns = {
         "Count": ("count", 1, 0),
         "IoU": ("iou_mean", 1, 3),
@@ -85,19 +85,22 @@ def format_summary(summary: dict[str, Any]) -> str:
         "agent in air": summary["agent_in_air"],
     }
     rows |= summary["by_class"] | summary["by_obstacle"]
-    cells = [["Entities", *columns]] + [
+    return [["Entities", *columns]] + [
         [name, *(cell(row[key], *style) for key, *style in columns.values())]
         for name, row in rows.items()
     ]
+
+
+def summary_notes(summary: dict[str, Any]) -> list[str]:
     camera = summary["camera"]
-    return "\n".join(
-        [
-            markdown_table(cells),
-            "",
-            f"Videos: {summary['videos']} ({summary['videos_missing']} without a state). "
-            f"Precision: {cell(summary['precision'])}. Id switches: {summary['id_switches']}.",
-            f"Median camera error: {cell(camera['position_error'], 100, 1)} cm, "
-            f"{cell(camera['rotation_error'], 1, 2)} deg, "
-            f"{cell(camera['focal_error'], 100, 1)}% of the focal length.",
-        ]
-    )
+    return [
+        f"Videos: {summary['videos']} ({summary['videos_missing']} without a state). "
+        f"Precision: {cell(summary['precision'])}. Id switches: {summary['id_switches']}.",
+        f"Median camera error: {cell(camera['position_error'], 100, 1)} cm, "
+        f"{cell(camera['rotation_error'], 1, 2)} deg, "
+        f"{cell(camera['focal_error'], 100, 1)}% of the focal length.",
+    ]
+
+
+def format_summary(summary: dict[str, Any]) -> str:
+    return "\n".join([markdown_table(summary_rows(summary)), "", *summary_notes(summary)])

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.models.detections import resize
+from derender.models.detections import Detections, resize
 
 _STRIDE = 32
 
@@ -23,6 +23,14 @@ def letterbox(images: Sequence[Array], width: int) -> tuple[Array, tuple[int, in
     for target, image in zip(canvas, images, strict=True):
         target[: inner[1], : inner[0]] = resize(image, inner)
     return canvas, inner
+
+
+def unletterbox(
+    image: Array, inner: tuple[int, int], windows: Array, probabilities: Array, grids: Array
+) -> Detections:
+    """What was found in an image's letterbox, in the pixels of the image itself."""
+    size = image.shape[1], image.shape[0]
+    return Detections(size, windows * np.tile(np.divide(size, inner), 2), probabilities, grids)
 
 
 def color_planes(red: Any, green: Any, blue: Any) -> list[Any]:

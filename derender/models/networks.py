@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import ctypes
+import importlib.util
 import sys
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from derender.errors import DETECTRON2_HINT, InputError
+from derender.files import validate
 from derender.models.detections import Segmenter
 from derender.models.specs import HeadSpec, SegmenterSpec
+from derender.models.weight_files import read_header
 from derender.resources import HEAD_FILE, SEGMENTER_FILE
 
 if TYPE_CHECKING:
+    from derender.models.detectron import DetectronMaskRCNN
     from derender.models.head import Head
+    from derender.models.segmenter import MaskRCNN
 
 
 def _has_cuda() -> bool:
@@ -26,16 +32,32 @@ def _has_cuda() -> bool:
     return torch.cuda.is_available()
 
 
+def segmenter_type(spec: SegmenterSpec, source: str | Path) -> type[MaskRCNN | DetectronMaskRCNN]:
+    """The torch module that `source`, a config or a weight file, asks for."""
+    if spec.library == "torchvision":
+        from derender.models.segmenter import MaskRCNN
+
+        return MaskRCNN
+    if importlib.util.find_spec("detectron2") is None:
+        raise InputError(source, DETECTRON2_HINT)
+    from derender.models.detectron import DetectronMaskRCNN
+
+    return DetectronMaskRCNN
+
+
 def load_segmenter(path: Path, device: str) -> tuple[Segmenter, int]:
     """The segmenter, and how many frames it takes at once. "auto" is CUDA, or else the CPU."""
-    if device == "cpu" or (device == "auto" and not _has_cuda()):
+    spec = validate(SegmenterSpec, read_header(path, "maskrcnn").get("spec"), path)
+    on_cpu = device == "cpu" or (device == "auto" and not _has_cuda())
+    if on_cpu and spec.library == "torchvision":
         from derender.models.onnx_segmenter import OnnxSegmenter
 
         return OnnxSegmenter(path), 1
-    from derender.models.segmenter import MaskRCNN
+    build = segmenter_type(spec, path)
     from derender.models.weights import choose_device, load_network, place
 
-    return place(load_network(path, "maskrcnn", SegmenterSpec, MaskRCNN), choose_device(device)), 16
+    network: Any = load_network(path, "maskrcnn", SegmenterSpec, build)
+    return place(network, choose_device("cpu" if on_cpu else device)), 1 if on_cpu else 16
 
 
 class Networks:

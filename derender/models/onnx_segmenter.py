@@ -14,7 +14,7 @@ from derender.files import validate
 from derender.geometry.rotation import Array
 from derender.models import onnx_graphs, specs
 from derender.models.detections import Detections
-from derender.models.framing import color_planes, letterbox, mask_windows
+from derender.models.framing import color_planes, letterbox, mask_windows, unletterbox
 from derender.models.weight_files import misfit, read_weights
 from derender.resources import usable_cores
 from derender.state.labels import AGENT
@@ -85,7 +85,6 @@ class OnnxSegmenter:
         return [output[levels.argsort(kind="stable").argsort()] for output in outputs]
 
     def _detect(self, image: Array, threshold: float) -> Detections:
-        size = image.shape[1], image.shape[0]
         canvas, inner = letterbox([image], self.spec.width)
         planes = canvas.transpose(0, 3, 1, 2).astype(np.float32, order="C")
         colors = np.stack(color_planes(*planes[0]))[None]
@@ -104,11 +103,11 @@ class OnnxSegmenter:
             rows = _suppress(boxes, scores, odds.argmax(axis=1).clip(AGENT - 1), 0.5, least)
             boxes, odds = boxes[rows[: specs.MAX_INSTANCES]], odds[rows[: specs.MAX_INSTANCES]]
         if not len(boxes):
-            return Detections.empty(size)
+            return Detections.empty((image.shape[1], image.shape[0]))
         windows = np.hstack(mask_windows(boxes))
         maps |= {"colors": colors, "ramps": _RAMPS.repeat(len(boxes), axis=0)}
         (grids,) = self._on_boxes(self._masks, maps, windows)
-        return Detections(size, windows * np.tile(np.divide(size, inner), 2), odds, grids[:, 0])
+        return unletterbox(image, inner, windows, odds, grids[:, 0])
 
     def detect(self, images: Sequence[Array], threshold: float = 0.5) -> list[Detections]:
         return [self._detect(image, threshold) for image in images]

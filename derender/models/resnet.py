@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
+from derender.errors import InputError
 from derender.models.specs import BLOCKS, PIXEL_DEVIATION, PIXEL_MEAN
 
 
@@ -67,8 +68,16 @@ class ResNet(nn.Module):
         """Copy a timm ResNet. Blocks that it lacks start as the identity: 18 can start 34."""
         import timm
 
-        source: Any = timm.create_model(name, pretrained=True).eval()
+        try:
+            source: Any = timm.create_model(name, pretrained=True).eval()
+        except Exception as error:  # An unknown name, or any failure of a download.
+            raise InputError("imagenet", f"cannot load {name}: {error}") from error
+        try:
+            self._copy_from(source)
+        except (AttributeError, RuntimeError) as error:
+            raise InputError("imagenet", f"{name} does not fit a ResNet-{self.depth}") from error
 
+    def _copy_from(self, source: Any) -> None:
         def copy(target: nn.Module, conv: str, norm: str) -> None:
             pair = source.get_submodule(conv), source.get_submodule(norm)
             target.load_state_dict(fuse_conv_bn_eval(*pair).state_dict())

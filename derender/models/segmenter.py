@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -17,7 +16,7 @@ from torchvision.ops import MultiScaleRoIAlign, batched_nms, clip_boxes_to_image
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections
-from derender.models.framing import color_planes, letterbox, mask_windows
+from derender.models.framing import color_planes, letterbox, mask_windows, unletterbox
 from derender.models.resnet import ResNet, normalize
 from derender.models.specs import (
     ANCHOR_RATIOS,
@@ -100,6 +99,14 @@ def _jitter(boxes: Tensor, share: float) -> Tensor:
 
 def _mask_windows(boxes: Tensor) -> Tensor:
     return torch.cat(mask_windows(boxes), 1)
+
+
+def survivors(boxes: Tensor, probabilities: Tensor, threshold: float) -> Tensor:
+    """Agents and goals suppress each other, so that one thing never gets two labels."""
+    scores, group = probabilities.sum(1), probabilities.argmax(1).clamp(min=AGENT - 1)
+    roomy = (boxes[:, 2:] - boxes[:, :2]).amin(1) > 1
+    rows = torch.nonzero((scores > threshold) & roomy)[:, 0]
+    return rows[batched_nms(boxes[rows], scores[rows], group[rows], 0.5)][:MAX_INSTANCES]
 
 
 class MaskRCNN(nn.Module):
@@ -186,17 +193,8 @@ class MaskRCNN(nn.Module):
         counts = [len(own) for own in proposals]
         return list(zip(boxes.split(counts), logits.softmax(1)[:, 1:].split(counts), strict=True))
 
-    @staticmethod
-    def _survivors(boxes: Tensor, probabilities: Tensor, threshold: float) -> Tensor:
-        """Agents and goals suppress each other, so that one thing never gets two labels."""
-        scores, group = probabilities.sum(1), probabilities.argmax(1).clamp(min=AGENT - 1)
-        roomy = (boxes[:, 2:] - boxes[:, :2]).amin(1) > 1
-        rows = torch.nonzero((scores > threshold) & roomy)[:, 0]
-        return rows[batched_nms(boxes[rows], scores[rows], group[rows], 0.5)][:MAX_INSTANCES]
-
     @torch.inference_mode()
     def detect(self, images: Sequence[Array], threshold: float = 0.5) -> list[Detections]:
-        height, width = images[0].shape[:2]
         canvas, inner = letterbox(images, self.spec.width)
         batch, features = self._features(torch.from_numpy(canvas).to(self.mask.up.weight.device))
         batch.image_sizes = [inner[::-1]] * len(images)
@@ -205,15 +203,12 @@ class MaskRCNN(nn.Module):
         for floor in (min(threshold, 0.1), threshold):
             found = []
             for boxes, probabilities in self._classify(batch, features, proposals):
-                rows = self._survivors(boxes, probabilities, floor)
+                rows = survivors(boxes, probabilities, floor)
                 found.append((boxes[rows], probabilities[rows]))
             proposals = [boxes for boxes, _ in found]
         windows = [_mask_windows(boxes) for boxes in proposals]
         grids = self._mask_logits(batch, features, windows).sigmoid().split([*map(len, windows)])
-        stretch = np.tile(np.divide((width, height), inner), 2)
         return [
-            Detections(
-                (width, height), own.cpu().numpy() * stretch, p.cpu().numpy(), g.cpu().numpy()
-            )
+            unletterbox(images[0], inner, own.cpu().numpy(), p.cpu().numpy(), g.cpu().numpy())
             for own, (_, p), g in zip(windows, found, grids, strict=True)
         ]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 
 #: The blocks in each stage of a ResNet, by its depth.
 BLOCKS = {18: (2, 2, 2, 2), 34: (3, 4, 6, 3), 50: (3, 4, 6, 3)}
@@ -18,8 +18,19 @@ MAX_INSTANCES = 24
 class Strict(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    @field_validator("*", mode="before")
+    @classmethod
+    def _yes_is_not_one(cls, value: Any, info: ValidationInfo) -> Any:
+        if (
+            isinstance(value, bool)
+            and cls.model_fields[info.field_name or ""].annotation is not bool
+        ):
+            raise ValueError("it cannot be true or false")
+        return value
+
 
 class SegmenterSpec(Strict):
+    library: Literal["torchvision", "detectron2"] = "torchvision"
     depth: Literal[18, 34, 50] = 18
     stages: Literal[3, 4] = 3
     channels: int = Field(default=64, ge=8, le=1024)

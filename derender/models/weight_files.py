@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,8 +18,8 @@ VERSION = 1
 SCALE = ":scale"  # The suffix of the factors that an int8 tensor is multiplied by.
 
 
-def read_arrays(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any]]:
-    """The tensors as they are stored, and the header."""
+@contextmanager
+def _opened(path: Path, kind: str) -> Iterator[tuple[Any, dict[str, Any]]]:
     if not path.is_file():
         raise InputError(path, "no such file")
     try:
@@ -27,11 +29,22 @@ def read_arrays(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any]
                 raise InputError(path, f"not a derender {kind} file")
             if (version := header.get("version")) != VERSION:
                 raise InputError(path, f"checkpoint version {version}; this reads {VERSION}")
-            return {name: file.get_tensor(name) for name in file.keys()}, header  # noqa: SIM118
+            yield file, header
     except InputError:
         raise
     except (SafetensorError, ValueError, TypeError, OSError, RecursionError) as error:
         raise InputError(path, f"not a readable safetensors file ({error})") from error
+
+
+def read_header(path: Path, kind: str) -> dict[str, Any]:
+    with _opened(path, kind) as (_, header):
+        return header
+
+
+def read_arrays(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any]]:
+    """The tensors as they are stored, and the header."""
+    with _opened(path, kind) as (file, header):
+        return {name: file.get_tensor(name) for name in file.keys()}, header  # noqa: SIM118
 
 
 def misfit(path: Path, kind: str) -> InputError:

@@ -13,6 +13,7 @@ from derender.solve.color import color_distance, grow
 from derender.solve.tracks import Cast
 from derender.state.labels import AGENT
 
+_LUMA = np.array([0.299, 0.587, 0.114])
 _WIDEST_TOLERANCE = 0.2
 _LEAST_TOLERANCE = 0.035  # An agent nearer than this to the room's colours cannot be followed.
 
@@ -85,6 +86,17 @@ class Follower:
             blob = self._blob(image, area := self._near(self._place))
         return None if blob is None else (area, blob)
 
+    def _halo(self, background: Array) -> Array:
+        """The least channel of colours (..., 3), at its greatest as the agent's colour bleeds in.
+
+        Codecs blur colour more than lightness, so a blue agent on an orange floor has a grey rim.
+        """
+        apart = self.color - background
+        bleed = apart - (apart @ _LUMA)[..., None]
+        return np.max(
+            [(background + share * bleed).min(axis=-1) for share in (0, 0.2, 0.4)], axis=0
+        )
+
     def _eyes(self, crop: Array, outline: Array) -> tuple[float, float]:
         """How much of it is the white of an eye, as a share of its area, and where that is."""
         drawn = np.zeros(crop.shape[:2], np.uint8)
@@ -93,7 +105,7 @@ class Follower:
             cv2.fillConvexPoly(drawn, (polygon * 8).astype(np.int32), level, shift=3)
         whiteness = cv2.min(cv2.min(crop[..., 0], crop[..., 1]), crop[..., 2])
         body, least = drawn == 3, self.color.min() + 60
-        behind = int(whiteness[drawn == 1].max(initial=0))
+        behind = self._halo(crop[drawn == 1]).max(initial=0)
         white = (body & (whiteness > least)) | (
             (drawn == 2) & (whiteness > max(least, behind + 15))
         )
@@ -107,7 +119,7 @@ class Follower:
         )
         colors = edges.profiles(crop, outline[:, :2], outline[:, 2:4], offsets)
         whiteness, light = colors.min(axis=2), colors.max(axis=2)
-        white = whiteness[:, :3].max(axis=1) > whiteness[:, 3:].max(axis=1).clip(60) + 22
+        white = whiteness[:, :3].max(axis=1) > self._halo(colors[:, 3:]).max(axis=1).clip(60) + 22
         darkest = np.minimum(light[:, 3:].min(axis=1), self.color.max())
         return white | ((light[:, :3].min(axis=1) < 0.45 * darkest) & (outline[:, 3] < 0.5))
 

@@ -18,6 +18,7 @@ from derender.geometry.rotation import (
     matrix_from_euler,
     matrix_from_quaternion,
 )
+from derender.geometry.shapes import SHAPES
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER, nearest_goal_label
 from derender.state.layout import FPS
 from derender.state.types import Entity, FrameState, VideoInfo, VideoState
@@ -91,6 +92,8 @@ def _label(name: str, record: dict[str, Any], color: Array | None) -> int:
     if prefix in _LABEL_OF_PREFIX:
         return _LABEL_OF_PREFIX[prefix]
     if "object_label" in record:
+        if type(record["object_label"]) is not int:
+            raise ValueError("'object_label' must be a whole number")
         return record["object_label"]
     if prefix != "goal":
         raise ValueError("not one of AGENT's entity names")
@@ -106,8 +109,8 @@ def _entity(name: str, record: Any) -> Entity:
         rest["color"] = tuple(round(channel) for channel in color)
     if record.get("velocity") is not None:
         rest["velocity"] = as_tuple(_numbers(record, "velocity"))
-    if isinstance(record.get("type"), str):
-        rest["shape"] = record["type"]
+    if (shape := record.get("shape", record.get("type"))) in SHAPES:  # AGENT's `type` is the name.
+        rest["shape"] = shape
     if record.get("segmentation_color") is not None:
         rgb = _numbers(record, "segmentation_color", "rgb")
         rest["segmentation_color"] = [int(channel) for channel in rgb]
@@ -119,8 +122,7 @@ def _camera(record: Any, source: str) -> tuple[Camera, VideoInfo]:
     width, height = _field(record, "screen_width"), _field(record, "screen_height")
     video = VideoInfo(source=source, width=width, height=height, fps=FPS)
     euler = euler_from_matrix(_rotation(record))
-    size = (video.width, video.height)
-    camera = Camera.from_euler(_numbers(record, "position"), euler, size, source="state_info")
+    camera = Camera.from_euler(_numbers(record, "position"), euler, video.size, source="state_info")
     lens = {key: record[key] for key in ("fx", "fy", "cx", "cy") if key in record}
     return Camera.model_validate(camera.model_dump() | lens), video
 

@@ -44,6 +44,16 @@ def class_name(label: int) -> str:
     return f"goal {label}" if label < AGENT else category_of(label)
 
 
+def base_color(label: int, seen: ArrayLike | None) -> tuple[int, ...]:
+    """A class's colour before lighting. An agent's is the one nearest in hue to `seen`."""
+    if label == AGENT:
+        lit = np.asarray(AGENT_COLORS[0] if seen is None else seen)
+        row = (AGENT_COLORS @ lit / np.linalg.norm(AGENT_COLORS, axis=1)).argmax()
+        return tuple(AGENT_COLORS[row].tolist())
+    named = {OBSTACLE: OBSTACLE_COLOR, OCCLUDER: OCCLUDER_COLOR}
+    return named.get(label) or tuple(GOAL_COLORS[label - 1].tolist())
+
+
 def to_lab(rgb: ArrayLike) -> Array:
     """CIELAB (n, 3) of RGB colours in 0 to 255."""
     unit = np.asarray(rgb, np.float32).reshape(-1, 1, 3) / 255

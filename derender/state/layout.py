@@ -15,7 +15,9 @@ FPS = 35.0
 #: scene_c.mp4 has this many black frames, then copies of the first, and at its end of the last.
 PAD = 35
 STATE_NAME = "state_info.json"
+PROCESSED_NAME = "new_state_info.json"  # As the authors' script calls it.
 VIDEO_NAME = "scene_c.mp4"
+IMAGES_NAME = "images_c"
 SPLITS = ("train", "validation", "test")
 SCENARIOS = (
     "scenario_1_goal_preferences",
@@ -47,6 +49,18 @@ class Clip:
         return self.folder / VIDEO_NAME
 
     @property
+    def footage(self) -> Path | None:
+        """Its video, or else its folder of images."""
+        paths = self.video_path, self.folder / IMAGES_NAME
+        return next((path for path in paths if path.exists()), None)
+
+    @property
+    def trial_folder(self) -> Path:
+        """Its own folder, if it is not part of a trial."""
+        in_trial = re.fullmatch(r"expected|surprising|Famil.*_video_.*", self.folder.name)
+        return self.folder.parent if in_trial else self.folder
+
+    @property
     def split(self) -> str | None:
         parts = reversed(self.folder.absolute().parts)
         return next((s for part in parts for s in SPLITS if part == f"{s}_set"), None)
@@ -54,12 +68,13 @@ class Clip:
     def derendered(self, root: Path, states: Path) -> Path:
         """Where `derender video ROOT --out STATES` puts this clip's state."""
         folder = states / self.folder.relative_to(root)
-        options = [folder / name for name in ("scene_c.json", "images_c.json", STATE_NAME)]
+        names = "scene_c.json", "images_c.json", STATE_NAME, PROCESSED_NAME
+        options = [folder / name for name in names]
         return next((path for path in options if path.exists()), options[0])
 
     def image_path(self, kind: str, index: int) -> Path:
         """`kind` is "img", "id" or "depth"."""
-        return self.folder / "images_c" / f"{kind}_image-{index}.png"
+        return self.folder / IMAGES_NAME / f"{kind}_image-{index}.png"
 
 
 def find_clips(root: Path, split: str | None = None) -> list[Clip]:
@@ -68,7 +83,7 @@ def find_clips(root: Path, split: str | None = None) -> list[Clip]:
         raise InputError(root, "no such folder")
     clips = []
     for folder, children, names in os.walk(root):
-        children[:] = [c for c in children if not c.startswith(".") and c != "images_c"]
+        children[:] = [c for c in children if not c.startswith(".") and c != IMAGES_NAME]
         if STATE_NAME in names:
             clips.append(Clip(Path(folder)))
     chosen = [clip for clip in clips if split in (None, clip.split)]

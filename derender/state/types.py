@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from derender.errors import InputError
 from derender.files import write_text
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import (
+    Array,
     Number,
     Quaternion,
     Vector,
@@ -19,10 +23,13 @@ from derender.geometry.rotation import (
     quaternion_from_matrix,
 )
 from derender.state.labels import CLASS_COUNT, Category, category_of
+from derender.state.masks import MaskPainter
+from derender.state.tabular import arrays_of, csv_of, rows_of
 
 FORMAT = "derender.state"
 VERSION = 1
 
+FileFormat = Literal["state", "agent", "processed"]
 Length = Annotated[Number, Field(ge=0)]
 Channel = Annotated[int, Field(ge=0, le=255)]
 
@@ -95,6 +102,10 @@ class VideoInfo(_Record):
     height: int = Field(gt=0, le=2**20)
     fps: Annotated[Number, Field(gt=0)]
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.width, self.height
+
 
 class VideoState(_Record):
     """The camera of a video, and the entities in each of its frames."""
@@ -113,9 +124,50 @@ class VideoState(_Record):
     warnings: list[str] = []
     frames: list[FrameState]
 
-    def save(self, path: str | Path) -> None:
-        """Write JSON, atomically."""
-        write_text(Path(path), self.model_dump_json(exclude_none=True) + "\n")
+    @property
+    def ids(self) -> list[str]:
+        """Every entity's id, in the order in which they first appear."""
+        return list(dict.fromkeys(e.id for frame in self.frames for e in frame.entities))
+
+    def with_entities(self, entities: Iterable[list[Entity]]) -> VideoState:
+        """A copy with other entities: a list for each frame."""
+        pairs = zip(self.frames, entities, strict=True)
+        frames = [frame.model_copy(update={"entities": own}) for frame, own in pairs]
+        return self.model_copy(update={"frames": frames})
+
+    def to_arrays(self) -> dict[str, Array]:
+        """Arrays over T frames and N entities. What is absent or unknown is NaN, 0 or False.
+
+        `id` (N,); `time` (T,); `present`, `visible`, `label` and `heading` (T, N); `center`,
+        `size`, `velocity` and `sigma` (T, N, 3); `rotation` (T, N, 4).
+        """
+        return arrays_of(self)
+
+    def to_table(self) -> list[dict[str, Any]]:
+        """A row for each entity in each frame, as `pandas.DataFrame` takes them."""
+        return rows_of(self)
+
+    def masks(self, frame: int) -> dict[str, Array]:
+        """By id, booleans (height, width): where each entity's shape shows in this frame."""
+        entities = self.frames[frame].entities
+        rows = MaskPainter(self.camera, self.video.size).paint(entities)
+        return {entity.id: rows == row for row, entity in enumerate(entities)}
+
+    def save_csv(self, path: str | Path) -> None:
+        """Write `to_table`, atomically."""
+        write_text(Path(path), csv_of(self))
+
+    def save(self, path: str | Path, format: FileFormat = "state") -> None:
+        """Write JSON, atomically: ours, AGENT's state_info.json, or its processed form."""
+        if format == "state":
+            text = self.model_dump_json(exclude_none=True)
+        elif format in ("agent", "processed"):
+            from derender.state.agent_writer import agent_records, like_the_dataset  # A cycle.
+
+            text = json.dumps(agent_records(like_the_dataset(self), format == "processed"))
+        else:
+            raise InputError("format", f"expected 'state', 'agent' or 'processed', not {format!r}")
+        write_text(Path(path), text + "\n")
 
 
 def state_schema() -> dict[str, Any]:

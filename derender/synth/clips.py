@@ -16,15 +16,14 @@ from derender.state import Entity, FrameState, VideoInfo, VideoState
 from derender.state.agent_writer import agent_records
 from derender.state.labels import OBSTACLE
 from derender.state.layout import FPS, PAD, VIDEO_NAME, Clip
-from derender.state.passes import VISIBLE_SHARE, encode_depth, write_image
+from derender.state.passes import VISIBLE_SHARE, encode_depth, id_color, write_image
 from derender.synth.degrade import degrade
 from derender.synth.renderer import Renderer
 from derender.synth.scene import Body, Scene
 from derender.synth.sightlines import sightlines
 from derender.video.writer import write_video
 
-# Row 0 is the room; the rest are distinct, and arbitrary as ThreeDWorld's are.
-_ID_COLORS = (np.arange(64)[:, None] * (97, 57, 151) % 256).astype(np.uint8)
+_ID_COLORS = id_color(np.arange(64))
 
 
 @dataclass

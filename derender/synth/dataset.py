@@ -20,6 +20,7 @@ from derender.files import atomic_path, discard_old_drafts, read_json, validate,
 from derender.geometry.shapes import AGENT_SHAPES
 from derender.state.layout import SCENARIOS, SPLITS, Clip
 from derender.synth.clips import write_clip, write_samples, write_states
+from derender.synth.looks import in_playroom
 from derender.synth.renderer import Renderer
 from derender.synth.sampler import CYCLE, recipe_for, sample_scene
 from derender.synth.scene import Scene
@@ -37,7 +38,7 @@ class DatasetSpec(BaseModel):
     split: Literal["train", "validation", "test"] = "train"
     seed: int = Field(default=0, ge=0)
     frames: int = Field(default=0, ge=0)  # Sampled frames a scene; 0 writes whole videos.
-    style: Literal["agent", "wide"] = "agent"
+    style: Literal["agent", "wide", "playroom"] = "agent"
     camera: Literal["rig", "off", "crop", "free"] | None = None
     size: Literal["small", "large", "both"] = "both"
     images: bool = True
@@ -63,7 +64,8 @@ class DatasetSpec(BaseModel):
     def scene(self, index: int) -> tuple[Scene, np.random.Generator]:
         rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index])
         recipe = recipe_for(index, rng, self.style == "wide", self.camera, self.size)
-        return sample_scene(rng, recipe), rng
+        scene = sample_scene(rng, recipe)
+        return in_playroom(rng, scene) if self.style == "playroom" else scene, rng
 
     def trial_folder(self, root: Path, index: int) -> Path:
         name = self.trial_type(index)

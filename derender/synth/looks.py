@@ -1,8 +1,9 @@
-"""Floors, walls, light and colours: like AGENT's, or randomized well past them."""
+"""Floors, walls, light and colours: like AGENT's, randomized well past them, or a playroom."""
 
 from __future__ import annotations
 
 import colorsys
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -10,7 +11,8 @@ from numpy.random import Generator
 
 from derender.geometry.rigs import BACK_WALL_Z
 from derender.geometry.rotation import Array, as_tuple
-from derender.synth.scene import Color, Look, Surface, as_color
+from derender.state.labels import OBSTACLE, OCCLUDER
+from derender.synth.scene import Color, Look, Scene, Surface, as_color
 
 TEXTURE_SIDE = 256
 PATTERNS = ("grid", "wood", "bricks", "weave", "tiles", "blocks", "checker", "noise")
@@ -82,7 +84,13 @@ def paint(surface: Surface) -> Array:
             shade += 0.15 * np.sign(np.sin(2 * x + 0.01) * np.sin(2 * y + 0.01))
         case "noise":
             shade += 0.1 * _noise(rng, *rng.choice([4, 16, 64], 2).tolist())
+        case "stripes":
+            shade += 0.3 * np.sign(np.sin(4 * x + 0.01))
     image = np.array(surface.color) * (1 + surface.contrast * shade[..., None])
+    for _ in range(5 if surface.pattern == "spots" else 0):
+        radius = int(rng.integers(9, 18))
+        middle = rng.integers(radius, TEXTURE_SIDE - radius, 2).tolist()
+        cv2.circle(image, middle, radius, any_color(rng, 0.5), -1)
     return np.clip(image, 0, 255).astype(np.uint8)
 
 
@@ -117,3 +125,22 @@ def sample_look(rng: Generator, wide: bool) -> Look:
         shadows=not wide or bool(rng.random() < 0.88),
         eye_radius=spread(0.14, 0.09, 0.18),
     )
+
+
+def in_playroom(rng: Generator, scene: Scene) -> Scene:
+    """The scene with a spotted carpet, striped wallpaper, pale obstacles and a dark occluder.
+
+    The shipped weights never saw this look, so it shows what fine-tuning can do.
+    """
+    seeds = rng.integers(2**31, size=2).tolist()
+    look = replace(
+        scene.look,
+        floor=Surface("spots", (70, 120, 84), 1.0, 1.6, seeds[0]),
+        wall=Surface("stripes", (170, 150, 120), 1.0, 2.2, seeds[1]),
+    )
+    colors = {OBSTACLE: (215, 205, 185), OCCLUDER: (70, 60, 90)}
+    bodies = [
+        replace(body, color=body.color and colors.get(body.label, body.color))
+        for body in scene.bodies
+    ]
+    return replace(scene, look=look, bodies=bodies)

@@ -14,6 +14,7 @@ from derender.files import read_text, validate
 from derender.models.specs import HeadSpec, SegmenterSpec, Strict
 from derender.resources import CONFIGS
 
+_LIMIT_MIB = 1
 Count = Annotated[int, Field(ge=1, le=10**9)]
 Side = Annotated[int, Field(ge=32, le=2048, multiple_of=32)]
 
@@ -57,10 +58,11 @@ class _Loader(yaml.SafeLoader):
     """Refuses a repeated key, of which PyYAML would silently keep the last."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        keys = [key.value for key, _ in node.value]
-        for index, (key, _) in enumerate(node.value):
-            if key.value in keys[:index]:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
                 raise yaml.MarkedYAMLError(None, None, f"'{key.value}' repeats", key.start_mark)
+            seen.add(key.value)
         return super().construct_mapping(node, deep)
 
 
@@ -69,9 +71,13 @@ def load_config(name: str | Path) -> Config:
     path = Path(name)
     if not path.is_file() and (CONFIGS / f"{name}.yaml").is_file():
         path = CONFIGS / f"{name}.yaml"
+    text = read_text(path, _LIMIT_MIB)
     try:
-        data = yaml.load(read_text(path), _Loader)
-    except (yaml.YAMLError, RecursionError) as error:
+        data = yaml.load(text, _Loader)
+    except yaml.MarkedYAMLError as error:
+        line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise InputError(path, f"not valid YAML{line}: {error.problem}") from error
+    except Exception as error:  # Bad dates, tags and numbers raise all kinds.
         raise InputError(path, f"not valid YAML: {error}") from error
     # YAML 1.1 reads 1e-4 as text; pydantic turns it into a number.
     return validate(Config, data, path)

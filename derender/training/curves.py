@@ -19,7 +19,7 @@ class Curves:
         self.path = path
         self.rows: list[dict[str, float]] = []
         for line in read_text(path).splitlines() if path.exists() else []:
-            with contextlib.suppress(ValueError):
+            with contextlib.suppress(ValueError, LookupError, TypeError):
                 if (row := json.loads(line))["step"] <= up_to_step:
                     self.rows.append(row)
 

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from derender.data.frames import LabelledFrame, sample_frames
+from derender.data.frames import LabelledFrame, Splits
 from derender.errors import InputError
 from derender.geometry import Box, box_iou
 from derender.geometry.rotation import Array
@@ -99,12 +99,12 @@ def _validate(head: Head, examples: list[Example]) -> dict[str, float]:
     return {"iou": float(np.mean(ious or [0]))}
 
 
-def train_head(phase: HeadPhase, data: Path, maskrcnn: Path, run: Run) -> None:
+def train_head(phase: HeadPhase, splits: Splits, maskrcnn: Path, run: Run) -> None:
     run.snapshot_path("head")
     segmenter = load_segmenter(maskrcnn, str(run.device))[0]
 
     def examples(split: str, count: int) -> list[Example]:
-        frames, made = sample_frames(data, split, count, run.seed), []
+        frames, made = run.frames(getattr(splits, split), count), []
         for number, frame in enumerate(frames):
             if number % 500 == 0:
                 run.report(0, f"predicting masks: {number} of {len(frames)} {split} frames")
@@ -114,7 +114,7 @@ def train_head(phase: HeadPhase, data: Path, maskrcnn: Path, run: Run) -> None:
     held_out = examples("validation", phase.validation_frames)
     usable = [example for example in examples("train", phase.train_frames) if example.boxes]
     if not usable:
-        raise InputError(maskrcnn, f"it finds no entity in {data}; train it for longer")
+        raise InputError(maskrcnn, "it finds no entity in the training frames; train it for longer")
     head = _HeadWithLoss(phase.network)
     batches = _HeadBatches(usable, phase.micro_batch, run.seed)
     train("head", head, phase, batches, lambda: _validate(head, held_out), run)

@@ -17,9 +17,10 @@ from torch import distributed, nn
 from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader, Dataset
 
+from derender.data.frames import LabelledFrame, sample_frames
 from derender.errors import InputError
-from derender.models.resnet import ResNet
-from derender.models.weights import choose_device, place, save_network
+from derender.models.weights import choose_device, load_network, place, save_network
+from derender.state.layout import Clip
 from derender.training.config import HeadPhase, Schedule, SegmenterPhase
 from derender.training.curves import Curves
 from derender.training.snapshot import Position, load_snapshot, save_snapshot
@@ -38,6 +39,10 @@ class Run:
     report: Callable[[float, str], None]
     rank: int = 0
     processes: int = 1
+    start: Path | None = None  # A folder of weights to continue from, in place of ImageNet's.
+
+    def frames(self, clips: list[Clip], count: int) -> list[LabelledFrame]:
+        return list(sample_frames(clips, count, self.out / "frames", self.seed))
 
     def snapshot_path(self, name: str) -> Path:
         path = self.out / f"{name}.snapshot.safetensors"
@@ -77,16 +82,21 @@ class Batches(Dataset[Any]):
         """The network's arguments for these samples."""
         raise NotImplementedError
 
-    def __getitem__(self, number: int) -> tuple[Any, ...]:
+    def __getitem__(self, number: int) -> Any:
         rows = []
         for place_in_run in range(number * self.size, (number + 1) * self.size):
             epoch, offset = divmod(place_in_run, self.count)
             order = np.random.default_rng([self.seed, 0, epoch]).permutation(self.count)
             rows.append(int(order[offset]))
-        return self.build(rows, np.random.default_rng([self.seed, 1, number]))
+        try:
+            return self.build(rows, np.random.default_rng([self.seed, 1, number]))
+        except InputError as error:  # Raised in a loader's worker, it would become a traceback.
+            return error
 
 
 def _moved(value: Any, device: torch.device) -> Any:
+    if isinstance(value, InputError):
+        raise value
     if isinstance(value, dict):
         return {key: _moved(item, device) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -94,10 +104,11 @@ def _moved(value: Any, device: torch.device) -> Any:
     return value.to(device)
 
 
-def _optimizer(network: nn.Module, phase: Schedule, device: torch.device) -> torch.optim.Adam:
-    trained = [(name, p) for name, p in network.named_parameters() if p.requires_grad]
+def _optimizer(network: Any, phase: Schedule, device: torch.device) -> torch.optim.Adam:
+    trained = [p for p in network.parameters() if p.requires_grad]
+    in_trunk = set(network.trunk.parameters())
     groups = [
-        {"params": [p for name, p in trained if name.startswith("trunk.") == trunk], "share": share}
+        {"params": [p for p in trained if (p in in_trunk) == trunk], "share": share}
         for trunk, share in ((True, phase.trunk_rate), (False, 1.0))
     ]
     return torch.optim.Adam(groups, betas=(0.9, 0.99), fused=device.type != "mps")
@@ -113,35 +124,42 @@ def _step(
     """One update. Raises before changing any weight if the loss or its gradient is not finite."""
     half = run.device.type == "cuda" and torch.cuda.is_bf16_supported()
     totals: Counter[str] = Counter()
+    diverged = InputError(run.out, "the loss is not finite; stopped, with the last snapshot intact")
     optimizer.zero_grad()
     for number, batch in enumerate(batches, 1):
         waits = isinstance(model, DistributedDataParallel) and number < len(batches)
         with model.no_sync() if waits else nullcontext():  # type: ignore[operator]
             with torch.autocast("cuda", torch.bfloat16) if half else nullcontext():
-                losses = model(*_moved(batch, run.device))
+                try:
+                    losses = model(*_moved(batch, run.device))
+                except FloatingPointError as error:  # detectron2 notices first.
+                    raise diverged from error
             (torch.stack(list(losses.values())).sum() / len(batches)).backward()
         totals.update({name: loss.item() / len(batches) for name, loss in losses.items()})
     # Gradients are shared, so every process stops together.
     if not nn.utils.clip_grad_norm_(model.parameters(), 5.0).isfinite():
-        raise InputError(run.out, "the loss is not finite; stopped, with the last snapshot intact")
+        raise diverged
     optimizer.step()
     return dict(totals)
 
 
 def train(
     name: str,
-    network: nn.Module,
+    network: Any,
     phase: SegmenterPhase | HeadPhase,
     batches: Batches,
     validate: Callable[[], dict[str, float]],
     run: Run,
 ) -> None:
-    """Train `network`, whose call returns its losses, and write `name`.safetensors."""
-    snapshot, trunk = run.snapshot_path(name), network.trunk
-    assert isinstance(trunk, ResNet)
-    if phase.imagenet and not snapshot.exists():
-        trunk.load_imagenet(phase.imagenet)
-    trunk.freeze(phase.frozen_stages)
+    """Train a module that has a `trunk` and returns its losses, and write `name`.safetensors."""
+    snapshot = run.snapshot_path(name)
+    if run.start:
+        load_network(
+            run.start / f"{name}.safetensors", name, type(phase.network), lambda _: network
+        )
+    elif phase.imagenet and not snapshot.exists():
+        network.trunk.load_imagenet(phase.imagenet)
+    network.trunk.freeze(phase.frozen_stages)
     place(network, run.device).train()
     optimizer = _optimizer(network, phase, run.device)
     settings = phase.model_dump(mode="json") | {"seed": run.seed}

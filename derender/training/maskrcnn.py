@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
 from derender.data.augment import augment
-from derender.data.frames import LabelledFrame, sample_frames
+from derender.data.frames import LabelledFrame, Splits
 from derender.evaluation.mask_ap import mask_ap
 from derender.models.detections import mask_box
-from derender.models.segmenter import MaskRCNN
+from derender.models.networks import segmenter_type
 from derender.training.config import SegmenterPhase
 from derender.training.loop import Batches, Run, train
 
@@ -42,10 +41,10 @@ class SegmenterBatches(Batches):
         return torch.from_numpy(np.stack(images)), targets
 
 
-def train_maskrcnn(phase: SegmenterPhase, data: Path, run: Run) -> None:
+def train_maskrcnn(phase: SegmenterPhase, splits: Splits, run: Run) -> None:
     run.snapshot_path("maskrcnn")
-    frames = sample_frames(data, "train", phase.train_frames, run.seed)
-    held_out = sample_frames(data, "validation", phase.validation_frames, run.seed)
-    network = MaskRCNN(phase.network)
+    network = segmenter_type(phase.network, "the config")(phase.network)
+    frames = run.frames(splits.train, phase.train_frames)
+    held_out = run.frames(splits.validation, phase.validation_frames)
     batches = SegmenterBatches(frames, phase, run.seed)
     train("maskrcnn", network, phase, batches, lambda: mask_ap(network, held_out), run)

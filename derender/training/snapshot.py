@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from torch import nn
+from pydantic import BaseModel, NonNegativeFloat, NonNegativeInt
+from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from derender.errors import InputError
+from derender.files import validate
+from derender.models.weight_files import misfit
 from derender.models.weights import read_tensors, write_tensors
 from derender.training.config import differences
 
 _KIND = "training snapshot"
 
 
-@dataclass
-class Position:
-    step: int = 0
-    seconds: float = 0.0
-    validations: int = 0
+class Position(BaseModel):
+    step: NonNegativeInt = 0
+    seconds: NonNegativeFloat = 0.0
+    validations: NonNegativeInt = 0
 
 
 def save_snapshot(
@@ -29,15 +30,10 @@ def save_snapshot(
     tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"adam/{index}/{name}": value for name, value in moments.items()}
-    write_tensors(path, _KIND, tensors, {"position": asdict(position), "settings": settings})
+    write_tensors(path, _KIND, tensors, {"position": position.model_dump(), "settings": settings})
 
 
-def load_snapshot(path: Path, network: nn.Module, optimizer: Optimizer, settings: Any) -> Position:
-    """Refuses other settings than the run began with, except for when it ends."""
-    tensors, header = read_tensors(path, _KIND)
-    changes = differences(header["settings"], settings)
-    if changed := [c for c in changes if c.split()[0] not in ("steps", "minutes")]:
-        raise InputError(path, f"the config has changed: {'; '.join(changed)}")
+def _restore(tensors: dict[str, Tensor], network: nn.Module, optimizer: Optimizer) -> None:
     weights, adam = {}, optimizer.state_dict()
     parameters = [p for group in optimizer.param_groups for p in group["params"]]
     for key, value in tensors.items():
@@ -51,4 +47,18 @@ def load_snapshot(path: Path, network: nn.Module, optimizer: Optimizer, settings
                 adam["state"].setdefault(int(index), {})[name] = laid_out
     network.load_state_dict(weights)
     optimizer.load_state_dict(adam)
-    return Position(**header["position"])
+
+
+def load_snapshot(path: Path, network: nn.Module, optimizer: Optimizer, settings: Any) -> Position:
+    """Refuses other settings than the run began with, except for when it ends."""
+    tensors, header = read_tensors(path, _KIND)
+    if not isinstance(header.get("settings"), dict):
+        raise InputError(path, "it does not record its config")
+    changes = differences(header["settings"], settings)
+    if changed := [c for c in changes if c.split()[0] not in ("steps", "minutes")]:
+        raise InputError(path, f"the config has changed: {'; '.join(changed)}")
+    try:
+        _restore(tensors, network, optimizer)
+    except (RuntimeError, LookupError, ValueError) as error:
+        raise misfit(path, "run") from error
+    return validate(Position, header.get("position"), path)

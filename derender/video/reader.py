@@ -2,25 +2,34 @@
 
 from __future__ import annotations
 
+import errno
 import itertools
 from collections.abc import Collection, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from fractions import Fraction
 from pathlib import Path
 
 import av
 import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
 from derender.state.layout import FPS
-from derender.state.passes import read_image
-from derender.video.sources import IMAGE_SUFFIXES, frame_files
+from derender.state.passes import check_size, read_image
+from derender.video.containers import is_whole
+from derender.video.sources import IMAGE_SUFFIXES, frame_files, skipped_after
 
-MIN_SIDE, MAX_SIDE = 32, 4096
 MAX_FRAMES = 100_000
 _READ_AHEAD = 4
+# FFmpeg's names. Sound and pictures are opened only to say what they are.
+_FORMATS = (
+    "mov,matroska,avi,gif,apng,mpeg,mpegts,mpegvideo,h264,hevc,ogg,flv,asf,yuv4mpegpipe,"
+    "mp3,wav,flac,aac,png_pipe,jpeg_pipe,bmp_pipe,webp_pipe,tiff_pipe"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,23 +43,24 @@ class Video:
     """Can be read any number of times. Frame folders and images count as AGENT's 35 frames/s."""
 
     def __init__(self, path: Path) -> None:
-        if not path.exists():
-            raise InputError(path, "no such file or folder")
+        if not (path.is_file() or path.is_dir()):
+            raise InputError(path, "not a file" if path.exists() else "no such file or folder")
+        if path.is_file() and not path.stat().st_size:
+            raise InputError(path, "the file is empty")
         self.path, self.fps, self.expected_frames = path, FPS, 0
         self.files = frame_files(path) if path.is_dir() else [path]
         if not self.files:
             raise InputError(path, "not a folder of numbered frames")
+        self._still = self.files[0].suffix.lower() in IMAGE_SUFFIXES
+        if not (self._still or is_whole(path)):
+            raise InputError(path, "damaged or cut short")
+        gap = skipped_after(self.files) if path.is_dir() else None
+        self.warnings = [f"frames seem to be missing after {gap.name}"] if gap else []
         self.size = (0, 0)
         with closing(self._decode({0})) as frames:
             if (first := next(frames, None)) is None:
                 raise InputError(path, "it has no frames")
         self.size = first.image.shape[1], first.image.shape[0]
-        self._check_size(*self.size)
-
-    def _check_size(self, width: int, height: int) -> None:
-        if not MIN_SIDE <= min(width, height) <= max(width, height) <= MAX_SIDE:
-            limits = f"{MIN_SIDE} to {MAX_SIDE} pixels a side"
-            raise InputError(self.path, f"{width}x{height} is outside the limits of {limits}")
 
     def _from_images(self, wanted: Collection[int] | None) -> Iterator[Frame]:
         self.expected_frames = len(self.files)
@@ -58,17 +68,42 @@ class Video:
             if wanted is None or index in wanted:
                 yield Frame(index, index / FPS, read_image(path))
 
+    def _picture_stream(self, source: InputContainer) -> av.VideoStream:
+        if source.format.name.endswith("_pipe"):
+            raise InputError(self.path, "it is a still image, but is not named as one")
+        moving = [s for s in source.streams.video if Disposition.attached_pic not in s.disposition]
+        if not moving:
+            cause = "it has sound only" if source.streams.audio else "it has no video stream"
+            raise InputError(self.path, cause)
+        stream = moving[0]
+        if stream.codec_context is None:
+            raise InputError(self.path, "its codec is unknown")
+        if stream.width:
+            check_size(self.path, stream.width, stream.height)
+        self.fps = float(stream.average_rate or stream.guessed_rate or FPS)
+        self.expected_frames = stream.frames or round((source.duration or 0) / 1e6 * self.fps)
+        return stream
+
+    def _upright(self, frame: av.VideoFrame, pixel_aspect: Fraction | None) -> Array:
+        width = round(frame.width * (pixel_aspect or 1))
+        check_size(self.path, width, frame.height)
+        image = frame.to_ndarray(format="rgb24", width=width, height=frame.height)
+        if (display := frame.side_data.get("DISPLAYMATRIX")) is None:
+            return image
+        # The matrix takes a stored pixel (x, y) to the shown (a x + c y, b x + d y).
+        a, b, _, c, d = np.frombuffer(bytes(display), np.int32)[:5].tolist()
+        if abs(a) < abs(b):
+            image, a, d = image.swapaxes(0, 1), c, b
+        return np.ascontiguousarray(image[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1])
+
     def _from_container(self, wanted: Collection[int] | None) -> Iterator[Frame]:
-        # A playlist in disguise must not make FFmpeg open anything but files.
-        with av.open(str(self.path.absolute()), options={"protocol_whitelist": "file"}) as source:
-            if not source.streams.video:
-                raise InputError(self.path, "it has no video stream")
-            stream = source.streams.video[0]
-            if stream.width:
-                self._check_size(stream.width, stream.height)
-            self.fps = float(stream.average_rate or stream.guessed_rate or FPS)
-            self.expected_frames = stream.frames
-            start, index, time = None, -1, 0.0
+        # Left to itself, FFmpeg would film a text file, and follow a playlist in disguise.
+        options = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
+        with av.open(
+            str(self.path.absolute()), options=options, metadata_errors="replace"
+        ) as source:
+            stream = self._picture_stream(source)
+            start, index, time, aspect = None, -1, 0.0, stream.sample_aspect_ratio
             for packet in source.demux(stream):
                 if packet.is_corrupt:
                     raise InputError(self.path, f"damaged or cut short after frame {index}")
@@ -78,17 +113,15 @@ class Video:
                     start = stamp if start is None else start
                     time = stamp - start
                     if wanted is None or index in wanted:
-                        image = np.rot90(
-                            frame.to_ndarray(format="rgb24"), round(frame.rotation / 90)
-                        )
-                        yield Frame(index, time, np.ascontiguousarray(image))
+                        yield Frame(index, time, self._upright(frame, aspect))
+            # An mp4's count is that of its index. Other headers' counts may simply be wrong.
             promised = float(stream.duration * stream.time_base) if stream.duration else 0  # type: ignore[operator]
-            if index + 1 < stream.frames and time + max(0.25, 3 / self.fps) < promised:
+            short = index + 1 < stream.frames and time + max(0.25, 3 / self.fps) < promised
+            if short and "mp4" in source.format.name:
                 raise InputError(self.path, f"cut short at {time:.1f} s of {promised:.1f} s")
 
     def _decode(self, wanted: Collection[int] | None) -> Generator[Frame]:
-        still = self.files[0].suffix.lower() in IMAGE_SUFFIXES
-        frames = self._from_images(wanted) if still else self._from_container(wanted)
+        frames = self._from_images(wanted) if self._still else self._from_container(wanted)
         try:
             for frame in frames if wanted is None else itertools.islice(frames, len(wanted)):
                 if max(frame.index + 1, self.expected_frames) > MAX_FRAMES:
@@ -97,7 +130,8 @@ class Video:
                     raise InputError(self.path, f"the picture changes size at frame {frame.index}")
                 yield frame
         except av.FFmpegError as error:
-            raise InputError(self.path, f"not a readable video: {error.strerror}") from error
+            cause = "its format is unknown" if error.errno == errno.EINVAL else error.strerror
+            raise InputError(self.path, f"not a readable video: {cause}") from error
 
     def frames(self, wanted: Collection[int] | None = None) -> Generator[Frame]:
         """Every frame, or those whose index is in `wanted`, decoded a little ahead on a thread."""

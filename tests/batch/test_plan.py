@@ -19,3 +19,13 @@ def test_a_tree_is_mirrored_without_its_side_files(tmp_path):
 def test_no_output_overwrites_another(tmp_path):
     files = ["x/a.mp4", "x/a.mov", "y/a.mp4", "y/b.mp4"]
     assert outputs(tmp_path, files, files) == ["b.json", "x/a.mov.json", "x/a.mp4.json", "y/a.json"]
+
+
+def test_an_outputs_name_does_not_depend_on_unrelated_inputs(tmp_path):
+    files = ["d/e/x/a.mp4", "d/e/y/a.mp4", "b.mp4"]
+    assert outputs(tmp_path, files, files) == ["b.json", "x/a.json", "y/a.json"]
+
+
+def test_thousands_of_namesakes_get_a_file_each(tmp_path):
+    files = [f"Trial_{number}/scene_c.mp4" for number in range(2000)]
+    assert outputs(tmp_path, files, files) == sorted(f.replace("mp4", "json") for f in files)

@@ -86,7 +86,7 @@ def test_a_rerun_skips_only_what_is_whole_and_made_the_same_way(clips, sample, t
         return run_job(job, Settings(**vars(SETTINGS) | changes)).status
 
     assert [status(), status(), status(overwrite=True)] == ["done", "skipped", "done"]
-    assert [status(agent_format=True), status(agent_format=True)] == ["done", "skipped"]
+    assert [status(file_format="agent"), status(file_format="agent")] == ["done", "skipped"]
     assert "bounding_box" in json.loads(job.target.read_text())[0]["agent"]
     assert [status(weights_digest="other"), status()] == ["done", "done"]
     job.target.write_text(job.target.read_text()[:-50])

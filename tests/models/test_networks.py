@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 import torch
@@ -17,6 +19,7 @@ from derender.models.weights import load_network, save_network
 from derender.resources import CHECKPOINTS
 from derender.training.head import head_losses
 from derender.video.reader import Video
+from tests.fuzz import count_refusals, spoiled
 
 SIZE = (420, 280)
 CAMERA = RIGS["one_goal"].camera(SIZE)
@@ -90,3 +93,18 @@ def test_the_papers_backbone_also_runs_on_onnx_runtime(tmp_path):
     (ours,) = OnnxSegmenter(path).detect([image], 0.1)
     assert len(ours) > 0
     assert np.sort(ours.scores) == pytest.approx(np.sort(theirs.scores), abs=1e-3)
+
+
+def test_a_damaged_checkpoint_is_read_or_refused(tmp_path):
+    spec = SegmenterSpec(channels=8, hidden=8)
+    save_network(path := tmp_path / "a.safetensors", "maskrcnn", MaskRCNN(spec), spec, True)
+    data, rng = path.read_bytes(), np.random.default_rng(0)
+    end = 8 + int.from_bytes(data[:8], "little")
+    header = json.loads(data[8:end])
+    own = json.loads(header["__metadata__"]["derender"])
+    contents = [b"", data[:100], data[:-1]]
+    for _ in range(40):
+        described = {"__metadata__": {"derender": json.dumps(spoiled(rng, own))}}
+        text = json.dumps(header | described if rng.integers(2) else spoiled(rng, header)).encode()
+        contents.append(len(text).to_bytes(8, "little") + text + data[end:])
+    assert count_refusals(lambda path: load_segmenter(path, "cpu"), path, contents) > 30

@@ -103,3 +103,14 @@ def test_any_part_of_a_picture_gives_a_state(derenderer, sample, tmp_path, seed)
     assert state.warnings
     state.save(tmp_path / "a.json")
     assert load_state(tmp_path / "a.json") == state
+
+
+def test_each_video_of_a_run_gets_its_own_camera(run, picture, tmp_path):
+    for name in ("one_goal", "two_goals"):
+        picture(scene_for(name)).rename(tmp_path / f"{name}.png")
+    run("video", tmp_path, "--out", tmp_path / "out")
+    states = map(load_state, sorted((tmp_path / "out").iterdir()))
+    assert [(state.camera.source, state.camera.cx) for state in states] == [
+        ("rig:one_goal", 210),
+        ("rig:two_goals", 260),
+    ]

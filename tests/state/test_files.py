@@ -1,4 +1,5 @@
 import json
+import os
 from pathlib import Path
 
 import jsonschema
@@ -6,13 +7,14 @@ import numpy as np
 import pytest
 
 from derender import InputError, box_iou, load_camera, load_state
-from derender.files import atomic_path
+from derender.files import MAX_JSON_DEPTH, atomic_path
 from derender.geometry.rotation import matrix_from_euler
 from derender.state.agent_writer import agent_records
 from derender.state.layout import add_padding, has_padding, strip_padding
 from derender.state.passes import decode_depth, read_image
 from derender.state.types import state_schema
 from tests.builders import WALL, cube, state_of
+from tests.fuzz import ROUNDS, count_refusals, mangled, spoiled
 
 HERE = Path(__file__).parent
 MINIMAL = json.loads((HERE / "version_1.json").read_text())
@@ -106,7 +108,7 @@ def test_a_camera_file_from_windows_is_read(tmp_path, encoding):
     ("text", "cause"),
     [
         ("", "not valid JSON"),
-        ("[" * 10**5, "nested too deeply"),
+        ("[" * 10**5, "nested deeper than the limit of 200"),
         ("[]", "empty"),
         ("{}", "not a state"),
         (json.dumps(MINIMAL | {"version": 2}), "version 2"),
@@ -121,27 +123,45 @@ def test_a_broken_file_is_named_with_its_cause(tmp_path, text, cause):
         load_state(tmp_path / "bad.json")
 
 
-def spoiled(rng, value):
-    if isinstance(value, dict) and value and rng.random() < 0.85:
-        key = rng.choice(list(value))
-        rest = {name: item for name, item in value.items() if name != key}
-        return rest if rng.random() < 0.1 else rest | {key: spoiled(rng, value[key])}
-    if isinstance(value, list) and value and rng.random() < 0.85:
-        at = rng.integers(len(value))
-        return [*value[:at], spoiled(rng, value[at]), *value[at + 1 :]]
-    junk = [None, "x", -1, 0, 1e308, 10**400, float("nan"), [], {}, [[1]], True, [0, 0, 0, 0]]
-    return junk[rng.integers(len(junk))]
+def read_and_use(path):
+    state = load_state(path)
+    for file_format in ("state", "agent", "processed"):
+        state.save(path.with_name("again.json"), file_format)
+    state.save_csv(path.with_name("again.csv"))
+    return state.to_arrays()
 
 
-@pytest.mark.parametrize("good", [MINIMAL, [agent_frame()]], ids=["ours", "agent"])
-def test_any_damage_is_read_or_refused(tmp_path, good):
-    rng, refused = np.random.default_rng(0), 0
-    for _ in range(600):
-        try:
-            load_state(written(tmp_path, spoiled(rng, good)))
-        except InputError as error:
-            refused += "state.json" in str(error)
-    assert refused > 300
+@pytest.mark.parametrize(
+    ("read", "good"),
+    [
+        (read_and_use, MINIMAL),
+        (read_and_use, [agent_frame()]),
+        (read_and_use, agent_records(state_of([("goal", 4, cube())]), processed=True)),
+        (load_camera, MINIMAL["camera"]),
+    ],
+    ids=["ours", "agent", "processed", "camera"],
+)
+@pytest.mark.filterwarnings("error")
+def test_any_damage_is_read_or_refused(tmp_path, monkeypatch, read, good):
+    monkeypatch.setattr("os.fsync", lambda _: None)
+    rng, text = np.random.default_rng(0), json.dumps(good).encode()
+    contents = [json.dumps(spoiled(rng, good)).encode() for _ in range(ROUNDS)]
+    contents += [mangled(rng, text, ["\\ud800", "e999", "-", "0"]) for _ in range(ROUNDS)]
+    assert count_refusals(read, tmp_path / "state.json", contents) > ROUNDS // 2
+
+
+def test_json_is_read_whole_up_to_its_limits_and_refused_past_them(tmp_path):
+    def nested(depth):
+        return json.loads("[" * depth + "1" + "]" * depth)
+
+    state = load_state(written(tmp_path, MINIMAL | {"mine": nested(MAX_JSON_DEPTH - 1)}))
+    state.save(tmp_path / "again.json")
+    assert load_state(tmp_path / "again.json") == state
+    with pytest.raises(InputError, match="limit of 200"):
+        load_state(path := written(tmp_path, MINIMAL | {"mine": nested(MAX_JSON_DEPTH)}))
+    os.truncate(path, 512 * 2**20 + 1)
+    with pytest.raises(InputError, match="limit of 512 MiB"):
+        load_state(path)
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(tmp_path):

@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -8,29 +10,21 @@ import pytest
 import torch
 
 from derender import Derenderer, InputError
-from derender.data.frames import sample_frames
-from derender.models.weights import read_tensors
+from derender.data.frames import Splits, sample_frames
+from derender.models.weights import read_tensors, write_tensors
 from derender.resources import CONFIGS
-from derender.synth.dataset import DatasetSpec, generate
 from derender.training import loop
 from derender.training.config import load_config
 from derender.training.maskrcnn import SegmenterBatches, train_maskrcnn
 
 SMOKE = load_config("smoke")
+_SNAPSHOT = "training snapshot"
 SHIPPED = CONFIGS.parent / "checkpoints" / "maskrcnn.safetensors"
-
-
-@pytest.fixture(scope="module")
-def data(tmp_path_factory):
-    root = tmp_path_factory.mktemp("data")
-    for split, count in (("train", 4), ("validation", 1)):
-        list(generate(root, DatasetSpec(split=split, frames=2, style="wide", size="small"), count))
-    return root
 
 
 def train(data, out, resume=False, report=lambda *_: None, **changes):
     with loop.open_run(out, 0, resume, "cpu", report) as run:
-        train_maskrcnn(SMOKE.maskrcnn.model_copy(update=changes), data, run)
+        train_maskrcnn(SMOKE.maskrcnn.model_copy(update=changes), Splits.under(data), run)
     return read_tensors(out / "maskrcnn.safetensors", "maskrcnn")[0]
 
 
@@ -79,28 +73,38 @@ def test_a_loss_that_is_not_finite_stops_with_the_snapshot_intact(data, tmp_path
 
 
 def test_augmentation_differs_by_epoch_and_repeats_by_seed(data):
-    batches = SegmenterBatches(sample_frames(data, "train", 2), SMOKE.maskrcnn, 0)
+    batches = SegmenterBatches(
+        list(sample_frames(Splits.under(data).train, 2, data)), SMOKE.maskrcnn, 0
+    )
     assert torch.equal(batches[0][0], batches[0][0])
     assert not any(torch.equal(old, new) for old in batches[0][0] for new in batches[1][0])
 
 
-def test_the_papers_recipe():
-    config = load_config("paper")
-    for phase in (config.maskrcnn, config.head):
-        assert (phase.learning_rate, phase.batch) == (6.7e-5, 160)
-        assert (phase.train_frames, phase.validation_frames) == (36000, 14000)
-    assert not config.head.network.extra_outputs
+def test_a_broken_image_is_named_even_from_a_loaders_worker(data, tmp_path):
+    for path in shutil.copytree(data, tmp_path / "data").rglob("train_set/**/img_image-*"):
+        path.write_bytes(path.read_bytes()[:900])
+    with pytest.raises(InputError, match=r"img_image-.\.png: damaged or cut short"):
+        train(tmp_path / "data", tmp_path, loader_workers=1)
 
 
-@pytest.mark.parametrize(
-    ("extra", "cause"),
-    [("", None), ("sed: 1", "sed: unknown key"), ("seed: 2", "repeats"), ("a: [", "not valid")],
-)
-def test_configs_are_strict_but_take_windows_text(tmp_path, extra, cause):
-    text = ((CONFIGS / "smoke.yaml").read_text() + extra).replace("\n", "\r\n")
-    (tmp_path / "c.yaml").write_bytes(text.encode("utf-8-sig"))
-    if cause is None:
-        assert load_config(tmp_path / "c.yaml").head.learning_rate == 0.001
-    else:
-        with pytest.raises(InputError, match=cause):
-            load_config(tmp_path / "c.yaml")
+@pytest.mark.parametrize("part", ["settings", "position", "tensors"])
+def test_a_broken_snapshot_is_named(data, tmp_path, part):
+    train(data, tmp_path, steps=1)
+    tensors, header = read_tensors(path := tmp_path / "maskrcnn.snapshot.safetensors", _SNAPSHOT)
+    write_tensors(path, _SNAPSHOT, {} if part == "tensors" else tensors, header | {part: 7})
+    with pytest.raises(InputError, match=path.name):
+        train(data, tmp_path, resume=True)
+
+
+def test_training_data_and_derendering_need_no_network(data):
+    code = f"""
+import pathlib, sys
+tried = []
+sys.addaudithook(lambda event, _: event in ("socket.connect", "socket.getaddrinfo") and (
+    tried.append(event) or 1 / 0))
+import derender.training.maskrcnn
+derender.Derenderer.load()({str(next(data.rglob("img_image-0.png")))!r})
+assert not tried
+"""
+    environment = {k: v for k, v in os.environ.items() if k != "NO_ALBUMENTATIONS_UPDATE"}
+    assert subprocess.run([sys.executable, "-c", code], env=environment).returncode == 0

@@ -1,0 +1,50 @@
+"""The files that `derender video` can write beside a state."""
+
+from __future__ import annotations
+
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+from derender.errors import InputError
+from derender.files import atomic_path
+from derender.state import VideoState
+from derender.state.layout import IMAGES_NAME, STATE_NAME
+from derender.state.masks import MaskPainter
+from derender.state.passes import write_image
+from derender.video.sources import OVERLAY_SUFFIX
+
+
+def extra_paths(target: Path) -> dict[str, Path]:
+    """By the flag that asks for each. Beside a state_info.json, masks are where AGENT has them."""
+    in_layout = target.name == STATE_NAME
+    return {
+        "overlay": target.with_suffix(OVERLAY_SUFFIX),
+        "csv": target.with_suffix(".csv"),
+        "masks": target.with_name(IMAGES_NAME) if in_layout else target.with_suffix(".masks"),
+    }
+
+
+def check_replaceable(folder: Path) -> None:
+    """A folder of masks is replaced whole, so it must hold nothing else."""
+    for path in folder.iterdir() if folder.exists() else ():
+        if not re.fullmatch(r"id_image-[0-9]+\.png|\.DS_Store", path.name):
+            raise InputError(folder, f"masks would replace {path.name}; choose another --out")
+
+
+def write_masks(folder: Path, state: VideoState) -> None:
+    """An id image a frame, with each entity in its `segmentation_color` and the room in black."""
+    painter = MaskPainter(state.camera, state.video.size)
+    with atomic_path(folder) as draft:
+        draft.mkdir()
+        for number, frame in enumerate(state.frames):
+            path = draft / f"id_image-{number}.png"
+            if number and frame.entities == state.frames[number - 1].entities:
+                shutil.copyfile(draft / f"id_image-{number - 1}.png", path)
+                continue
+            colors = [entity.segmentation_color for entity in frame.entities]  # type: ignore[attr-defined]
+            palette = np.array([*colors, (0, 0, 0)], np.uint8)
+            write_image(path, palette[painter.paint(frame.entities)])
+        shutil.rmtree(folder, ignore_errors=True)

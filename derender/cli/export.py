@@ -1,0 +1,30 @@
+"""`derender export-coco`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from derender.cli.console import progress_bar, say
+
+
+def export_coco(
+    data: Annotated[Path, Argument(help="A folder in AGENT's layout.")],
+    out: Annotated[Path, Option(help="The folder for train.json and so on.")] = Path("data/coco"),
+    frames: Annotated[
+        int, Option(min=1, max=500_000, help="Sample at most this many from each split.")
+    ] = 50_000,
+    seed: Annotated[int, Option(min=0)] = 0,
+) -> None:
+    """Write a dataset's masks as COCO JSON, a file for each split."""
+    from derender.data.coco import write_coco
+    from derender.data.frames import filmed_clips, sample_frames
+
+    clips = filmed_clips(data)
+    for split in dict.fromkeys(clip.split for clip in clips):
+        own = [clip for clip in clips if clip.split == split]
+        path = out / f"{split or 'unsplit'}.json"
+        with progress_bar() as bar:
+            chosen = sample_frames(own, frames, out / "frames", seed)
+            counts = write_coco(path, bar.track(chosen, None, description=path.name))
+        say("{}: {} images, {} annotations".format(path, *counts))

@@ -1,0 +1,53 @@
+"""`derender view`."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+from derender.cli.console import say
+from derender.cli.inputs import derender_video, is_state
+from derender.errors import InputError
+
+
+def view(
+    source: Annotated[Path, Argument(help="A state file; or a video, which is derendered first.")],
+    video: Annotated[
+        Path | None, Option(help="The state's video. Default: beside the state or the truth.")
+    ] = None,
+    truth: Annotated[Path | None, Option(help="A true state, shown in green.")] = None,
+    save: Annotated[Path | None, Option(help="Write this .rrd file, and open no window.")] = None,
+) -> None:
+    """Show a state in 3D beside its video, in Rerun."""
+    if save and save.suffix.lower() != ".rrd":
+        raise BadParameter("the file's name must end in .rrd", param_hint="--save")
+    from derender.evaluation.pairs import aligned
+    from derender.state import load_state
+    from derender.viz.footage import find_footage, pictures
+    from derender.viz.recording import save_recording
+
+    true = load_state(truth) if truth else None
+    state = load_state(source) if is_state(source) else None
+    screen = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
+    if not (save or screen or sys.platform != "linux"):
+        raise InputError("view", "there is no display: pass --save FILE.rrd, and open it elsewhere")
+    if state is None:
+        state, video = derender_video(source), source
+    video = video or find_footage(source, state)
+    if truth and true:
+        state, video = aligned(state, true, source), video or find_footage(truth, true)
+    if video is None:
+        say(f"warning: {source}: its video was not found; pass --video")
+    images = pictures(video, len(state.frames), state.video.size) if video else ()
+    if save:
+        save_recording(save, state, images, true)
+        say(f"{save}: {len(state.frames)} frames; open it with `rerun`")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        save_recording(path := Path(folder) / "state.rrd", state, images, true)
+        if status := subprocess.run([sys.executable, "-m", "rerun", "--new", path]).returncode:
+            raise InputError("rerun", f"the viewer ended with status {status}; try --save FILE.rrd")

@@ -1,0 +1,116 @@
+"""The scene from above, with the agent's path. As in the video, far is up and +x is left."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from derender.geometry.rotation import Array
+from derender.geometry.shapes import SHAPES, shape_points
+from derender.state import Entity, VideoState
+from derender.state.labels import AGENT, OBSTACLE
+from derender.viz import draw
+
+_ROOM, _GRID, _SLAB, _WALL = (24, 26, 30), (44, 47, 54), (62, 58, 52), (70, 110, 84)
+_AHEAD, _IN_AIR, _TEXT = (110, 100, 50), (255, 90, 160), (190, 190, 190)
+_USUAL_MIDDLE = np.array([(0, 0, -3)])
+_LEAST_SPAN, _MARGIN = 3.0, 0.4  # Metres.
+
+
+def _is_slab(entity: Entity) -> bool:
+    return entity.id.startswith("pit")
+
+
+class PlanView:
+    """Draws squares of `side` pixels, all of the one area that holds `entities`."""
+
+    def __init__(self, entities: Iterable[Entity], side: int) -> None:
+        poses = {(e.center, e.size): e for e in entities if e.label <= OBSTACLE and not _is_slab(e)}
+        points = np.concatenate([e.box.corners for e in poses.values()] or [_USUAL_MIDDLE])[:, ::2]
+        self._middle = (points.min(axis=0) + points.max(axis=0)) / 2
+        span = max(np.ptp(points, axis=0).max() + 2 * _MARGIN, _LEAST_SPAN)
+        self.side, self._scale = side, side / span
+        self._step = 10 ** math.floor(math.log10(span / 2))  # Of the grid.
+        self._room = np.full((side, side, 3), _ROOM, np.uint8)
+
+    def pixels(self, points: ArrayLike) -> Array:
+        """World points (..., 3) to pixels (..., 2)."""
+        return (np.asarray(points)[..., ::2] - self._middle) * (
+            -self._scale,
+            self._scale,
+        ) + self.side / 2
+
+    def blank(self, entities: Iterable[Entity] = ()) -> Array:
+        """The grid, over any slabs of a pit."""
+        image = self._room.copy()
+        for entity in filter(_is_slab, entities):
+            draw.fill_hull(image, self.pixels(entity.box.corners), _SLAB)
+        for axis, name in enumerate("xz"):
+            for level in (round(self._middle[axis] / self._step) + np.arange(-10, 11)) * self._step:
+                at = round(self.pixels((level, 0, level))[axis])
+                if 36 < at < self.side - 36:
+                    image[np.s_[at, :] if axis else np.s_[:, at]] = _GRID
+                    corner = (4, at - 4) if axis else (at + 4, self.side - 6)
+                    draw.draw_text(image, f"{name} {level:g}", corner, _TEXT)
+        return image
+
+    def outline(self, image: Array, entity: Entity, color: draw.Color) -> None:
+        hull = cv2.convexHull(self._footprint(entity).astype(np.float32))[:, 0]
+        draw.draw_lines(image, np.concatenate([hull, hull[:1]])[None], color)
+
+    def _footprint(self, entity: Entity) -> Array:
+        shape = entity.shape if entity.shape in SHAPES else "cube"
+        return self.pixels(entity.box.place(shape_points(shape)))
+
+    def solid(self, image: Array, entity: Entity) -> None:
+        """What is overhead or see-through is left unfilled."""
+        overhead = entity.label == OBSTACLE and entity.support == "air"
+        if not (overhead or entity.transparent or entity.id.endswith("door_3")):
+            fill = _WALL if entity.label >= OBSTACLE else entity.color or draw.HIDDEN
+            draw.fill_hull(image, self._footprint(entity), fill)
+        self.outline(
+            image, entity, draw.class_color(entity.label) if entity.visible else draw.HIDDEN
+        )
+        if entity.heading is not None:
+            turn = math.radians(entity.heading)
+            nose = np.add(entity.center, np.array([math.sin(turn), 0, math.cos(turn)]) * 0.2)
+            draw.draw_lines(image, self.pixels([[entity.center, nose]]), (255, 255, 255), 2)
+
+
+class PathPanel:
+    """A state's frames from above: the path so far is bright, and its flights are pink."""
+
+    def __init__(self, state: VideoState, side: int) -> None:
+        self._state = state
+        self._view = PlanView((e for frame in state.frames for e in frame.entities), side)
+        agents = [
+            (row, entity)
+            for row, frame in enumerate(state.frames)
+            for entity in frame.entities
+            if entity.label == AGENT
+        ]
+        path = self._view.pixels(np.reshape([entity.center for _, entity in agents], (-1, 3)))
+        moved = np.flatnonzero((path[1:] != path[:-1]).any(axis=1))
+        self._steps = np.stack([path[moved], path[moved + 1]], axis=1)
+        self._rows = np.array([agents[step + 1][0] for step in moved], int)
+        self._flying = np.array([agents[step + 1][1].support == "air" for step in moved], bool)
+
+    def draw(self, row: int) -> Array:
+        entities = self._state.frames[row].entities
+        image, done = self._view.blank(entities), self._rows <= row
+        for entity in entities:
+            if entity.label >= OBSTACLE and not _is_slab(entity):
+                self._view.solid(image, entity)
+        draw.draw_lines(image, self._steps[~done], _AHEAD)
+        draw.draw_lines(image, self._steps[done & ~self._flying], draw.class_color(AGENT), 2)
+        draw.draw_lines(image, self._steps[done & self._flying], _IN_AIR, 2)
+        for entity in sorted((e for e in entities if e.label <= AGENT), key=lambda e: e.label):
+            self._view.solid(image, entity)
+        draw.draw_text(
+            image, f"from above, in metres   {self._state.frames[row].time:.2f} s", (6, 16), _TEXT
+        )
+        return image
