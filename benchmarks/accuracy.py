@@ -3,11 +3,13 @@
 import argparse
 import json
 import os
+import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from recode import FORMS, offsets
 from sets import rendered
 
 from derender import Derenderer, Entity, FrameState, VideoState, box_iou, load_camera, load_state
@@ -21,7 +23,8 @@ from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
 from derender.resources import CHECKPOINTS
 from derender.solve.scene import fit_scene
-from derender.state.layout import PAD, Clip
+from derender.state.layout import Clip
+from derender.state.padding import PAD
 from derender.tables import cell, markdown_table
 from derender.video.reader import Frame, Video
 
@@ -109,6 +112,29 @@ def cameras(data: Path) -> None:
     print(f"Cameras 2 degrees or 20 cm off a rig taken for one: {taken} of {len(off)}")
 
 
+def forms(data: Path) -> None:
+    """Each form of a video against the clean file, over the centres that both call visible."""
+    gaps: dict[str, list] = {name: [] for name in FORMS}
+    for clip in rendered(data / "test", 46)[::2]:
+        clean, images = (
+            DERENDERER(clip.video_path),
+            [f.image for f in Video(clip.video_path).frames()],
+        )
+        with tempfile.TemporaryDirectory() as folder:
+            for name, write in FORMS.items():
+                if (
+                    own := offsets(DERENDERER(write(Path(folder) / name, images)), clean)
+                ) is not None:
+                    gaps[name].append(own[np.isfinite(own)])
+    rows = [["Of 23", "Same entities", "All centres within", "Share within", "Median cm"]]
+    for name, own in gaps.items():
+        limit, pooled = 0.06 if name == "half-size.mp4" else 0.03, np.concatenate(own)
+        counts = len(own), sum(video.max() <= limit for video in own)
+        shares = cell(np.mean(pooled <= limit)), cell(np.median(pooled), 100, 2)
+        rows.append([name, *map(str, counts), *shares])
+    print(markdown_table(rows))
+
+
 def looks(data: Path) -> None:
     clips = rendered(data / "wide", 23, style="wide", camera="rig", size="small")
     print(_brief({"Randomized look": summarize([score_video(*derendered(c)) for c in clips])}))
@@ -146,7 +172,7 @@ def real(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (rigs, keyframes, cameras, looks, masks, real)}
+    sections = {f.__name__: f for f in (rigs, keyframes, cameras, forms, looks, masks, real)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")
     parser.add_argument("--data", type=Path, default=Path("data/benchmark"))

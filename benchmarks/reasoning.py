@@ -16,7 +16,8 @@ from derender.reasoning import load_model
 from derender.reasoning.inputs import open_state
 from derender.resources import CHECKPOINTS
 from derender.state import VideoInfo
-from derender.state.layout import PAD, Clip, Trial, find_trials
+from derender.state.layout import Clip, Trial, find_trials
+from derender.state.padding import PAD
 from derender.synth.clips import write_clip
 from derender.synth.dataset import DatasetSpec
 from derender.synth.renderer import Renderer

@@ -13,7 +13,8 @@ import numpy as np
 
 from derender.models.networks import load_segmenter
 from derender.resources import CHECKPOINTS, SEGMENTER_FILE
-from derender.state.layout import PAD, Clip
+from derender.state.layout import Clip
+from derender.state.padding import PAD
 from derender.tables import markdown_table
 from derender.video.reader import Video
 

@@ -74,3 +74,16 @@ def named(frame, name):
 
 def centers(state, name="agent"):
     return np.array([named(frame, name).center for frame in state.frames])
+
+
+def add_padding(state):
+    """From the frames of state_info.json to those of scene_c.mp4."""
+    real = [frame.entities for frame in state.frames]
+    padded = [[]] * 35 + real[:1] * 35 + real + real[-1:] * 35
+    frames = [FrameState(index=i, time=i / 35, entities=own) for i, own in enumerate(padded)]
+    return state.model_copy(update={"frames": frames})
+
+
+def decode_depth(image):
+    """z-depth in metres, as ThreeDWorld documents it."""
+    return image @ np.array([65536.0, 256.0, 1.0]) / 256**3 * 99.9

@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,7 @@ ROOT = Path(__file__).parent.parent
 BASE = {"errors", "files", "geometry", "state"}
 REASONING = BASE | {"resources", "tables", "models", "reasoning"}
 DERENDERING = BASE | {"resources", "video", "models", "framewise", "solve", "viz", "pipeline"}
+DERENDERING |= {"batch"}
 
 
 def imports_of(part):
@@ -33,11 +35,16 @@ def imports_of(part):
         (DERENDERING, DERENDERING),
         ({"synth"}, BASE | {"synth", "video"}),
         ({"reasoning"}, REASONING),
+        (
+            {"data", "evaluation", "training"},
+            DERENDERING | {"data", "evaluation", "training", "tables"},
+        ),
     ],
 )
 def test_imports_point_one_way(parts, allowed):
     names = [name for part in parts for name in imports_of(part)]
     assert {name[1] for name in names if name[0] == "derender" and name[1:]} <= allowed
+    assert parts != {"reasoning"} or not {"images", "passes", "masks"} & {*chain(*names)}
     assert parts != BASE or "torch" not in {name[0] for name in names}
 
 

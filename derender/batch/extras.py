@@ -11,9 +11,9 @@ import numpy as np
 from derender.errors import InputError
 from derender.files import atomic_path
 from derender.state import VideoState
+from derender.state.images import write_image
 from derender.state.layout import IMAGES_NAME, STATE_NAME
 from derender.state.masks import MaskPainter
-from derender.state.passes import write_image
 from derender.video.sources import OVERLAY_SUFFIX
 
 

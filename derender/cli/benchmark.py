@@ -78,7 +78,8 @@ def benchmark(
     if split and not set(names) <= set(FILES):
         raise BadParameter("only bipack and tomnet can be trained", param_hint="--split")
     from derender.reasoning import benchmark as bench
-    from derender.reasoning.scores import format_summary, human_margins, summarize
+    from derender.reasoning.human import human_margins
+    from derender.reasoning.scores import format_summary, summarize
     from derender.state.layout import find_trials
 
     trials = find_trials(data, "test")

@@ -11,7 +11,7 @@ from typer import Option
 from derender.cli.console import progress_bar, say
 
 if TYPE_CHECKING:
-    from derender.training.loop import Run
+    from derender.training.run import Run
 
 Data = Annotated[Path, Option(help="A folder in AGENT's layout, with train and validation sets.")]
 ConfigName = Annotated[
@@ -24,7 +24,7 @@ Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")]
 
 @contextmanager
 def _run(out: Path, seed: int, resume: bool, device: str) -> Iterator["Run"]:
-    from derender.training.loop import open_run
+    from derender.training.run import open_run
 
     with progress_bar() as bar:
         task = bar.add_task("Training", total=1)

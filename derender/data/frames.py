@@ -16,16 +16,18 @@ from derender.geometry import Camera
 from derender.geometry.rigs import PIT_GROUND
 from derender.geometry.rotation import Array
 from derender.state import Entity, VideoState, load_state
-from derender.state.labels import AGENT
-from derender.state.layout import IMAGES_NAME, PAD, Clip, find_clips
+from derender.state.images import read_image, write_image
+from derender.state.labels import AGENT, is_slab
+from derender.state.layout import IMAGES_NAME, Clip, find_clips
 from derender.state.masks import MaskPainter
-from derender.state.passes import VISIBLE_SHARE, mask_of, read_image, write_image
+from derender.state.padding import PAD
+from derender.state.passes import VISIBLE_SHARE, mask_of
 from derender.video.reader import Video
 
 
 def is_whole_floor(entity: Entity) -> bool:
     """The one slab of a pit trial with no gap, which looks exactly like the floor."""
-    return entity.id.startswith("pit") and entity.size[0] > 10
+    return is_slab(entity.id) and entity.size[0] > 10
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ class LabelledFrame:
 
     @property
     def ground(self) -> float:
-        return PIT_GROUND * any(entity.id.startswith("pit") for entity in self.entities)
+        return PIT_GROUND * any(is_slab(entity.id) for entity in self.entities)
 
     def _read(self, path: Path) -> Array:
         image = read_image(path)

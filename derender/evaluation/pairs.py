@@ -11,8 +11,10 @@ from derender.errors import InputError
 from derender.geometry.visibility import visible_pixels
 from derender.state import Entity, FrameState, VideoState, load_state
 from derender.state.agent_reader import NO_VISIBILITY
-from derender.state.layout import PAD, Clip, find_clips, natural_key, strip_padding
-from derender.state.passes import VISIBLE_SHARE, mask_of, read_image
+from derender.state.images import read_image
+from derender.state.layout import Clip, find_clips, natural_key
+from derender.state.padding import PAD, strip_padding
+from derender.state.passes import VISIBLE_SHARE, mask_of
 
 
 def _with_visibility(frame: FrameState, truth: VideoState, clip: Clip) -> list[Entity]:

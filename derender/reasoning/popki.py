@@ -138,7 +138,8 @@ class POPKI(Rater):
         unseen = np.flatnonzero(~steps[0].sees)[:4]
         totals = []
         for flags in np.ndindex((2,) * len(unseen)):
-            knows, total = steps[0].sees.copy(), np.full(_PARTICLES, len(unseen) * np.log(0.5))
+            odds = np.where(flags, _KNOWS_UNSEEN, 1 - _KNOWS_UNSEEN).prod()
+            knows, total = steps[0].sees.copy(), np.full(_PARTICLES, np.log(odds))
             knows[unseen] = flags
             for step in steps:
                 knows |= step.sees

@@ -1,4 +1,4 @@
-"""A scene rebuilt in PyBullet: obstacles as boxes, the agent and goals as spheres."""
+"""A scene rebuilt in PyBullet: obstacles as boxes, grown by the radius of the agent's sphere."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ CELL = 0.05
 _NARROWEST_FOOTING = 0.55  # A narrower box is a wall, which cannot be landed on.
 _CHASM = 0.6  # Ground this far below where the agent starts is the bottom of a pit.
 _MARGIN, _WIDEST = (0.7, 2.1), 12.0  # Around the agent and goals, along x and z; and at most.
-_GROUND, _WALLS, _SPHERES = 1, 2, 4
+_GROUND, _WALLS = 1, 2
 _BATCH = 8000
 
 
@@ -66,22 +66,17 @@ class World:
             thin = np.ptp(box.corners, axis=0)[::2].min() < _NARROWEST_FOOTING
             # A pit's narrow bridge is far taller than a wall.
             wall = upright and thin and np.ptp(box.corners[:, 1]) < 1.5
-            shape = {"shapeType": pybullet.GEOM_BOX, "halfExtents": box.size / 2 + padding}
-            self._add(shape, box.center, _WALLS if wall else _GROUND, 0, box.world_from_box)
+            self._add(box, padding, _WALLS if wall else _GROUND)
 
-    def _add(self, shape: dict, center: Array, group: int, mass: float, axes: Array) -> int:
+    def _add(self, box: Box, padding: float, group: int) -> None:
         at = {"physicsClientId": self.client}
-        collider = pybullet.createCollisionShape(**shape, **at)
-        turn = quaternion_from_matrix(axes)
+        half = box.size / 2 + padding
+        collider = pybullet.createCollisionShape(pybullet.GEOM_BOX, halfExtents=half, **at)
+        turn = quaternion_from_matrix(box.world_from_box)
         body = pybullet.createMultiBody(
-            mass, collider, basePosition=center, baseOrientation=turn, **at
+            0, collider, basePosition=box.center, baseOrientation=turn, **at
         )
         pybullet.setCollisionFilterGroupMask(body, -1, group, -1, **at)
-        return body
-
-    def add_sphere(self, center: Array, radius: float) -> int:
-        shape = {"shapeType": pybullet.GEOM_SPHERE, "radius": radius}
-        return self._add(shape, center, _SPHERES, 1, np.eye(3))
 
     def trace(self, starts: Array, ends: Array, groups: int = _GROUND | _WALLS) -> Array:
         """The share of each segment (n, 3) that is clear; 1 if it hits nothing."""
@@ -124,11 +119,6 @@ def survey(episode: Episode) -> Terrain:
     """Feel the scene out with vertical rays."""
     start, padding = episode.path[0], 0.9 * episode.radius
     world = World(episode.obstacles, padding)
-    for center, radius in (
-        (start, episode.radius),
-        *((g.center, g.size[0] / 2 + 1e-3) for g in episode.goals),
-    ):
-        world.add_sphere(center, radius)
     points = np.array([start, *(goal.center for goal in episode.goals)])[:, ::2]
     low = np.maximum(points.min(axis=0) - _MARGIN, start[::2] - _WIDEST / 2)
     high = np.minimum(points.max(axis=0) + _MARGIN, start[::2] + _WIDEST / 2)

@@ -117,7 +117,9 @@ class _Tracker:
     def trace(self) -> Array:
         """The path; also sets `supports` and `flying`."""
         scales, clear = self._scales()
-        supports = contact.find_supports(scales, self.spreads, self._stillness())
+        supports = contact.find_supports(
+            self.camera, self.times, self.poses[:, CENTER], scales, self.spreads, self._stillness()
+        )
         flying = np.zeros(len(supports), bool)
         for start, stop in runs_of(supports < 0):
             if (supports[start:stop] == contact.AIR).any():

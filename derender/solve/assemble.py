@@ -13,7 +13,7 @@ from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array, as_tuple
 from derender.geometry.visibility import image_extent, visible_pixels
 from derender.solve.agent import Motion
-from derender.solve.bodies import GONE, Body
+from derender.solve.bodies import Body
 from derender.solve.scan import BLACK, Scan
 from derender.solve.solids import CENTER, YAW, box_of
 from derender.solve.tracks import Track
@@ -155,28 +155,3 @@ class Assembler:
 
 def _order(entity: Entity) -> tuple[int, str]:
     return max(entity.label, AGENT), entity.id
-
-
-def join_moved_goals(bodies: list[Body]) -> list[Body]:
-    """A goal that is pushed leaves one track and starts another; they become one body."""
-    kept: list[Body] = []
-    for body in sorted(bodies, key=lambda body: int((body.timeline != GONE).argmax())):
-        there = body.timeline != GONE
-        for other in kept:
-            was = other.timeline != GONE
-            if (
-                other.label == body.label < AGENT
-                and was.any()
-                and (was & there).sum() < 0.2 * there.sum()
-            ):
-                start, stop = np.flatnonzero(was[: there.argmax() + 1])[-1], there.argmax()
-                (old,) = other.pose(other.timeline[start])
-                for index in range(start, stop + 1):
-                    share = (index - start + 1) / (stop - start + 1)
-                    other.moves.append([old.moved(share * (body.boxes[0].center - old.center))])
-                    other.timeline[index] = len(other.moves)
-                other.timeline[there] = len(other.moves)
-                break
-        else:
-            kept.append(body)
-    return kept

@@ -13,6 +13,7 @@ from derender.solve.viterbi import cheapest_path
 
 AIR, UNKNOWN = -1, -2
 SIZE_ERROR = 0.02  # The share by which depth from apparent size errs, frame after frame.
+_WALKING = 0.2  # Metres a second. Less is standing.
 _OVERHANG = 0.08
 # The costs of a frame in the air, moving and still, and of taking off or landing.
 _FLYING, _HOVERING, _SWITCH = 1.8, 8.0, 3.0
@@ -77,7 +78,25 @@ def common_scale(scales: Array, spread: float) -> float:
     return float(np.exp(np.median(near))) if len(near) else 1.0
 
 
-def find_supports(scales: Array, spreads: Array, stillness: Array) -> Array:
+def _haste(places: Array, times: Array, first: Array, pixel: float) -> Array:
+    """(frames, from, to): the cost of the step that each pair of supports implies.
+
+    A jump's first frames also fit a dash along the floor, away from the camera; what tells is
+    the speed. The usual speed is that of `first`, an earlier labelling. `pixel` is in metres.
+    """
+    steps = np.linalg.norm(places[1:, None] - places[:-1, :, None], axis=-1)
+    seconds = np.diff(times)[:, None, None].clip(1e-3)
+    rows = np.flatnonzero((first[1:] == first[:-1]) & (first[1:] >= 0))
+    speeds = (steps / seconds)[rows, first[rows], first[rows]]
+    speeds = speeds[speeds > _WALKING]
+    usual = np.quantile(speeds, 0.7) * seconds if len(speeds) > 5 else np.nan
+    excess = np.nan_to_num((steps - 1.2 * usual) / (0.3 * (usual + pixel))).clip(0)
+    return np.pad(2 * np.log1p(excess**2), ((1, 0), (0, 1), (0, 1)))
+
+
+def find_supports(
+    camera: Camera, times: Array, centers: Array, scales: Array, spreads: Array, stillness: Array
+) -> Array:
     """For each frame, a surface's index, `AIR` or `UNKNOWN`.
 
     `spreads` are the relative errors of the depths; infinite where the agent is not seen.
@@ -88,5 +107,13 @@ def find_supports(scales: Array, spreads: Array, stillness: Array) -> Array:
     costs = np.column_stack([resting, _FLYING + (_HOVERING - _FLYING) * stillness])
     switches = 1 - np.eye(count + 1)
     switches[count, :count] = switches[:count, count] = _SWITCH
-    path = cheapest_path(costs * known[:, None], switches)
-    return np.where(known, np.where(path == count, AIR, path), UNKNOWN)
+
+    def label(switches: Array) -> Array:
+        path = cheapest_path(costs * known[:, None], switches)
+        return np.where(known, np.where(path == count, AIR, path), UNKNOWN)
+
+    rays = np.where(known[:, None], centers - camera.position, np.nan)
+    pixel = np.median(np.linalg.norm(centers - camera.position, axis=1)) / camera.fx
+    return label(
+        switches + _haste(rays[:, None] * scales[..., None], times, label(switches), pixel)
+    )

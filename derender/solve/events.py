@@ -16,7 +16,7 @@ from derender.solve.occluders import toppled
 from derender.solve.path import runs_of
 from derender.solve.scan import Footage, Keyframe, Scan, thumbnail
 from derender.solve.tracks import ABSENT
-from derender.state.labels import OCCLUDER
+from derender.state.labels import AGENT, OCCLUDER
 
 _LIFTS = np.arange(0.01, 3.0, 0.01)
 _TIPS = np.concatenate([np.arange(0.5, 30, 0.5), np.arange(30, 91, 2.0)])
@@ -151,3 +151,28 @@ def time_bodies(
     for body in bodies:
         if body.label == OCCLUDER:
             _finish_falling(body)
+
+
+def join_moved_goals(bodies: list[Body]) -> list[Body]:
+    """A goal that is pushed leaves one track and starts another; they become one body."""
+    kept: list[Body] = []
+    for body in sorted(bodies, key=lambda body: int((body.timeline != GONE).argmax())):
+        there = body.timeline != GONE
+        for other in kept:
+            was = other.timeline != GONE
+            if (
+                other.label == body.label < AGENT
+                and was.any()
+                and (was & there).sum() < 0.2 * there.sum()
+            ):
+                start, stop = np.flatnonzero(was[: there.argmax() + 1])[-1], there.argmax()
+                (old,) = other.pose(other.timeline[start])
+                for index in range(start, stop + 1):
+                    share = (index - start + 1) / (stop - start + 1)
+                    other.moves.append([old.moved(share * (body.boxes[0].center - old.center))])
+                    other.timeline[index] = len(other.moves)
+                other.timeline[there] = len(other.moves)
+                break
+        else:
+            kept.append(body)
+    return kept

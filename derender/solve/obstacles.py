@@ -127,12 +127,20 @@ def _separate(plate: Plate, camera: Camera, ground: float) -> Iterator[tuple[Fit
 
 
 def _reach_out_of_view(box: Box, camera: Camera, size: tuple[int, int], lane: float) -> Box:
-    """A wall whose near end is out of view is taken to be centred on the agent's lane."""
-    near = camera.project(box.corners[1::2])
-    low, high = box.center - box.size / 2, box.center + box.size / 2
-    if ((near > 3) & (near < np.subtract(size, 3))).all(axis=1).any() or box.world_from_box[0, 2]:
+    """A wall whose near end is out of view is taken to be centred on the agent's lane.
+
+    It reaches at least to where it leaves the picture. How much further the fit went is chance.
+    """
+    backs = np.linspace(0, box.size[2], 400)  # From the near end.
+    corners = camera.project(box.corners[1::2] - backs[:, None, None] * (0, 0, 1))
+    margin = 2 + 0.01 * size[0]  # The fit of an end that is out of view stops near the border.
+    inside: Array = np.all((corners > margin) & (corners < np.subtract(size, margin)), axis=2)
+    shown = inside.sum(axis=1) > 0
+    if shown[0] or box.world_from_box[0, 2]:
         return box
-    return Box.between(low, (high[0], high[1], max(high[2], 2 * lane - low[2])))
+    low, high = box.center - box.size / 2, box.center + box.size / 2
+    least = high[2] - backs[shown.argmax()]
+    return Box.between(low, (high[0], high[1], max(least, 2 * lane - low[2])))
 
 
 def fit_obstacle(

@@ -11,12 +11,12 @@ from derender.geometry import Camera
 from derender.models.networks import Networks
 from derender.solve import cameras
 from derender.solve.agent import Motion, fit_agent
-from derender.solve.assemble import Assembler, join_moved_goals, name_boxes
+from derender.solve.assemble import Assembler, name_boxes
 from derender.solve.bodies import Body
 from derender.solve.contact import surfaces_of
 from derender.solve.doubts import doubts
 from derender.solve.edges import cut_by_boxes
-from derender.solve.events import time_bodies
+from derender.solve.events import join_moved_goals, time_bodies
 from derender.solve.evidence import Evidence, gather
 from derender.solve.scale import oversize
 from derender.solve.scan import Footage, Scan, scan_video

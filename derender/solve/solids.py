@@ -16,7 +16,7 @@ from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.solve.edges import ON_EDGE
 
-CENTER, WIDTH, ASPECT, PITCH, YAW, ROLL = slice(0, 3), 3, 4, 5, 6, 7
+CENTER, WIDTH, ASPECT, PITCH, YAW = slice(0, 3), 3, 4, 5, 6
 FIXED = 1e-4  # A spread that holds a number where it is.
 USUAL_WIDTH = 0.2
 _NOISE = 0.5  # Pixels. Neighbouring points err together, so this is above any one's error.

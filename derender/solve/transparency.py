@@ -15,7 +15,7 @@ from derender.solve.plates import Plate
 from derender.state.labels import OBSTACLE_COLOR
 
 
-def cues(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> tuple[float, float]:
+def _cues(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> tuple[float, float]:
     """How much of its surroundings' texture, and of their colour, shows on the wall; 0 to 1."""
     camera, scale = plate.camera(camera), max(camera.fx / 520, 1)
     drawn = silhouette(camera, boxes, plate.mask.shape, ground)
@@ -44,5 +44,5 @@ def cues(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> t
 
 
 def is_transparent(plate: Plate, camera: Camera, boxes: Sequence[Box], ground: float) -> bool:
-    texture, color = cues(plate, camera, boxes, ground)
+    texture, color = _cues(plate, camera, boxes, ground)
     return color > 0.15 and texture + 0.6 * min(color, 0.5) > 0.43

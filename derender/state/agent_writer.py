@@ -12,7 +12,7 @@ from scipy.spatial.transform import Rotation
 from derender.geometry.rotation import as_tuple, euler_from_matrix, quaternion_from_matrix
 from derender.state import labels
 from derender.state.agent_reader import FACES
-from derender.state.layout import has_padding, strip_padding
+from derender.state.padding import has_padding, strip_padding
 from derender.state.passes import id_color
 from derender.state.types import Entity, VideoState
 
@@ -62,7 +62,7 @@ def _raw_fields(entity: Entity, first: Entity) -> Record:
         record |= zip(_SIDES, entity.size, strict=True)
     elif entity.id.startswith(("barrier", "obstacle")):
         record |= zip((f"obstacle_{side}" for side in _SIDES), entity.size, strict=True)
-    elif not entity.id.startswith("pit"):
+    elif not labels.is_slab(entity.id):
         record["size"] = _named(entity.size)
     return record
 
@@ -123,7 +123,7 @@ def with_id_colors(state: VideoState) -> VideoState:
 
 
 def _base_color(entity: Entity) -> Record:
-    if entity.id.startswith("pit"):
+    if labels.is_slab(entity.id):
         return {"color": None}
     return {"color": labels.base_color(entity.label, entity.color)}
 

@@ -40,6 +40,11 @@ def category_of(label: int) -> Category:
     return named.get(label, "goal")
 
 
+def is_slab(name: str) -> bool:
+    """Whether an id is that of a side of a pit, or of its bridge."""
+    return name.startswith("pit")
+
+
 def class_name(label: int) -> str:
     return f"goal {label}" if label < AGENT else category_of(label)
 

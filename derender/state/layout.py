@@ -1,4 +1,4 @@
-"""AGENT's folder layout, and the padding of its videos."""
+"""AGENT's folder layout."""
 
 from __future__ import annotations
 
@@ -9,11 +9,8 @@ from pathlib import Path
 
 from derender.errors import InputError
 from derender.files import read_text
-from derender.state.types import FrameState, VideoState
 
 FPS = 35.0
-#: scene_c.mp4 has this many black frames, then copies of the first, and at its end of the last.
-PAD = 35
 STATE_NAME = "state_info.json"
 PROCESSED_NAME = "new_state_info.json"  # As the authors' script calls it.
 VIDEO_NAME = "scene_c.mp4"
@@ -131,36 +128,3 @@ def find_trials(root: Path, split: str) -> list[Trial]:
     if not (trials := [trial for trial in trials if trial.familiarization]):
         raise InputError(root, f"no {split}_set folder with trials in it")
     return trials
-
-
-def padded_order(count: int) -> list[int | None]:
-    """For each frame of scene_c.mp4, the real frame that it shows; None if it is black."""
-    return [*[None] * PAD, *[0] * PAD, *range(count), *[count - 1] * PAD]
-
-
-def _reordered(state: VideoState, order: list[int | None]) -> VideoState:
-    frames = [
-        FrameState(
-            index=index,
-            time=index / state.video.fps,
-            entities=[] if source is None else state.frames[source].entities,
-        )
-        for index, source in enumerate(order)
-    ]
-    return state.model_copy(update={"frames": frames})
-
-
-def add_padding(state: VideoState) -> VideoState:
-    """From the frames of state_info.json to those of scene_c.mp4."""
-    return _reordered(state, padded_order(len(state.frames)))
-
-
-def strip_padding(state: VideoState) -> VideoState:
-    """From the frames of scene_c.mp4 to those of state_info.json."""
-    return _reordered(state, list(range(2 * PAD, len(state.frames) - PAD)))
-
-
-def has_padding(state: VideoState) -> bool:
-    """Whether a derendered state starts as scene_c.mp4 does: exactly 35 empty frames."""
-    empty = [not frame.entities for frame in state.frames[: PAD + 1]]
-    return len(state.frames) > 3 * PAD and empty == [True] * PAD + [False]

@@ -12,6 +12,7 @@ from derender.geometry.raster import Area, depth_patch
 from derender.geometry.rigs import BACK_WALL_Z
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import SHAPES
+from derender.state.labels import is_slab
 
 if TYPE_CHECKING:
     from derender.state.types import Entity
@@ -27,7 +28,7 @@ class MaskPainter:
     def _patch(self, entity: Entity) -> tuple[Area, Array]:
         shape = entity.shape if entity.shape in SHAPES else "cube"
         area, depth = depth_patch(self._camera, self._size, entity.box, shape)
-        if entity.id.startswith("pit"):  # Its slabs run on through the back wall.
+        if is_slab(entity.id):  # Its slabs run on through the back wall.
             pixels = np.mgrid[area][::-1].transpose(1, 2, 0) + 0.5
             wall = self._camera.to_camera(self._camera.cast(pixels, BACK_WALL_Z, 2))[..., 2]
             depth[depth > wall] = np.inf

@@ -14,9 +14,11 @@ from derender.geometry import Box
 from derender.geometry.rotation import Array, as_tuple
 from derender.state import Entity, FrameState, VideoInfo, VideoState
 from derender.state.agent_writer import agent_records
+from derender.state.images import write_image
 from derender.state.labels import OBSTACLE
-from derender.state.layout import FPS, PAD, VIDEO_NAME, Clip
-from derender.state.passes import VISIBLE_SHARE, encode_depth, id_color, write_image
+from derender.state.layout import FPS, VIDEO_NAME, Clip
+from derender.state.padding import PAD
+from derender.state.passes import VISIBLE_SHARE, encode_depth, id_color
 from derender.synth.degrade import degrade
 from derender.synth.renderer import Renderer
 from derender.synth.scene import Body, Scene

@@ -23,8 +23,8 @@ from derender.state.layout import Clip
 from derender.tables import cell, markdown_table
 from derender.training.config import Config
 from derender.training.head import train_head
-from derender.training.loop import Run
 from derender.training.maskrcnn import train_maskrcnn
+from derender.training.run import Run
 
 #: Reading a real clip's state takes longer than training on it, so frames come from this many.
 _TRAINING_CLIPS = 600

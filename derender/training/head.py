@@ -18,8 +18,10 @@ from derender.models import head_code as code
 from derender.models.detections import Segmenter, mask_iou
 from derender.models.head import Head, HeadInput, head_input, stack_inputs
 from derender.models.networks import load_segmenter
+from derender.training.batches import Batches
 from derender.training.config import HeadPhase
-from derender.training.loop import Batches, Run, train
+from derender.training.loop import train
+from derender.training.run import Run
 
 
 @dataclass(frozen=True)

@@ -2,96 +2,27 @@
 
 from __future__ import annotations
 
-import os
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
 import torch
 from torch import distributed, nn
 from torch.nn.parallel import DistributedDataParallel
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import DataLoader
 
-from derender.data.frames import LabelledFrame, sample_frames
 from derender.errors import InputError
-from derender.models.weights import choose_device, load_network, place, save_network
-from derender.state.layout import Clip
+from derender.models.weights import load_network, place, save_network
+from derender.training.batches import Batches
 from derender.training.config import HeadPhase, Schedule, SegmenterPhase
 from derender.training.curves import Curves
+from derender.training.run import Run
 from derender.training.snapshot import Position, load_snapshot, save_snapshot
 
 _LOG_SECONDS, _SNAPSHOT_SECONDS = 20, 120
-
-
-@dataclass(frozen=True)
-class Run:
-    """Where and how a phase runs. `report` hears its progress, 0 to 1, and any news."""
-
-    out: Path
-    seed: int
-    resume: bool
-    device: torch.device
-    report: Callable[[float, str], None]
-    rank: int = 0
-    processes: int = 1
-    start: Path | None = None  # A folder of weights to continue from, in place of ImageNet's.
-
-    def frames(self, clips: list[Clip], count: int) -> list[LabelledFrame]:
-        return list(sample_frames(clips, count, self.out / "frames", self.seed))
-
-    def snapshot_path(self, name: str) -> Path:
-        path = self.out / f"{name}.snapshot.safetensors"
-        if path.exists() and not self.resume:
-            raise InputError(path, "a run is already here: pass --resume, or another --out")
-        return path
-
-
-@contextmanager
-def open_run(
-    out: Path, seed: int, resume: bool, device_name: str, report: Callable[[float, str], None]
-) -> Iterator[Run]:
-    """Under torchrun, join the other processes; only the first reports."""
-    device = choose_device(device_name)
-    torch.manual_seed(seed)
-    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
-        yield Run(out, seed, resume, device, report)
-        return
-    if device.type == "cuda":
-        device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
-        torch.cuda.set_device(device)
-    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
-    rank, processes = distributed.get_rank(), distributed.get_world_size()
-    try:
-        yield Run(out, seed, resume, device, (lambda *_: None) if rank else report, rank, processes)
-    finally:
-        distributed.destroy_process_group()
-
-
-class Batches(Dataset[Any]):
-    """Micro-batch n is a function of the seed and n, whichever process or worker builds it."""
-
-    def __init__(self, count: int, size: int, seed: int) -> None:
-        self.count, self.size, self.seed = count, size, seed
-
-    def build(self, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
-        """The network's arguments for these samples."""
-        raise NotImplementedError
-
-    def __getitem__(self, number: int) -> Any:
-        rows = []
-        for place_in_run in range(number * self.size, (number + 1) * self.size):
-            epoch, offset = divmod(place_in_run, self.count)
-            order = np.random.default_rng([self.seed, 0, epoch]).permutation(self.count)
-            rows.append(int(order[offset]))
-        try:
-            return self.build(rows, np.random.default_rng([self.seed, 1, number]))
-        except InputError as error:  # Raised in a loader's worker, it would become a traceback.
-            return error
 
 
 def _moved(value: Any, device: torch.device) -> Any:

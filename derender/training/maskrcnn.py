@@ -12,8 +12,10 @@ from derender.data.frames import LabelledFrame, Splits
 from derender.evaluation.mask_ap import mask_ap
 from derender.models.detections import mask_box
 from derender.models.networks import segmenter_type
+from derender.training.batches import Batches
 from derender.training.config import SegmenterPhase
-from derender.training.loop import Batches, Run, train
+from derender.training.loop import train
+from derender.training.run import Run
 
 
 class SegmenterBatches(Batches):

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.state.passes import MIN_SIDE
+from derender.state.images import MIN_SIDE
 from derender.video.reader import Frame, Video, is_black
 
 _BLACK = 8  # The mean level of a bar's line, a codec's ringing included.

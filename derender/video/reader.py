@@ -18,8 +18,8 @@ from av.stream import Disposition
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
+from derender.state.images import check_size, read_image
 from derender.state.layout import FPS
-from derender.state.passes import check_size, read_image
 from derender.video.containers import is_whole
 from derender.video.sources import IMAGE_SUFFIXES, frame_files, skipped_after
 

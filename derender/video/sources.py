@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from derender.errors import InputError
+from derender.state.images import open_image
 from derender.state.layout import IMAGES_NAME, VIDEO_NAME, natural_key
-from derender.state.passes import open_image
 
 VIDEO_SUFFIXES = {".mp4", ".m4v", ".mov", ".mkv", ".webm", ".avi", ".gif", ".mpg", ".mpeg"}
 IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"}

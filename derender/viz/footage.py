@@ -9,7 +9,8 @@ from derender.errors import InputError
 from derender.geometry.rotation import Array
 from derender.models.detections import resize
 from derender.state import VideoState
-from derender.state.layout import PAD, STATE_NAME, Clip
+from derender.state.layout import STATE_NAME, Clip
+from derender.state.padding import PAD
 from derender.video.reader import Video
 from derender.video.sources import VIDEO_SUFFIXES
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import SHAPES, shape_points
 from derender.state import Entity, VideoState
-from derender.state.labels import AGENT, OBSTACLE
+from derender.state.labels import AGENT, OBSTACLE, is_slab
 from derender.viz import draw
 
 _ROOM, _GRID, _SLAB, _WALL = (24, 26, 30), (44, 47, 54), (62, 58, 52), (70, 110, 84)
@@ -21,15 +21,13 @@ _USUAL_MIDDLE = np.array([(0, 0, -3)])
 _LEAST_SPAN, _MARGIN = 3.0, 0.4  # Metres.
 
 
-def _is_slab(entity: Entity) -> bool:
-    return entity.id.startswith("pit")
-
-
 class PlanView:
     """Draws squares of `side` pixels, all of the one area that holds `entities`."""
 
     def __init__(self, entities: Iterable[Entity], side: int) -> None:
-        poses = {(e.center, e.size): e for e in entities if e.label <= OBSTACLE and not _is_slab(e)}
+        poses = {
+            (e.center, e.size): e for e in entities if e.label <= OBSTACLE and not is_slab(e.id)
+        }
         points = np.concatenate([e.box.corners for e in poses.values()] or [_USUAL_MIDDLE])[:, ::2]
         self._middle = (points.min(axis=0) + points.max(axis=0)) / 2
         span = max(np.ptp(points, axis=0).max() + 2 * _MARGIN, _LEAST_SPAN)
@@ -47,7 +45,7 @@ class PlanView:
     def blank(self, entities: Iterable[Entity] = ()) -> Array:
         """The grid, over any slabs of a pit."""
         image = self._room.copy()
-        for entity in filter(_is_slab, entities):
+        for entity in (e for e in entities if is_slab(e.id)):
             draw.fill_hull(image, self.pixels(entity.box.corners), _SLAB)
         for axis, name in enumerate("xz"):
             for level in (round(self._middle[axis] / self._step) + np.arange(-10, 11)) * self._step:
@@ -103,7 +101,7 @@ class PathPanel:
         entities = self._state.frames[row].entities
         image, done = self._view.blank(entities), self._rows <= row
         for entity in entities:
-            if entity.label >= OBSTACLE and not _is_slab(entity):
+            if entity.label >= OBSTACLE and not is_slab(entity.id):
                 self._view.solid(image, entity)
         draw.draw_lines(image, self._steps[~done], _AHEAD)
         draw.draw_lines(image, self._steps[done & ~self._flying], draw.class_color(AGENT), 2)

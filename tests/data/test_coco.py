@@ -7,7 +7,8 @@ import pytest
 from faster_coco_eval import COCO
 
 from derender import InputError, register_detectron2
-from derender.state.passes import mask_of, read_image
+from derender.state.images import read_image
+from derender.state.passes import mask_of
 from tests.builders import CLIP
 
 without_detectron2 = pytest.mark.skipif(

@@ -4,8 +4,7 @@ import pytest
 
 from derender.evaluation.matching import score_video
 from derender.evaluation.summary import summarize
-from derender.state.layout import add_padding
-from tests.builders import WALL, cube, state_of
+from tests.builders import WALL, add_padding, cube, state_of
 
 TRUTH = state_of([("agent", 9, cube()), ("goal", 1, cube(1)), ("barrier", 10, WALL, False)])
 

@@ -5,8 +5,9 @@ import pytest
 
 from derender import Entity, FrameState, load_state
 from derender.reasoning import load_model
-from derender.state.layout import add_padding, find_trials
+from derender.state.layout import find_trials
 from derender.synth.dataset import DatasetSpec, generate
+from tests.builders import add_padding
 
 
 @pytest.fixture(scope="module")

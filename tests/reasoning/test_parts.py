@@ -6,8 +6,9 @@ from derender import Box, InputError
 from derender.geometry.structures import door_boxes, pit_box, pit_slabs, slope_box
 from derender.reasoning.dtw import warped_distances
 from derender.reasoning.episode import episode_of, fill_hidden
+from derender.reasoning.human import human_margins
 from derender.reasoning.planner import SETTINGS, launch_velocity, plan
-from derender.reasoning.scores import Pair, human_margins, summarize, wilson
+from derender.reasoning.scores import Pair, summarize, wilson
 from derender.reasoning.world import World, survey
 from tests.builders import cube, state_of
 
@@ -54,7 +55,9 @@ def test_doors_bridges_and_ramps_are_walked():
 
 def test_a_planned_jump_lands_where_pybullet_takes_it():
     start, end, world = np.array([0.5, 0.1, -2.5]), np.array([-0.5, 0.1, -2.3]), World([LONG_WALL])
-    ball, at = world.add_sphere(start, 0.1), {"physicsClientId": world.client}
+    at = {"physicsClientId": world.client}
+    sphere = pybullet.createCollisionShape(pybullet.GEOM_SPHERE, radius=0.1, **at)
+    ball = pybullet.createMultiBody(1, sphere, basePosition=start, **at)
     pybullet.changeDynamics(ball, -1, linearDamping=0, **at)
     pybullet.resetBaseVelocity(ball, launch_velocity(start, end, np.array(0.8)), **at)
     places = []

@@ -4,7 +4,7 @@ import pytest
 from derender import Camera, InputError, load_state
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import angle_between
-from derender.state.passes import write_image
+from derender.state.images import write_image
 from derender.synth.sampler import Recipe, sample_scene
 from derender.video.reader import Video
 from tests.builders import SIZE, goal, named, save_video, scene_of, walk, wall

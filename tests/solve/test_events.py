@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
+from benchmarks.recode import FORMS
 from derender import Box, box_iou
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.structures import door_boxes
+from derender.synth.clips import film
 from derender.synth.motion import Step, drop, topple
 from derender.synth.scene import Body
 from tests.builders import LANE, SIZE, WALL, centers, cube, goal, named, scene_of, shoot, walk, wall
@@ -116,3 +118,16 @@ def test_a_wall_that_can_be_seen_through_is_marked(see, clear):
         behind = named(state.frames[0], "goal")
         assert (behind.label, behind.visible) == (3, True)
         assert box_iou(behind.box, goal(-1.0).poses[0]) > 0.6
+
+
+def test_a_jumps_first_frames_are_not_a_dash_along_the_floor(derenderer, renderer, tmp_path):
+    agent = walk(Step(0.3, LANE), Step(-0.6, LANE, 0.5), Step(-0.9, LANE), speed=0.033)
+    images = [shot.color.copy() for shot in film(renderer, scene_of(agent, goal()))]
+    state = derenderer(FORMS["half-size.mp4"](tmp_path / "a.mp4", images))
+    assert errors(state, agent).max() < 0.06
+
+
+def test_a_wall_that_leaves_the_picture_is_centred_on_the_agents_lane(see):
+    box = Box.between((-2.07, 0, LANE - 1.55), (-1.77, 0.64, LANE + 1.55))
+    barrier = named(see(walk(), goal(), wall([box])).frames[0], "barrier")
+    assert barrier.center == pytest.approx(box.center, abs=0.03)

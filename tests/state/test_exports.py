@@ -9,7 +9,8 @@ from derender import Box, InputError, box_iou, load_state
 from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.structures import slope_box
 from derender.models.detections import mask_iou
-from derender.state.passes import mask_of, read_image, write_image
+from derender.state.images import read_image, write_image
+from derender.state.passes import mask_of
 from derender.synth.clips import true_entities
 from derender.synth.sampler import CYCLE, Recipe, sample_scene
 from tests.builders import CLIP, SIZE, WALL, cube, scene_of, state_of, wall

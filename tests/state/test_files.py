@@ -10,10 +10,10 @@ from derender import InputError, box_iou, load_camera, load_state
 from derender.files import MAX_JSON_DEPTH, atomic_path
 from derender.geometry.rotation import matrix_from_euler
 from derender.state.agent_writer import agent_records
-from derender.state.layout import add_padding, has_padding, strip_padding
-from derender.state.passes import decode_depth, read_image
+from derender.state.images import read_image
+from derender.state.padding import has_padding, strip_padding
 from derender.state.types import state_schema
-from tests.builders import WALL, cube, state_of
+from tests.builders import WALL, add_padding, cube, decode_depth, state_of
 from tests.fuzz import ROUNDS, count_refusals, mangled, spoiled
 
 HERE = Path(__file__).parent
@@ -91,9 +91,7 @@ def test_agents_format_round_trips(tmp_path):
 def test_padding_is_105_frames():
     state = state_of(*[[("agent", 9, cube(x))] for x in (1, 2, 3)])
     padded = add_padding(state)
-    xs = [frame.entities[0].center[0] if frame.entities else None for frame in padded.frames]
-    assert xs == [None] * 35 + [1] * 36 + [2] + [3] * 36
-    assert has_padding(padded)
+    assert (len(padded.frames), has_padding(padded), has_padding(state)) == (108, True, False)
     assert strip_padding(padded) == state
 
 

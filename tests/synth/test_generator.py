@@ -4,14 +4,15 @@ import pytest
 from derender import InputError, load_state
 from derender.geometry.shapes import SHAPES, shape_points
 from derender.models.detections import mask_box
+from derender.state.images import read_image
 from derender.state.layout import Clip, find_clips
-from derender.state.passes import decode_depth, mask_of, read_image
+from derender.state.passes import mask_of
 from derender.synth.clips import film, write_clip
 from derender.synth.dataset import DatasetSpec, generate
 from derender.synth.motion import Step
 from derender.synth.scene import Body
 from derender.video.reader import Video
-from tests.builders import LANE, SIZE, WALL, cube, goal, scene_of, walk, wall
+from tests.builders import LANE, SIZE, WALL, cube, decode_depth, goal, scene_of, walk, wall
 
 
 @pytest.mark.parametrize("shape", SHAPES)

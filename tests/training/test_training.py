@@ -13,9 +13,9 @@ from derender import Derenderer, InputError
 from derender.data.frames import Splits, sample_frames
 from derender.models.weights import read_tensors, write_tensors
 from derender.resources import CONFIGS
-from derender.training import loop
 from derender.training.config import load_config
 from derender.training.maskrcnn import SegmenterBatches, train_maskrcnn
+from derender.training.run import open_run
 
 SMOKE = load_config("smoke")
 _SNAPSHOT = "training snapshot"
@@ -23,7 +23,7 @@ SHIPPED = CONFIGS.parent / "checkpoints" / "maskrcnn.safetensors"
 
 
 def train(data, out, resume=False, report=lambda *_: None, **changes):
-    with loop.open_run(out, 0, resume, "cpu", report) as run:
+    with open_run(out, 0, resume, "cpu", report) as run:
         train_maskrcnn(SMOKE.maskrcnn.model_copy(update=changes), Splits.under(data), run)
     return read_tensors(out / "maskrcnn.safetensors", "maskrcnn")[0]
 

@@ -8,9 +8,8 @@ from PIL import Image
 from playwright.sync_api import sync_playwright
 
 from derender import load_state
-from derender.state.layout import add_padding
 from derender.viz.plan_view import PathPanel
-from tests.builders import CLIP, cube, state_of
+from tests.builders import CLIP, add_padding, cube, state_of
 
 YELLOW = (255, 220, 40)
 

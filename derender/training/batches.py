@@ -1,0 +1,32 @@
+"""Micro-batches that repeat exactly when a run resumes."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from torch.utils.data import Dataset
+
+from derender.errors import InputError
+
+
+class Batches(Dataset[Any]):
+    """Micro-batch n is a function of the seed and n, whichever process or worker builds it."""
+
+    def __init__(self, count: int, size: int, seed: int) -> None:
+        self.count, self.size, self.seed = count, size, seed
+
+    def build(self, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
+        """The network's arguments for these samples."""
+        raise NotImplementedError
+
+    def __getitem__(self, number: int) -> Any:
+        rows = []
+        for place_in_run in range(number * self.size, (number + 1) * self.size):
+            epoch, offset = divmod(place_in_run, self.count)
+            order = np.random.default_rng([self.seed, 0, epoch]).permutation(self.count)
+            rows.append(int(order[offset]))
+        try:
+            return self.build(rows, np.random.default_rng([self.seed, 1, number]))
+        except InputError as error:  # Raised in a loader's worker, it would become a traceback.
+            return error

@@ -1,0 +1,61 @@
+"""Where and how a phase of training runs: its folder, its device and its processes."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch import distributed
+
+from derender.data.frames import LabelledFrame, sample_frames
+from derender.errors import InputError
+from derender.models.weights import choose_device
+from derender.state.layout import Clip
+
+
+@dataclass(frozen=True)
+class Run:
+    """Where and how a phase runs. `report` hears its progress, 0 to 1, and any news."""
+
+    out: Path
+    seed: int
+    resume: bool
+    device: torch.device
+    report: Callable[[float, str], None]
+    rank: int = 0
+    processes: int = 1
+    start: Path | None = None  # A folder of weights to continue from, in place of ImageNet's.
+
+    def frames(self, clips: list[Clip], count: int) -> list[LabelledFrame]:
+        return list(sample_frames(clips, count, self.out / "frames", self.seed))
+
+    def snapshot_path(self, name: str) -> Path:
+        path = self.out / f"{name}.snapshot.safetensors"
+        if path.exists() and not self.resume:
+            raise InputError(path, "a run is already here: pass --resume, or another --out")
+        return path
+
+
+@contextmanager
+def open_run(
+    out: Path, seed: int, resume: bool, device_name: str, report: Callable[[float, str], None]
+) -> Iterator[Run]:
+    """Under torchrun, join the other processes; only the first reports."""
+    device = choose_device(device_name)
+    torch.manual_seed(seed)
+    if int(os.environ.get("WORLD_SIZE", 1)) == 1:
+        yield Run(out, seed, resume, device, report)
+        return
+    if device.type == "cuda":
+        device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
+        torch.cuda.set_device(device)
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    rank, processes = distributed.get_rank(), distributed.get_world_size()
+    try:
+        yield Run(out, seed, resume, device, (lambda *_: None) if rank else report, rank, processes)
+    finally:
+        distributed.destroy_process_group()
