@@ -15,7 +15,8 @@ test: .venv/.dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
 
 test-detectron2: .conda/.made
-	.conda/bin/python -m pytest -q tests/models/test_detectron.py tests/test_docs.py -k detectron
+	.conda/bin/python -m pytest -q tests/models/test_detectron.py tests/video/test_reader.py \
+		tests/test_docs.py -k "detectron or test_reader"
 
 .conda/.made: environment.yml setup.cfg
 	@test -n "$(CONDA)" || { echo "this needs micromamba, mamba or conda"; exit 1; }

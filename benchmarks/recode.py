@@ -46,18 +46,19 @@ def encode(
     with av.open(str(path), "w", container_options=muxer) as container:
         audio = container.add_stream("aac", rate=48000, layout="mono") if sound else None
         stream = container.add_stream(codec, rate=rate, options=_OPTIONS.get(codec))
-        stream.height, width = np.rot90(images[0], turns).shape[:2]
-        stream.width, stream.pix_fmt = width // squeeze, pixels
-        stream.codec_context.sample_aspect_ratio = Fraction(squeeze)
-        stream.codec_context.color_range = 2 if full_range else 1
-        stream.codec_context.thread_count = 1
+        context = stream.codec_context
+        context.height, width = np.rot90(images[0], turns).shape[:2]
+        context.width, context.pix_fmt = width // squeeze, pixels
+        context.sample_aspect_ratio = Fraction(squeeze)
+        context.color_range = 2 if full_range else 1
+        context.thread_count = 1
         if bt709:
-            stream.codec_context.colorspace = 1
+            context.colorspace = 1
         if turns:
             stream.set_display_rotation(90 * turns)
         for stamp, image in zip(stamps or range(len(images)), images, strict=True):
             frame = av.VideoFrame.from_ndarray(np.rot90(image, -turns).copy(), "rgb24").reformat(
-                stream.width,
+                context.width,
                 format=pixels,
                 dst_colorspace="ITU709" if bt709 else None,
                 dst_color_range="JPEG" if full_range else "MPEG",

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import torchvision  # noqa: F401  Its Triton crashes if it is loaded after Mesa, which renders.
 
 from derender import Derenderer
 from derender.state.layout import Clip

@@ -10,6 +10,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -25,6 +26,8 @@ from derender.video.sources import IMAGE_SUFFIXES, frame_files, skipped_after
 
 MAX_FRAMES = 100_000
 _READ_AHEAD = 4
+# Before 19, PyAV refuses a title that is not UTF-8 unless it is told not to.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 # FFmpeg's names. Sound and pictures are opened only to say what they are.
 _FORMATS = (
     "mov,matroska,avi,gif,apng,mpeg,mpegts,mpegvideo,h264,hevc,ogg,flv,asf,yuv4mpegpipe,"
@@ -76,10 +79,10 @@ class Video:
             cause = "it has sound only" if source.streams.audio else "it has no video stream"
             raise InputError(self.path, cause)
         stream = moving[0]
-        if stream.codec_context is None:
+        if (codec := stream.codec_context) is None:
             raise InputError(self.path, "its codec is unknown")
-        if stream.width:
-            check_size(self.path, stream.width, stream.height)
+        if codec.width:
+            check_size(self.path, codec.width, codec.height)
         self.fps = float(stream.average_rate or stream.guessed_rate or FPS)
         self.expected_frames = stream.frames or round((source.duration or 0) / 1e6 * self.fps)
         return stream
@@ -99,9 +102,7 @@ class Video:
     def _from_container(self, wanted: Collection[int] | None) -> Iterator[Frame]:
         # Left to itself, FFmpeg would film a text file, and follow a playlist in disguise.
         options = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
-        with av.open(
-            str(self.path.absolute()), options=options, metadata_errors="replace"
-        ) as source:
+        with av.open(str(self.path.absolute()), options=options, **_ANY_TAGS) as source:
             stream = self._picture_stream(source)
             start, index, time, aspect = None, -1, 0.0, stream.sample_aspect_ratio
             for packet in source.demux(stream):

@@ -30,9 +30,10 @@ def write_video(
             rate=Fraction(fps).limit_denominator(1001),
             options={"crf": str(crf), "profile": "baseline", "preset": "veryfast"},
         )
-        stream.width, stream.height = size[0] + size[0] % 2, size[1] + size[1] % 2
-        stream.pix_fmt = "yuv420p"
-        stream.codec_context.thread_count = 1  # The same bytes on any machine.
+        codec = stream.codec_context
+        codec.width, codec.height = size[0] + size[0] % 2, size[1] + size[1] % 2
+        codec.pix_fmt = "yuv420p"
+        codec.thread_count = 1  # The same bytes on any machine.
 
         def append(image: Array) -> None:
             even = np.pad(image, extra, mode="edge") if size[0] % 2 or size[1] % 2 else image

@@ -74,6 +74,13 @@ def test_rotation_metadata_is_applied(tmp_path, turns, mirrored):
     assert np.array_equal(frame.image > 128, shown > 128)
 
 
+def test_odd_names_and_tags_do_not_matter(tmp_path):
+    data = encode(tmp_path / "a.avi", NOISE[:2]).read_bytes()
+    assert b"Lavf" in data
+    (path := tmp_path / "http: 100%d é.avi").write_bytes(data.replace(b"Lavf", b"L\xe9vf"))
+    assert len(list(Video(path).frames())) == 2
+
+
 def test_a_photo_is_turned_upright(tmp_path):
     (tags := Image.Exif())[0x0112] = 6
     Image.fromarray(flat()).save(tmp_path / "a.jpg", exif=tags)

@@ -1,0 +1,82 @@
+"""Each page's examples run in order, in a new folder, on less data and for fewer steps."""
+
+import importlib.util
+import re
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+import typer.main
+import yaml
+
+from derender.cli import app, main, surprise
+from derender.resources import CHECKPOINTS, CONFIGS
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", CHECKPOINTS / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+EXAMPLE = re.compile(
+    r"^```python\n(?P<python>(?s:.*?))^```"
+    r"|^(?: {4})?(?:torchrun .* -m )?derender (?P<line>.*--.*)$",
+    re.MULTILINE,
+)
+SMALLER = {
+    "generate": "--count 1 --workers 1 --size small --no-images",
+    "train-head": f"--maskrcnn {shlex.quote(str(CHECKPOINTS / 'maskrcnn.safetensors'))}",
+    "train-reasoner": "--steps 2",
+}
+DEFAULT_CONFIGS = {"train-maskrcnn": "default", "train-head": "default", "finetune": "finetune"}
+
+
+def short_config(name):
+    config = yaml.safe_load((CONFIGS / f"{name}.yaml").read_text())
+    for phase in ("maskrcnn", "head"):
+        config[phase] |= {"steps": 1, "imagenet": None, "train_frames": 2, "validation_frames": 1}
+    Path("short.yaml").write_text(yaml.safe_dump(config))
+    return "short.yaml"
+
+
+def run_smaller(command, *words):
+    more = shlex.split(SMALLER.get(command, ""))
+    if command in DEFAULT_CONFIGS:
+        name = words[words.index("--config") + 1] if "--config" in words else None
+        more += ["--config", short_config(name or DEFAULT_CONFIGS[command])]
+    sys.argv[1:] = [*words, *more]
+    with pytest.raises(SystemExit) as end:
+        main(command)
+    assert end.value.code == 0, (command, *words)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if EXAMPLE.search(page.read_text())],
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
+)
+def test_the_examples_run(page, tmp_path, monkeypatch):
+    if page.stem == "detectron2" and not importlib.util.find_spec("detectron2"):
+        pytest.skip("make test-detectron2 runs it")
+    (tmp_path / "videos").symlink_to(ROOT / "videos")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "argv", ["derender"])
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    names = {}
+    for example in EXAMPLE.finditer(page.read_text()):
+        if example["python"]:
+            exec(example["python"], names)
+            continue
+        command, *words = shlex.split(example["line"].replace("$SLURM_ARRAY_TASK_ID", "0"))
+        if any(word.startswith("AGENT/") for word in words):  # It needs the real dataset.
+            parser = typer.main.get_command(app).commands[command]
+            assert parser.make_context(command, list(surprise.spread_lists(words))).params
+        else:
+            run_smaller(command, *words)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        path = page.parent / (target or page.name)
+        assert path.exists()
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
