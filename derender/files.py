@@ -51,7 +51,10 @@ def discard_old_drafts(path: Path) -> None:
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a hidden sibling of `path`, which takes its place only if the block succeeds."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except FileExistsError as error:
+        raise InputError(error.filename, "it is a file, not a folder") from error
     draft = path.with_name(f"{_draft_prefix(path)}{uuid.uuid4().hex[:8]}{path.suffix}")
     _drafts.add(draft)
     try:

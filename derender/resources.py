@@ -23,6 +23,12 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def weight_paths(folder: Path) -> dict[str, Path]:
+    """By kind. A folder with only a segmenter goes with the shipped head."""
+    with_head = folder if (folder / HEAD_FILE).exists() else CHECKPOINTS
+    return {"maskrcnn": folder / SEGMENTER_FILE, "head": with_head / HEAD_FILE}
+
+
 def weights_digest(folder: Path) -> str:
     """Names the pair of weight files in a folder by their content."""
-    return digest([folder / SEGMENTER_FILE, folder / HEAD_FILE])
+    return digest(weight_paths(folder).values())

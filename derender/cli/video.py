@@ -57,10 +57,11 @@ def video(
     from derender.batch.plan import plan_jobs
     from derender.batch.work import Settings
     from derender.batch.workers import run_jobs
+    from derender.models.weight_files import check_folder
     from derender.resources import CHECKPOINTS, weights_digest
     from derender.state import load_camera
 
-    weights = (weights or CHECKPOINTS).absolute()
+    check_folder(weights := (weights or CHECKPOINTS).absolute())
     extras = {"overlay": overlay, "csv": csv, "masks": masks}
     settings = Settings(
         weights,

@@ -13,8 +13,8 @@ from derender.errors import DETECTRON2_HINT, InputError
 from derender.files import validate
 from derender.models.detections import Segmenter
 from derender.models.specs import HeadSpec, SegmenterSpec
-from derender.models.weight_files import read_header
-from derender.resources import HEAD_FILE, SEGMENTER_FILE
+from derender.models.weight_files import check_folder, read_header
+from derender.resources import weight_paths
 
 if TYPE_CHECKING:
     from derender.models.detectron import DetectronMaskRCNN
@@ -62,8 +62,9 @@ def load_segmenter(path: Path, device: str) -> tuple[Segmenter, int]:
 
 class Networks:
     def __init__(self, folder: Path, device: str = "auto") -> None:
-        self.folder, self.device = folder, device
-        self.segmenter, self.batch = load_segmenter(folder / SEGMENTER_FILE, device)
+        check_folder(folder)
+        self._paths, self.device = weight_paths(folder), device
+        self.segmenter, self.batch = load_segmenter(self._paths["maskrcnn"], device)
 
     @cached_property
     def head(self) -> Head:
@@ -71,5 +72,5 @@ class Networks:
         from derender.models.head import Head
         from derender.models.weights import choose_device, load_network, place
 
-        head = load_network(self.folder / HEAD_FILE, "head", HeadSpec, Head)
+        head = load_network(self._paths["head"], "head", HeadSpec, Head)
         return place(head, choose_device(self.device))

@@ -13,6 +13,7 @@ from safetensors import SafetensorError, safe_open
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
+from derender.resources import weight_paths
 
 VERSION = 1
 SCALE = ":scale"  # The suffix of the factors that an int8 tensor is multiplied by.
@@ -39,6 +40,12 @@ def _opened(path: Path, kind: str) -> Iterator[tuple[Any, dict[str, Any]]]:
 def read_header(path: Path, kind: str) -> dict[str, Any]:
     with _opened(path, kind) as (_, header):
         return header
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse broken weights now, and not once a video happens to need them."""
+    for kind, path in weight_paths(folder).items():
+        read_header(path, kind)
 
 
 def read_arrays(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any]]:

@@ -18,7 +18,7 @@ from derender.evaluation.summary import summarize
 from derender.files import validate, write_text
 from derender.models.weight_files import read_header
 from derender.pipeline import Derenderer
-from derender.resources import SEGMENTER_FILE
+from derender.resources import SEGMENTER_FILE, weight_paths
 from derender.state.layout import Clip
 from derender.tables import cell, markdown_table
 from derender.training.config import Config
@@ -68,7 +68,7 @@ def _score(weights: Path, clips: Sequence[Clip], run: Run, news: str) -> dict[st
 def _phase(config: Config, kind: str, start: Path, minutes: float | None, run: Run) -> Any:
     """The config's phase, with the shape of the weights in `start` and its share of `minutes`."""
     run.snapshot_path(kind)
-    phase, path = getattr(config, kind), start / f"{kind}.safetensors"
+    phase, path = getattr(config, kind), weight_paths(start)[kind]
     changes = {"network": validate(type(phase.network), read_header(path, kind).get("spec"), path)}
     if minutes:
         whole = (config.maskrcnn.minutes or 1) + (config.head.minutes or 1)

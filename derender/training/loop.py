@@ -16,6 +16,7 @@ from torch.utils.data import DataLoader
 
 from derender.errors import InputError
 from derender.models.weights import load_network, place, save_network
+from derender.resources import weight_paths
 from derender.training.batches import Batches
 from derender.training.config import HeadPhase, Schedule, SegmenterPhase
 from derender.training.curves import Curves
@@ -85,9 +86,7 @@ def train(
     """Train a module that has a `trunk` and returns its losses, and write `name`.safetensors."""
     snapshot = run.snapshot_path(name)
     if run.start:
-        load_network(
-            run.start / f"{name}.safetensors", name, type(phase.network), lambda _: network
-        )
+        load_network(weight_paths(run.start)[name], name, type(phase.network), lambda _: network)
     elif phase.imagenet and not snapshot.exists():
         network.trunk.load_imagenet(phase.imagenet)
     network.trunk.freeze(phase.frozen_stages)

@@ -59,6 +59,24 @@ def test_a_bad_file_gets_one_line_and_the_rest_still_run(run, clips, tmp_path):
     assert len(frames) == len(load_state(out / "0.json").frames)
 
 
+def test_broken_weights_get_one_line_however_many_videos(run, clips, tmp_path):
+    shutil.copy(CHECKPOINTS / "maskrcnn.safetensors", tmp_path)
+    (tmp_path / "head.safetensors").write_bytes(
+        (CHECKPOINTS / "head.safetensors").read_bytes()[:-9]
+    )
+    (line,) = run("video", clips, "--weights", tmp_path, status=1).stderr.splitlines()
+    assert line.startswith(f"error: {tmp_path}/head.safetensors: not a readable safetensors file")
+
+
+def test_a_name_that_is_not_unicode_gets_all_its_files(clips, tmp_path):
+    source = shutil.copy(clips / "0.mp4", tmp_path / os.fsdecode(b"caf\xe9.mp4"))
+    (job,), _ = plan_jobs([source], tmp_path / "out")
+    settings = Settings(**vars(SETTINGS) | {"extras": frozenset({"overlay", "csv", "masks"})})
+    assert [run_job(job, settings).status for _ in range(2)] == ["done", "skipped"]
+    assert len(files_in(tmp_path / "out")) == 4
+    assert load_state(job.target).video.source == "caf?.mp4"
+
+
 @pytest.mark.parametrize("option", [("--shard", "3/3"), ("--format", "xml"), ("--workers", "0")])
 def test_wrong_usage_is_status_2(run, clips, option):
     assert option[0] in run("video", clips, *option, status=2).stderr

@@ -12,7 +12,7 @@ import yaml
 from derender import load_state, register_detectron2
 from derender.models.resnet import ResNet, normalize
 from derender.models.specs import SegmenterSpec
-from derender.resources import CHECKPOINTS, CONFIGS
+from derender.resources import CONFIGS
 from derender.state.layout import Clip
 from tests.builders import CLIP
 
@@ -61,7 +61,6 @@ def test_it_learns_a_scene_and_then_derenders_it(run, dataset, tmp_path):
     (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
     line = [sys.executable, CONFIGS.parent / "tools" / "train_maskrcnn.py", "--out", "weights"]
     subprocess.run([*line, "--config", "config.yaml", "--data", "data"], check=True, cwd=tmp_path)
-    shutil.copy(CHECKPOINTS / "head.safetensors", tmp_path / "weights")
 
     video = Clip(dataset / CLIP).video_path
     run("video", video, "--weights", tmp_path / "weights", "--out", tmp_path)
