@@ -16,7 +16,7 @@ from derender.geometry import Camera
 from derender.geometry.rigs import PIT_GROUND
 from derender.geometry.rotation import Array
 from derender.state import Entity, VideoState, load_state
-from derender.state.images import read_image, write_image
+from derender.state.images import open_image, read_image, write_image
 from derender.state.labels import AGENT, is_slab
 from derender.state.layout import IMAGES_NAME, Clip, find_clips
 from derender.state.masks import MaskPainter
@@ -47,7 +47,7 @@ class LabelledFrame:
         image = read_image(path)
         if image.shape[1::-1] != self.size:
             found, wanted = ("{}x{}".format(*size) for size in (image.shape[1::-1], self.size))
-            raise InputError(path, f"it is {found}, but its state's camera is {wanted}")
+            raise InputError(path, f"it is {found}, but other images of its video are {wanted}")
         return image
 
     def image(self) -> Array:
@@ -143,6 +143,9 @@ def sample_frames(
             paths = _unpacked(clip, state, wanted, cache)
         if wanted[-1] >= len(state.frames):
             raise InputError(clip.state_path, f"it has no frame for image {wanted[-1]}")
+        with open_image(paths[0]) as image:  # They may have been resized since.
+            size = image.size
+        camera = state.camera.window(0, 0, size[0] / state.video.width)
         for number, path in zip(wanted, paths, strict=True):
             entities = state.frames[number].entities
-            yield LabelledFrame(clip, number, path, state.video.size, state.camera, entities)
+            yield LabelledFrame(clip, number, path, size, camera, entities)

@@ -19,6 +19,7 @@ from derender.files import validate, write_text
 from derender.models.weight_files import read_header
 from derender.pipeline import Derenderer
 from derender.resources import SEGMENTER_FILE, weight_paths
+from derender.state import VideoState
 from derender.state.layout import Clip
 from derender.tables import cell, markdown_table
 from derender.training.config import Config
@@ -54,14 +55,13 @@ def choose_clips(data: Path, videos: int, seed: int) -> Splits:
     return Splits(_some(train, _TRAINING_CLIPS, seed), _some(held_out, videos, seed))
 
 
-def _score(weights: Path, clips: Sequence[Clip], run: Run, news: str) -> dict[str, Any]:
+def _score(weights: Path, truths: dict[Clip, VideoState], run: Run, news: str) -> dict[str, Any]:
     derenderer, scores = Derenderer.load(weights, device=str(run.device)), []
-    run.report(0, f"{news}: derendering {len(clips)} held-out videos")
-    for number, clip in enumerate(clips, 1):
+    run.report(0, f"{news}: derendering {len(truths)} held-out videos")
+    for number, (clip, truth) in enumerate(truths.items(), 1):
         assert clip.footage
-        truth = load_truth(clip.state_path)
         scores.append(score_video(aligned(derenderer(clip.footage), truth, clip.footage), truth))
-        run.report(number / len(clips), "")
+        run.report(number / len(truths), "")
     return summarize(scores)
 
 
@@ -89,10 +89,12 @@ def finetune(
         raise InputError("torchrun", "finetune runs as one process")
     segmenter, head = (_phase(config, kind, start, minutes, run) for kind in ("maskrcnn", "head"))
     splits = choose_clips(data, videos, run.seed)
-    before = _score(start, splits.validation, run, "before")
+    run.report(0, f"reading the truth of {len(splits.validation)} held-out videos")
+    truths = {clip: load_truth(clip.state_path) for clip in splits.validation}
+    before = _score(start, truths, run, "before")
     train_maskrcnn(segmenter, splits, replace(run, start=start))
     train_head(head, splits, run.out / SEGMENTER_FILE, replace(run, start=start))
-    figures = {"before": before, "after": _score(run.out, splits.validation, run, "after")}
+    figures = {"before": before, "after": _score(run.out, truths, run, "after")}
     write_text(run.out / "finetune.json", json.dumps({"version": 1, **figures}, indent=1))
     return figures
 

@@ -29,7 +29,7 @@ def pictures(
     """(row, RGB at `size`) for a state of `count` frames, which may lack the video's padding."""
     video = Video(path)
     found = video.expected_frames
-    if found - count not in (0, 3 * PAD):  # The header may be wrong.
+    if found - count not in (0, 3 * PAD):  # An edit list may hide some.
         found = sum(1 for _ in video.frames())
     if found - count not in (0, 3 * PAD):
         raise InputError(path, f"{found} frames, but the state has {count}")

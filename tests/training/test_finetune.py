@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -8,6 +9,20 @@ from derender import InputError
 from derender.models.weight_files import read_weights
 from derender.resources import CHECKPOINTS, CONFIGS
 from derender.training.finetune import choose_clips
+from tests.builders import CLIP
+
+
+@pytest.fixture
+def data(dataset, tmp_path_factory):
+    """Like the real dataset: without the fields that our generator adds."""
+    root = tmp_path_factory.mktemp("real")
+    records = json.loads((dataset / CLIP / "state_info.json").read_text())
+    added = {"object_label", "visibility", "shape", "transparent", "fx", "fy", "cx", "cy"}
+    plain = [{n: {k: e[k] for k in e.keys() - added} for n, e in r.items()} for r in records]
+    for split in ("train_set", "validation_set"):
+        clip = shutil.copytree(dataset / CLIP, root / CLIP.replace("test_set", split))
+        (clip / "state_info.json").write_text(json.dumps(plain))
+    return root
 
 
 def test_it_starts_from_the_shipped_weights_and_reports_both_scores(run, data, tmp_path):
@@ -20,6 +35,7 @@ def test_it_starts_from_the_shipped_weights_and_reports_both_scores(run, data, t
     ).stdout
     figures = json.loads((tmp_path / "finetune.json").read_text())
     before, after = (figures[side]["all"]["iou_mean"] for side in ("before", "after"))
+    assert before > 0.8
     assert f"{before:.3f}  | {after:.3f}" in table
     for kind in ("maskrcnn", "head"):
         old, new = (

@@ -95,7 +95,12 @@ def test_each_frame_keeps_its_own_time(tmp_path):
     assert [frame.time for frame in ntsc.frames()] == pytest.approx(np.arange(40) * 1001 / 30000)
 
 
-@pytest.mark.parametrize("count", [7, 400])
+def test_the_tick_of_a_variable_rate_clock_is_not_its_rate(tmp_path):
+    video = Video(encode(tmp_path / "a.webm", NOISE[:5], rate=1000, stamps=(0, 31, 70, 99, 200)))
+    assert (video.expected_frames, video.fps) == (5, 20)
+
+
+@pytest.mark.parametrize("count", [7, 400, 10**6])
 def test_a_wrong_frame_count_in_the_header_changes_nothing(tmp_path, count):
     data = bytearray((path := encode(tmp_path / "a.avi", NOISE)).read_bytes())
     for header, offset in ((b"avih", 24), (b"strh", 40)):

@@ -1,0 +1,103 @@
+"""Decoding a video file with FFmpeg."""
+
+from __future__ import annotations
+
+import errno
+import itertools
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.stream import Disposition
+
+from derender.errors import InputError
+from derender.geometry.rotation import Array
+from derender.state.images import check_size
+from derender.state.layout import FPS
+from derender.video.containers import is_whole
+
+# Left to itself, FFmpeg would film a text file, and follow a playlist in disguise. Sound and
+# pictures are opened only to say what they are.
+_OPTIONS = {
+    "protocol_whitelist": "file",
+    "format_whitelist": "mov,matroska,avi,gif,apng,mpeg,mpegts,mpegvideo,h264,hevc,ogg,flv,asf,"
+    "yuv4mpegpipe,mp3,wav,flac,aac,png_pipe,jpeg_pipe,bmp_pipe,webp_pipe,tiff_pipe",
+}
+# Before 19, PyAV refuses a title that is not UTF-8 unless it is told not to.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
+_FASTEST = 240  # A higher rate is only the tick of a variable-rate file's clock.
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
+    try:
+        with av.open(str(path.absolute()), options=dict(_OPTIONS), **_ANY_TAGS) as source:
+            if source.format.name.endswith("_pipe"):
+                raise InputError(path, "it is a still image, but is not named as one")
+            moving = (
+                s for s in source.streams.video if Disposition.attached_pic not in s.disposition
+            )
+            if (stream := next(moving, None)) is None:
+                cause = "it has sound only" if source.streams.audio else "it has no video stream"
+                raise InputError(path, cause)
+            if (codec := stream.codec_context) is None:
+                raise InputError(path, "its codec is unknown")
+            if codec.width:
+                check_size(path, codec.width, codec.height)
+            yield source, stream
+    except av.FFmpegError as error:
+        cause = "its format is unknown" if error.errno == errno.EINVAL else str(error.strerror)
+        raise InputError(path, f"not a readable video: {cause}") from error
+
+
+def measure(path: Path, most: int) -> tuple[int, float]:
+    """The number of frames, counted up to just past `most`, and their rate, with no decoding.
+
+    Headers are often wrong about the number. Refuses a file that is cut short.
+    """
+    if not is_whole(path):
+        raise InputError(path, "damaged or cut short")
+    with _opened(path) as (source, stream):
+        stamps: list[int] = []
+        for packet in itertools.islice((p for p in source.demux(stream) if p.size), most + 1):
+            if packet.is_corrupt:
+                raise InputError(path, f"damaged or cut short after {len(stamps)} frames")
+            stamps.append(packet.pts or 0)
+        fps, tick = float(stream.average_rate or stream.guessed_rate or FPS), stream.time_base or 0
+        seconds, promised = (float(n * tick) for n in (np.ptp(stamps or [0]), stream.duration or 0))
+        # An mp4's count is that of its index, so it can be trusted.
+        short = len(stamps) < min(stream.frames, most) and seconds + max(0.25, 3 / fps) < promised
+        if short and "mp4" in source.format.name:
+            raise InputError(path, f"cut short at {seconds:.1f} s of {promised:.1f} s")
+    return len(stamps), (len(stamps) - 1) / seconds if fps > _FASTEST and seconds else fps
+
+
+def _upright(image: Array, display: Array | None) -> Array:
+    """The display matrix takes a stored pixel (x, y) to the shown (a x + c y, b x + d y)."""
+    if display is None:
+        return image
+    a, b, _, c, d = display[:5].tolist()
+    if abs(a) < abs(b):
+        image, a, d = image.swapaxes(0, 1), c, b
+    return np.ascontiguousarray(image[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1])
+
+
+def decode(
+    path: Path, fps: float, wanted: Collection[int] | None
+) -> Iterator[tuple[int, float, Array]]:
+    """Each wanted frame's index, its seconds after the first, and upright RGB of square pixels."""
+    with _opened(path) as (source, stream):
+        aspect = stream.sample_aspect_ratio or 1
+        for index, frame in enumerate(source.decode(stream)):
+            stamp = index / fps if frame.time is None else frame.time
+            if index == 0:
+                start, side = stamp, frame.side_data.get("DISPLAYMATRIX")
+                display = None if side is None else np.frombuffer(bytes(side), np.int32)
+            if wanted is None or index in wanted:
+                check_size(path, width := round(frame.width * aspect), frame.height)
+                image = frame.to_ndarray(format="rgb24", width=width, height=frame.height)
+                yield index, stamp - start, _upright(image, display)
