@@ -8,7 +8,6 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnxruntime
 
 from derender.files import validate
 from derender.geometry.rotation import Array
@@ -18,6 +17,9 @@ from derender.models.framing import color_planes, letterbox, mask_windows, unlet
 from derender.models.weight_files import misfit, read_weights
 from derender.resources import usable_cores
 from derender.state.labels import AGENT
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or it makes a device id, and goes online.
+import onnxruntime
 
 _RAMP = np.linspace(-1, 1, specs.MASK_SIDE // 2, dtype=np.float32)
 _RAMPS = np.stack(np.meshgrid(_RAMP, _RAMP, indexing="ij"))[None]

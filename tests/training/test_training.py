@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import socket
 import subprocess
@@ -96,7 +95,7 @@ def test_a_broken_snapshot_is_named(data, tmp_path, part):
         train(data, tmp_path, resume=True)
 
 
-def test_training_data_and_derendering_need_no_network(data):
+def test_training_data_and_derendering_need_no_network(data, tmp_path):
     code = f"""
 import pathlib, sys
 tried = []
@@ -106,5 +105,6 @@ import derender.training.maskrcnn
 derender.Derenderer.load()({str(next(data.rglob("img_image-0.png")))!r})
 assert not tried
 """
-    environment = {k: v for k, v in os.environ.items() if k != "NO_ALBUMENTATIONS_UPDATE"}
+    environment = {"PYTHONPATH": str(CONFIGS.parent), "HOME": str(tmp_path)}
     assert subprocess.run([sys.executable, "-c", code], env=environment).returncode == 0
+    assert not list(tmp_path.rglob("deviceid"))  # ONNX Runtime's telemetry.
