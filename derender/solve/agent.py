@@ -117,8 +117,9 @@ class _Tracker:
     def trace(self) -> Array:
         """The path; also sets `supports` and `flying`."""
         scales, clear = self._scales()
+        centers = np.where(self.whole[:, None], self.poses[:, CENTER], np.nan)
         supports = contact.find_supports(
-            self.camera, self.times, self.poses[:, CENTER], scales, self.spreads, self._stillness()
+            self.camera, self.times, centers, scales, self.spreads, self._stillness()
         )
         flying = np.zeros(len(supports), bool)
         for start, stop in runs_of(supports < 0):

@@ -78,7 +78,7 @@ def common_scale(scales: Array, spread: float) -> float:
     return float(np.exp(np.median(near))) if len(near) else 1.0
 
 
-def _haste(places: Array, times: Array, first: Array, pixel: float) -> Array:
+def _haste(places: Array, times: Array, first: Array, pixel: Array) -> Array:
     """(frames, from, to): the cost of the step that each pair of supports implies.
 
     A jump's first frames also fit a dash along the floor, away from the camera; what tells is
@@ -99,7 +99,8 @@ def find_supports(
 ) -> Array:
     """For each frame, a surface's index, `AIR` or `UNKNOWN`.
 
-    `spreads` are the relative errors of the depths; infinite where the agent is not seen.
+    `centers` are NaN where it is partly hidden, which shifts them. `spreads` are the relative
+    errors of the depths; infinite where the agent is not seen.
     """
     known, count = spreads < 0.1, scales.shape[1]
     errors = np.log(scales) / np.hypot(spreads, SIZE_ERROR)[:, None]
@@ -113,7 +114,7 @@ def find_supports(
         return np.where(known, np.where(path == count, AIR, path), UNKNOWN)
 
     rays = np.where(known[:, None], centers - camera.position, np.nan)
-    pixel = np.median(np.linalg.norm(centers - camera.position, axis=1)) / camera.fx
+    pixel = np.linalg.norm(rays, axis=1)[1:, None, None] / camera.fx
     return label(
         switches + _haste(rays[:, None] * scales[..., None], times, label(switches), pixel)
     )

@@ -18,6 +18,7 @@ from derender.solve.scan import Footage, Keyframe, Scan, thumbnail
 from derender.solve.tracks import ABSENT
 from derender.state.labels import AGENT, OCCLUDER
 
+_PASSING_SECONDS = 1.0  # What is back in its place this soon was hidden, as by a falling wall.
 _LIFTS = np.arange(0.01, 3.0, 0.01)
 _TIPS = np.concatenate([np.arange(0.5, 30, 0.5), np.arange(30, 91, 2.0)])
 _LEANS = np.concatenate([_TIPS, -_TIPS])
@@ -89,6 +90,9 @@ def _changes(body: Body, scan: Scan) -> list[_Change]:
     for start, stop in runs_of(~np.array(still)):
         absent = start + np.flatnonzero(body.track.presence[start:stop] == ABSENT)
         if not len(absent):
+            continue
+        back = scan.times[keys[stop].index] if start and stop < len(keys) else np.inf
+        if back - scan.times[keys[absent[0]].index] < _PASSING_SECONDS:
             continue
         first, last = (
             keys[start - 1].index + 1 if start else 0,

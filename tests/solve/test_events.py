@@ -131,3 +131,11 @@ def test_a_wall_that_leaves_the_picture_is_centred_on_the_agents_lane(see):
     box = Box.between((-2.07, 0, LANE - 1.55), (-1.77, 0.64, LANE + 1.55))
     barrier = named(see(walk(), goal(), wall([box])).frames[0], "barrier")
     assert barrier.center == pytest.approx(box.center, abs=0.03)
+
+
+@pytest.mark.parametrize("start", range(10, 15))
+def test_a_goal_stays_put_while_a_wall_falls_past_it(see, start):
+    low = Box.between((-0.3, 0, -3.9), (0.2, 0.1, -0.95))
+    target = goal(z=-2.8)
+    state = see(walk(wait=40), target, wall(drop(low, 1.9), start))
+    assert errors(state, target).max() < 0.03
