@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from derender.geometry import Box, Camera, box_iou
     from derender.pipeline import Derenderer
     from derender.state import Entity, FrameState, VideoState, load_camera, load_state
+    from derender.synth.render import render
+    from derender.synth.script.trial import Script, load_script
 
 __version__ = "0.1.0"
 __all__ = [
@@ -20,18 +22,29 @@ __all__ = [
     "Entity",
     "FrameState",
     "InputError",
+    "Script",
     "VideoState",
     "box_iou",
     "load_camera",
+    "load_script",
     "load_state",
     "register_detectron2",
+    "render",
 ]
+_HOMES = {
+    "errors": ("InputError",),
+    "geometry": ("Box", "Camera", "box_iou"),
+    "state": ("Entity", "FrameState", "VideoState", "load_camera", "load_state"),
+    "pipeline": ("Derenderer",),
+    "data.coco": ("register_detectron2",),
+    "synth.render": ("render",),
+    "synth.script.trial": ("Script", "load_script"),
+}
 
 
 def __getattr__(name: str) -> Any:
     """Import on first use, so that `derender --help` loads neither NumPy nor torch."""
-    if name in __all__:
-        for module in ("errors", "geometry", "state", "data.coco", "pipeline"):
-            if hasattr(loaded := importlib.import_module(f"derender.{module}"), name):
-                return getattr(loaded, name)
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(importlib.import_module(f"derender.{module}"), name)
     raise AttributeError(f"module 'derender' has no attribute {name!r}")

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic_core import from_json
 
 from derender.errors import InputError
@@ -20,6 +20,20 @@ MAX_TEXT_MIB = 512
 MAX_JSON_DEPTH = 200  # The parser's own.
 
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class Strict(BaseModel):
+    """For what users type: unknown keys are refused, and so is "yes" for a number."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _yes_is_not_one(cls, value: Any, info: ValidationInfo) -> Any:
+        annotation = cls.model_fields[info.field_name or ""].annotation
+        if isinstance(value, bool) and annotation is not bool:
+            raise ValueError("it cannot be true or false")
+        return value
 
 
 _drafts: set[Path] = set()
@@ -67,6 +81,15 @@ def atomic_path(path: Path) -> Iterator[Path]:
     finally:
         _discard(draft)
         _drafts.remove(draft)
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """Yield a new, empty folder, which replaces the folder `path` only if the block succeeds."""
+    with atomic_path(path := path.resolve()) as draft:
+        draft.mkdir()
+        yield draft
+        shutil.rmtree(path, ignore_errors=True)
 
 
 def write_text(path: Path, text: str) -> None:

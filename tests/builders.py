@@ -5,7 +5,7 @@ import numpy as np
 from derender import Box, Entity, FrameState, VideoState
 from derender.geometry.rigs import RIGS
 from derender.state import VideoInfo
-from derender.synth.clips import film
+from derender.synth.filming import film
 from derender.synth.looks import sample_look
 from derender.synth.motion import Step, Walker
 from derender.synth.scene import Body, Scene

@@ -55,7 +55,8 @@ def run_smaller(command, *words):
 def test_the_examples_run(page, tmp_path, monkeypatch):
     if page.stem == "detectron2" and not importlib.util.find_spec("detectron2"):
         pytest.skip("make test-detectron2 runs it")
-    (tmp_path / "videos").symlink_to(ROOT / "videos")
+    for name in ("videos", "examples"):
+        (tmp_path / name).symlink_to(ROOT / name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "argv", ["derender"])
     monkeypatch.setattr("signal.signal", lambda *_: None)

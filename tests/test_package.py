@@ -11,7 +11,7 @@ import pytest
 from derender import load_state
 
 ROOT = Path(__file__).parent.parent
-BASE = {"errors", "files", "geometry", "state"}
+BASE = {"errors", "files", "geometry", "state", "yaml_files"}
 REASONING = BASE | {"resources", "tables", "models", "reasoning"}
 DERENDERING = BASE | {"resources", "video", "models", "framewise", "solve", "viz", "pipeline"}
 DERENDERING |= {"batch"}

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from derender.errors import InputError
-from derender.files import atomic_path
+from derender.files import atomic_folder
 from derender.state import VideoState
 from derender.state.images import write_image
 from derender.state.layout import IMAGES_NAME, STATE_NAME
@@ -37,8 +37,7 @@ def check_replaceable(folder: Path) -> None:
 def write_masks(folder: Path, state: VideoState) -> None:
     """An id image a frame, with each entity in its `segmentation_color` and the room in black."""
     painter = MaskPainter(state.camera, state.video.size)
-    with atomic_path(folder) as draft:
-        draft.mkdir()
+    with atomic_folder(folder) as draft:
         for number, frame in enumerate(state.frames):
             path = draft / f"id_image-{number}.png"
             if number and frame.entities == state.frames[number - 1].entities:
@@ -47,4 +46,3 @@ def write_masks(folder: Path, state: VideoState) -> None:
             colors = [entity.segmentation_color for entity in frame.entities]  # type: ignore[attr-defined]
             palette = np.array([*colors, (0, 0, 0)], np.uint8)
             write_image(path, palette[painter.paint(frame.entities)])
-        shutil.rmtree(folder, ignore_errors=True)

@@ -6,12 +6,12 @@ import sys
 
 import typer
 
-from derender.cli import benchmark, evaluate, export, generate, surprise, train, video, view
+from derender.cli import benchmark, evaluate, export, generate, render, surprise, train, video, view
 from derender.cli.console import complain
 from derender.errors import InputError
 
 _EXTRAS = {"rerun": "view", "pybullet": "reasoning"} | dict.fromkeys(
-    ("albumentations", "faster_coco_eval", "timm", "yaml"), "train"
+    ("albumentations", "faster_coco_eval", "timm"), "train"
 )
 
 app = typer.Typer(
@@ -25,6 +25,8 @@ app.command("video")(video.video)
 app.command("evaluate")(evaluate.evaluate)
 app.command("view")(view.view)
 app.command("generate")(generate.generate)
+app.command("render")(render.render)
+app.command("script")(render.script)
 app.command("export-coco")(export.export_coco)
 app.command("train-maskrcnn")(train.train_maskrcnn)
 app.command("train-head")(train.train_head)

@@ -9,6 +9,7 @@ from derender.cli.console import progress_bar, say
 
 _USUAL_COUNTS = {
     "scenes": (23, 23, 23),
+    "lab": (24, 24, 24),
     "trials": (1920, 480, 480),
     "even-trials": (416, 104, 104),
     "plus-trials": (360, 24, 24),
@@ -18,9 +19,10 @@ _USUAL_COUNTS = {
 def generate(
     out: Annotated[Path, Option(help="The dataset's folder.")] = Path("data/generated"),
     kind: Annotated[
-        Literal["scenes", "trials", "even-trials", "plus-trials"],
+        Literal["scenes", "lab", "trials", "even-trials", "plus-trials"],
         Option(
-            help="Single scenes; AGENT's 13 types, in its proportions or evenly; or AGENT+'s 3."
+            help="Single scenes, of AGENT's kind or of any lab's; AGENT's 13 types, in its "
+            "proportions or evenly; or AGENT+'s 3."
         ),
     ] = "scenes",
     count: Annotated[
@@ -50,7 +52,9 @@ def generate(
     minutes: Annotated[float | None, Option(min=0.01, help="Start no scene after this.")] = None,
 ) -> None:
     """Render a seeded dataset in AGENT's layout. Run it again to resume."""
-    if kind != "scenes" and (style != "agent" or camera not in (None, "rig")):
+    if kind == "lab" and (style == "playroom" or camera):
+        raise BadParameter("lab scenes choose their own looks and cameras", param_hint="--kind")
+    if kind.endswith("trials") and (style != "agent" or camera not in (None, "rig")):
         raise BadParameter("trials have AGENT's look and rigs", param_hint="--kind")
     if frames and not video:
         raise BadParameter("--no-video renders nothing", param_hint="--frames")
@@ -72,4 +76,5 @@ def generate(
     with progress_bar() as bar:
         scenes = dataset.generate(out, spec, count, workers, minutes)
         done = sum(bar.track(scenes, count, description="Rendering"))
-    say(f"{out}: {done} of {count} {split} {kind} are written")
+    noun = "lab scenes" if kind == "lab" else kind
+    say(f"{out}: {done} of {count} {split} {noun} are written")

@@ -8,8 +8,9 @@ import os
 import cv2
 import numpy as np
 
+from derender.data.burnt_in import add_cursor, add_text
 from derender.geometry.rotation import Array
-from derender.models.detections import resize
+from derender.models.detections import mask_box, resize
 
 os.environ["NO_ALBUMENTATIONS_UPDATE"] = "1"  # Or importing it goes online.
 import albumentations as A
@@ -23,7 +24,11 @@ def _pipeline(size: tuple[int, int], left: int, top: int, seed: int) -> A.Compos
             A.Downscale((0.6, 0.9), resampling, p=0.25),
             A.ColorJitter((0.88, 1.15), (0.88, 1.15), (0.85, 1.25), (-0.005, 0.005), p=0.5),
             A.Sharpen((0.1, 0.3), (1.0, 1.0), p=0.1),
-            A.GaussNoise((0.005, 0.025), per_channel=False, p=0.1),
+            A.RandomGamma((70, 140), p=0.08),  # With the next, flicker and fades.
+            A.RandomBrightnessContrast(0.12, 0.25, p=0.08),
+            A.ToGray(p=0.04),
+            A.GaussNoise((0.005, 0.025), per_channel=False, p=0.08),
+            A.GaussNoise((0.01, 0.07), p=0.06),
             A.HorizontalFlip(p=0.3),
         ],
         strict=True,
@@ -47,7 +52,7 @@ def augment(
     ids = cv2.resize(ids, size, interpolation=cv2.INTER_NEAREST_EXACT)
     focus = np.array(size) / 2
     if len(masks):
-        focus = np.argwhere(masks[rng.integers(len(masks))]).mean(axis=0)[::-1] * scale
+        focus = mask_box(masks[rng.integers(len(masks))]).reshape(2, 2).mean(axis=0) * scale
     spare = np.subtract(size, window)
     corner = np.clip(focus - rng.uniform(0.25, 0.75, 2) * window, 0, spare.clip(0))
     # Like the segmenter itself, pad with black at the right and bottom.
@@ -55,4 +60,9 @@ def augment(
     result = _pipeline(window, int(corner[0]), int(corner[1]), int(rng.integers(2**31)))(
         image=np.pad(resize(image, size), [*padding, (0, 0)]), mask=np.pad(ids, padding)
     )
-    return result["image"], result["mask"] == np.arange(1, len(masks) + 1)[:, None, None]
+    image, ids = (np.ascontiguousarray(result[key]) for key in ("image", "mask"))
+    if rng.random() < 0.15:
+        add_text(rng, image, ids)
+    if rng.random() < 0.12:
+        add_cursor(rng, image)
+    return image, ids == np.arange(1, len(masks) + 1)[:, None, None]

@@ -72,11 +72,24 @@ def matrix_from_euler(x: ArrayLike = 0.0, y: ArrayLike = 0.0, z: ArrayLike = 0.0
     return np.array(entries).transpose(*range(2, angles.ndim + 1), 0, 1)
 
 
-def euler_from_matrix(matrix: Array) -> Array:
-    """The (x, y, z) degrees that `matrix_from_euler` takes."""
+def _angles(matrix: Array, order: Any) -> Array:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # At gimbal lock any solution will do.
-        return Rotation.from_matrix(np.array(matrix)).as_euler("YXZ", degrees=True)[..., [1, 0, 2]]
+        return Rotation.from_matrix(np.array(matrix)).as_euler(order, degrees=True)
+
+
+def euler_from_matrix(matrix: Array) -> Array:
+    """The (x, y, z) degrees that `matrix_from_euler` takes."""
+    return _angles(matrix, "YXZ")[..., [1, 0, 2]]
+
+
+def fixed_angles_from_matrix(matrix: Array) -> Array:
+    """Degrees about the fixed axes x, then y, then z. The y is within 90 of 0."""
+    return _angles(matrix, "xyz")
+
+
+def matrix_from_fixed_angles(angles: Array) -> Array:
+    return Rotation.from_euler("xyz", angles, degrees=True).as_matrix()
 
 
 def angle_between(a: Array, b: Array) -> Array:

@@ -11,6 +11,7 @@ from derender.geometry.rotation import Array
 
 SHAPES = ("cube", "sphere", "cone", "cylinder", "pyramid", "octahedron", "bowl")
 AGENT_SHAPES = SHAPES[:3]
+ROUND_SHAPES = ("sphere", "cone", "cylinder", "bowl")  # Alike from every side.
 
 
 def revolve(radii: Array, heights: Array, steps: int) -> Array:

@@ -14,9 +14,12 @@ SLOPE_THICKNESS = 0.05
 OCCLUDER_THICKNESS = 0.01
 OCCLUDER_DISTANCE = 1.0
 PIT_HEIGHT = 1.7
-PIT_Z = (-6.41, 0.59)
-PIT_CENTER_OFFSET = 3.19  # From the middle of a gap to the centre of the outer slab beside it.
-PIT_FLAT_X = (-6.12, 5.88)  # The single slab of a pit trial that has no gap.
+PIT_DEPTH = 7.0
+#: Slabs' centres along z, with one goal and with two.
+_PIT_Z = (-2.91, -4.342)
+_PIT_CENTER_OFFSET = 3.19  # With one goal: from the middle of the gap to each slab's centre.
+_PIT_OUTER_X = 3.75  # With two: the centres of the outer slabs.
+_PIT_FLAT_X = (-9.31, 2.69)  # The single slab of a pit trial that has no gap.
 
 
 def slope_box(
@@ -42,17 +45,23 @@ def door_boxes(wall: Box, opening: tuple[float, float], clearance: float) -> lis
     ]
 
 
-def pit_box(x: Sequence[float], ground: float, z: Sequence[float] = PIT_Z) -> Box:
+def pit_box(x: Sequence[float], ground: float, z: Sequence[float]) -> Box:
     return Box.between((x[0], ground - PIT_HEIGHT, z[0]), (x[1], ground, z[1]))
 
 
-def pit_slabs(gaps: Sequence[tuple[float, float]], ground: float) -> list[Box]:
+def pit_slabs(
+    gaps: Sequence[tuple[float, float]], ground: float, two_goals: bool = False
+) -> list[Box]:
     """The slabs left around gaps, each gap a range of x; in order of x."""
+    z = _PIT_Z[two_goals] - PIT_DEPTH / 2, _PIT_Z[two_goals] + PIT_DEPTH / 2
     if not gaps:
-        return [pit_box(PIT_FLAT_X, ground)]
+        return [pit_box(_PIT_FLAT_X, ground, z)]
     inner = [x for gap in sorted(gaps) for x in gap]
-    edges = [inner[1] - 2 * PIT_CENTER_OFFSET, *inner, inner[-2] + 2 * PIT_CENTER_OFFSET]
-    return [pit_box(edges[i : i + 2], ground) for i in range(0, len(edges), 2)]
+    low, high = np.mean(inner[:2]) - _PIT_CENTER_OFFSET, np.mean(inner[-2:]) + _PIT_CENTER_OFFSET
+    if two_goals:
+        low, high = -_PIT_OUTER_X, _PIT_OUTER_X
+    edges = [2 * low - inner[0], *inner, 2 * high - inner[-1]]
+    return [pit_box(edges[i : i + 2], ground, z) for i in range(0, len(edges), 2)]
 
 
 def occluder_box(foot: Array, width: float, height: float, heading: float, lean: float = 0) -> Box:

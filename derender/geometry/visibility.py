@@ -19,6 +19,14 @@ def image_extent(camera: Camera, size: tuple[int, int], points: Array) -> Array:
     return np.concatenate([pixels.min(axis=0), pixels.max(axis=0)])
 
 
+def extent_iou(a: Array, b: Array) -> Array:
+    """IoU (n, m) between rectangles (n, 4) and (m, 4), each left, top, right, bottom."""
+    sides = np.minimum(a[:, None, 2:], b[:, 2:]) - np.maximum(a[:, None, :2], b[:, :2])
+    shared = sides.clip(0).prod(axis=2)
+    areas = np.add.outer(*((own[:, 2:] - own[:, :2]).prod(axis=1) for own in (a, b)))
+    return shared / np.maximum(areas - shared, 1e-12)
+
+
 def visible_pixels(camera: Camera, size: tuple[int, int], box: Box, others: Sequence[Box]) -> float:
     """Roughly how many pixels show `box`, above the floor and in front of the `others`."""
     low, high = image_extent(camera, size, box.corners).reshape(2, 2)

@@ -20,7 +20,7 @@ from derender.solve.color import chromaticity, lightness
 from derender.solve.edges import sample
 from derender.solve.path import runs_of
 from derender.solve.plates import Plate
-from derender.state.labels import OBSTACLE
+from derender.state.labels import OBSTACLE, slab_names
 
 _CELL = 0.01
 _X = np.arange(-3.2, 2.8, _CELL) + _CELL / 2
@@ -91,7 +91,9 @@ def _bridge(unlike: Array, known: Array) -> tuple[float, float] | None:
     return _Z[0] + (2 * far - 1) * _CELL, _Z[0] + (2 * near - 1) * _CELL
 
 
-def fit_pits(room: Plate, camera: Camera, ground: float, places: Array) -> list[Body]:
+def fit_pits(
+    room: Plate, camera: Camera, ground: float, places: Array, two_goals: bool
+) -> list[Body]:
     """The slabs and any bridges. `places` are the x of entities that stand on the ground.
 
     The slabs' outer ends, depth and height are out of view, and are AGENT's.
@@ -108,6 +110,6 @@ def fit_pits(room: Plate, camera: Camera, ground: float, places: Array) -> list[
         inner = np.s_[:, int(start) + 3 : int(stop) - 2]
         if span := _bridge(unlike[inner], known[inner]):
             bodies.append(Body(OBSTACLE, ["pit_bridge{}"], [pit_box(gap, ground, span)], [sigma]))
-    slabs = pit_slabs(gaps, ground)
-    names = [f"pit_side_{number + 1}" for number in range(len(slabs))]
+    slabs = pit_slabs(gaps, ground, two_goals)
+    names = slab_names(len(slabs), two_goals)
     return [Body(OBSTACLE, names, slabs, [sigma] * len(slabs)), *bodies]

@@ -40,5 +40,7 @@ def fit_bodies(evidence: Evidence, camera: Camera, ground: float, snap: bool) ->
     bodies = [body for body in goals if body] + obstacles
     if ground:
         places = [body.boxes[0].center[0] for body in bodies if body.label < AGENT]
-        bodies += fit_pits(evidence.room, camera, ground, np.append(places, standing[:, 0]))
+        two_goals = len(places) > 1 or "two_goals" in (camera.source or "")
+        held = np.append(places, standing[:, 0])
+        bodies += fit_pits(evidence.room, camera, ground, held, two_goals)
     return bodies

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse.csgraph import connected_components
 
 from derender.geometry.rotation import Array
+from derender.geometry.visibility import extent_iou
 from derender.solve.color import color_distance, differs, grow
 from derender.solve.scan import Keyframe
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
@@ -75,13 +76,6 @@ def _spread(count: int, most: int) -> Array:
     return np.unique(np.linspace(0, count - 1, most).round().astype(int))
 
 
-def _window_iou(window: Array, others: Array) -> Array:
-    extent = np.minimum(window[2:], others[:, 2:]) - np.maximum(window[:2], others[:, :2])
-    shared = extent.clip(0).prod(axis=1)
-    areas = (window[2:] - window[:2]).prod() + (others[:, 2:] - others[:, :2]).prod(axis=1)
-    return shared / (areas - shared)
-
-
 def _link(keyframes: list[Keyframe]) -> list[Track]:
     """Each detection joins the first track of its kind that has its place and colour."""
     tracks: list[Track] = []
@@ -92,7 +86,7 @@ def _link(keyframes: list[Keyframe]) -> list[Track]:
             if key.moving[row] and kind != AGENT:
                 continue
             alike = (color_distance(key.colors[row], firsts[:, 4:7]) < _SAME_COLOR) | (kind > AGENT)
-            overlap = _window_iou(window, firsts[:, :4]) * alike * (firsts[:, 7] == kind)
+            overlap = extent_iou(window[None], firsts[:, :4])[0] * alike * (firsts[:, 7] == kind)
             if overlap.max(initial=0) > 0.5:
                 tracks[overlap.argmax()].rows.setdefault(key, []).append(row)
             else:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from pydantic import ValidationError
-from scipy.spatial.transform import Rotation
 
 from derender.errors import InputError
 from derender.geometry import Box, Camera
@@ -16,6 +15,7 @@ from derender.geometry.rotation import (
     as_tuple,
     euler_from_matrix,
     matrix_from_euler,
+    matrix_from_fixed_angles,
     matrix_from_quaternion,
 )
 from derender.geometry.shapes import SHAPES
@@ -25,6 +25,9 @@ from derender.state.types import Entity, FrameState, VideoInfo, VideoState
 
 #: Opposite face centres along an entity's own x, y and z.
 FACES = (("left", "right"), ("bottom", "top"), ("back", "front"))
+
+#: Where AGENT keeps a wall that has not dropped yet: its pivot, so a door's pieces lie around it.
+PARKED, _PARKING_REACH = (10.0, 10.0, 10.0), 2.5
 
 NO_VISIBILITY = "the file does not record visibility, so every entity is marked visible"
 
@@ -66,11 +69,22 @@ def _rotation(record: Any) -> Array:
     return matrix_from_euler(*_numbers(record, "rotation"))
 
 
+def is_unitys(orientation: Array) -> bool:
+    """Whether processed angles were copied from a frozen rotation, and so are in Unity's order.
+
+    Those about fixed axes keep y within 90 degrees of 0, and at 90 exactly they leave z at 0.
+    With the headings that AGENT has, the two orders agree in every other case.
+    """
+    x, y, z = np.abs(orientation)
+    return bool(y > 90 or (y == 90 and x == 0 and z != 0))
+
+
 def _box(record: Any) -> Box:
     if isinstance(record, dict) and "dimension_width" in record:  # The authors' processed form.
         size = [_field(record, f"dimension_{side}") for side in ("width", "height", "depth")]
-        axes = Rotation.from_euler("xyz", _numbers(record, "orientation"), degrees=True)
-        return Box(_numbers(record, "center"), _numbers({"size": size}, "size"), axes.as_matrix())
+        angles = _numbers(record, "orientation")
+        axes = matrix_from_euler(*angles) if is_unitys(angles) else matrix_from_fixed_angles(angles)
+        return Box(_numbers(record, "center"), _numbers({"size": size}, "size"), axes)
     faces = _field(record, "bounding_box")
     spans = np.stack([_numbers(faces, high) - _numbers(faces, low) for low, high in FACES], axis=1)
     # The faces, unlike `rotation`, follow a toppling occluder. Take the rotation nearest to them.
@@ -89,7 +103,8 @@ def _color(record: dict[str, Any]) -> Array | None:
 
 def _label(name: str, record: dict[str, Any], color: Array | None) -> int:
     prefix = name.split("_")[0]
-    if prefix in _LABEL_OF_PREFIX:
+    ours = "object_label" in record and "force" in record  # AGENT's has one or the other.
+    if prefix in _LABEL_OF_PREFIX and not ours:
         return _LABEL_OF_PREFIX[prefix]
     if "object_label" in record:
         if type(record["object_label"]) is not int:
@@ -102,8 +117,11 @@ def _label(name: str, record: dict[str, Any], color: Array | None) -> int:
     return nearest_goal_label(color)
 
 
-def _entity(name: str, record: Any) -> Entity:
+def _entity(name: str, record: Any) -> Entity | None:
+    """None while it waits outside the scene."""
     box, color = _box(record), _color(record)
+    if np.abs(box.center - PARKED).max() < _PARKING_REACH and not record.get("visibility"):
+        return None
     rest: dict[str, Any] = {"transparent": record.get("transparent")}
     if color is not None:
         rest["color"] = tuple(round(channel) for channel in color)
@@ -135,7 +153,7 @@ def state_from_agent(records: list[Any], path: Path) -> VideoState:
     try:
         camera, video = _camera(_field(records[0], "camera"), path.name)
         frames = []
-        before: dict[str, tuple[Any, Entity]] = {}
+        before: dict[str, tuple[Any, Entity | None]] = {}
         for index, record in enumerate(records):
             where = f"frame {index}"
             if not isinstance(record, dict):
@@ -145,7 +163,7 @@ def state_from_agent(records: list[Any], path: Path) -> VideoState:
                 where = f"frame {index}: {name}"
                 if name not in before or before[name][0] != record[name]:
                     before[name] = record[name], _entity(name, record[name])
-            entities = [before[name][1] for name in names]
+            entities = [entity for name in names if (entity := before[name][1])]
             frames.append(FrameState(index=index, time=index / FPS, entities=entities))
     except ValidationError as error:
         first = error.errors()[0]

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
-from derender.geometry.rotation import as_tuple, euler_from_matrix, quaternion_from_matrix
+from derender.errors import InputError
+from derender.geometry.rotation import (
+    as_tuple,
+    euler_from_matrix,
+    fixed_angles_from_matrix,
+    quaternion_from_matrix,
+)
 from derender.state import labels
-from derender.state.agent_reader import FACES
+from derender.state.agent_reader import FACES, PARKED, is_unitys
 from derender.state.padding import has_padding, strip_padding
 from derender.state.passes import id_color
 from derender.state.types import Entity, VideoState
@@ -45,7 +49,15 @@ def _shared_fields(entity: Entity, before: Entity, seconds: float) -> Record:
     }
 
 
-def _raw_fields(entity: Entity, first: Entity) -> Record:
+def _is_frozen(entity: Entity, two_goals: bool) -> bool:
+    """Whether AGENT records its position and rotation once, as {x, y, z}."""
+    plain = (
+        entity.id.startswith(("goal", "barrier", "obstacle", "ramp")) and "door" not in entity.id
+    )
+    return entity.label == labels.OCCLUDER or (two_goals and plain)
+
+
+def _raw_fields(entity: Entity, frozen: Entity | None) -> Record:
     points = (entity.box.place(_FACE_POINTS).round(6) + 0.0).tolist()
     record: Record = {
         "type": entity.id,
@@ -56,9 +68,10 @@ def _raw_fields(entity: Entity, first: Entity) -> Record:
     if entity.color is not None:
         # Not rounded: scripts find a goal's label by comparing this with a table.
         record["color"] = dict(zip("rgba", [*(c / 255 for c in entity.color), 1.0], strict=True))
+    if frozen:
+        euler = euler_from_matrix(frozen.box.world_from_box)
+        record |= {"position": _named(frozen.center), "rotation": _named(euler)}
     if entity.label == labels.OCCLUDER:
-        euler = euler_from_matrix(first.box.world_from_box)
-        record |= {"position": _named(first.center), "rotation": _named(euler)}
         record |= zip(_SIDES, entity.size, strict=True)
     elif entity.id.startswith(("barrier", "obstacle")):
         record |= zip((f"obstacle_{side}" for side in _SIDES), entity.size, strict=True)
@@ -67,16 +80,17 @@ def _raw_fields(entity: Entity, first: Entity) -> Record:
     return record
 
 
-def _processed_fields(entity: Entity, _: Entity) -> Record:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # At gimbal lock any solution will do.
-        angles = Rotation.from_quat(entity.rotation).as_euler("xyz", degrees=True)
+def _processed_fields(entity: Entity, frozen: Entity | None) -> Record:
+    axes = entity.box.world_from_box
+    angles = euler_from_matrix(axes).round(2) if frozen else None
+    if angles is None or not is_unitys(angles):
+        angles = fixed_angles_from_matrix(axes)
     sizes = {f"dimension_{side}": value for side, value in zip(_SIDES, entity.size, strict=True)}
     return {"center": entity.center, **sizes, "orientation": _named(angles)}
 
 
 def agent_records(state: VideoState, processed: bool = False) -> list[Record]:
-    """One record a frame. docs/state.md lists the fields."""
+    """One record a frame, each with every entity. docs/state.md lists the fields."""
     camera = {
         "position": _named(state.camera.position),
         "rotation": _named(state.camera.euler),
@@ -86,24 +100,32 @@ def agent_records(state: VideoState, processed: bool = False) -> list[Record]:
         **({"provenance": state.provenance} if state.provenance else {}),
     }
     own_fields, records = _processed_fields if processed else _raw_fields, []
+    if "camera" in (ids := state.ids):
+        raise InputError("camera", "AGENT's files reserve this id; rename the entity")
+    two_goals = {"goal_1", "goal_2"} <= set(ids)
+    away = {"center": PARKED, "visible": False, "velocity": (0.0, 0.0, 0.0)}
+    entrances = {e.id: e for frame in reversed(state.frames) for e in frame.entities}
+    parked = {name: entrances[name].model_copy(update=away) for name in ids}
     before: dict[str, Entity] = {}
     first: dict[str, Entity] = {}
     still: dict[int, Record] = {}  # The records of entities that repeat, by identity.
     for row, frame in enumerate(state.frames):
         record = {}
         seconds = max(frame.time - state.frames[row - 1].time, 0) or 1 / state.video.fps
-        for entity in frame.entities:
-            earlier = before.get(entity.id, entity)
+        present = {entity.id: entity for entity in frame.entities}
+        for entity in (parked | present).values():
+            earlier = before.get(entity.id, entity) if entity.id in present else entity
             if earlier is entity and id(entity) in still:
                 record[entity.id] = still[id(entity)]
                 continue
-            fields = own_fields(entity, first.setdefault(entity.id, entity))
+            frozen = first.setdefault(entity.id, entity) if _is_frozen(entity, two_goals) else None
+            fields = own_fields(entity, frozen)
             fields |= _shared_fields(entity, earlier, seconds)
             record[entity.id] = {key: value for key, value in fields.items() if value is not None}
             if earlier is entity:
                 still[id(entity)] = record[entity.id]
         records.append(record | {"camera": camera})
-        before = {entity.id: entity for entity in frame.entities}
+        before = present
     return records
 
 
@@ -141,7 +163,19 @@ def _with_agent_throughout(state: VideoState) -> VideoState:
     return state.with_entities(frames)
 
 
+def _with_agents_slab_names(state: VideoState) -> VideoState:
+    """Older states number a pit's sides from 1, in order of x."""
+    places = {e.id: e.center[0] for frame in state.frames for e in frame.entities}
+    sides = sorted((name for name in places if name.startswith("pit_side")), key=places.__getitem__)
+    two_goals = {"goal_1", "goal_2"} <= places.keys() or any("part" in name for name in sides)
+    names = dict(zip(sides, labels.slab_names(len(sides), two_goals), strict=False))
+    return _updated(
+        state, lambda e: {k: names.get(v, v) for k in ("id", "support") if (v := getattr(e, k))}
+    )
+
+
 def like_the_dataset(state: VideoState) -> VideoState:
-    """What scripts for AGENT assume: no padding, an agent in each frame, and its own colours."""
+    """What scripts for AGENT assume: no padding, an agent throughout, its names and colours."""
     state = strip_padding(state) if has_padding(state) else state
-    return with_id_colors(_updated(_with_agent_throughout(state), _base_color))
+    state = _with_agents_slab_names(_with_agent_throughout(state))
+    return with_id_colors(_updated(state, _base_color))

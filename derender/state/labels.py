@@ -42,7 +42,13 @@ def category_of(label: int) -> Category:
 
 def is_slab(name: str) -> bool:
     """Whether an id is that of a side of a pit, or of its bridge."""
-    return name.startswith("pit")
+    return name.startswith(("pit_side", "pit_bridge"))
+
+
+def slab_names(count: int, two_goals: bool) -> list[str]:
+    """AGENT's names for a pit's sides, in order of x: 0 is the last, 1 the first, 2 between."""
+    numbers = [*range(1, count), 0]
+    return [f"pit_side_{'part_' * two_goals}{number}" for number in numbers]
 
 
 def class_name(label: int) -> str:

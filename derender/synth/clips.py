@@ -3,127 +3,70 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable
 from contextlib import ExitStack
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
 
-from derender.geometry import Box
-from derender.geometry.rotation import Array, as_tuple
-from derender.state import Entity, FrameState, VideoInfo, VideoState
+from derender.errors import InputError
+from derender.files import read_json
+from derender.state import Entity
 from derender.state.agent_writer import agent_records
 from derender.state.images import write_image
 from derender.state.labels import OBSTACLE
-from derender.state.layout import FPS, VIDEO_NAME, Clip
+from derender.state.layout import FPS, STATE_NAME, VIDEO_NAME, Clip
 from derender.state.padding import PAD
-from derender.state.passes import VISIBLE_SHARE, encode_depth, id_color
 from derender.synth.degrade import degrade
-from derender.synth.renderer import Renderer
-from derender.synth.scene import Body, Scene
-from derender.synth.sightlines import sightlines
+from derender.synth.filming import Shot, film, shoot
+from derender.synth.scene import Scene
+from derender.synth.truth import entities_in, state_of, true_entities
 from derender.video.writer import write_video
 
-_ID_COLORS = id_color(np.arange(64))
+if TYPE_CHECKING:
+    from derender.synth.renderer import Renderer
 
 
-@dataclass
-class _Shot:
-    frame: int
-    color: Array
-    ids: Array
-    depth: Array
+_CONFIG_NAME = "scene_config.json"
+_CLIP_FILES = (
+    r"(mask_|depth_)?scene_c\.mp4|(img|id|depth)_image-[0-9]+\.png"
+    r"|state_info\.json|scene_config\.json|version\.txt|\.DS_Store"
+)
 
 
-def _changed_window(scene: Scene, frame: int) -> tuple[int, int, int, int] | None:
-    """The pixels that can differ from the frame before: what moved, and its shadows."""
-    sun, points = np.array(scene.look.sun), []
-    for body in scene.bodies:
-        poses = body.pose(frame - 1), body.pose(frame)
-        for box in poses if poses[0] is not poses[1] else ():
-            if box is not None:
-                corners = Box(box.center, box.size + 0.12, box.world_from_box).corners  # Eyes too.
-                points += [corners, corners - sun * corners[:, 1:2] / sun[1]]
-    if not points:
-        return None
-    pixels = scene.camera.project(np.concatenate(points))
-    left, top = np.clip(pixels.min(axis=0) - 3, 0, scene.size).astype(int).tolist()
-    right, bottom = np.clip(pixels.max(axis=0) + 3, 0, scene.size).astype(int).tolist()
-    return (left, top, right, bottom) if left < right and top < bottom else None
+def _is_ours(config: Path) -> bool:
+    data = read_json(config) if config.exists() else None
+    return isinstance(data, dict) and {"version", "look"} <= data.keys()
 
 
-def _shoot(
-    renderer: Renderer, scene: Scene, frame: int, window: tuple[int, int, int, int]
-) -> _Shot:
-    color = renderer.color(scene, frame, window)
-    return _Shot(frame, color, *renderer.ids_and_depth(scene, frame, window))
+def check_replaceable(folder: Path, overwrite: bool) -> None:
+    """A clip's or a trial's folder is replaced whole, so it must hold only what was rendered."""
+    if folder.is_file():
+        raise InputError(folder, "it is a file, not a folder")
+    for path in (path for path in folder.rglob("*") if not path.is_dir()):
+        if not overwrite:
+            raise InputError(folder, "it is not empty; pass --overwrite, or choose another --out")
+        foreign = path.name == STATE_NAME and not _is_ours(path.with_name(_CONFIG_NAME))
+        if foreign or not re.fullmatch(_CLIP_FILES, path.name):
+            raise InputError(
+                path, "it was not rendered here and would be lost; choose another --out"
+            )
 
 
-def film(renderer: Renderer, scene: Scene) -> Iterator[_Shot]:
-    """Every frame in turn, redrawing only what changed. Each overwrites the one before."""
-    shot = _shoot(renderer, scene, 0, (0, 0, *scene.size))
-    yield shot
-    for frame in range(1, scene.frame_count):
-        shot.frame = frame
-        if window := _changed_window(scene, frame):
-            patch = _shoot(renderer, scene, frame, window)
-            area = np.s_[window[1] : window[3], window[0] : window[2]]
-            shot.color[area], shot.ids[area], shot.depth[area] = patch.color, patch.ids, patch.depth
-        yield shot
-
-
-def _entity(body: Body, number: int, frame: int, visible: bool) -> Entity:
-    box, before = body.pose(frame), body.pose(max(frame - 1, body.start))
-    assert box is not None and before is not None
-    return Entity.from_box(
-        body.name,
-        body.label,
-        box,
-        visible,
-        shape=body.shape,
-        color=body.color,
-        velocity=as_tuple((box.center - before.center) * FPS, 4),
-        transparent=body.transparent if body.label == OBSTACLE else None,
-        segmentation_color=_ID_COLORS[number].tolist(),
-    )
-
-
-def _entities(scene: Scene, shot: _Shot) -> list[Entity]:
-    least = VISIBLE_SHARE * shot.ids.size
-    return [
-        _entity(body, number, shot.frame, bool(np.count_nonzero(shot.ids == number) >= least))
-        for number, body in enumerate(scene.bodies, 1)
-        if shot.frame >= body.start
-    ]
-
-
-def true_entities(scene: Scene) -> list[list[Entity]]:
-    """Each frame's entities with no rendering: visibility is judged from the boxes."""
-    frames: list[list[Entity]] = [[] for _ in range(scene.frame_count)]
-    for number, (body, visible) in enumerate(zip(scene.bodies, sightlines(scene), strict=True), 1):
-        known = None
-        for frame in range(body.start, scene.frame_count):
-            now = body.pose(frame), body.pose(frame - 1), bool(visible[frame])
-            if now != known:
-                known, entity = now, _entity(body, number, frame, now[2])
-            frames[frame].append(entity)
-    return frames
-
-
-def _write_passes(clip: Clip, index: int, passes: dict[str, Array]) -> None:
-    for kind, image in passes.items():
+def _write_images(clip: Clip, index: int, shot: Shot, kinds: Iterable[str]) -> None:
+    for kind in kinds:
         clip.image_path(kind, index).parent.mkdir(parents=True, exist_ok=True)
-        write_image(clip.image_path(kind, index), image)
+        write_image(clip.image_path(kind, index), shot.picture(kind))
 
 
 def _write_records(clip: Clip, scene: Scene, entities: Iterable[list[Entity]]) -> None:
-    frames = [FrameState(index=i, time=i / FPS, entities=e) for i, e in enumerate(entities)]
-    video = VideoInfo(source=VIDEO_NAME, width=scene.size[0], height=scene.size[1], fps=FPS)
-    records = agent_records(VideoState(video=video, camera=scene.camera, frames=frames))
-    clip.state_path.write_text(json.dumps(records))
+    clip.state_path.write_text(json.dumps(agent_records(state_of(scene, entities))))
     config = {"version": 1, **scene.tags, "ground": scene.ground, "look": asdict(scene.look)}
-    (clip.folder / "scene_config.json").write_text(json.dumps(config, indent=1))
+    (clip.folder / _CONFIG_NAME).write_text(json.dumps(config, indent=1))
 
 
 def write_clip(clip: Clip, renderer: Renderer, scene: Scene, images: bool) -> None:
@@ -138,16 +81,13 @@ def write_clip(clip: Clip, renderer: Renderer, scene: Scene, images: bool) -> No
             for kind, name in names.items()
         }
         for shot in film(renderer, scene):
-            passes = {"img": shot.color}
-            if images:
-                passes |= {"id": _ID_COLORS[shot.ids], "depth": encode_depth(shot.depth)}
-                _write_passes(clip, shot.frame, passes)
+            _write_images(clip, shot.frame, shot, names if images else ())
             if shot.frame == 0:
                 for image in [np.zeros_like(shot.color)] * PAD + [shot.color] * PAD:
                     append["img"](image)
-            for kind, image in passes.items():
-                append[kind](image)
-            entities.append(_entities(scene, shot))
+            for kind in names:
+                append[kind](shot.picture(kind))
+            entities.append(entities_in(scene, shot.frame, shot.ids))
         for _ in range(PAD):
             append["img"](shot.color)
     _write_records(clip, scene, entities)
@@ -158,19 +98,16 @@ def write_samples(
 ) -> None:
     """Colour and id images of `count` frames drawn at random, numbered from 0, and their states."""
     odds = np.ones(scene.frame_count)
-    odds[: max(body.start + len(body.poses) - 8 if body.start else 0 for body in scene.bodies)] = (
-        0.3
-    )
-    odds[-35:] *= 2 if scene.bodies[-1].name == "occluder" else 1
+    odds[-45:] *= 3 if scene.bodies[-1].name == "occluder" else 1
     frames = rng.choice(len(odds), min(count, len(odds)), replace=False, p=odds / odds.sum())
-    glossy = np.array([False] + [body.label == OBSTACLE for body in scene.bodies])
+    glossy = [scene.numbers[body.name] for body in scene.bodies if body.label == OBSTACLE]
     entities = []
     for index, frame in enumerate(sorted(frames)):
-        shot = _shoot(renderer, scene, frame, (0, 0, *scene.size))
+        shot = shoot(renderer, scene, frame)
         if degraded:
-            shot.color = degrade(rng, shot.color, glossy[shot.ids], scene.look.floor.color)
-        _write_passes(clip, index, {"img": shot.color, "id": _ID_COLORS[shot.ids]})
-        entities.append(_entities(scene, shot))
+            shot.color = degrade(rng, shot.color, np.isin(shot.ids, glossy), scene.look.floor.color)
+        _write_images(clip, index, shot, ("img", "id"))
+        entities.append(entities_in(scene, frame, shot.ids))
     _write_records(clip, scene, entities)
 
 

@@ -7,7 +7,7 @@ import os
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -20,8 +20,9 @@ from derender.files import atomic_path, discard_old_drafts, read_json, validate,
 from derender.geometry.shapes import AGENT_SHAPES
 from derender.state.layout import SCENARIOS, SPLITS, Clip
 from derender.synth.clips import write_clip, write_samples, write_states
+from derender.synth.filming import shared_renderer
+from derender.synth.lab.sampler import sample_lab_scene
 from derender.synth.looks import in_playroom
-from derender.synth.renderer import Renderer
 from derender.synth.sampler import CYCLE, recipe_for, sample_scene
 from derender.synth.scene import Scene
 from derender.synth.trials import TYPE_CYCLES, sample_trial
@@ -42,7 +43,7 @@ class DatasetSpec(BaseModel):
     camera: Literal["rig", "off", "crop", "free"] | None = None
     size: Literal["small", "large", "both"] = "both"
     images: bool = True
-    kind: Literal["scenes", "trials", "even-trials", "plus-trials"] = "scenes"
+    kind: Literal["scenes", "lab", "trials", "even-trials", "plus-trials"] = "scenes"
     video: bool = True
 
     def trial(self, index: int) -> dict[str, Scene]:
@@ -63,24 +64,25 @@ class DatasetSpec(BaseModel):
 
     def scene(self, index: int) -> tuple[Scene, np.random.Generator]:
         rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index])
+        if self.kind == "lab":
+            rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index, 2])
+            large = index // 2 % 2 == 1 if self.size == "both" else self.size == "large"
+            return sample_lab_scene(rng, large), rng
         recipe = recipe_for(index, rng, self.style == "wide", self.camera, self.size)
         scene = sample_scene(rng, recipe)
         return in_playroom(rng, scene) if self.style == "playroom" else scene, rng
 
     def trial_folder(self, root: Path, index: int) -> Path:
+        if self.kind == "lab":
+            return root / "lab" / f"{self.split}_set" / f"Trial_{index}"
         name = self.trial_type(index)
         kind = root / SCENARIOS[int(name[0]) - 1] / f"type_{name}"
         return kind / f"{self.split}_set" / f"Trial_{index}"
 
 
-@cache
-def _renderer(shadow_side: int) -> Renderer:
-    return Renderer(shadow_side)
-
-
 def _is_basic(scene: Scene) -> bool:
     """Three shapes and plain walls."""
-    plain = scene.tags["obstacle"] in ("none", "wall", "behind")
+    plain = scene.tags.get("obstacle") in ("none", "wall", "long_wall", "behind")
     return plain and all(body.shape in AGENT_SHAPES for body in scene.bodies)
 
 
@@ -90,7 +92,7 @@ def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> 
         return True
     if time.time() > deadline:
         return False
-    if spec.kind == "scenes":
+    if spec.kind in ("scenes", "lab"):
         scene, rng = spec.scene(index)
         scenes = {"expected": scene}
     else:
@@ -102,9 +104,10 @@ def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> 
             if not spec.video:
                 write_states(clip, scene)
             elif spec.frames:
-                write_samples(clip, _renderer(1024), scene, spec.frames, rng, spec.style == "wide")
+                degraded = spec.style == "wide"
+                write_samples(clip, shared_renderer(1024), scene, spec.frames, rng, degraded)
             else:
-                write_clip(clip, _renderer(2048), scene, spec.images)
+                write_clip(clip, shared_renderer(), scene, spec.images)
         basic = all(map(_is_basic, scenes.values()))
         (draft / "version.txt").write_text("basic" if basic else "extended")
     return True

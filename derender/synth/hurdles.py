@@ -10,7 +10,7 @@ from derender.geometry import Box
 from derender.geometry.rigs import BACK_WALL_Z
 from derender.geometry.structures import SLOPE_THICKNESS, door_boxes, pit_box, slope_box
 from derender.synth.motion import Step
-from derender.synth.obstacles import Lane, Obstacle
+from derender.synth.obstacles import LONGEST_WALL, TWO_GOAL_PLATFORM_X, Lane, Obstacle
 
 NONE, LOW, MEDIUM, HIGH = range(4)
 #: What each level is in metres: a height, a gap's width, or how far a fence crosses the lane.
@@ -21,14 +21,14 @@ _AMOUNTS = {
     "ramp": (0.22, 0.5, 0.78),
     "pit": (0.32, 0.8, 1.3),
 }
-_NARROW_PITS = (0.3, 0.55, 0.8)
+_NARROW_PITS = (0.3, 0.5, 0.7)
 
 
 @dataclass(frozen=True)
 class Hurdle:
     """A "wall" is long and is jumped; a "fence" is tall and is walked around.
 
-    `variety` is four numbers from 0 to 1 that vary its proportions.
+    `variety` is five numbers from 0 to 1 that vary its proportions and which end is passed.
     """
 
     kind: str
@@ -50,11 +50,11 @@ def _block(lane: Lane, width: float, height: float, far: float, near: float) -> 
 
 
 def _wall(lane: Lane, hurdle: Hurdle, height: float) -> Obstacle:
-    width, half = (
-        0.1 + 0.2 * hurdle.variety[1] ** 2,
-        lane.longest * (0.42 + 0.08 * hurdle.variety[2]),
-    )
-    wall = _block(lane, width, height, half, half)
+    width, aside = 0.1 + 0.2 * hurdle.variety[1] ** 2, (lane.wall_z or lane.z) - lane.z
+    # Both ends stay so far from the agent's way that a jump is the cheapest way past.
+    half = min(lane.longest * (0.42 + 0.08 * hurdle.variety[2]) + abs(aside), LONGEST_WALL / 2)
+    half = LONGEST_WALL / 2 if lane.longest == LONGEST_WALL else half
+    wall = _block(lane, width, height, half - aside, half + aside)
     if hurdle.opening == "door":
         z = lane.z + 0.3 * (hurdle.variety[3] - 0.5)
         boxes = door_boxes(wall, (z - 0.35, z + 0.35), 0.7 * height)
@@ -67,31 +67,30 @@ def _wall(lane: Lane, hurdle: Hurdle, height: float) -> Obstacle:
     return Obstacle({"barrier{}": wall}, lane.across(width + 0.3 * height, lane.z, jump))
 
 
-def _fence(lane: Lane, hurdle: Hurdle, near: float) -> Obstacle:
+def _fence(lane: Lane, hurdle: Hurdle, short: float) -> Obstacle:
+    """It crosses the agent's way by `short` towards one end, and by more towards the other."""
     width, height = 0.1 + 0.1 * hurdle.variety[1], 0.65 + 0.25 * hurdle.variety[3]
-    fence = _block(lane, width, height, near + 0.5 + 0.3 * hurdle.variety[2], near)
-    z = lane.z + near + lane.rng.uniform(0.19, 0.25)
+    long, end = short + 0.5 + 0.3 * hurdle.variety[2], 1 if hurdle.variety[4] < 0.5 else -1
+    fence = _block(lane, width, height, *(long, short)[::end])
+    z = lane.z + end * (short + lane.rng.uniform(0.19, 0.25))
     return Obstacle({"barrier{}": fence}, lane.across(width - 0.3, z))
 
 
 def _raised(lane: Lane, hurdle: Hurdle, height: float) -> Obstacle:
-    side = 0.66 + 0.08 * hurdle.variety[1]
-    x = lane.goal.x - lane.way * 0.12
-    platform = Box(np.array([x, lane.ground + height / 2, lane.z]), np.array([side, height, side]))
-    obstacle = Obstacle(
-        {"ramp_platform{}": platform}, goal=(x, lane.ground + height, lane.z), walkable=True
-    )
+    side, z = 0.66 + 0.08 * hurdle.variety[1], lane.goal.z
+    x = lane.way * TWO_GOAL_PLATFORM_X if lane.one_of_two else lane.goal.x - lane.way * 0.12
+    platform = Box(np.array([x, lane.ground + height / 2, z]), np.array([side, height, side]))
+    goal = x, lane.ground + height, z
+    obstacle = Obstacle({"ramp_platform{}": platform}, goal=goal, walkable=True)
     edge = x - lane.way * side / 2
     if hurdle.kind == "platform":
         jump = 0.2 + height / 2 + lane.rng.uniform(0, 0.12)
-        obstacle.route = [
-            Step(edge - lane.way * 0.5, lane.z),
-            Step(edge + lane.way * 0.1, lane.z, jump),
-        ]
+        obstacle.route = [Step(edge - lane.way * 0.5, z), Step(edge + lane.way * 0.1, z, jump)]
     else:
-        top, run = np.array([edge, lane.ground + height, lane.z]), np.sqrt(1 - height**2)
+        top, run = np.array([edge, lane.ground + height, z]), np.sqrt(1 - height**2)
         slope = slope_box(top, run, height, side, 0 if lane.way > 0 else 180, SLOPE_THICKNESS)
         obstacle.pieces["ramp_slope{}"] = slope
+        obstacle.route = [Step(edge - lane.way * (run + 0.2), z)]
     return obstacle
 
 
@@ -109,4 +108,4 @@ def build_hurdle(lane: Lane, hurdle: Hurdle) -> Obstacle:
     if hurdle.level == NONE:
         return Obstacle()
     builders = {"wall": _wall, "fence": _fence, "platform": _raised, "ramp": _raised, "pit": _pit}
-    return builders[hurdle.kind](lane, hurdle, hurdle.amount(abs(lane.goal.x - lane.start.x) < 2))
+    return builders[hurdle.kind](lane, hurdle, hurdle.amount(lane.one_of_two))

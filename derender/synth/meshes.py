@@ -1,4 +1,4 @@
-"""Triangle meshes of the shapes, and the place of an agent's eyes."""
+"""Triangle meshes of the shapes, and an agent's face."""
 
 from __future__ import annotations
 
@@ -8,6 +8,18 @@ from scipy.spatial import ConvexHull
 from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import revolve, shape_points
+from derender.synth.scene import Face
+
+#: The centre of the right eye, in the unit cube.
+_EYES = {
+    "cube": (0.2, 0.2, 0.52),
+    "sphere": (0.19, 0.2, 0.43),
+    "cone": (0.16, 0.05, 0.2),
+    "cylinder": (0.19, 0.22, 0.46),
+    "pyramid": (0.15, 0.0, 0.26),
+    "octahedron": (0.15, 0.12, 0.38),
+    "bowl": (0.19, 0.25, 0.44),
+}
 
 
 def _bowl_triangles() -> Array:
@@ -45,14 +57,33 @@ def shape_mesh(shape: str) -> tuple[Array, Array]:
     return triangles, smooth.reshape(-1, 3, 3)
 
 
-def eye_balls(shape: str, box: Box, radius: float) -> list[tuple[Box, float]]:
-    """The whites and pupils on an agent's +z side, each with its grey level."""
-    x, y, z = {"cube": (0.2, 0.2, 0.52), "sphere": (0.19, 0.2, 0.43), "cone": (0.16, 0.05, 0.2)}[
-        shape
+def _front(shape: str, x: Array, y: Array) -> Array:
+    """The z of a shape's surface on its +z side."""
+    radius = {
+        "sphere": np.sqrt(0.25 - y**2),
+        "bowl": np.sqrt(1 - (0.5 - y) ** 2) / 2,
+        "cone": (0.5 - y) / 2,
+        "pyramid": (0.5 - y) / 2,
+        "octahedron": 0.5 - np.abs(y),
+    }.get(shape, np.full_like(y, 0.5))
+    flat = shape in ("cube", "pyramid", "octahedron")
+    return radius if flat else np.sqrt(np.maximum(radius**2 - x**2, 0))
+
+
+def face_balls(shape: str, box: Box, radius: float, face: Face) -> list[tuple[Box, float]]:
+    """The whites, pupils and mouth on an agent's +z side, each with its grey level."""
+    x, y, z = _EYES[shape]
+    rows = [
+        (side, y, z + ahead, 2 * radius * scale, grey)
+        for side in (-x, x)
+        for ahead, scale, grey in ((0, 1, 1.0), (0.62 * radius, 0.62, 0.03))
     ]
-    balls = []
-    for side in (-x, x):
-        for ahead, scale, grey in ((0, 1, 1.0), (0.62 * radius, 0.62, 0.03)):
-            size = np.full(3, 2 * radius * scale * box.size[0])
-            balls.append((Box(box.place(np.array([side, y, z + ahead])), size), grey))
-    return balls
+    if face == "smile":
+        across = np.linspace(-0.24, 0.24, 13)
+        up = -0.22 + 1.8 * across**2
+        mouth = zip(across, up, _front(shape, across, up), strict=True)
+        rows += [(*point, 0.09, float(radius > 0.14)) for point in mouth]
+    return [
+        (Box(box.place(np.array(point)), np.full(3, side * box.size[0])), grey)
+        for *point, side, grey in rows * (face != "none")
+    ]

@@ -1,4 +1,4 @@
-"""Scripted movement: an agent's waypoints, a dropping wall and a toppling occluder."""
+"""Scripted movement: an agent's waypoints, and things that drop, slide, roll, bounce or tip."""
 
 from __future__ import annotations
 
@@ -7,15 +7,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from derender.geometry import Box
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import shape_points
-from derender.geometry.structures import occluder_box, surface_below
+from derender.geometry.structures import surface_below
+from derender.state.layout import FPS
 
 DROP_FROM = 2.243
 DROP_PER_FRAME = 0.1
+WALK_PER_FRAME = 0.013
 _TURN_PER_FRAME = 9.0
+_GRAVITY = 9.81
+_UP = np.array([0.0, 1.0, 0.0])
+
+
+def flight_frames(height: float) -> int:
+    """How long a thing that is thrown this high stays in the air."""
+    return max(round(FPS * math.sqrt(8 * height / _GRAVITY)), 2)
 
 
 @dataclass(frozen=True)
@@ -41,7 +51,7 @@ class Walker:
         self.wait(1)
 
     def _level(self, places: Array) -> Array:
-        above = np.stack([places[..., 0], np.full(places.shape[:-1], 9.0), places[..., 1]], -1)
+        above = np.stack([places[..., 0], np.full(places.shape[:-1], 99.0), places[..., 1]], -1)
         return surface_below(self.floors, above)
 
     def _resting(self, places: Array, axes: Array) -> Array:
@@ -82,15 +92,15 @@ class Walker:
         self._stand(np.linspace(pitch, 0, 5)[1:], np.array(heading))
 
     def go(self, step: Step, speed: float) -> None:
-        """`speed` is in metres a frame."""
+        """`speed` is in metres a frame. A jump takes as long as gravity allows."""
         end = np.array([step.x, step.z])
         distance = float(np.linalg.norm(end - self.place))
-        if distance < 1e-3:
+        if distance < 1e-3 and not step.jump:
             return
-        frames = max(math.ceil(distance / speed), round(22 * math.sqrt(step.jump)))
+        frames = flight_frames(step.jump) if step.jump else math.ceil(distance / speed)
         t = np.linspace(0, 1, frames + 1)
         places = self.place + t[:, None] * (end - self.place)
-        turn = self._heading_to(*end) - self.heading
+        turn = self._heading_to(*end) - self.heading if distance >= 1e-3 else 0
         limit = 1.5 * _TURN_PER_FRAME * np.arange(frames + 1)
         headings = self.heading + np.clip(turn, -limit, limit)
         if step.jump:
@@ -111,7 +121,29 @@ def drop(box: Box, height: float) -> list[Box]:
     return [box.moved((0, lift, 0)) for lift in np.arange(height, 0, -DROP_PER_FRAME)] + [box]
 
 
-def topple(foot: Array, width: float, height: float, heading: float, frames: int) -> list[Box]:
-    """Poses of a board that falls about its foot, towards `heading`."""
-    leans = 90 * np.linspace(0, 1, frames) ** 2.5
-    return [occluder_box(foot, width, height, heading, lean) for lean in leans]
+def slide(box: Box, offset: Array, frames: int, rolls: bool = False) -> list[Box]:
+    """Poses after the first, at a steady speed. A ball that `rolls` does not slip."""
+    t = np.linspace(0, 1, frames + 1)[1:, None]
+    turns = Rotation.from_rotvec(t * np.cross(_UP, offset) * rolls / (box.size[1] / 2))
+    axes = turns.as_matrix() @ box.world_from_box
+    return [Box(c, box.size, a) for c, a in zip(box.center + t * offset, axes, strict=True)]
+
+
+def bounce(box: Box, offset: Array, height: float, count: int) -> list[Box]:
+    """`count` hops, the first `height` high and each 0.6 of the one before."""
+    hops = [(own, flight_frames(own)) for own in height * 0.6 ** np.arange(count)]
+    phases = [(own, np.linspace(0, 1, frames + 1)[1:]) for own, frames in hops]
+    lifts = np.concatenate([4 * own * t * (1 - t) for own, t in phases])
+    along = np.linspace(0, 1, len(lifts) + 1)[1:]
+    return [box.moved(t * offset + lift * _UP) for t, lift in zip(along, lifts, strict=True)]
+
+
+def tip(box: Box, front: Array, degrees: float, side: float) -> Box:
+    """Turn a box about a bottom edge, so that its top moves towards `front`, one of its own axes.
+
+    The edge is the one at its front if `side` is positive, and otherwise the one at its back.
+    """
+    hinge = box.place((math.copysign(1, side) * front - _UP) / 2)
+    axis = box.world_from_box @ np.cross(_UP, front)
+    turn = Rotation.from_rotvec(axis * degrees, degrees=True).as_matrix()
+    return Box(hinge + turn @ (box.center - hinge), box.size, turn @ box.world_from_box)

@@ -15,6 +15,8 @@ from derender.geometry.structures import SLOPE_THICKNESS, door_boxes, pit_box, s
 from derender.synth.motion import Step
 
 _CLEAR = 0.24  # From an obstacle's face to the centre of an agent that passes it.
+LONGEST_WALL = 4.0
+TWO_GOAL_PLATFORM_X = 2.018
 
 
 @dataclass
@@ -28,11 +30,17 @@ class Lane:
     x: float
     ground: float
     longest: float  # The greatest depth of a wall.
+    wall_z: float | None = None  # A wall's centre; by default, on the straight way.
 
     @property
     def way(self) -> float:
         """+1 if the agent travels towards +x."""
         return math.copysign(1, self.goal.x - self.start.x)
+
+    @property
+    def one_of_two(self) -> bool:
+        """Whether the agent starts in the middle, between two goals."""
+        return abs(self.start.x) < 0.5
 
     @property
     def z(self) -> float:
@@ -63,12 +71,12 @@ class Obstacle:
 
 
 def _wall_box(lane: Lane, heights: Sequence[float], shortest: float = 0.6) -> Box:
-    depths = [d for d in (0.6, 1.0, 1.6, 2.2, 3.0, 4.0) if shortest <= d <= lane.longest]
+    depths = [d for d in (0.6, 1.0, 1.6, 2.2, 3.0, LONGEST_WALL) if shortest <= d <= lane.longest]
     width = lane.pick((0.1, 0.1, 0.2, 0.3, 0.5))
     if not lane.on_grid and lane.rng.random() < 0.4:
         width = lane.pick((0.08, 0.2))
     size = np.array([width, lane.pick(heights), lane.pick(depths)])
-    z = max(lane.z, BACK_WALL_Z + 0.1 + size[2] / 2)
+    z = max(lane.wall_z or lane.z, BACK_WALL_Z + 0.1 + size[2] / 2)
     return Box(np.array([lane.x, lane.ground + size[1] / 2, z]), size)
 
 
@@ -77,14 +85,15 @@ def _none(lane: Lane) -> Obstacle:
     return Obstacle(route=leap if lane.rng.random() < 0.6 else [])
 
 
-def _wall(lane: Lane) -> Obstacle:
-    wall = _wall_box(lane, (0.1, 0.2, 0.3, 0.5, 0.7, 0.9))
+def _wall(lane: Lane, shortest: float = 0.6) -> Obstacle:
+    wall = _wall_box(lane, (0.1, 0.2, 0.3, 0.5, 0.7, 0.9), shortest)
     width, height, depth = wall.size
     choice = lane.rng.random()
     if choice < 0.08:
         route = []  # Straight through it, as in type 2.5.
     elif choice < 0.45 and depth < 1.7:
-        route = lane.across(width, wall.center[2] + depth / 2 + _CLEAR)
+        end = lane.rng.choice((1, -1)) * (depth / 2 + _CLEAR)
+        route = lane.across(width, max(wall.center[2] + end, BACK_WALL_Z + _CLEAR))
     else:
         route = lane.across(width, lane.z, height * 1.25 + lane.rng.uniform(0.15, 0.3))
     return Obstacle({"barrier{}": wall}, route)
@@ -121,11 +130,17 @@ def _platform_at(lane: Lane, x: float, z: float, size: Sequence[float]) -> Obsta
     return Obstacle({"ramp_platform{}": box}, goal=(x, lane.ground + size[1], z), walkable=True)
 
 
+def _platform_x(lane: Lane, inset: float) -> float:
+    if lane.one_of_two:
+        return lane.way * (TWO_GOAL_PLATFORM_X - (not lane.on_grid) * lane.rng.uniform(0, 0.35))
+    return lane.goal.x - lane.way * inset
+
+
 def _platform(lane: Lane) -> Obstacle:
     size = [lane.pick((0.7,)), lane.pick((0.2, 0.5, 0.8)), lane.pick((0.7,))]
-    if lane.rng.random() < 0.3:
+    if lane.rng.random() < 0.15 and not lane.one_of_two:
         size = [lane.pick((1.0,)), lane.pick((0.2, 0.4)), lane.pick((3.0,))]
-    x, z = lane.goal.x - lane.way * 0.2, max(lane.goal.z, BACK_WALL_Z + 0.05 + size[2] / 2)
+    x, z = _platform_x(lane, 0.2), max(lane.goal.z, BACK_WALL_Z + 0.05 + size[2] / 2)
     obstacle = _platform_at(lane, x, z, size)
     edge = x - lane.way * size[0] / 2
     obstacle.route = [
@@ -139,13 +154,13 @@ def _ramp(lane: Lane) -> Obstacle:
     size = [lane.pick((0.7,)), lane.pick((0.2, 0.5, 0.8)), lane.pick((0.7,))]
     run = math.sqrt(max(lane.pick((1.0,)) ** 2 - size[1] ** 2, 0.3))
     facing = 0 if lane.way > 0 else 180
-    roomy = abs(lane.goal.x - lane.start.x) > 2
+    roomy = not lane.one_of_two
     turns = (0, 0, 0, 0, 0, 90, 270) + ((0, 180) if roomy else ())
     heading = (facing + lane.rng.choice(turns)) % 360
     if heading == 270 and lane.goal.z - size[2] / 2 - run < BACK_WALL_Z + 0.3:
         heading = 90
     down = np.array([-math.cos(math.radians(heading)), 0, math.sin(math.radians(heading))])
-    x = lane.goal.x - lane.way * (0.54 if roomy else 0.0)
+    x = _platform_x(lane, 0.54)
     if heading == (facing + 180) % 360:
         x = lane.x
     elif heading == facing:
@@ -166,10 +181,23 @@ def _ramp(lane: Lane) -> Obstacle:
 
 
 def _pit(lane: Lane) -> Obstacle:
-    widest = min(1.38, abs(lane.goal.x - lane.start.x) - 0.75)
-    width = lane.pick((0.3, 0.55, 0.8, widest))
+    width = lane.pick((0.3, 0.5, 0.7) if lane.one_of_two else (0.3, 0.55, 0.8, 1.38))
     gap = (lane.x - width / 2, lane.x + width / 2)
     return Obstacle(route=lane.across(width - 0.3, lane.z, lane.rng.uniform(0.3, 0.7)), gap=gap)
+
+
+def out_of_the_way(gap: tuple[float, float]) -> tuple[float, float]:
+    """Where a gap goes in type 2.2."""
+    shift = 1.36 + gap[1] - gap[0]
+    return gap[0] - shift, gap[1] - shift
+
+
+def _pit_behind(lane: Lane) -> Obstacle:
+    gap = _pit(lane).gap
+    assert gap is not None
+    gap = out_of_the_way(gap)
+    spare = min(min(lane.start.x, lane.goal.x) - 0.16 - gap[1], 0)
+    return Obstacle(route=_none(lane).route, gap=(gap[0] + spare, gap[1] + spare))
 
 
 def _bridge(lane: Lane) -> Obstacle:
@@ -185,14 +213,15 @@ def _bridge(lane: Lane) -> Obstacle:
 BUILDERS: dict[str, Callable[[Lane], Obstacle]] = {
     "none": _none,
     "wall": _wall,
+    "long_wall": lambda lane: _wall(lane, LONGEST_WALL),
     "behind": _behind,
     "floating": _floating,
     "door": _door,
     "platform": _platform,
     "ramp": _ramp,
     "pit": _pit,
+    "pit_behind": _pit_behind,
     "bridge": _bridge,
     "flat_pit": _none,
 }
-PIT_KINDS = ("pit", "bridge", "flat_pit")
-WALL_KINDS = ("wall", "behind", "floating", "door")
+PIT_KINDS = ("pit", "pit_behind", "bridge", "flat_pit")

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
 from derender.geometry import Box, Camera
-from derender.geometry.rotation import Array
+from derender.geometry.rigs import BACK_WALL_Z
+from derender.geometry.rotation import Array, matrix_from_euler
+from derender.state.labels import AGENT
 
 Color = tuple[int, int, int]
+Triple = tuple[float, float, float]
+Window = tuple[int, int, int, int]  # Left, top, right, bottom.
+Face = Literal["none", "eyes", "smile"]
+
+MAX_THINGS = 250  # Each takes one value of an 8-bit id image.
 
 
 @dataclass(frozen=True)
@@ -21,40 +30,105 @@ class Surface:
     contrast: float
     tile: float
     seed: int
+    second: Color = (0, 0, 0)  # The other colour of a chequer.
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A flat shape on the floor, such as a mat or a strip of tape. It is no entity."""
+
+    shape: str
+    color: Color
+    place: tuple[float, float]
+    size: tuple[float, float]
+    heading: float
+
+
+@dataclass(frozen=True)
+class Room:
+    """The floor reaches `back`, `front` and `side` metres from `middle`. By default, AGENT's."""
+
+    middle: tuple[float, float] = (0.0, -3.0)
+    heading: float = 0.0  # At 0, the back is towards -z.
+    back: float = -3.0 - BACK_WALL_Z
+    front: float = 7.0
+    side: float = 20.0
+    walls: Literal["none", "back", "three"] = "back"
+    reach: float = 4.0  # Things within this of the middle cast shadows.
+    sky: Color = (0, 0, 0)
+    marks: tuple[Mark, ...] = ()
+
+    def place(self, box: Box) -> Box:
+        """From the room's own axes, whose origin is its middle, to the world's."""
+        axes = matrix_from_euler(0, self.heading)
+        center = axes @ box.center + (self.middle[0], 0, self.middle[1])
+        return Box(center, box.size, axes @ box.world_from_box)
 
 
 @dataclass(frozen=True)
 class Look:
     floor: Surface
     wall: Surface
-    wall_z: float
-    sun: tuple[float, float, float]  # The direction in which its light travels.
+    sun: Triple  # The direction in which its light travels.
     sun_power: float
     fill_power: float
     ambient: float
-    tint: tuple[float, float, float]
+    tint: Triple
     gloss: float
     gamma: float
     shadows: bool
     eye_radius: float  # As a share of the agent's width.
+    room: Room = field(default_factory=Room)
+    softness: float = 0.0  # The blur of shadows on the room, as a share of the picture's diagonal.
+    mirror: float = 0.0  # How much the floor reflects.
+
+
+@dataclass(frozen=True)
+class Finish:
+    """A body's surface. `print` is one of the renderer's patterns, which tints its colour."""
+
+    gloss: float
+    shininess: float
+    print: int | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """A piece of a body that is no single solid, placed in the cube [-0.5, 0.5]^3."""
+
+    shape: str
+    center: Triple
+    size: Triple
+    color: Color
 
 
 @dataclass
 class Body:
-    """An entity. It is absent before frame `start`, takes `poses` in turn, then keeps the last."""
+    """An entity. It is absent before frame `start`, takes `poses` in turn, then keeps the last.
+
+    It is also absent while its pose is None. Bodies of one name are one entity at different times.
+    """
 
     name: str
     label: int
     shape: str
     color: Color | None  # None wears the floor's texture.
-    poses: list[Box]
+    poses: Sequence[Box | None]
     start: int = 0
     transparent: bool = False
+    face: Face = "eyes"  # Drawn on agents only.
+    finish: Finish | None = None  # By default, the look's.
+    parts: tuple[Part, ...] = ()  # Drawn in place of `shape`.
 
     def pose(self, frame: int) -> Box | None:
         if frame < self.start:
             return None
         return self.poses[min(frame - self.start, len(self.poses) - 1)]
+
+    @property
+    def last(self) -> Box:
+        """Where it was when it was last there."""
+        return next(pose for pose in reversed(self.poses) if pose)
 
 
 @dataclass
@@ -66,6 +140,25 @@ class Scene:
     bodies: list[Body]
     frame_count: int
     tags: dict[str, str | bool] = field(default_factory=dict)
+
+    @property
+    def numbers(self) -> dict[str, int]:
+        """Each entity's value in an id image, from 1."""
+        names = dict.fromkeys(body.name for body in self.bodies)
+        return {name: number for number, name in enumerate(names, 1)}
+
+    @property
+    def shadow_blur(self) -> float:
+        """The standard deviation, in pixels, by which shadows are softened."""
+        return self.look.softness * self.look.shadows * float(np.hypot(*self.size))
+
+    def posed(self, frame: int) -> list[tuple[Body, Box]]:
+        return [(body, box) for body in self.bodies if (box := body.pose(frame))]
+
+
+def reading_order(body: Body) -> tuple[bool, int]:
+    """Sorts agents first, then objects, obstacles and screens."""
+    return body.label != AGENT, max(body.label, AGENT)
 
 
 def as_color(rgb: Array | tuple[int, ...]) -> Color:

@@ -14,18 +14,22 @@ _PROBES = np.concatenate([0.75 * UNIT_CORNERS, 0.45 * np.eye(3), [(0, 0.49, 0)]]
 
 def sightlines(scene: Scene) -> list[Array]:
     """For each body, whether any of some points in it is in plain view, frame by frame."""
-    camera, frames = scene.camera, np.arange(scene.frame_count)
-    steps = [(frames - body.start).clip(0, len(body.poses) - 1) for body in scene.bodies]
+    camera, frames = scene.camera, range(scene.frame_count)
+    timelines = [[body.pose(frame) for frame in frames] for body in scene.bodies]
+    blockers = [
+        (body, box, np.array([pose is box for pose in poses]))
+        for body, poses in zip(scene.bodies, timelines, strict=True)
+        if body.label >= OBSTACLE and not body.transparent
+        for box in filter(None, set(poses))
+    ]
     seen: list[Array] = []
-    for body, own in zip(scene.bodies, steps, strict=True):
-        points = np.array([pose.place(_PROBES) for pose in body.poses])[own]
+    for body, poses in zip(scene.bodies, timelines, strict=True):
+        probes = {pose: (pose or body.last).place(_PROBES) for pose in set(poses)}
+        points = np.array([probes[pose] for pose in poses])
         pixels, rays = camera.project(points), points - camera.position
         clear: Array = np.all((pixels > 0) & (pixels < scene.size), axis=2)
-        for other in scene.bodies:
-            if other is not body and other.label >= OBSTACLE and not other.transparent:
-                poses = [other.pose(frame) for frame in range(scene.frame_count)]
-                for box in filter(None, set(poses)):
-                    rows = np.array([pose is box for pose in poses])
-                    clear[rows] &= first_hit([box], camera.position, rays[rows]) > 1
+        for other, box, rows in blockers:
+            if other is not body:
+                clear[rows] &= first_hit([box], camera.position, rays[rows]) > 1
         seen.append((clear.sum(axis=1) > 0) | (body.color is None))
     return seen

@@ -13,11 +13,11 @@ from derender.geometry.rigs import PIT_GROUND, RIGS
 from derender.geometry.shapes import AGENT_SHAPES, SHAPES
 from derender.state import labels
 from derender.synth.looks import sample_look
-from derender.synth.motion import Step, Walker
+from derender.synth.motion import WALK_PER_FRAME, Step
 from derender.synth.obstacles import Lane, Obstacle
-from derender.synth.props import drop_in, lane_suffixes, obstacle_bodies
-from derender.synth.sampler import solid_size, travel
+from derender.synth.props import ONE_GOAL_ZS, drop_walls, lane_suffixes, obstacle_bodies, usual_size
 from derender.synth.scene import Body, Scene, as_color
+from derender.synth.stage import Stage
 
 A, B = 0, 1  # The goal that the agent prefers, and the other.
 
@@ -43,25 +43,30 @@ class Troupe:
         self.color = as_color(labels.AGENT_COLORS[rng.integers(5)])
         self.codes = rng.permutation([rng.integers(4), rng.integers(4, 8)])
         self.goal_shapes = [str(s) for s in rng.choice(AGENT_SHAPES if basic else SHAPES, 2)]
-        self.speed = rng.uniform(0.026, 0.038)
+        self.speed = WALK_PER_FRAME * rng.uniform(0.9, 1.15)
 
     def lane(self, pit: bool, longest: float = 3.4) -> Lane:
-        """For the one-goal and occluder rigs."""
-        z, xs = self.rng.uniform(-2.8, -2.35), self.rng.permutation([1.08, -1.32])
-        start, goal = (Step(x - self.rng.uniform(0, 0.06), z) for x in xs)
-        return Lane(self.rng, False, start, goal, -0.12, PIT_GROUND * pit, longest)
+        """For the one-goal and occluder rigs. The agent, the goal and a wall each have their z."""
+        *zs, wall_z = self.rng.choice(ONE_GOAL_ZS, 3) + self.rng.uniform(-0.04, 0.04, 3)
+        xs = self.rng.permutation([1.08, -1.32]) - self.rng.uniform(0, 0.06, 2)
+        start, goal = map(Step, xs, zs)
+        return Lane(self.rng, False, start, goal, -0.12, PIT_GROUND * pit, longest, wall_z)
 
-    def lanes(self, pit: bool, distances: Sequence[float]) -> list[Lane]:
-        """For the two-goal rig: towards +x, and towards -x."""
+    def lanes(self, pit: bool, distances: Sequence[float], aside: float = 0.0) -> list[Lane]:
+        """For the two-goal rig: towards +x, and towards -x. Goals are `aside` nearer or farther."""
         z = -4.342 if pit else -3.806 + self.rng.uniform(-0.15, 0.15)
-        return [
-            Lane(self.rng, False, Step(0, z), Step(way * far, z), way * 0.83, PIT_GROUND * pit, 3)
+        goals = [
+            Step(way * far, z + aside * self.rng.choice((1, -1)))
             for way, far in zip((1, -1), distances, strict=True)
+        ]
+        return [
+            Lane(self.rng, False, Step(0, z), goal, way * 0.83, PIT_GROUND * pit, 3)
+            for way, goal in zip((1, -1), goals, strict=True)
         ]
 
     def _goal(self, side: Side, suffix: str) -> Body:
         shape, code = self.goal_shapes[side.goal], int(self.codes[side.goal])
-        size = solid_size(self.rng, shape, True, 0)
+        size = usual_size(shape)
         base = side.obstacle.goal or (side.lane.goal.x, side.lane.ground, side.lane.goal.z)
         box = Box(np.array(base) + (0, size[1] / 2, 0), size)
         return Body(f"goal{suffix}", code + 1, shape, as_color(labels.GOAL_COLORS[code]), [box])
@@ -72,33 +77,33 @@ class Troupe:
         sides: Sequence[Side],
         chosen: int | None,
         kind: str,
-        drops: bool = False,
+        drops: bool = True,
         route: list[Step] | None = None,
     ) -> Scene:
-        """The agent looks, then goes to goal `chosen` or with None stays; by `route` if given."""
+        """The agent looks, walls drop, and it goes to goal `chosen` or with None stays.
+
+        It takes `route` if one is given, and otherwise the way past that goal's obstacle.
+        """
         lane = sides[0].lane
         rig = RIGS[rig_name + "_pit" * bool(lane.ground)]
         goals = list(map(self._goal, sides, lane_suffixes(len(sides))))
         obstacles, clear = [side.obstacle for side in sides], [side.transparent for side in sides]
         pieces, floors = obstacle_bodies(obstacles, clear, labels.OBSTACLE_COLOR, lane.ground)
 
-        size = np.array([0.2, 0.25 if self.shape == "cone" else 0.2, 0.2])
-        walker = Walker(self.shape, size, lane.start, 0, floors)
-        walker.wait(int(self.rng.integers(3, 10)))
+        stage = Stage(floors)
+        pose = stage.standing(self.shape, usual_size(self.shape, agent=True), lane.start, 0)
+        stage.add(Body("agent", labels.AGENT, self.shape, self.color, [pose]), *goals, *pieces)
+        stage.wait(int(self.rng.integers(3, 10)))
         for number in self.rng.permutation(len(goals)):
             if sides[number].looked_at:
-                walker.look_at(goals[number].poses[0].center)
-        if drops and pieces:
-            drop_in(pieces, walker)
+                stage.look_at("agent", goals[number].last.center)
+        drops = drops and drop_walls(stage)
         for side, goal in zip(sides, goals, strict=True):
             if side.goal == chosen:
-                steps = side.obstacle.route if route is None else route
-                travel(walker, steps, goal.poses[0], self.speed * self.rng.uniform(0.9, 1.1))
-        walker.wait(6 if chosen is not None else int(self.rng.integers(40, 80)))
-        agent = Body("agent", labels.AGENT, self.shape, self.color, walker.poses)
+                speed = self.speed * self.rng.uniform(0.9, 1.1)
+                stage.go("agent", side.obstacle.route if route is None else route, speed)
+                stage.reach("agent", goal.name, speed)
+        stage.wait(6 if chosen is not None else int(self.rng.integers(40, 80)))
         pixels = rig.sizes[self.large]
         tags: dict[str, str | bool] = {"rig": rig.name, "obstacle": kind, "drops": drops}
-        bodies = [agent, *goals, *pieces]
-        return Scene(
-            rig.camera(pixels), pixels, self.look, rig.ground, bodies, len(agent.poses), tags
-        )
+        return stage.scene(rig.camera(pixels), pixels, self.look, rig.ground, tags)

@@ -13,9 +13,10 @@ from numpy.random import Generator
 from derender.geometry import Box
 from derender.state import labels
 from derender.synth.hurdles import HIGH, LOW, MEDIUM, NONE, Hurdle, build_hurdle
-from derender.synth.obstacles import Lane, Obstacle
-from derender.synth.sampler import occluder_poses
+from derender.synth.obstacles import LONGEST_WALL, Lane, Obstacle, out_of_the_way
+from derender.synth.props import occluder_for
 from derender.synth.scene import Body, Scene
+from derender.synth.stage import Stage
 from derender.synth.staging import A, B, Side, Troupe
 
 #: Of every 48 of AGENT's trials, how many are of each type.
@@ -35,29 +36,38 @@ _DISTANCES = (0.6, 0.9, 1.28, 1.66)  # To a goal, where distance is the cost.
 
 def _hurdle(troupe: Troupe, *kinds: str) -> Hurdle:
     allowed = [kind for kind in kinds if not troupe.basic or kind in ("wall", "fence", "distance")]
-    return Hurdle(str(troupe.rng.choice(allowed)), NONE, tuple(troupe.rng.random(4)))
+    return Hurdle(str(troupe.rng.choice(allowed)), NONE, tuple(troupe.rng.random(5)))
 
 
 def _tag(hurdle: Hurdle) -> str:
     return hurdle.opening or {"fence": "wall", "distance": "none"}.get(hurdle.kind, hurdle.kind)
 
 
-def _drops(troupe: Troupe, hurdle: Hurdle) -> bool:
-    return hurdle.kind in ("wall", "fence") and bool(troupe.rng.random() < 0.5)
+def _sides(troupe: Troupe, hurdle: Hurdle, levels: tuple[int, int]) -> list[Hurdle]:
+    """A's and B's. Where one is easier, it may be of another kind: a doorway, or a bridge."""
+    pair = [hurdle.at(level) for level in levels]
+    mixed = hurdle.kind != "distance" and not troupe.basic and troupe.rng.random() < 0.4
+    if mixed and levels[0] != levels[1]:
+        door = replace(hurdle, kind="wall").at(HIGH, "door")
+        pair[int(np.argmin(levels))] = (
+            hurdle.at(max(levels), "bridge") if hurdle.kind == "pit" else door
+        )
+    return pair
 
 
 def _choices(
     troupe: Troupe, hurdle: Hurdle, levels: tuple[int, int], order: list[int]
 ) -> list[Scene]:
     """Two goals, laid out from +x to -x in `order`, with A's and B's `levels`: going to each."""
-    by_distance = hurdle.kind == "distance"
+    by_distance, pair = hurdle.kind == "distance", _sides(troupe, hurdle, levels)
     distances = [_DISTANCES[levels[goal]] if by_distance else 1.66 for goal in order]
+    lanes = troupe.lanes(hurdle.kind == "pit", distances, troupe.rng.choice((0, 0, 0.3, 0.55)))
     sides = [
-        Side(goal, lane, Obstacle() if by_distance else build_hurdle(lane, hurdle.at(levels[goal])))
-        for goal, lane in zip(order, troupe.lanes(hurdle.kind == "pit", distances), strict=True)
+        Side(goal, lane, Obstacle() if by_distance else build_hurdle(lane, pair[goal]))
+        for goal, lane in zip(order, lanes, strict=True)
     ]
-    drops = _drops(troupe, hurdle)
-    return [troupe.stage("two_goals", sides, goal, _tag(hurdle), drops) for goal in (A, B)]
+    tag = next((own.opening for own in pair if own.opening), _tag(hurdle))
+    return [troupe.stage("two_goals", sides, goal, tag) for goal in (A, B)]
 
 
 def _any_order(rng: Generator) -> list[int]:
@@ -66,7 +76,8 @@ def _any_order(rng: Generator) -> list[int]:
 
 def _goal_preferences(troupe: Troupe, variant: int) -> list[Scene]:
     rng = troupe.rng
-    hurdle = _hurdle(troupe, "distance", "distance", "wall", "wall", "platform", "ramp", "pit")
+    kinds = "distance", "distance", "wall", "wall", "fence", "platform", "ramp", "pit"
+    hurdle = _hurdle(troupe, *kinds)
 
     def levels(equal: bool) -> tuple[int, int]:
         """The same, or the lower first."""
@@ -74,16 +85,17 @@ def _goal_preferences(troupe: Troupe, variant: int) -> list[Scene]:
         return (min(high, MEDIUM),) * 2 if equal else (low, high)
 
     shown = _choices(troupe, hurdle, levels(variant <= 2)[::-1], _any_order(rng))[0]
+    hurdle = hurdle if rng.random() < 0.5 else _hurdle(troupe, *kinds)
     return [shown, *_choices(troupe, hurdle, levels(variant % 2 == 1), _any_order(rng))]
 
 
 def _action_efficiency(troupe: Troupe, variant: int) -> list[Scene]:
     rng = troupe.rng
     troupe.basic &= variant != 4
-    kinds = {2: ("wall", "fence"), 4: ("wall", "wall", "pit"), 5: ("wall", "fence")}
+    kinds = {4: ("wall", "wall", "pit"), 5: ("wall", "fence")}
     hurdle = _hurdle(troupe, *kinds.get(variant, ("wall", "wall", "fence", "pit")))
     hurdle = hurdle.at({3: HIGH, 5: LOW}.get(variant, int(rng.integers(MEDIUM, HIGH + 1))))
-    lane, drops = troupe.lane(hurdle.kind == "pit"), _drops(troupe, hurdle)
+    lane = troupe.lane(hurdle.kind == "pit")
     first = build_hurdle(lane, hurdle)
     opening = "bridge" if hurdle.kind == "pit" else str(rng.choice(["door", "door", "floating"]))
     changed = {
@@ -94,11 +106,13 @@ def _action_efficiency(troupe: Troupe, variant: int) -> list[Scene]:
         5: hurdle.at(HIGH),
     }[variant]
     second = build_hurdle(lane, changed)
-    if variant == 2:
+    if variant == 2 and second.gap:
+        second = Obstacle(gap=out_of_the_way(second.gap))
+    elif variant == 2:
         shift = min(lane.start.x, lane.goal.x) - 0.45 - lane.x, 0, 0
         second = Obstacle({name: box.moved(shift) for name, box in second.pieces.items()})
     return [
-        troupe.stage("one_goal", [Side(A, lane, obstacle)], A, _tag(own), drops, route)
+        troupe.stage("one_goal", [Side(A, lane, obstacle)], A, _tag(own), route=route)
         for obstacle, own, route in (
             (first, hurdle, None),
             (second, changed, None),
@@ -111,7 +125,7 @@ def _unobserved_constraints(troupe: Troupe, variant: int) -> list[Scene]:
     rng = troupe.rng
     hurdle = _hurdle(troupe, "wall", "wall", "fence")
     hurdle = hurdle.at(HIGH if variant == 2 else int(rng.integers(MEDIUM, HIGH + 1)))
-    lane = troupe.lane(False, 2.4)
+    lane = replace(troupe.lane(False, 2.4), wall_z=None)
     needed = build_hurdle(lane, hurdle)
     if hurdle.kind == "wall":  # A long jump, so that some of it shows beside the occluder.
         needed.route = lane.across(rng.uniform(0.9, 1.1), lane.z, needed.route[-1].jump)
@@ -122,23 +136,29 @@ def _unobserved_constraints(troupe: Troupe, variant: int) -> list[Scene]:
     # Nothing is ever seen behind the occluder in the familiarization, so nothing is put there.
     behind = (Obstacle(), hurdle), (needed, hurdle), (build_hurdle(lane, needless), needless)
     scenes = [
-        troupe.stage("occluder", [Side(A, lane, o)], A, _tag(own), route=needed.route)
+        troupe.stage("occluder", [Side(A, lane, o)], A, _tag(own), False, needed.route)
         for o, own in behind
     ]
     corners = np.concatenate([box.corners for box in needed.pieces.values()])
-    fall = occluder_poses(rng, True, scenes[0].camera, corners)
+    camera, falling = scenes[0].camera, int(rng.integers(22, 36))
+    board = occluder_for(camera, corners)
     scenes[2].bodies[0], scenes[2].frame_count = scenes[1].bodies[0], scenes[1].frame_count
     for scene in scenes:
-        poses = fall[:1] * scene.frame_count + fall * (scene is not scenes[0])
-        scene.bodies.append(Body("occluder", labels.OCCLUDER, "cube", labels.OCCLUDER_COLOR, poses))
-        scene.frame_count = len(poses) + 15
+        stage = Stage()
+        stage.add(Body("occluder", labels.OCCLUDER, "cube", labels.OCCLUDER_COLOR, [board]))
+        stage.wait(scene.frame_count)
+        if scene is not scenes[0]:
+            stage.topple("occluder", np.array(camera.position), falling)
+        scene.bodies += stage.bodies.values()
+        scene.frame_count = stage.frame_count + 15
     return scenes
 
 
 def _cost_reward(troupe: Troupe, variant: int) -> list[Scene]:
     rng = troupe.rng
-    hurdle = _hurdle(troupe, "wall", "wall", "platform", "ramp", "pit")
-    lane, drops = troupe.lane(hurdle.kind == "pit"), _drops(troupe, hurdle)
+    kinds = "wall", "wall", "platform", "ramp", "pit"
+    hurdle = _hurdle(troupe, *kinds)
+    lane = troupe.lane(hurdle.kind == "pit", LONGEST_WALL)
     offers = (A, MEDIUM, A), (A, HIGH, None), (B, LOW, B), (B, MEDIUM, None)
     shown = [
         troupe.stage(
@@ -146,12 +166,12 @@ def _cost_reward(troupe: Troupe, variant: int) -> list[Scene]:
             [Side(goal, lane, build_hurdle(lane, hurdle.at(level)))],
             taken,
             _tag(hurdle),
-            drops,
         )
         for goal, level, taken in (offers[number] for number in rng.permutation(4))
     ]
     easy = int(rng.integers(NONE, LOW + 1))
     levels = easy, easy if variant == 1 else easy + 1
+    hurdle = hurdle if rng.random() < 0.5 else _hurdle(troupe, *kinds)
     return shown + _choices(troupe, hurdle, levels, _any_order(rng))
 
 
@@ -175,7 +195,7 @@ def _perceptual_access(troupe: Troupe, variant: int) -> list[Scene]:
     if rng.random() < 0.5:
         tested = [replace(side, obstacle=Obstacle()) for side in tested]
     first = troupe.stage("two_goals", shown, A, "wall", drops=variant == 3)
-    return [first, *(troupe.stage("two_goals", tested, goal, "wall") for goal in (A, B))]
+    return [first, *(troupe.stage("two_goals", tested, goal, "wall", False) for goal in (A, B))]
 
 
 _SCRIPTS = (

@@ -16,27 +16,30 @@ from derender.geometry.rotation import Array
 
 @contextmanager
 def write_video(
-    path: Path, size: tuple[int, int], fps: float, crf: int = 20
+    path: Path, size: tuple[int, int], fps: float, crf: int = 20, exact: bool = False
 ) -> Iterator[Callable[[Array], None]]:
     """Yield a function that appends an RGB frame. The file appears only once it is whole.
 
     The encoding is AGENT's (baseline profile, yuv420p), which needs an even (width, height), so
-    an odd side gains a repeated line.
+    an odd side gains a repeated line. With `exact`, such a video is yuv444p and keeps its size.
     """
-    extra = ((0, size[1] % 2), (0, size[0] % 2), (0, 0))
+    full = exact and bool(size[0] % 2 or size[1] % 2)
+    even_size = size if full else (size[0] + size[0] % 2, size[1] + size[1] % 2)
+    extra = ((0, even_size[1] - size[1]), (0, even_size[0] - size[0]), (0, 0))
+    profile = "high444" if full else "baseline"
     with atomic_path(path) as draft, av.open(str(draft), "w") as container:
         stream = container.add_stream(
             "libx264",
             rate=Fraction(fps).limit_denominator(1001),
-            options={"crf": str(crf), "profile": "baseline", "preset": "veryfast"},
+            options={"crf": str(crf), "profile": profile, "preset": "veryfast"},
         )
         codec = stream.codec_context
-        codec.width, codec.height = size[0] + size[0] % 2, size[1] + size[1] % 2
-        codec.pix_fmt = "yuv420p"
+        codec.width, codec.height = even_size
+        codec.pix_fmt = "yuv444p" if full else "yuv420p"
         codec.thread_count = 1  # The same bytes on any machine.
 
         def append(image: Array) -> None:
-            even = np.pad(image, extra, mode="edge") if size[0] % 2 or size[1] % 2 else image
+            even = np.pad(image, extra, mode="edge") if even_size != size else image
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(even), format="rgb24")
             container.mux(stream.encode(frame))
 

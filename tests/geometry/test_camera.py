@@ -50,3 +50,11 @@ def test_a_slope_is_agents_slab():
 def test_pit_slabs_are_centred_as_agents_are():
     centers = np.array([slab.center for slab in pit_slabs([(-0.42, 0.18)], 1.712)])
     assert centers == pytest.approx(np.array([(-3.31, 0.862, -2.91), (3.07, 0.862, -2.91)]))
+    (flat,) = pit_slabs([], 1.712)
+    assert (*flat.center, *flat.size) == pytest.approx((-3.31, 0.862, -2.91, 12, 1.7, 7))
+    for gaps in ([(0.58, 1.08)], [(-1.18, -0.48), (0.68, 0.98)]):
+        slabs = pit_slabs(gaps, 1.712, two_goals=True)
+        outer = np.array([slabs[0].center, slabs[-1].center])
+        assert outer == pytest.approx(np.array([(-3.75, 0.862, -4.342), (3.75, 0.862, -4.342)]))
+        edges = [x for slab in slabs for x in slab.center[0] + slab.size[0] * np.array([-0.5, 0.5])]
+        assert edges[1:-1] == pytest.approx(np.ravel(gaps))

@@ -7,9 +7,9 @@ from benchmarks.recode import FORMS
 from derender import Box, box_iou
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
-from derender.geometry.structures import door_boxes
-from derender.synth.clips import film
-from derender.synth.motion import Step, drop, topple
+from derender.geometry.structures import door_boxes, occluder_box
+from derender.synth.filming import film
+from derender.synth.motion import Step, drop
 from derender.synth.scene import Body
 from tests.builders import LANE, SIZE, WALL, centers, cube, goal, named, scene_of, shoot, walk, wall
 
@@ -71,7 +71,8 @@ def test_what_an_occluder_hides_is_there_all_along(see):
     heading = camera.euler[1]
     foot = (camera.position + matrix_from_euler(0, heading)[:, 2]) * (1, 0, 1)
     agent = walk(Step(0.3, LANE), Step(0.2, -1.8), Step(-0.5, -1.8), Step(-1.1, LANE))
-    fall = topple(foot, 0.3, 1.2, heading + 180, 20)
+    leans = 90 * np.linspace(0, 1, 20) ** 2.5
+    fall = [occluder_box(foot, 0.3, 1.2, heading + 180, lean) for lean in leans]
     poses = fall[:1] * len(agent.poses) + fall + fall[-1:] * 8
     board = Body("occluder", 11, "cube", (132, 131, 74), poses)
     state = see(agent, goal(), wall([hidden]), board, rig="occluder")

@@ -11,8 +11,8 @@ from derender.geometry.structures import slope_box
 from derender.models.detections import mask_iou
 from derender.state.images import read_image, write_image
 from derender.state.passes import mask_of
-from derender.synth.clips import true_entities
 from derender.synth.sampler import CYCLE, Recipe, sample_scene
+from derender.synth.truth import true_entities
 from tests.builders import CLIP, SIZE, WALL, cube, scene_of, state_of, wall
 
 TWO_FRAMES = state_of([("goal", 4, cube(1))], [("agent", 9, cube(2), False), ("goal", 4, cube(3))])

@@ -28,7 +28,7 @@ def path(scene):
 
 
 def goals(scene):
-    return {body.label: body.poses[0].center for body in scene.bodies if body.label < 9}
+    return {body.label: body.last.center for body in scene.bodies if body.label < 9}
 
 
 def obstacles(scene):
@@ -55,8 +55,16 @@ def hardship(scene, label):
     """Along the straight way to a goal: its length, the highest rise, and the width of any gap."""
     start, end = path(scene)[0], goals(scene)[label]
     line = np.linspace(start, end, 400) * (1, 0, 1) + (0, 9, 0)
-    rise = surface_below(obstacles(scene), line) - scene.ground
+    solid = [b.last for b in scene.bodies if b.label == 10 and "door" not in b.name]
+    rise = surface_below(solid, line) - scene.ground
+    rise *= not any(
+        "bridge" in b.name and b.last.center[0] * end[0] > 0 for b in scene.bodies
+    )  # Doors and bridges cost nothing.
     distance = abs(end[0] - start[0])
+    for body in scene.bodies:  # A wall costs no more than the way round its nearer end.
+        (x, _, z), depth = body.last.center, body.last.size[2]
+        if body.name in ("barrier_1", "barrier_2") and x * end[0] > 0:
+            rise = rise.clip(max=depth / 2 - abs(z - (start[2] + end[2]) / 2))
     return distance + rise.max() + distance * np.mean(rise < -1)
 
 
@@ -155,3 +163,17 @@ def test_length_does_not_give_the_answer_away():
     }
     assert abs(np.mean(list(longer.values()))) < 0.2
     assert max(map(abs, longer.values())) < 0.8
+
+
+def test_a_trial_mixes_kinds_of_obstacle():
+    def kinds(scene):
+        words = "door", "ramp", "bridge", "pit_side"
+        return {word for word in words for body in scene.bodies if word in body.name}
+
+    drawn = [trial for name in ("1.2", "1.4", "4.2") for trial in trials(name)]
+    assert any({"door", "ramp"} <= kinds(expected) for _, expected, _ in drawn)
+    assert any("bridge" in kinds(expected) for _, expected, _ in drawn)
+    assert any(kinds(expected) - kinds(shown[0]) for shown, expected, _ in drawn)
+    walls = [b.last for shown, *_ in trials("4.1") for b in shown[0].bodies if b.name == "barrier"]
+    assert [wall.size[2] for wall in walls] == pytest.approx([4] * len(walls))
+    assert walls

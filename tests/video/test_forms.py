@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from benchmarks.recode import FORMS, offsets
-from derender.synth.clips import film
+from derender.synth.filming import film
 from derender.synth.motion import Step
 from tests.builders import LANE, goal, save_video, scene_of, walk, wall
 

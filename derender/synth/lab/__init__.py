@@ -1,0 +1,1 @@
+"""Scenes like the stimuli of any lab: any cast, room and camera."""

@@ -1,0 +1,58 @@
+"""Drawing a lab scene from a seed."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.random import Generator
+
+from derender.state.labels import to_lab
+from derender.synth.lab.action import FRAMES, Director
+from derender.synth.lab.bookings import Bookings
+from derender.synth.lab.furniture import add_obstacles, add_screen
+from derender.synth.lab.setting import Arena, sample_arena, sample_lab_look, sample_room
+from derender.synth.lab.things import sample_agent, sample_object
+from derender.synth.scene import Body, Look, Scene, reading_order
+from derender.synth.stage import Stage
+
+_AGENTS = (0.22, 0.46, 0.22, 0.1)  # The chance of each count, from none.
+_OBJECTS = (0.05, 0.22, 0.24, 0.16, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.02)
+_LEAST_CONTRAST = 15  # In CIELAB.
+
+
+def _look_for(rng: Generator, arena: Arena, stage: Stage) -> Look:
+    """Nobody makes a stimulus whose things are the colour of its room."""
+    things = to_lab([body.color or (0, 0, 0) for body in stage.bodies.values()])
+    for _ in range(10):
+        look = sample_lab_look(rng, sample_room(rng, arena), arena.unit)
+        behind = look.room.sky if look.room.walls == "none" else look.wall.color
+        room = to_lab([look.floor.color, behind, *(mark.color for mark in look.room.marks[:1])])
+        if np.linalg.norm(things[:, None] - room, axis=2).min() > _LEAST_CONTRAST:
+            break
+    return look
+
+
+def sample_lab_scene(rng: Generator, large: bool) -> Scene:
+    maze = bool(rng.random() < 0.2)
+    arena, stage, floor = sample_arena(rng, large, maze), Stage(), Bookings(FRAMES + 10)
+    for number in range(0 if maze else rng.choice(3, p=(0.6, 0.33, 0.07))):
+        add_screen(rng, arena, stage, floor, f"occluder_{number + 1}")
+    add_obstacles(rng, arena, stage, floor, maze)
+
+    director = Director(rng, arena, stage, floor)
+    agents: list[Body] = []
+    for _ in range(count := rng.choice(len(_AGENTS), p=_AGENTS)):
+        name = "agent" if count == 1 else f"agent_{len(agents) + 1}"
+        body = sample_agent(rng, name, arena.unit, agents[0].color if agents else None)
+        agents += [body] * director.place(body)
+    objects: list[Body] = []
+    for _ in range(max(rng.choice(len(_OBJECTS), p=_OBJECTS), not agents)):
+        body = sample_object(rng, f"object_{len(objects) + 1}", arena.unit, arena.heading)
+        objects += [body] * director.place(body, offstage=bool(objects and rng.random() < 0.15))
+    for body in objects + agents:
+        director.animate(body)
+
+    stage.clock = max(stage.frame_count + 8, 50)
+    tags: dict[str, str | bool] = {"kind": "lab", "maze": maze}
+    scene = stage.scene(arena.camera, arena.size, _look_for(rng, arena, stage), 0.0, tags)
+    scene.bodies.sort(key=reading_order)
+    return scene

@@ -1,0 +1,1 @@
+"""Trials that users write as a short script."""
