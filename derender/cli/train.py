@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -20,10 +21,15 @@ ConfigName = Annotated[
 Out = Annotated[Path, Option(help="The folder for weights, snapshots and curves.")]
 Resume = Annotated[bool, Option("--resume", help="Continue from the snapshot in --out, if any.")]
 Device = Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")]
+Start = Annotated[
+    Path | None, Option(help="A folder of weights to start from, in place of ImageNet's.")
+]
 
 
 @contextmanager
-def _run(out: Path, seed: int, resume: bool, device: str) -> Iterator["Run"]:
+def _run(
+    out: Path, seed: int, resume: bool, device: str, start: Path | None = None
+) -> Iterator["Run"]:
     from derender.training.run import open_run
 
     with progress_bar() as bar:
@@ -35,7 +41,7 @@ def _run(out: Path, seed: int, resume: bool, device: str) -> Iterator["Run"]:
                 say(news)
 
         with open_run(out, seed, resume, device, report) as run:
-            yield run
+            yield replace(run, start=start)
 
 
 def train_maskrcnn(
@@ -44,6 +50,7 @@ def train_maskrcnn(
     out: Out = Path("runs/default"),
     resume: Resume = False,
     device: Device = "auto",
+    weights: Start = None,
 ) -> None:
     """Phase one: fine-tune Mask R-CNN on the 11 classes."""
     from derender.data.frames import Splits
@@ -55,7 +62,7 @@ def train_maskrcnn(
     splits = Splits.under(data)
     from derender.training import maskrcnn
 
-    with _run(out, settings.seed, resume, device) as run:
+    with _run(out, settings.seed, resume, device, weights) as run:
         maskrcnn.train_maskrcnn(settings.maskrcnn, splits, run)
 
 
@@ -68,6 +75,7 @@ def train_head(
     maskrcnn: Annotated[
         Path | None, Option(help="Phase one's weights. Default: those in --out.")
     ] = None,
+    weights: Start = None,
 ) -> None:
     """Phase two: train the 3D head on the frozen Mask R-CNN's masks."""
     from derender.data.frames import Splits
@@ -77,7 +85,7 @@ def train_head(
     settings, splits = load_config(config), Splits.under(data)
     from derender.training import head
 
-    with _run(out, settings.seed, resume, device) as run:
+    with _run(out, settings.seed, resume, device, weights) as run:
         head.train_head(settings.head, splits, maskrcnn or out / SEGMENTER_FILE, run)
 
 

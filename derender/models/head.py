@@ -1,4 +1,4 @@
-"""The 3D head: ResNet-34 -> FC 256 -> FC 15, from a mask to a box and a camera."""
+"""The 3D head: a ResNet and fully connected layers, from a mask to a box and a camera."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from torch import Tensor, nn
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections, mask_box, resize
 from derender.models.head_code import EXTRA_OUTPUTS, PAPER_OUTPUTS
+from derender.models.precision import quick
 from derender.models.resnet import ResNet, normalize
 from derender.models.specs import HeadSpec
 from derender.state.labels import CLASS_COUNT
@@ -77,15 +78,21 @@ class Head(nn.Module):
     def __init__(self, spec: HeadSpec) -> None:
         super().__init__()
         self.spec = spec
-        self.trunk = ResNet(34)
-        seen = 512 * (2 * 2 + 2 * 3)
+        self.trunk = ResNet(spec.depth, spec.stages)
+        self._cells = 2 ** (5 - spec.stages)  # Along each side of a crop.
+        seen = self.trunk.widths[-1] * (self._cells**2 + 2 * 3)
         self.hidden = nn.Linear(seen + 7 * (_BUMPS + 1) + CLASS_COUNT, 256)
+        self.blocks = nn.ModuleList(
+            nn.Sequential(nn.LayerNorm(256), nn.Linear(256, 512), nn.GELU(), nn.Linear(512, 256))
+            for _ in range(spec.blocks)
+        )
         self.output = nn.Linear(256, EXTRA_OUTPUTS if spec.extra_outputs else PAPER_OUTPUTS)
         nn.init.normal_(self.output.weight, std=0.01)
 
     def _see(self, images: Tensor, cells: tuple[int, int]) -> Tensor:
-        pooled = nn.functional.adaptive_avg_pool2d(self.trunk(normalize(images))[-1], cells)
-        flat = pooled.flatten(1)
+        with quick(self):
+            features = self.trunk(normalize(images))[-1]
+        flat = nn.functional.adaptive_avg_pool2d(features.float(), cells).flatten(1)
         # Thousands of features share a layer with a hundred cues; this keeps them from drowning.
         return 0.15 * nn.functional.layer_norm(flat, flat.shape[1:])
 
@@ -95,9 +102,12 @@ class Head(nn.Module):
         centers = torch.linspace(0, 1, _BUMPS, device=cues.device)
         bumps = torch.exp(-(((cues[..., None] - centers) * _BUMPS * 0.8) ** 2)).flatten(1)
         label = nn.functional.one_hot(labels - 1, CLASS_COUNT)
-        seen = [self._see(crops, (2, 2)), self._see(contexts, (2, 3))[frame_of_entity]]
+        seen = [self._see(crops, (self._cells,) * 2), self._see(contexts, (2, 3))[frame_of_entity]]
         joined = torch.cat([*seen, bumps, 4 * cues - 2, 2 * label], 1)
-        return self.output(self.hidden(joined).relu())
+        x = self.hidden(joined)
+        for block in self.blocks:
+            x = x + block(x)
+        return self.output(x.relu())
 
     @torch.inference_mode()
     def predict(self, inputs: Sequence[HeadInput]) -> list[Array]:

@@ -18,7 +18,7 @@ from scipy.spatial.transform import Rotation
 from derender.geometry import Box, Camera
 from derender.geometry.box import SYMMETRIES
 from derender.geometry.camera import focal_length
-from derender.geometry.rigs import PIT_CAMERA_LIFT, PIT_GROUND, RIGS
+from derender.geometry.rigs import PIT_GROUND, RIGS
 from derender.geometry.rotation import Array, euler_from_matrix
 
 PAPER_OUTPUTS, EXTRA_OUTPUTS = 15, 18 + len(RIGS)
@@ -89,8 +89,8 @@ def decode_box(row: Array, mask_box: Array, camera: Camera) -> Box:
     depth = np.exp(np.clip(row[DEPTH], -5, 5)) * _USUAL_DIAGONAL * camera.fx / diagonal
     if len(row) > PAPER_OUTPUTS:
         # Well below the camera, height above the ground fixes depth better than size does.
-        ground = PIT_GROUND * (camera.position[1] > PIT_CAMERA_LIFT + 0.9)
-        by_height = camera.to_camera(camera.cast(pixel, ground + row[HEIGHT]))[2]
+        points = [camera.cast(pixel, ground + row[HEIGHT]) for ground in (0, PIT_GROUND)]
+        by_height = min(camera.to_camera(points)[:, 2], key=lambda own: abs(own - depth))
         if 0 < row[HEIGHT] < 0.45 and abs(by_height / depth - 1) < 0.2:
             depth = by_height
     size = _USUAL_SIZE * np.exp(np.clip(row[3:6], -5, 5))

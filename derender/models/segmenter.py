@@ -12,17 +12,18 @@ from torchvision.models.detection.faster_rcnn import TwoMLPHead
 from torchvision.models.detection.image_list import ImageList
 from torchvision.models.detection.roi_heads import RoIHeads
 from torchvision.models.detection.rpn import RegionProposalNetwork, RPNHead
-from torchvision.ops import MultiScaleRoIAlign, batched_nms, clip_boxes_to_image, roi_align
+from torchvision.ops import batched_nms, clip_boxes_to_image, roi_align
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections
 from derender.models.framing import color_planes, letterbox, mask_windows, unletterbox
+from derender.models.pooling import PyramidPool
+from derender.models.precision import quick
 from derender.models.resnet import ResNet, normalize
 from derender.models.specs import (
     ANCHOR_RATIOS,
     MASK_SIDE,
     MAX_INSTANCES,
-    POOLED_SIDE,
     SegmenterSpec,
 )
 from derender.state.labels import AGENT, CLASS_COUNT
@@ -127,12 +128,7 @@ class MaskRCNN(nn.Module):
             post_nms_top_n={"training": spec.proposals, "testing": spec.proposals},
             nms_thresh=0.7,
         )
-        box_pool, self.mask_pool = (
-            MultiScaleRoIAlign(
-                ["0", "1", "2"], side, 2, canonical_scale=POOLED_SIDE, canonical_level=3
-            )
-            for side in (7, MASK_SIDE // 2)
-        )
+        box_pool, self.mask_pool = PyramidPool(7), PyramidPool(MASK_SIDE // 2)
         self.boxes = RoIHeads(
             box_pool,
             TwoMLPHead(spec.channels * 7 * 7, spec.hidden),
@@ -149,16 +145,19 @@ class MaskRCNN(nn.Module):
         self.mask = _MaskHead(spec.channels)
 
     def _features(self, images: Tensor) -> tuple[ImageList, dict[str, Tensor]]:
-        colors = torch.stack(color_planes(*images.float().unbind(-1)), 1)
-        levels = self.pyramid(self.trunk(normalize(images)), colors)
+        colors = torch.stack(color_planes(*images.float().unbind(-1)), -1).permute(0, 3, 1, 2)
+        with quick(self):
+            levels = self.pyramid(self.trunk(normalize(images)), colors)
         batch = ImageList(colors, [tuple(images.shape[1:3])] * len(images))
-        return batch, {str(i): level for i, level in enumerate(levels)}
+        return batch, {str(i): level.float() for i, level in enumerate(levels)}
 
     def _mask_logits(
         self, batch: ImageList, features: dict[str, Tensor], windows: list[Tensor]
     ) -> Tensor:
         pooled = self.mask_pool(features, windows, batch.image_sizes)
-        return self.mask(pooled, roi_align(batch.tensors, windows, MASK_SIDE, 1, 2, aligned=True))
+        colors = roi_align(batch.tensors, windows, MASK_SIDE, 1, 2, aligned=True)
+        with quick(self):
+            return self.mask(pooled, colors).float()
 
     def forward(self, images: Tensor, targets: list[dict[str, Tensor]]) -> dict[str, Tensor]:
         """Losses for uint8 images (n, h, w, 3) with `boxes`, `labels` and `masks` for each."""

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
+from pydantic import Field
+
+from derender.files import Strict
 
 #: The blocks in each stage of a ResNet, by its depth.
 BLOCKS = {18: (2, 2, 2, 2), 34: (3, 4, 6, 3), 50: (3, 4, 6, 3)}
@@ -13,20 +15,6 @@ ANCHOR_RATIOS = (0.45, 1.0, 2.2)
 POOLED_SIDE = 72  # Boxes of this side, up to twice it, are pooled at stride 8.
 MASK_SIDE = 28
 MAX_INSTANCES = 24
-
-
-class Strict(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    @field_validator("*", mode="before")
-    @classmethod
-    def _yes_is_not_one(cls, value: Any, info: ValidationInfo) -> Any:
-        if (
-            isinstance(value, bool)
-            and cls.model_fields[info.field_name or ""].annotation is not bool
-        ):
-            raise ValueError("it cannot be true or false")
-        return value
 
 
 class SegmenterSpec(Strict):
@@ -48,5 +36,9 @@ class SegmenterSpec(Strict):
 
 class HeadSpec(Strict):
     crop: int = Field(default=64, ge=32, le=256, multiple_of=32)
+    depth: Literal[18, 34] = 34
+    stages: Literal[3, 4] = 4
+    #: Residual layers between the paper's two fully connected ones.
+    blocks: int = Field(default=0, ge=0, le=16)
     #: Beyond the paper's 15 outputs: the focal length, the height above the ground, and the rig.
     extra_outputs: bool = True

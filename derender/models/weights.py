@@ -57,6 +57,19 @@ def load_network(
     return network.eval()
 
 
+def continue_from(path: Path, kind: str, network: nn.Module) -> None:
+    """Copy the tensors that fit, so that a network of another shape can start from a file."""
+    own = network.state_dict()
+    fitting = {
+        name: torch.as_tensor(value)
+        for name, value in read_weights(path, kind)[0].items()
+        if name in own and own[name].shape == value.shape
+    }
+    if not fitting:
+        raise InputError(path, "none of its tensors fits the network of the config")
+    network.load_state_dict(fitting, strict=False)
+
+
 def choose_device(name: str = "auto") -> torch.device:
     """CUDA, else MPS, else the CPU; or the device named, if it is there."""
     if name == "auto":

@@ -16,8 +16,8 @@ class Batches(Dataset[Any]):
     def __init__(self, count: int, size: int, seed: int) -> None:
         self.count, self.size, self.seed = count, size, seed
 
-    def build(self, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
-        """The network's arguments for these samples."""
+    def build(self, number: int, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
+        """The network's arguments for these samples, which make up micro-batch `number`."""
         raise NotImplementedError
 
     def __getitem__(self, number: int) -> Any:
@@ -27,6 +27,6 @@ class Batches(Dataset[Any]):
             order = np.random.default_rng([self.seed, 0, epoch]).permutation(self.count)
             rows.append(int(order[offset]))
         try:
-            return self.build(rows, np.random.default_rng([self.seed, 1, number]))
+            return self.build(number, rows, np.random.default_rng([self.seed, 1, number]))
         except InputError as error:  # Raised in a loader's worker, it would become a traceback.
             return error

@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import yaml
 from pydantic import Field
 
-from derender.errors import InputError
-from derender.files import read_text, validate
-from derender.models.specs import HeadSpec, SegmenterSpec, Strict
+from derender.files import Strict, validate
+from derender.models.specs import HeadSpec, SegmenterSpec
 from derender.resources import CONFIGS
+from derender.yaml_files import read_yaml
 
-_LIMIT_MIB = 1
 Count = Annotated[int, Field(ge=1, le=10**9)]
 Side = Annotated[int, Field(ge=32, le=2048, multiple_of=32)]
 
@@ -40,11 +38,13 @@ class Schedule(Strict):
 
 class SegmenterPhase(Schedule):
     network: SegmenterSpec = SegmenterSpec()
-    windows: list[tuple[Side, Side]] = Field(min_length=1)  # Each micro-batch takes one.
+    windows: list[tuple[Side, Side]] = Field(min_length=1)  # Steps take them in turn.
 
 
 class HeadPhase(Schedule):
     network: HeadSpec = HeadSpec()
+    #: The segmenter runs on only this many training frames; the rest take true masks, jittered.
+    predicted_frames: Count | None = None
 
 
 class Config(Strict):
@@ -54,33 +54,12 @@ class Config(Strict):
     head: HeadPhase
 
 
-class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, of which PyYAML would silently keep the last."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
-            if key.value in seen:
-                raise yaml.MarkedYAMLError(None, None, f"'{key.value}' repeats", key.start_mark)
-            seen.add(key.value)
-        return super().construct_mapping(node, deep)
-
-
 def load_config(name: str | Path) -> Config:
     """Read a YAML file, or the shipped config of this name."""
     path = Path(name)
     if not path.is_file() and (CONFIGS / f"{name}.yaml").is_file():
         path = CONFIGS / f"{name}.yaml"
-    text = read_text(path, _LIMIT_MIB)
-    try:
-        data = yaml.load(text, _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f" on line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(path, f"not valid YAML{line}: {error.problem}") from error
-    except Exception as error:  # Bad dates, tags and numbers raise all kinds.
-        raise InputError(path, f"not valid YAML: {error}") from error
-    # YAML 1.1 reads 1e-4 as text; pydantic turns it into a number.
-    return validate(Config, data, path)
+    return validate(Config, read_yaml(path), path)
 
 
 def differences(old: Any, new: Any, key: str = "") -> Iterator[str]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -15,9 +16,13 @@ from derender.errors import InputError
 from derender.geometry import Box, box_iou
 from derender.geometry.rotation import Array
 from derender.models import head_code as code
-from derender.models.detections import Segmenter, mask_iou
+from derender.models.detections import Detections, Segmenter, mask_box, mask_iou, resize
+from derender.models.framing import mask_windows
 from derender.models.head import Head, HeadInput, head_input, stack_inputs
 from derender.models.networks import load_segmenter
+from derender.models.specs import MASK_SIDE
+from derender.state import Entity
+from derender.state.labels import CLASS_COUNT
 from derender.training.batches import Batches
 from derender.training.config import HeadPhase
 from derender.training.loop import train
@@ -35,13 +40,35 @@ class Example:
     missed: int
 
 
-def _example(segmenter: Segmenter, frame: LabelledFrame, side: int) -> Example:
+def _jittered(rng: np.random.Generator, entities: list[Entity], masks: Array) -> Detections:
+    """True masks as the segmenter would give them: on its grid, and about half a pixel off."""
+    size = masks.shape[2], masks.shape[1]
+    windows = np.hstack(mask_windows(np.reshape([mask_box(mask) for mask in masks], (-1, 4))))
+    grids = np.zeros((len(masks), MASK_SIDE, MASK_SIDE), np.float32)
+    for grid, mask, (left, top, right, bottom) in zip(grids, masks, windows, strict=True):
+        cell = np.array([right - left, bottom - top]) / (2 * MASK_SIDE)
+        matrix = np.column_stack([np.diag(cell), (left, top) + cell / 2 - 0.5])
+        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        fine = cv2.warpAffine(mask.astype(np.float32), matrix, (2 * MASK_SIDE,) * 2, flags=flags)
+        grid[:] = resize(fine, grid.shape)
+    extents = np.tile(windows[:, 2:] - windows[:, :2], 2)
+    windows += rng.normal(size=windows.shape) * (0.2 * size[0] / 420 + 0.004 * extents)
+    odds = np.eye(CLASS_COUNT)[np.array([entity.label - 1 for entity in entities], int)]
+    return Detections(size, windows, odds, grids)
+
+
+def _example(source: Segmenter | np.random.Generator, frame: LabelledFrame, side: int) -> Example:
+    """With the masks that a segmenter predicts, or else with true ones."""
     image = frame.image()
     entities, masks = frame.instances()
-    found = segmenter.detect([image], 0.3)[0]
-    overlap = mask_iou(masks, found.masks())
-    matched = np.flatnonzero(overlap.max(axis=1, initial=0) > 0.4)
-    seen = head_input(image, found[[int(overlap[i].argmax()) for i in matched]], side)
+    if isinstance(source, np.random.Generator):
+        found, matched = _jittered(source, entities, masks), np.arange(len(entities))
+    else:
+        found = source.detect([image], 0.3)[0]
+        overlap = mask_iou(masks, found.masks())
+        matched = np.flatnonzero(overlap.max(axis=1, initial=0) > 0.4)
+        found = found[[int(overlap[i].argmax()) for i in matched]]
+    seen = head_input(image, found, side)
     boxes = [entities[i].box for i in matched]
     targets = [
         code.encode(box, extent, frame.camera, found.size, frame.ground)
@@ -78,15 +105,22 @@ class _HeadWithLoss(Head):
         return super().forward(*arguments)
 
 
+def _recolored(rng: np.random.Generator, images: Tensor) -> Tensor:
+    """Geometry does not depend on colour, so channels are shuffled and contrast is varied."""
+    gains = torch.from_numpy(rng.uniform(0.7, 1.25, (len(images), 1, 1, 3))).float()
+    return (128 + gains * (images[..., rng.permutation(3).tolist()] - 128.0)).clamp(0, 255)
+
+
 class _HeadBatches(Batches):
     def __init__(self, examples: list[Example], size: int, seed: int) -> None:
         super().__init__(len(examples), size, seed)
         self.examples = examples
 
-    def build(self, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
+    def build(self, number: int, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
         chosen = [self.examples[row] for row in rows]
         targets = torch.from_numpy(np.concatenate([example.targets for example in chosen]))
-        return *stack_inputs([example.seen for example in chosen]), targets
+        contexts, frames, crops, *rest = stack_inputs([example.seen for example in chosen])
+        return _recolored(rng, contexts), frames, _recolored(rng, crops), *rest, targets
 
 
 def _validate(head: Head, examples: list[Example]) -> dict[str, float]:
@@ -105,16 +139,20 @@ def train_head(phase: HeadPhase, splits: Splits, maskrcnn: Path, run: Run) -> No
     run.snapshot_path("head")
     segmenter = load_segmenter(maskrcnn, str(run.device))[0]
 
-    def examples(split: str, count: int) -> list[Example]:
+    rng = np.random.default_rng(run.seed)
+
+    def examples(split: str, count: int, predicted: int | None = None) -> list[Example]:
         frames, made = run.frames(getattr(splits, split), count), []
+        real = rng.permutation(len(frames)) < (predicted or count)
         for number, frame in enumerate(frames):
             if number % 500 == 0:
                 run.report(0, f"predicting masks: {number} of {len(frames)} {split} frames")
-            made.append(_example(segmenter, frame, phase.network.crop))
+            made.append(_example(segmenter if real[number] else rng, frame, phase.network.crop))
         return made
 
     held_out = examples("validation", phase.validation_frames)
-    usable = [example for example in examples("train", phase.train_frames) if example.boxes]
+    training = examples("train", phase.train_frames, phase.predicted_frames)
+    usable = [example for example in training if example.boxes]
     if not usable:
         raise InputError(maskrcnn, "it finds no entity in the training frames; train it for longer")
     head = _HeadWithLoss(phase.network)

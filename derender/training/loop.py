@@ -15,7 +15,7 @@ from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader
 
 from derender.errors import InputError
-from derender.models.weights import load_network, place, save_network
+from derender.models.weights import continue_from, place, save_network
 from derender.resources import weight_paths
 from derender.training.batches import Batches
 from derender.training.config import HeadPhase, Schedule, SegmenterPhase
@@ -86,16 +86,15 @@ def train(
     """Train a module that has a `trunk` and returns its losses, and write `name`.safetensors."""
     snapshot = run.snapshot_path(name)
     if run.start:
-        load_network(weight_paths(run.start)[name], name, type(phase.network), lambda _: network)
+        continue_from(weight_paths(run.start)[name], name, network)
     elif phase.imagenet and not snapshot.exists():
         network.trunk.load_imagenet(phase.imagenet)
     network.trunk.freeze(phase.frozen_stages)
     place(network, run.device).train()
     optimizer = _optimizer(network, phase, run.device)
-    settings = phase.model_dump(mode="json") | {"seed": run.seed}
     position = Position()
     if snapshot.exists():
-        position = load_snapshot(snapshot, network, optimizer, settings)
+        position = load_snapshot(snapshot, network, optimizer, phase, run.seed)
     model = DistributedDataParallel(network) if run.processes > 1 else network
     accumulated = max(phase.batch // (phase.micro_batch * run.processes), 1)
     stride = accumulated * run.processes
@@ -126,7 +125,7 @@ def train(
             recent, logged = [], position.seconds
         if due or position.seconds - saved > _SNAPSHOT_SECONDS:
             position.validations, saved = int(progress * phase.validations), position.seconds
-            save_snapshot(snapshot, network, optimizer, position, settings)
+            save_snapshot(snapshot, network, optimizer, position, phase, run.seed)
         if due:
             save_network(run.out / f"{name}.safetensors", name, network, phase.network, phase.int8)
             network.eval()

@@ -23,8 +23,10 @@ class SegmenterBatches(Batches):
         super().__init__(len(frames), phase.micro_batch, seed)
         self.frames, self.phase = frames, phase
 
-    def build(self, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
-        window = self.phase.windows[rng.integers(len(self.phase.windows))]
+    def build(self, number: int, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
+        # A step has one window, so that its processes take equally long.
+        step = number * self.size // self.phase.batch
+        window = self.phase.windows[step % len(self.phase.windows)]
         images, targets = [], []
         for row in rows:
             entities, masks = self.frames[row].instances()

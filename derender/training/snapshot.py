@@ -13,7 +13,7 @@ from derender.errors import InputError
 from derender.files import validate
 from derender.models.weight_files import misfit
 from derender.models.weights import read_tensors, write_tensors
-from derender.training.config import differences
+from derender.training.config import Schedule, differences
 
 _KIND = "training snapshot"
 
@@ -24,13 +24,23 @@ class Position(BaseModel):
     validations: NonNegativeInt = 0
 
 
+def _settings(phase: Schedule, seed: Any) -> dict[str, Any]:
+    return phase.model_dump(mode="json") | {"seed": seed}
+
+
 def save_snapshot(
-    path: Path, network: nn.Module, optimizer: Optimizer, position: Position, settings: Any
+    path: Path,
+    network: nn.Module,
+    optimizer: Optimizer,
+    position: Position,
+    phase: Schedule,
+    seed: int,
 ) -> None:
     tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
     for index, moments in optimizer.state_dict()["state"].items():
         tensors |= {f"adam/{index}/{name}": value for name, value in moments.items()}
-    write_tensors(path, _KIND, tensors, {"position": position.model_dump(), "settings": settings})
+    header = {"position": position.model_dump(), "settings": _settings(phase, seed)}
+    write_tensors(path, _KIND, tensors, header)
 
 
 def _restore(tensors: dict[str, Tensor], network: nn.Module, optimizer: Optimizer) -> None:
@@ -49,12 +59,18 @@ def _restore(tensors: dict[str, Tensor], network: nn.Module, optimizer: Optimize
     optimizer.load_state_dict(adam)
 
 
-def load_snapshot(path: Path, network: nn.Module, optimizer: Optimizer, settings: Any) -> Position:
+def load_snapshot(
+    path: Path, network: nn.Module, optimizer: Optimizer, phase: Schedule, seed: int
+) -> Position:
     """Refuses other settings than the run began with, except for when it ends."""
     tensors, header = read_tensors(path, _KIND)
     if not isinstance(header.get("settings"), dict):
         raise InputError(path, "it does not record its config")
-    changes = differences(header["settings"], settings)
+    old = dict(header["settings"])
+    old_seed = old.pop("seed", None)
+    # Settings that did not exist when it was written take their defaults.
+    began = _settings(validate(type(phase), old, path), old_seed)
+    changes = differences(began, _settings(phase, seed))
     if changed := [c for c in changes if c.split()[0] not in ("steps", "minutes")]:
         raise InputError(path, f"the config has changed: {'; '.join(changed)}")
     try:

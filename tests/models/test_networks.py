@@ -1,11 +1,13 @@
 import json
+import subprocess
 
 import numpy as np
 import pytest
 import torch
 from safetensors.torch import save_file
+from torchvision.ops import MultiScaleRoIAlign
 
-from derender import Box, InputError, box_iou
+from derender import Box, Derenderer, InputError, box_iou
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
 from derender.models import head_code
@@ -13,10 +15,12 @@ from derender.models.detections import Detections
 from derender.models.head import Head, head_input
 from derender.models.networks import load_segmenter
 from derender.models.onnx_segmenter import OnnxSegmenter
+from derender.models.pooling import PyramidPool
 from derender.models.segmenter import MaskRCNN
 from derender.models.specs import HeadSpec, SegmenterSpec
-from derender.models.weights import load_network, save_network
+from derender.models.weights import continue_from, load_network, save_network
 from derender.resources import CHECKPOINTS
+from derender.state.images import write_image
 from derender.training.head import head_losses
 from derender.video.reader import Video
 from tests.fuzz import count_refusals, spoiled
@@ -108,3 +112,31 @@ def test_a_damaged_checkpoint_is_read_or_refused(tmp_path):
         text = json.dumps(header | described if rng.integers(2) else spoiled(rng, header)).encode()
         contents.append(len(text).to_bytes(8, "little") + text + data[end:])
     assert count_refusals(lambda path: load_segmenter(path, "cpu"), path, contents) > 30
+
+
+def test_pooling_and_its_gradient_are_torchvisions():
+    torch.manual_seed(0)
+    maps = {str(k): torch.randn(2, 5, 56 >> k, 80 >> k, requires_grad=True) for k in range(3)}
+    corners = torch.rand(60, 2) * 300 - 20
+    boxes = list(torch.cat([corners, corners + 300 * torch.rand(60, 2) ** 2], 1).split([45, 15]))
+    theirs = MultiScaleRoIAlign(list(maps), 7, 2, canonical_scale=72, canonical_level=3)
+    pooled = [pool(maps, boxes, [(224, 320)] * 2) for pool in (PyramidPool(7), theirs)]
+    assert torch.allclose(*pooled, atol=1e-4)
+    slopes = [torch.autograd.grad(own.square().sum(), list(maps.values())) for own in pooled]
+    assert all(torch.allclose(a, b, atol=1e-2) for a, b in zip(*slopes, strict=True))
+
+
+def test_the_first_releases_weights_run_and_start_a_smaller_head(sample, tmp_path):
+    for name in ("maskrcnn", "head"):
+        line = ["git", "show", f"120adda:checkpoints/{name}.safetensors"]
+        if (shown := subprocess.run(line, cwd=CHECKPOINTS, capture_output=True)).returncode:
+            pytest.skip("this is no clone with the release in its history")
+        (tmp_path / f"{name}.safetensors").write_bytes(shown.stdout)
+    (frame,) = Video(sample).frames({100})
+    write_image(tmp_path / "a.png", frame.image)
+    state = Derenderer.load(tmp_path)(tmp_path / "a.png", refine=False)
+    assert state.camera.source == "head:one_goal"
+    assert sorted(max(entity.label, 8) for entity in state.frames[0].entities) == [8, 9, 10, 10]
+    old = load_network(path := tmp_path / "head.safetensors", "head", HeadSpec, Head)
+    continue_from(path, "head", new := Head(HeadSpec(depth=18, stages=3, blocks=1)))
+    assert torch.equal(new.trunk.stages[2][1].convs[0].bias, old.trunk.stages[2][1].convs[0].bias)
