@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from footage import aligned_table, detection_table
 from recode import FORMS, offsets
 from sets import rendered
 
 from derender import Derenderer, Entity, FrameState, VideoState, box_iou, load_camera, load_state
 from derender.data.frames import sample_frames
+from derender.evaluation.alignment import aligned_figures, score_aligned
 from derender.evaluation.mask_ap import mask_ap
 from derender.evaluation.matching import score_video
 from derender.evaluation.pairs import aligned
@@ -89,9 +91,18 @@ def _brief(summaries: dict[str, dict], key: str = "iou_mean") -> str:
 def rigs(data: Path) -> None:
     clips = rendered(data / "test", 46)
     pairs = [derendered(clip) for clip in clips]
-    print(format_summary(summarize([score_video(*pair) for pair in pairs])))
-    print(f"Rigs recognized: {sum(state.camera.source != 'estimate' for state, _ in pairs)}\n")
-    stages = [dict(_stages(clip, *pair)) for clip, pair in zip(clips, pairs, strict=True)]
+    scores = [score_video(*pair) for pair in pairs]
+    print(format_summary(summarize(scores)))
+    print(f"Rigs recognized: {sum(state.camera.source != 'estimate' for state, _ in pairs)}")
+    each = {
+        c.trial_folder.name: summarize([s])["all"]["iou_mean"]
+        for c, s in zip(clips, scores, strict=True)
+    }
+    print("Under 0.7:", {name: iou for name, iou in each.items() if iou < 0.7})
+
+
+def ablation(data: Path) -> None:
+    stages = [dict(_stages(clip, *derendered(clip))) for clip in rendered(data / "test", 46)]
     print(_brief({name: summarize([row[name] for row in stages]) for name in stages[0]}))
 
 
@@ -140,15 +151,40 @@ def looks(data: Path) -> None:
     print(_brief({"Randomized look": summarize([score_video(*derendered(c)) for c in clips])}))
 
 
+def playroom(data: Path) -> None:
+    clips = rendered(data / "playroom", 46, style="playroom", size="small")
+    summary = summarize([score_video(*derendered(clip)) for clip in clips])
+    print(_brief({"Playroom": summary}), f"\nPrecision: {summary['precision']}")
+
+
+def lab(data: Path) -> None:
+    clips = rendered(data / "lab", 24, kind="lab")
+    print(aligned_figures([score_aligned(*derendered(clip)) for clip in clips]))
+
+
 def masks(data: Path) -> None:
-    clips = rendered(data / "frames", 230, frames=1, size="small")
-    figures = mask_ap(NETWORKS.segmenter, sample_frames(clips, None, data / "frames"))
-    print({name: round(value, 3) for name, value in figures.items()})
+    for name, kind in (("frames", "scenes"), ("lab-frames", "lab")):
+        clips = rendered(data / name, 230, kind=kind, frames=1, size="small")
+        figures = mask_ap(NETWORKS.segmenter, sample_frames(clips, None, data / name))
+        print(kind, {key: round(value, 3) for key, value in figures.items()})
+
+
+def _real_data() -> Path | None:
+    if (root := Path(os.environ.get("DERENDER_REAL_DATA", "unset"))).is_dir():
+        return root
+    print("DERENDER_REAL_DATA does not name a folder")
+    return None
+
+
+def footage(_: Path) -> None:
+    if root := _real_data():
+        print(
+            detection_table(NETWORKS.segmenter, root), aligned_table(DERENDERER, root), sep="\n\n"
+        )
 
 
 def real(_: Path) -> None:
-    if not (root := Path(os.environ.get("DERENDER_REAL_DATA", "unset"))).is_dir():
-        print("DERENDER_REAL_DATA does not name a folder")
+    if not (root := _real_data()):
         return
     truth = json.loads((root / "ramp/truth.json").read_text())
     state = DERENDERER(root / "ramp/ramp.gif", camera=load_camera(root / "ramp/camera.json"))
@@ -172,7 +208,8 @@ def real(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (rigs, keyframes, cameras, forms, looks, masks, real)}
+    generated = rigs, ablation, keyframes, cameras, forms, looks, playroom, lab, masks
+    sections = {f.__name__: f for f in (*generated, real, footage)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")
     parser.add_argument("--data", type=Path, default=Path("data/benchmark"))

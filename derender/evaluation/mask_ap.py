@@ -38,7 +38,7 @@ def _precisions(images: list[Any], truths: list[Any], found: list[Any]) -> tuple
 
 
 def mask_ap(segmenter: Segmenter, frames: Iterable[LabelledFrame]) -> dict[str, float]:
-    """Means over the classes present; and AP50 for each of `PIECES` that is present.
+    """Means over the classes present; AP50 whatever the class; and AP50 for each of `PIECES`.
 
     For a piece, other obstacles are ignored regions, and a false obstacle counts against it in
     the frames that show such a piece.
@@ -51,8 +51,14 @@ def mask_ap(segmenter: Segmenter, frames: Iterable[LabelledFrame]) -> dict[str, 
             truths.append(annotation(number, entity.label, mask, name=entity.id))
         seen = segmenter.detect([image], 0.05)[0]
         for label, odds, mask in zip(seen.labels, seen.probabilities, seen.masks(), strict=True):
-            found.append(annotation(number, label, mask, score=float(odds.max())))
+            scores = {"score": float(odds.max()), "any": float(odds.sum())}
+            found.append(annotation(number, label, mask, **scores))
     figures = dict(zip(("ap50", "ap"), _precisions(images, truths, found), strict=True))
+    unlabelled = (
+        [row | {"category_id": 1, "score": row.get("any")} for row in rows]
+        for rows in (truths, found)
+    )
+    figures["ap50_any_class"] = _precisions(images, *unlabelled)[0]
     for piece, word in PIECES.items():
         if showing := {truth["image_id"] for truth in truths if word in truth["name"]}:
             wanted, guessed = (
