@@ -20,12 +20,12 @@ head:
   imagenet: resnet18.a1_in1k
   frozen_stages: 1
   steps: 100000
-  minutes: 40
+  minutes: 32
   batch: 12
   micro_batch: 12
   learning_rate: 1.0e-3
   trunk_rate: 0.2
   train_frames: 15000
-  predicted_frames: 2500
+  predicted_frames: 1500
   validation_frames: 150
   validations: 4

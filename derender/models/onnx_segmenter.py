@@ -102,7 +102,9 @@ class OnnxSegmenter:
             odds, deltas = self._on_boxes(self._boxes, maps, boxes)
             boxes, odds = _decode(boxes, deltas / (10, 10, 5, 5), inner), odds[:, 1:]
             scores = odds.sum(axis=1) * ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > 1)
-            rows = _suppress(boxes, scores, odds.argmax(axis=1).clip(AGENT - 1), 0.5, least)
+            groups = odds.argmax(axis=1).clip(AGENT - 1)
+            rows = _suppress(boxes, scores, groups, specs.SAME_IN_GROUP, least)
+            rows = rows[_suppress(boxes[rows], scores[rows], 0 * rows, specs.SAME_ANYWAY, least)]
             boxes, odds = boxes[rows[: specs.MAX_INSTANCES]], odds[rows[: specs.MAX_INSTANCES]]
         if not len(boxes):
             return Detections.empty((image.shape[1], image.shape[0]))

@@ -12,7 +12,7 @@ from torchvision.models.detection.faster_rcnn import TwoMLPHead
 from torchvision.models.detection.image_list import ImageList
 from torchvision.models.detection.roi_heads import RoIHeads
 from torchvision.models.detection.rpn import RegionProposalNetwork, RPNHead
-from torchvision.ops import batched_nms, clip_boxes_to_image, roi_align
+from torchvision.ops import batched_nms, clip_boxes_to_image, nms, roi_align
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections
@@ -24,6 +24,8 @@ from derender.models.specs import (
     ANCHOR_RATIOS,
     MASK_SIDE,
     MAX_INSTANCES,
+    SAME_ANYWAY,
+    SAME_IN_GROUP,
     SegmenterSpec,
 )
 from derender.state.labels import AGENT, CLASS_COUNT
@@ -103,11 +105,12 @@ def _mask_windows(boxes: Tensor) -> Tensor:
 
 
 def survivors(boxes: Tensor, probabilities: Tensor, threshold: float) -> Tensor:
-    """Agents and goals suppress each other, so that one thing never gets two labels."""
+    """One thing never gets two labels. The groups are agents with goals, obstacles and screens."""
     scores, group = probabilities.sum(1), probabilities.argmax(1).clamp(min=AGENT - 1)
     roomy = (boxes[:, 2:] - boxes[:, :2]).amin(1) > 1
     rows = torch.nonzero((scores > threshold) & roomy)[:, 0]
-    return rows[batched_nms(boxes[rows], scores[rows], group[rows], 0.5)][:MAX_INSTANCES]
+    rows = rows[batched_nms(boxes[rows], scores[rows], group[rows], SAME_IN_GROUP)]
+    return rows[nms(boxes[rows], scores[rows], SAME_ANYWAY)][:MAX_INSTANCES]
 
 
 class MaskRCNN(nn.Module):

@@ -16,7 +16,7 @@ from derender.models.head import Head, head_input
 from derender.models.networks import load_segmenter
 from derender.models.onnx_segmenter import OnnxSegmenter
 from derender.models.pooling import PyramidPool
-from derender.models.segmenter import MaskRCNN
+from derender.models.segmenter import MaskRCNN, survivors
 from derender.models.specs import HeadSpec, SegmenterSpec
 from derender.models.weights import continue_from, load_network, save_network
 from derender.resources import CHECKPOINTS
@@ -140,3 +140,9 @@ def test_the_first_releases_weights_run_and_start_a_smaller_head(sample, tmp_pat
     old = load_network(path := tmp_path / "head.safetensors", "head", HeadSpec, Head)
     continue_from(path, "head", new := Head(HeadSpec(depth=18, stages=3, blocks=1)))
     assert torch.equal(new.trunk.stages[2][1].convs[0].bias, old.trunk.stages[2][1].convs[0].bias)
+
+
+def test_one_thing_gets_one_label():
+    boxes = torch.tensor([[0.0, 0, 40, 40], [1, 0, 41, 40], [0, 0, 40, 24]])
+    odds = torch.eye(11)[[10, 9, 2]] * torch.tensor([[0.9], [0.8], [0.7]])
+    assert survivors(boxes, odds, 0.5).tolist() == [0, 2]
