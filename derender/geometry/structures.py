@@ -11,6 +11,7 @@ from derender.geometry.box import Box, first_hit
 from derender.geometry.rotation import Array, matrix_from_euler
 
 SLOPE_THICKNESS = 0.05
+LONGEST_WALL = 4.0
 OCCLUDER_THICKNESS = 0.01
 OCCLUDER_DISTANCE = 1.0
 PIT_HEIGHT = 1.7

@@ -73,6 +73,11 @@ class Fitter:
         self._avoid = grow(plate.blocked, 2)
         edges.cut_by_mask(self.outline, self._avoid)
 
+    @property
+    def is_cut(self) -> bool:
+        """Whether the mask runs out of the picture."""
+        return bool(self.mask[-2:].any() or self.mask[:, [0, 1, -2, -1]].any())
+
     def _pixels(self, model: Model, values: Array) -> Array:
         corners = np.concatenate([box.corners for box in model.build(values)])
         return self.camera.project(corners)

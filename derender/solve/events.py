@@ -101,7 +101,9 @@ def _changes(body: Body, scan: Scan) -> list[_Change]:
         body.timeline[first:last] = GONE
         # A keyframe two from the change is clear of the body, and of most else that has changed.
         if start:
-            changes.append(_Change(body, keys[start - 1], keys[absent[:3][-1]]))
+            # A board starts to tip too slowly for its last keyframe to count as moving.
+            early = body.label == OCCLUDER and start > 1 and still[start - 2]
+            changes.append(_Change(body, keys[start - 1 - early], keys[absent[:3][-1]]))
         if stop < len(keys):
             changes.append(_Change(body, keys[stop], keys[absent[-3:][0]]))
     return changes

@@ -11,7 +11,7 @@ import numpy as np
 
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array, matrix_from_euler
-from derender.geometry.structures import SLOPE_THICKNESS, slope_box
+from derender.geometry.structures import LONGEST_WALL, SLOPE_THICKNESS, slope_box
 from derender.solve.bodies import Body
 from derender.solve.boxes import Fitter, Model
 from derender.solve.doors import door_model
@@ -26,6 +26,7 @@ _PLAIN_ENOUGH = 0.955  # With this overlap and one piece, a box needs no rival.
 # How much more overlap each reading needs than a plain box.
 _RAMP, _TURNED, _SEPARATE = 0.015, 0.04, 0.05
 _POOR = 0.75
+_UNSEEN = 1.0  # Metres.
 _LEAST_RAMP = 0.25  # Metres: of its run and of its platform's sides.
 USUAL_PLATFORM, USUAL_SLOPE = 0.7, 1.0
 
@@ -85,6 +86,8 @@ def _settle(fitter: Fitter, starts: list[Model]) -> Model:
 def _plain(fitter: Fitter) -> Model:
     x, _, z = fitter.camera.cast(fitter.outline[:, :2].mean(axis=0), fitter.ground).clip(-20, 20)
     starts = [*_footprints(fitter), np.array([x - 0.1, x + 0.1, z - 0.1, z + 0.1, 0.2])]
+    if fitter.is_cut:  # Its near end may be out of view, and then the hull does not bound it.
+        starts += [start + (0, 0, 0, _UNSEEN, 0) for start in starts]
     build = partial(_block, fitter.ground)
     return _settle(fitter, [Model(["barrier{}"], build, v, _not_inside_out) for v in starts])
 
@@ -126,10 +129,13 @@ def _separate(plate: Plate, camera: Camera, ground: float) -> Iterator[tuple[Fit
             yield fitter, _plain(fitter)
 
 
-def _reach_out_of_view(box: Box, camera: Camera, size: tuple[int, int], lane: float) -> Box:
-    """A wall whose near end is out of view is taken to be centred on the agent's lane.
+def _reach_out_of_view(
+    box: Box, camera: Camera, size: tuple[int, int], lane: float, far: float | None
+) -> Box:
+    """A box whose near end is out of view reaches at least to where it leaves the picture.
 
-    It reaches at least to where it leaves the picture. How much further the fit went is chance.
+    How much further the fit went is chance. It is taken to reach as far past the agent's lane as
+    before it; and a wall, whose `far` end is given, to be between what is seen and the longest.
     """
     backs = np.linspace(0, box.size[2], 400)  # From the near end.
     corners = camera.project(box.corners[1::2] - backs[:, None, None] * (0, 0, 1))
@@ -140,7 +146,8 @@ def _reach_out_of_view(box: Box, camera: Camera, size: tuple[int, int], lane: fl
         return box
     low, high = box.center - box.size / 2, box.center + box.size / 2
     least = high[2] - backs[shown.argmax()]
-    return Box.between(low, (high[0], high[1], max(least, 2 * lane - low[2])))
+    likely = -np.inf if far is None else far + math.sqrt(max(least - far, 0) * LONGEST_WALL)
+    return Box.between(low, (high[0], high[1], max(least, 2 * lane - low[2], likely)))
 
 
 def fit_obstacle(
@@ -156,7 +163,9 @@ def fit_obstacle(
     readings = [(0.0, [(fitter, door or plain)])]
     fit = fitter.overlap((door or plain).boxes)
     if fit < _PLAIN_ENOUGH or (len(plate.pieces) > 1 and not door):
-        readings += [(_RAMP, [(fitter, model)]) for model in _ramps(fitter)]
+        # Two instances from the segmenter are themselves a sign of a platform and its slope.
+        cost = -_RAMP if len(plate.pieces) == 2 and not door else _RAMP
+        readings += [(cost, [(fitter, model)]) for model in _ramps(fitter)]
     if max(fitter.overlap(parts[0][1].boxes) for _, parts in readings) < 0.9:
         readings += [(_TURNED, [(fitter, model)]) for model in _turned(fitter, plain)]
         readings += [(_SEPARATE, list(_separate(plate, camera, ground)))] * (len(plate.pieces) > 1)
@@ -178,7 +187,8 @@ def fit_obstacle(
         elif boxes[0].size[::2].min() > 0.56:
             body.names = ["ramp_platform{}"]
     size = room.image.shape[1], room.image.shape[0]
+    far = min(box.corners[:, 2].min() for box in body.boxes) if "barrier" in body.names[0] else None
     for number, box in enumerate(body.boxes):
-        body.boxes[number] = longer = _reach_out_of_view(box, camera, size, lane)
+        body.boxes[number] = longer = _reach_out_of_view(box, camera, size, lane, far)
         body.sigmas[number] = body.sigmas[number] + np.abs(longer.center - box.center) / 2
     return body

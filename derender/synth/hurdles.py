@@ -8,9 +8,15 @@ import numpy as np
 
 from derender.geometry import Box
 from derender.geometry.rigs import BACK_WALL_Z
-from derender.geometry.structures import SLOPE_THICKNESS, door_boxes, pit_box, slope_box
+from derender.geometry.structures import (
+    LONGEST_WALL,
+    SLOPE_THICKNESS,
+    door_boxes,
+    pit_box,
+    slope_box,
+)
 from derender.synth.motion import Step
-from derender.synth.obstacles import LONGEST_WALL, TWO_GOAL_PLATFORM_X, Lane, Obstacle
+from derender.synth.obstacles import TWO_GOAL_PLATFORM_X, Lane, Obstacle
 
 NONE, LOW, MEDIUM, HIGH = range(4)
 #: What each level is in metres: a height, a gap's width, or how far a fence crosses the lane.

@@ -11,11 +11,16 @@ from numpy.random import Generator
 
 from derender.geometry import Box
 from derender.geometry.rigs import BACK_WALL_Z
-from derender.geometry.structures import SLOPE_THICKNESS, door_boxes, pit_box, slope_box
+from derender.geometry.structures import (
+    LONGEST_WALL,
+    SLOPE_THICKNESS,
+    door_boxes,
+    pit_box,
+    slope_box,
+)
 from derender.synth.motion import Step
 
 _CLEAR = 0.24  # From an obstacle's face to the centre of an agent that passes it.
-LONGEST_WALL = 4.0
 TWO_GOAL_PLATFORM_X = 2.018
 
 

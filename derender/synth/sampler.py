@@ -11,12 +11,12 @@ from derender.geometry import Box
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.shapes import AGENT_SHAPES, SHAPES
-from derender.geometry.structures import OCCLUDER_DISTANCE
+from derender.geometry.structures import LONGEST_WALL, OCCLUDER_DISTANCE
 from derender.state import labels
 from derender.synth.cameras import CAMERA_MODES, sample_camera
 from derender.synth.looks import dull_color, sample_look, vary_color
 from derender.synth.motion import WALK_PER_FRAME, Step
-from derender.synth.obstacles import BUILDERS, LONGEST_WALL, PIT_KINDS, Lane, Obstacle
+from derender.synth.obstacles import BUILDERS, PIT_KINDS, Lane, Obstacle
 from derender.synth.props import (
     ONE_GOAL_ZS,
     drop_walls,

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.random import Generator
 
 from derender.geometry import Box
+from derender.geometry.structures import LONGEST_WALL
 from derender.state import labels
 from derender.synth.hurdles import HIGH, LOW, MEDIUM, NONE, Hurdle, build_hurdle
-from derender.synth.obstacles import LONGEST_WALL, Lane, Obstacle, out_of_the_way
+from derender.synth.obstacles import Lane, Obstacle, out_of_the_way
 from derender.synth.props import occluder_for
 from derender.synth.scene import Body, Scene
 from derender.synth.stage import Stage

@@ -54,7 +54,13 @@ def test_ids_lead_in_and_frame_rate_do_not_matter(data, name, least):
     margins = [margin(model, states) for states in trials]
     others = [margin(model, [rewritten(add_padding(s), bare, 3) for s in t]) for t in trials]
     assert min(np.sum(np.array([margins, others]) > 0, axis=1)) >= least
-    assert np.corrcoef(margins, others)[0, 1] > 0.97
+    # BIPaCK samples ten paths, so one near tie can move a margin by much.
+    assert (
+        np.sum(
+            np.abs(np.subtract(margins, others)) > 0.02 * np.std(margins) + 0.02 * np.abs(margins)
+        )
+        <= 1
+    )
 
 
 @pytest.mark.parametrize("name", ["bipack", "popki"])

@@ -128,10 +128,18 @@ def test_a_jumps_first_frames_are_not_a_dash_along_the_floor(derenderer, rendere
     assert errors(state, agent).max() < 0.06
 
 
-def test_a_wall_that_leaves_the_picture_is_centred_on_the_agents_lane(see):
-    box = Box.between((-2.07, 0, LANE - 1.55), (-1.77, 0.64, LANE + 1.55))
+@pytest.mark.parametrize(
+    "box",
+    [
+        Box.between((-2.07, 0, LANE - 1.55), (-1.77, 0.64, LANE + 1.55)),
+        Box((-0.12, 0.2, -1.917), (0.1, 0.4, 4)),
+    ],
+    ids=["at the side", "at the bottom"],
+)
+def test_a_wall_that_leaves_the_picture_goes_on(see, box):
     barrier = named(see(walk(), goal(), wall([box])).frames[0], "barrier")
-    assert barrier.center == pytest.approx(box.center, abs=0.03)
+    assert barrier.size[:2] == pytest.approx(box.size[:2], abs=0.02)
+    assert box_iou(barrier.box, box) > 0.75
 
 
 @pytest.mark.parametrize("start", range(10, 15))

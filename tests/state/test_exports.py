@@ -1,6 +1,7 @@
 import csv
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -130,7 +131,10 @@ def test_a_datasets_own_files_are_never_replaced(run, dataset, tmp_path):
     ids=["wall", "slab"],
 )
 def test_long_thin_things_get_whole_masks(derenderer, renderer, tmp_path, boxes):
-    scene, whole = scene_of(*(wall([box]) for box in boxes)), (0, 0, *SIZE)
+    scene, whole = (
+        scene_of(*(replace(wall([b]), name=str(n)) for n, b in enumerate(boxes))),
+        (0, 0, *SIZE),
+    )
     write_image(tmp_path / "a.png", renderer.color(scene, 0, whole))
     masks = np.array(list(derenderer(tmp_path / "a.png").masks(0).values()))
     assert mask_iou((renderer.ids_and_depth(scene, 0, whole)[0] == 1)[None], masks).max() > 0.9
