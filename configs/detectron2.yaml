@@ -1,4 +1,4 @@
-# detectron2's Mask R-CNN, sized for a CPU. The head is as in default.yaml.
+# detectron2's Mask R-CNN, sized for a CPU. The head is the paper's ResNet-34.
 version: 1
 seed: 0
 maskrcnn:

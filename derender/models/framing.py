@@ -10,8 +10,10 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections, resize
+from derender.state.labels import AGENT
 
 _STRIDE = 32
+_COVERED = 0.9
 
 
 def letterbox(images: Sequence[Array], width: int) -> tuple[Array, tuple[int, int]]:
@@ -25,12 +27,26 @@ def letterbox(images: Sequence[Array], width: int) -> tuple[Array, tuple[int, in
     return canvas, inner
 
 
+def _distinct(found: Detections, size: tuple[int, int]) -> Array:
+    """False for an obstacle or screen that lies almost wholly on better ones.
+
+    A slope in front of its platform has nearly the same box, but other pixels.
+    """
+    kept, taken = np.ones(len(found), bool), np.zeros(size[::-1], bool)
+    for row in np.flatnonzero(found.labels > AGENT):
+        mask = found.soft_mask(row, size) > 0.5
+        kept[row] = np.count_nonzero(mask & taken) <= _COVERED * np.count_nonzero(mask)
+        taken |= mask & kept[row]
+    return kept
+
+
 def unletterbox(
     image: Array, inner: tuple[int, int], windows: Array, probabilities: Array, grids: Array
 ) -> Detections:
     """What was found in an image's letterbox, in the pixels of the image itself."""
     size = image.shape[1], image.shape[0]
-    return Detections(size, windows * np.tile(np.divide(size, inner), 2), probabilities, grids)
+    found = Detections(size, windows * np.tile(np.divide(size, inner), 2), probabilities, grids)
+    return found[_distinct(found, (max(inner[0] // 2, 1), max(inner[1] // 2, 1)))]
 
 
 def color_planes(red: Any, green: Any, blue: Any) -> list[Any]:

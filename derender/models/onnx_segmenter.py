@@ -102,8 +102,8 @@ class OnnxSegmenter:
             odds, deltas = self._on_boxes(self._boxes, maps, boxes)
             boxes, odds = _decode(boxes, deltas / (10, 10, 5, 5), inner), odds[:, 1:]
             scores = odds.sum(axis=1) * ((boxes[:, 2:] - boxes[:, :2]).min(axis=1) > 1)
-            groups = odds.argmax(axis=1).clip(AGENT - 1)
-            rows = _suppress(boxes, scores, groups, specs.SAME_IN_GROUP, least)
+            groups = np.arange(1, len(boxes) + 1) * (odds.argmax(axis=1) >= AGENT)
+            rows = _suppress(boxes, scores, groups, specs.SAME_IF_SMALL, least)
             rows = rows[_suppress(boxes[rows], scores[rows], 0 * rows, specs.SAME_ANYWAY, least)]
             boxes, odds = boxes[rows[: specs.MAX_INSTANCES]], odds[rows[: specs.MAX_INSTANCES]]
         if not len(boxes):

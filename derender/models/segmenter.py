@@ -25,7 +25,7 @@ from derender.models.specs import (
     MASK_SIDE,
     MAX_INSTANCES,
     SAME_ANYWAY,
-    SAME_IN_GROUP,
+    SAME_IF_SMALL,
     SegmenterSpec,
 )
 from derender.state.labels import AGENT, CLASS_COUNT
@@ -105,11 +105,12 @@ def _mask_windows(boxes: Tensor) -> Tensor:
 
 
 def survivors(boxes: Tensor, probabilities: Tensor, threshold: float) -> Tensor:
-    """One thing never gets two labels. The groups are agents with goals, obstacles and screens."""
-    scores, group = probabilities.sum(1), probabilities.argmax(1).clamp(min=AGENT - 1)
+    """One thing never gets two labels. Obstacles' boxes may overlap more; their masks decide."""
+    scores, small = probabilities.sum(1), probabilities.argmax(1) < AGENT
+    group = torch.arange(1, len(boxes) + 1, device=boxes.device) * ~small
     roomy = (boxes[:, 2:] - boxes[:, :2]).amin(1) > 1
     rows = torch.nonzero((scores > threshold) & roomy)[:, 0]
-    rows = rows[batched_nms(boxes[rows], scores[rows], group[rows], SAME_IN_GROUP)]
+    rows = rows[batched_nms(boxes[rows], scores[rows], group[rows], SAME_IF_SMALL)]
     return rows[nms(boxes[rows], scores[rows], SAME_ANYWAY)][:MAX_INSTANCES]
 
 

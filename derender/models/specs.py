@@ -15,8 +15,8 @@ ANCHOR_RATIOS = (0.45, 1.0, 2.2)
 POOLED_SIDE = 72  # Boxes of this side, up to twice it, are pooled at stride 8.
 MASK_SIDE = 28
 MAX_INSTANCES = 24
-#: The IoU above which two boxes are one thing: if both are of one group of classes, and if not.
-SAME_IN_GROUP, SAME_ANYWAY = 0.5, 0.7
+#: The IoU above which two boxes are one thing: if both are agents or goals, and otherwise.
+SAME_IF_SMALL, SAME_ANYWAY = 0.5, 0.75
 
 
 class SegmenterSpec(Strict):

@@ -23,7 +23,7 @@ from derender.solve.plates import Plate
 from derender.state.labels import OBSTACLE, slab_names
 
 _CELL = 0.01
-_X = np.arange(-3.2, 2.8, _CELL) + _CELL / 2
+_X = np.arange(-4.2, 2.8, _CELL) + _CELL / 2
 _Z = np.arange(BACK_WALL_Z + 0.1, -1.0, 2 * _CELL)
 _UNLIKE = 0.17  # In log lightness.
 _NARROWEST = 0.15
@@ -96,15 +96,17 @@ def fit_pits(
 ) -> list[Body]:
     """The slabs and any bridges. `places` are the x of entities that stand on the ground.
 
-    The slabs' outer ends, depth and height are out of view, and are AGENT's.
+    The slabs' outer ends, depth and height are out of view, and are AGENT's. There is at most a
+    gap for each goal, so a narrower strip beyond those is a pattern on the floor.
     """
     unlike, known = _unlike_ground(room, camera, ground, places)
     gaps, bodies = [], []
     pixel = np.linalg.norm(camera.position - np.array([0, ground, -3])) / camera.fx
     sigma = np.array([0.6, 0.1, 1.0]) * pixel
-    for start, stop in _gaps(unlike, known):
+    for start, stop in sorted(_gaps(unlike, known), key=lambda gap: gap[0] - gap[1]):
         gap = _X[0] + (start - 0.5) * _CELL, _X[0] + (stop - 0.5) * _CELL
-        if ((places > gap[0] + 0.05) & (places < gap[1] - 0.05)).any():
+        stood_on = ((places > gap[0] + 0.05) & (places < gap[1] - 0.05)).any()
+        if stood_on or len(gaps) == 1 + two_goals:
             continue
         gaps.append(gap)
         inner = np.s_[:, int(start) + 3 : int(stop) - 2]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from derender.geometry import Camera
+from derender.geometry.rigs import RIGS
 from derender.solve.bodies import Body
 from derender.solve.evidence import Evidence
 from derender.solve.goals import fit_goal
@@ -40,7 +41,8 @@ def fit_bodies(evidence: Evidence, camera: Camera, ground: float, snap: bool) ->
     bodies = [body for body in goals if body] + obstacles
     if ground:
         places = [body.boxes[0].center[0] for body in bodies if body.label < AGENT]
-        two_goals = len(places) > 1 or "two_goals" in (camera.source or "")
+        rig = RIGS.get((camera.source or "").removeprefix("rig:"))
+        two_goals = rig.name.startswith("two_goals") if rig else len(places) > 1
         held = np.append(places, standing[:, 0])
         bodies += fit_pits(evidence.room, camera, ground, held, two_goals)
     return bodies

@@ -18,6 +18,7 @@ ABSENT, HIDDEN, PRESENT = -1, 0, 1
 _SAME_COLOR = 0.1
 _FLOOR_COLOR = 0.035
 _LEAST_DETECTED = 0.35  # The share of keyframes that look the same in which it must be detected.
+_LEAST_SCORE = 0.85  # Its mean. Things score about 1, and marks on a floor or a wall 0.5 to 0.8.
 
 
 @dataclass(eq=False)
@@ -187,7 +188,7 @@ def _is_steady(track: Track) -> bool:
     still = any(not key.moving[rows[0]] for key, rows in track.rows.items())
     detected = len(track.rows) / np.count_nonzero(track.presence == PRESENT)
     least = 0.8 if track.like_floor and track.kind == OBSTACLE else _LEAST_DETECTED
-    return bool(still and detected >= least and track.probabilities.sum() > 0.5)
+    return bool(still and detected >= least and track.probabilities.sum() > _LEAST_SCORE)
 
 
 def _without_twins(goals: list[Track]) -> list[Track]:

@@ -7,9 +7,11 @@ from benchmarks.recode import FORMS
 from derender import Box, box_iou
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
-from derender.geometry.structures import door_boxes, occluder_box
+from derender.geometry.structures import door_boxes, occluder_box, slope_box
+from derender.state.images import write_image
 from derender.synth.filming import film
 from derender.synth.motion import Step, drop
+from derender.synth.sampler import Recipe, sample_scene
 from derender.synth.scene import Body
 from tests.builders import LANE, SIZE, WALL, centers, cube, goal, named, scene_of, shoot, walk, wall
 
@@ -148,3 +150,25 @@ def test_a_goal_stays_put_while_a_wall_falls_past_it(see, start):
     target = goal(z=-2.8)
     state = see(walk(wait=40), target, wall(drop(low, 1.9), start))
     assert errors(state, target).max() < 0.03
+
+
+@pytest.mark.parametrize(
+    ("recipe", "seed"), [(("one_goal", "pit_behind"), 3), (("two_goals", "pit"), 0)]
+)
+def test_a_pits_slabs_get_agents_names_and_places(derenderer, renderer, tmp_path, recipe, seed):
+    scene = sample_scene(np.random.default_rng(seed), Recipe(*recipe))
+    write_image(tmp_path / "a.png", renderer.color(scene, 0, (0, 0, *scene.size)))
+    (frame,) = derenderer(tmp_path / "a.png").frames
+    slabs = [body for body in scene.bodies if "pit_side" in body.name]
+    assert len(slabs) > 1
+    assert all(box_iou(named(frame, body.name).box, body.last) > 0.95 for body in slabs)
+
+
+@pytest.mark.parametrize("rise", [0.2, 0.8])
+def test_a_ramp_that_faces_the_camera_is_a_ramp(see, rise):
+    platform = Box((-0.9, rise / 2, -3.4), (0.7, rise, 0.7))
+    slope = slope_box(np.array([-0.9, rise, -3.05]), (1 - rise**2) ** 0.5, rise, 0.7, 90, 0.05)
+    pieces = {"ramp_platform": platform, "ramp_slope": slope}
+    bodies = [Body(name, 10, "cube", (56, 131, 74), [box]) for name, box in pieces.items()]
+    frame = see(walk(), *bodies, rig="two_goals").frames[0]
+    assert all(box_iou(named(frame, name).box, box) > 0.7 for name, box in pieces.items())
