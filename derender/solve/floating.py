@@ -13,6 +13,7 @@ from derender.solve.edges import sample
 from derender.solve.plates import Plate
 
 _USUAL_SHARE, _SHARE_SPREAD = 0.45, 0.05  # Of the height of its top, what the wall itself takes.
+_THICKEST = 0.6  # Metres. A thicker box is a platform.
 _SHADOW = 0.14  # The least drop in log lightness.
 
 
@@ -61,7 +62,7 @@ def afloat(box: Box, room: Plate, camera: Camera, ground: float) -> Box | None:
         scale = eye / (eye + box.size[1] * (1 - share) / share)
         center = camera.position + (box.center - camera.position) * scale
         nearer = Box(center, box.size * scale, box.world_from_box)
-        if (1 - scale) * eye > 0.2:
+        if (1 - scale) * eye > 0.2 and nearer.size[::2].min() < _THICKEST:
             doubt = ((share - _USUAL_SHARE) / _SHARE_SPREAD) ** 2
             readings.append((_shade(room, camera, nearer, ground, beneath), doubt, nearer))
     if shaded := [reading for reading in readings if reading[0]]:
