@@ -33,7 +33,7 @@ def _distinct(found: Detections, size: tuple[int, int]) -> Array:
     A slope in front of its platform has nearly the same box, but other pixels.
     """
     kept, taken = np.ones(len(found), bool), np.zeros(size[::-1], bool)
-    for row in np.flatnonzero(found.labels > AGENT):
+    for row in np.flatnonzero(found.labels > AGENT).tolist():
         mask = found.soft_mask(row, size) > 0.5
         kept[row] = np.count_nonzero(mask & taken) <= _COVERED * np.count_nonzero(mask)
         taken |= mask & kept[row]

@@ -100,7 +100,8 @@ def fit_pits(
     gap for each goal, so a narrower strip beyond those is a pattern on the floor.
     """
     unlike, known = _unlike_ground(room, camera, ground, places)
-    gaps, bodies = [], []
+    gaps: list[tuple[float, float]] = []
+    bodies = []
     pixel = np.linalg.norm(camera.position - np.array([0, ground, -3])) / camera.fx
     sigma = np.array([0.6, 0.1, 1.0]) * pixel
     for start, stop in sorted(_gaps(unlike, known), key=lambda gap: gap[0] - gap[1]):
