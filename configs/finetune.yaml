@@ -24,4 +24,3 @@ head:
   train_frames: 400
   validation_frames: 60
   validations: 1
-  int8: true

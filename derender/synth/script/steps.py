@@ -188,7 +188,7 @@ class Performance:
             first = error.errors()[0]
             if isinstance(first["loc"][0], str):
                 missing = "argument" in first["type"] and "missing" in first["type"]
-                cause = "it is missing" if missing else first["msg"]
+                cause = "it is missing" if missing else first["msg"].removeprefix("Value error, ")
                 raise StepError(f"{first['loc'][0]}: {cause}") from error
             takes = {
                 "wait": f"seconds, from 0 to {MAX_SECONDS}",
