@@ -21,10 +21,13 @@ from derender.evaluation.matching import score_video
 from derender.evaluation.pairs import aligned
 from derender.evaluation.summary import format_summary, summarize
 from derender.framewise import entities_of, read_images
+from derender.geometry.camera import PartialCamera
+from derender.infer.video import infer
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
+from derender.observe.tracker import Watching
+from derender.observe.watch import observe
 from derender.resources import CHECKPOINTS
-from derender.solve.scene import fit_scene
 from derender.state.layout import Clip
 from derender.state.padding import PAD
 from derender.tables import cell, markdown_table
@@ -65,14 +68,13 @@ def _stages(clip: Clip, state: VideoState, truth: VideoState) -> Iterator[tuple[
     readings, camera = read_images(NETWORKS, images), state.camera
     own = decode_camera(np.concatenate([r.outputs for r in readings]), Still(images[0]).size)
 
-    def alone(snap: bool) -> list[list[Entity]]:
-        return [fit_scene(Still(i), NETWORKS, camera, snap=snap).entities[0] for i in images]
+    def alone(image: np.ndarray) -> list[Entity]:
+        _, scenes = observe(Still(image), NETWORKS.segmenter, Watching())
+        return infer(scenes, PartialCamera.of(camera), world="agent")[0].entities[0]
 
     stages = {
         "Networks alone": _only(state, list(entities_of(readings, own)), camera=own),
-        "+ camera": _only(state, list(entities_of(readings, camera))),
-        "+ contact": _only(state, alone(False)),
-        "+ edges": _only(state, alone(True)),
+        "+ the fit, on one frame": _only(state, list(map(alone, images))),
         "+ time": _only(state, [state.frames[row].entities for row in rows]),
     }
     truth = _only(truth, [truth.frames[row].entities for row in rows])
@@ -121,6 +123,12 @@ def cameras(data: Path) -> None:
     off = rendered(data / "off", 46, camera="off", frames=1)
     taken = sum(DERENDERER(c.image_path("img", 0)).camera.source != "estimate" for c in off)
     print(f"Cameras 2 degrees or 20 cm off a rig taken for one: {taken} of {len(off)}")
+
+
+def near(data: Path) -> None:
+    pairs = [derendered(clip) for clip in rendered(data / "near", 23, camera="near")]
+    print(aligned_figures([score_aligned(*pair) for pair in pairs]))
+    print("Taken for a rig:", sum(state.camera.source != "estimate" for state, _ in pairs))
 
 
 def forms(data: Path) -> None:
@@ -208,7 +216,7 @@ def real(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    generated = rigs, ablation, keyframes, cameras, forms, looks, playroom, lab, masks
+    generated = rigs, ablation, keyframes, cameras, near, forms, looks, playroom, lab, masks
     sections = {f.__name__: f for f in (*generated, real, footage)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")

@@ -3,6 +3,7 @@
 import argparse
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -61,8 +62,8 @@ def cleared(data: Path) -> None:
     spec, root = DatasetSpec(split="test", kind="plus-trials", size="small"), data / "plus"
     for index in range(1, 24, 3):
         trial, scene = Trial(spec.trial_folder(root, index)), next(iter(spec.trial(index).values()))
-        for body in scene.bodies:
-            body.transparent = body.label == 10
+        clear = [replace(body, transparent=body.label == 10) for body in scene.bodies]
+        scene = replace(scene, bodies=clear)
         clips = trial.familiarization[0], trial.expected, trial.surprising
         with tempfile.TemporaryDirectory() as folder:
             write_clip(again := Clip(Path(folder)), renderer, scene, images=False)

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from derender.tables import markdown_table
 from derender.video.reader import Video
 
 _VIDEOS = {196: 1, 400: 0, 882: 7, 4000: 0}  # Frames, AGENT's least to its most and beyond: scene.
-_STAGES = ("scan_video", "gather", "choose_camera", "fit_bodies", "time_bodies", "_fit_motion")
+_STAGES = ("find_distortion", "observe", "infer")
 
 
 def render(folder: Path, length: int) -> None:
@@ -29,8 +30,9 @@ def render(folder: Path, length: int) -> None:
     from derender.synth.sampler import CYCLE, Recipe, sample_scene
 
     scene = sample_scene(np.random.default_rng(0), Recipe(*CYCLE[_VIDEOS[length]], large=True))
-    poses = scene.bodies[0].poses
-    scene.bodies[0].poses, scene.frame_count = ((poses + poses[::-1]) * length)[:length], length
+    agent, *others = scene.bodies
+    agent = replace(agent, poses=((agent.poses + agent.poses[::-1]) * length)[:length])
+    scene = replace(scene, bodies=[agent, *others], frame_count=length)
     folder.mkdir(parents=True, exist_ok=True)
     write_clip(Clip(folder), Renderer(), scene, images=False)
 
@@ -83,9 +85,8 @@ def backends(path: Path) -> dict[str, float]:
 
 
 def stage_times(path: Path) -> Counter:
-    from derender import Derenderer
+    from derender import Derenderer, refined
     from derender.models.onnx_segmenter import OnnxSegmenter
-    from derender.solve import scene
 
     seconds = Counter()
 
@@ -100,13 +101,13 @@ def stage_times(path: Path) -> Counter:
         setattr(owner, name, watched)
 
     for name in _STAGES:
-        watch(scene, name)
+        watch(refined, name)
     watch(OnnxSegmenter, "detect")
     derenderer = Derenderer.load(device="cpu")
     seconds["the rest"] = timed(lambda: derenderer(path).model_dump_json()) - sum(
         seconds[n] for n in _STAGES
     )
-    seconds["scan_video"] -= seconds["detect"]
+    seconds["observe"] -= seconds["detect"]
     return seconds
 
 

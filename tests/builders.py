@@ -41,7 +41,7 @@ def wall(poses=(WALL,), start=0):
 def scene_of(*bodies, camera=None, rig="one_goal", seed=1):
     count = max(body.start + len(body.poses) for body in bodies) + 4
     look = sample_look(np.random.default_rng(seed), False)
-    return Scene(camera or RIGS[rig].camera(SIZE), SIZE, look, 0.0, list(bodies), count)
+    return Scene(camera or RIGS[rig].camera(SIZE), SIZE, list(bodies), count, look, 0.0)
 
 
 def save_video(path, images, fps=35):

@@ -1,4 +1,5 @@
 import ast
+import graphlib
 import os
 import shutil
 import subprocess
@@ -11,10 +12,11 @@ import pytest
 from derender import load_state
 
 ROOT = Path(__file__).parent.parent
-BASE = {"errors", "files", "geometry", "state", "yaml_files"}
+BASE = {"errors", "files", "geometry", "scene", "state", "yaml_files"}
 REASONING = BASE | {"resources", "tables", "models", "reasoning"}
-DERENDERING = BASE | {"resources", "video", "models", "framewise", "solve", "viz", "pipeline"}
-DERENDERING |= {"batch"}
+OBSERVING = BASE | {"resources", "video", "models", "observe"}
+PROPOSING = OBSERVING | {"fit", "propose"}
+DERENDERING = PROPOSING | {"worlds", "infer", "refined", "framewise", "viz", "pipeline", "batch"}
 
 
 def imports_of(part):
@@ -32,6 +34,10 @@ def imports_of(part):
     ("parts", "allowed"),
     [
         (BASE, BASE),
+        ({"observe"}, OBSERVING),
+        ({"fit"}, OBSERVING | {"fit"}),
+        ({"propose"}, PROPOSING),
+        ({"worlds"}, PROPOSING | {"worlds"}),
         (DERENDERING, DERENDERING),
         ({"synth"}, BASE | {"synth", "video"}),
         ({"reasoning"}, REASONING),
@@ -46,6 +52,24 @@ def test_imports_point_one_way(parts, allowed):
     assert {name[1] for name in names if name[0] == "derender" and name[1:]} <= allowed
     assert parts != {"reasoning"} or not {"images", "passes", "masks"} & {*chain(*names)}
     assert parts != BASE or "torch" not in {name[0] for name in names}
+
+
+def test_no_module_imports_itself_through_others():
+    graph = {}
+    for path in (ROOT / "derender").rglob("[a-z]*.py"):
+        nodes = [n for n in ast.walk(ast.parse(path.read_text())) if isinstance(n, ast.ImportFrom)]
+        name = ".".join(path.relative_to(ROOT).with_suffix("").parts)
+        graph[name] = {
+            f"{n.module}{end}" for n in nodes for a in n.names for end in ("", f".{a.name}")
+        }
+    assert "derender.state.types" in list(graphlib.TopologicalSorter(graph).static_order())
+
+
+def test_only_its_world_knows_agents_rigs():
+    for part in ("observe", "fit", "propose"):
+        assert not {"rigs", "structures"} & {
+            name[2] for name in imports_of(part) if name[1:2] == ["geometry"]
+        }
 
 
 def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +37,7 @@ def check_replaceable(folder: Path) -> None:
 
 def write_masks(folder: Path, state: VideoState) -> None:
     """An id image a frame, with each entity in its `segmentation_color` and the room in black."""
-    painter = MaskPainter(state.camera, state.video.size)
+    painter = cache(partial(MaskPainter, size=state.video.size))
     with atomic_folder(folder) as draft:
         for number, frame in enumerate(state.frames):
             path = draft / f"id_image-{number}.png"
@@ -45,4 +46,4 @@ def write_masks(folder: Path, state: VideoState) -> None:
                 continue
             colors = [entity.segmentation_color for entity in frame.entities]  # type: ignore[attr-defined]
             palette = np.array([*colors, (0, 0, 0)], np.uint8)
-            write_image(path, palette[painter.paint(frame.entities)])
+            write_image(path, palette[painter(state.camera_at(number)).paint(frame.entities)])

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -16,6 +18,7 @@ from derender.batch.plan import Job
 from derender.errors import InputError
 from derender.files import digest, discard_old_drafts, read_json
 from derender.geometry import Camera
+from derender.geometry.camera import PartialCamera
 from derender.state import VideoState
 from derender.state.agent_writer import like_the_dataset, with_id_colors
 from derender.state.types import FileFormat
@@ -24,18 +27,22 @@ from derender.video.sources import frame_files
 if TYPE_CHECKING:
     from derender.pipeline import Derenderer
 
+_MOST_DECISIONS = 10**6
+
 
 @dataclass(frozen=True)
 class Settings:
     weights: Path
     weights_digest: str
-    camera: str | Camera = "auto"
+    camera: str | Camera | PartialCamera = "auto"
     refine: bool = True
     every_frame: bool = False
     file_format: FileFormat = "state"
     extras: frozenset[str] = frozenset()  # Keys of `extra_paths`.
     overwrite: bool = False
     device: str = "auto"
+    world: Literal["auto", "agent", "generic"] = "auto"
+    verbose: bool = False
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ class Result:
     messages: list[str] = field(default_factory=list)  # Warnings, or the error.
     frames: int = 0
     seconds: float = 0.0
+    decisions: list[str] = field(default_factory=list)  # What was logged, if that was asked for.
 
 
 @lru_cache(maxsize=1)
@@ -57,7 +65,7 @@ def _derenderer(weights: Path, weights_digest: str, device: str) -> Derenderer:
 
 
 def _provenance(job: Job, s: Settings) -> str:
-    options = (s.weights_digest, s.camera, s.refine, s.every_frame, s.file_format)
+    options = (s.weights_digest, s.camera, s.refine, s.every_frame, s.file_format, s.world)
     files = frame_files(job.source) if job.source.is_dir() else [job.source]
     return digest(files, repr((derender.__version__, *options)))
 
@@ -96,10 +104,7 @@ def _is_newer(extra: Path, state: Path) -> bool:
     return extra.exists() and extra.stat().st_mtime_ns >= state.stat().st_mtime_ns
 
 
-def run_job(
-    job: Job, settings: Settings, progress: Callable[[float], None] | None = None
-) -> Result:
-    """Never raises for a fault of one input, so that the others still run."""
+def _run(job: Job, settings: Settings, progress: Callable[[float], None] | None = None) -> Result:
     possible = extra_paths(job.target)
     extras = {flag: path for flag, path in possible.items() if flag in settings.extras}
     try:
@@ -116,6 +121,7 @@ def run_job(
         state = derenderer(
             job.source,
             camera=settings.camera,
+            world=settings.world,
             refine=settings.refine,
             every_frame=settings.every_frame,
             overlay=extras.get("overlay"),
@@ -129,3 +135,20 @@ def run_job(
     except Exception as error:
         return Result(job, "failed", [f"{job.source}: internal error: {error!r}"])
     return Result(job, "done", state.warnings, len(state.frames), time.perf_counter() - began)
+
+
+def run_job(
+    job: Job, settings: Settings, progress: Callable[[float], None] | None = None
+) -> Result:
+    """Never raises for a fault of one input, so that the others still run."""
+    if not settings.verbose:
+        return _run(job, settings, progress)
+    # The log goes back with the result, since a worker may have no terminal.
+    logger, kept = logging.getLogger("derender"), BufferingHandler(_MOST_DECISIONS)
+    logger.setLevel(logging.INFO)
+    logger.addHandler(kept)
+    try:
+        result = _run(job, settings, progress)
+    finally:
+        logger.removeHandler(kept)
+    return replace(result, decisions=[record.getMessage() for record in kept.buffer])

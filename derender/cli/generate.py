@@ -41,8 +41,11 @@ def generate(
         Option(help="AGENT's look; one randomized well past it; one that the weights never saw."),
     ] = "agent",
     camera: Annotated[
-        Literal["rig", "off", "crop", "free"] | None,
-        Option(help="Default: rig, or a mix in the wide style. off: 2 degrees or 20 cm off a rig."),
+        Literal["rig", "near", "off", "crop", "free"] | None,
+        Option(
+            help="Default: rig, or a mix in the wide style. near: up to 1 degree or 5 cm off a rig."
+            " off: 2 degrees or 20 cm."
+        ),
     ] = None,
     size: Annotated[Literal["small", "large", "both"], Option(help="AGENT's two sizes.")] = "both",
     images: Annotated[

@@ -22,7 +22,14 @@ def video(
     inputs: Annotated[list[Path], Argument(help="Videos, images, frame folders or trees of them.")],
     out: Annotated[Path, Option(help="The folder for state files.")] = Path("out"),
     camera: Annotated[
-        str, Option(help="auto (try AGENT's rigs first), estimate, or a camera's JSON file.")
+        str,
+        Option(
+            help="auto (try AGENT's rigs first), estimate, or a JSON file of any camera fields."
+        ),
+    ] = "auto",
+    world: Annotated[
+        Literal["auto", "agent", "generic"],
+        Option(help="Whose priors to use: AGENT's, or those of any scene with a floor."),
     ] = "auto",
     file_format: Annotated[
         Literal["state", "agent", "processed"],
@@ -49,6 +56,7 @@ def video(
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
+    verbose: Annotated[bool, Option("--verbose", help="Print what each stage decides.")] = False,
 ) -> None:
     """Turn videos into state files."""
     first, step = _parse_shard(shard)
@@ -73,6 +81,8 @@ def video(
         frozenset(flag for flag, asked in extras.items() if asked),
         overwrite,
         device,
+        world,
+        verbose,
     )
     jobs, errors = plan_jobs(inputs, out, file_format)
     jobs = jobs[first::step]
@@ -91,6 +101,8 @@ def video(
                 finished += 1
                 counts[result.status] += 1
                 progress(0)
+                for line in result.decisions:
+                    say(f"{result.job.source}: {line}")
                 if result.status == "failed":
                     complain(result.messages[0])
                 elif result.status == "done":

@@ -12,6 +12,7 @@ from scipy.optimize import least_squares, linear_sum_assignment
 from derender.geometry import Box, Camera, box_iou
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import ROUND_SHAPES
+from derender.geometry.similarity import Similarity
 from derender.geometry.visibility import extent_iou
 from derender.state import Entity, VideoState
 from derender.state.labels import AGENT, OBSTACLE
@@ -22,20 +23,6 @@ _LEAST_OVERLAP = 0.3  # The 2D IoU of a pair.
 _NEAREST = 0.01  # Metres: corners behind this depth are held at it.
 _INLIER = 0.03  # Box diagonals: the fit counts larger errors linearly.
 FIGURES = ("found", "role", "iou", "error", "extra")
-
-
-@dataclass(frozen=True)
-class Similarity:
-    """A turn about the vertical, then a scale, then a shift."""
-
-    degrees: float
-    scale: float
-    shift: Array
-
-    def carry(self, box: Box) -> Box:
-        axes = matrix_from_euler(0, self.degrees)
-        center = self.scale * axes @ box.center + self.shift
-        return Box(center, self.scale * box.size, axes @ box.world_from_box)
 
 
 @dataclass

@@ -55,6 +55,11 @@ class Box:
         """(8, 3) world points; `EDGES` indexes them."""
         return self.place(UNIT_CORNERS)
 
+    @property
+    def frame(self) -> Array:
+        """The affine map (3, 4) that `place` applies."""
+        return np.column_stack([self.world_from_box * self.size, self.center])
+
     def place(self, unit_points: Array) -> Array:
         """Carry points of the cube [-0.5, 0.5]^3 onto this box."""
         return (unit_points * self.size) @ self.world_from_box.T + self.center

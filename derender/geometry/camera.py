@@ -1,15 +1,16 @@
-"""The pinhole camera."""
+"""The camera: a pinhole, perhaps behind a lens that distorts."""
 
 from __future__ import annotations
 
 import math
 from functools import lru_cache
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import (
     Array,
     Number,
@@ -24,6 +25,11 @@ from derender.geometry.rotation import (
 
 AGENT_FIELD_OF_VIEW = 53.0
 NEAR = 0.05
+
+Coefficients = Annotated[
+    tuple[Annotated[float, Field(allow_inf_nan=False, ge=-1e3, le=1e3)], ...],
+    Field(min_length=1, max_length=5, description="OpenCV's k1, k2, p1, p2, k3, or the first few"),
+]
 
 
 def focal_length(width: float, field_of_view: float = AGENT_FIELD_OF_VIEW) -> float:
@@ -53,6 +59,7 @@ class Camera(BaseModel):
     fy: Annotated[Number, Field(gt=0)]
     cx: Number
     cy: Number
+    distortion: Coefficients | None = None
     source: str | None = None
 
     @classmethod
@@ -86,6 +93,10 @@ class Camera(BaseModel):
     def euler(self) -> Array:
         return euler_from_matrix(self.world_from_camera)
 
+    @property
+    def _lens(self) -> Distortion:
+        return Distortion(self.distortion or (), (self.fx, self.fy), (self.cx, self.cy))
+
     def to_camera(self, points: ArrayLike) -> Array:
         """World points (..., 3) in camera coordinates."""
         return (np.asarray(points, float) - self.position) @ self.world_from_camera
@@ -94,11 +105,14 @@ class Camera(BaseModel):
         """World points (..., 3) to pixels (..., 2). Points behind `NEAR` are held at it."""
         local = self.to_camera(points)
         depth = np.maximum(local[..., 2:], NEAR)
-        return local[..., :2] / depth * (self.fx, -self.fy) + (self.cx, self.cy)
+        pixels = local[..., :2] / depth * (self.fx, -self.fy) + (self.cx, self.cy)
+        return self._lens.bend(pixels) if self.distortion else pixels
 
     def rays(self, pixels: ArrayLike) -> Array:
         """World directions (..., 3) through pixels (..., 2), each of z-depth 1."""
-        flat = (np.asarray(pixels, float) - (self.cx, self.cy)) / (self.fx, -self.fy)
+        pixels = np.asarray(pixels, float)
+        pixels = self._lens.straighten(pixels) if self.distortion else pixels
+        flat = (pixels - (self.cx, self.cy)) / (self.fx, -self.fy)
         axes = self.world_from_camera.T
         return flat @ axes[:2] + axes[2]
 
@@ -118,4 +132,62 @@ class Camera(BaseModel):
                 "cx": (self.cx - left) * scale,
                 "cy": (self.cy - top) * scale,
             }
+        )
+
+
+class PartialCamera(BaseModel):
+    """What is known of a camera: any of its fields."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    position: Vector | None = None
+    rotation: Quaternion | None = None
+    fx: Annotated[Number, Field(gt=0)] | None = None
+    fy: Annotated[Number, Field(gt=0)] | None = None
+    cx: Number | None = None
+    cy: Number | None = None
+    distortion: Coefficients | None = None
+    source: str | None = None
+
+    @model_validator(mode="after")
+    def _distortion_has_units(self) -> PartialCamera:
+        if any(self.distortion or ()) and not (self.fx or self.fy):
+            raise ValueError("distortion is in units of the focal length, so give fx too")
+        return self
+
+    @classmethod
+    def of(cls, camera: Camera) -> PartialCamera:
+        return cls(**dict(camera))
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return {name: value for name, value in self if value is not None and name != "source"}
+
+    def window(self, left: float, top: float) -> PartialCamera:
+        """For this image cropped at (left, top)."""
+        shifts = {"cx": left, "cy": top}
+        moved = {
+            name: self.given[name] - shift for name, shift in shifts.items() if name in self.given
+        }
+        return self.model_copy(update=moved)
+
+    def whole(self) -> Camera | None:
+        """The camera, if nothing is missing. One focal length stands for both."""
+        given = {"fx": self.fy, "fy": self.fx} | self.given
+        return (
+            Camera.model_validate(given)
+            if given["fx"] and {"position", "rotation", "cx", "cy"} <= {*given}
+            else None
+        )
+
+    def agrees(self, camera: Camera) -> bool:
+        """Whether a camera has these values, as nearly as they are usually written."""
+        if self.rotation and abs(np.dot(self.rotation, camera.rotation)) < 0.99999 * math.hypot(
+            *self.rotation
+        ):
+            return False
+        others = {name: value for name, value in self.given.items() if name != "rotation"}
+        return all(
+            np.allclose(value, getattr(camera, name), 0.002, 0.002)
+            for name, value in others.items()
         )

@@ -27,13 +27,15 @@ def extent_iou(a: Array, b: Array) -> Array:
     return shared / np.maximum(areas - shared, 1e-12)
 
 
-def visible_pixels(camera: Camera, size: tuple[int, int], box: Box, others: Sequence[Box]) -> float:
+def visible_pixels(
+    camera: Camera, size: tuple[int, int], box: Box, others: Sequence[Box], floor: float = 0.0
+) -> float:
     """Roughly how many pixels show `box`, above the floor and in front of the `others`."""
     low, high = image_extent(camera, size, box.corners).reshape(2, 2)
     rays = camera.rays(low + _GRID * (high - low))
     own = first_hit([box], camera.position, rays)
     seen = own < first_hit(others, camera.position, rays)
-    seen[seen] = camera.position[1] + own[seen] * rays[seen, 1] > 0
+    seen[seen] = camera.position[1] + own[seen] * rays[seen, 1] > floor
     return float(seen.mean() * (high - low).prod())
 
 

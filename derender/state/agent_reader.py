@@ -19,15 +19,11 @@ from derender.geometry.rotation import (
     matrix_from_quaternion,
 )
 from derender.geometry.shapes import SHAPES
+from derender.state.agent_format import FACES, PARKED, PARKING_REACH, is_unitys
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER, nearest_goal_label
 from derender.state.layout import FPS
-from derender.state.types import Entity, FrameState, VideoInfo, VideoState
-
-#: Opposite face centres along an entity's own x, y and z.
-FACES = (("left", "right"), ("bottom", "top"), ("back", "front"))
-
-#: Where AGENT keeps a wall that has not dropped yet: its pivot, so a door's pieces lie around it.
-PARKED, _PARKING_REACH = (10.0, 10.0, 10.0), 2.5
+from derender.state.records import Entity, FrameState, VideoInfo
+from derender.state.types import VideoState
 
 NO_VISIBILITY = "the file does not record visibility, so every entity is marked visible"
 
@@ -67,16 +63,6 @@ def _rotation(record: Any) -> Array:
     if isinstance(value, list | dict) and len(value) == 4:
         return matrix_from_quaternion(_numbers(record, "rotation", "xyzw"))
     return matrix_from_euler(*_numbers(record, "rotation"))
-
-
-def is_unitys(orientation: Array) -> bool:
-    """Whether processed angles were copied from a frozen rotation, and so are in Unity's order.
-
-    Those about fixed axes keep y within 90 degrees of 0, and at 90 exactly they leave z at 0.
-    With the headings that AGENT has, the two orders agree in every other case.
-    """
-    x, y, z = np.abs(orientation)
-    return bool(y > 90 or (y == 90 and x == 0 and z != 0))
 
 
 def _box(record: Any) -> Box:
@@ -120,7 +106,7 @@ def _label(name: str, record: dict[str, Any], color: Array | None) -> int:
 def _entity(name: str, record: Any) -> Entity | None:
     """None while it waits outside the scene."""
     box, color = _box(record), _color(record)
-    if np.abs(box.center - PARKED).max() < _PARKING_REACH and not record.get("visibility"):
+    if np.abs(box.center - PARKED).max() < PARKING_REACH and not record.get("visibility"):
         return None
     rest: dict[str, Any] = {"transparent": record.get("transparent")}
     if color is not None:

@@ -15,10 +15,10 @@ from derender.geometry.rotation import (
     quaternion_from_matrix,
 )
 from derender.state import labels
-from derender.state.agent_reader import FACES, PARKED, is_unitys
+from derender.state.agent_format import FACES, PARKED, is_unitys
 from derender.state.padding import has_padding, strip_padding
 from derender.state.passes import id_color
-from derender.state.types import Entity, VideoState
+from derender.state.records import AnyState, Entity, StateRecord
 
 _FACE_NAMES = ["center", *(name for pair in FACES for name in pair)]
 _FACE_POINTS = np.array([(0, 0, 0), *(side * axis for axis in np.eye(3) for side in (-0.5, 0.5))])
@@ -89,7 +89,7 @@ def _processed_fields(entity: Entity, frozen: Entity | None) -> Record:
     return {"center": entity.center, **sizes, "orientation": _named(angles)}
 
 
-def agent_records(state: VideoState, processed: bool = False) -> list[Record]:
+def agent_records(state: StateRecord, processed: bool = False) -> list[Record]:
     """One record a frame, each with every entity. docs/state.md lists the fields."""
     camera = {
         "position": _named(state.camera.position),
@@ -129,14 +129,14 @@ def agent_records(state: VideoState, processed: bool = False) -> list[Record]:
     return records
 
 
-def _updated(state: VideoState, changes: Callable[[Entity], Record]) -> VideoState:
+def _updated(state: AnyState, changes: Callable[[Entity], Record]) -> AnyState:
     """Entities that frames share stay shared."""
     distinct = {id(entity): entity for frame in state.frames for entity in frame.entities}
     new = {key: entity.model_copy(update=changes(entity)) for key, entity in distinct.items()}
     return state.with_entities([new[id(e)] for e in frame.entities] for frame in state.frames)
 
 
-def with_id_colors(state: VideoState) -> VideoState:
+def with_id_colors(state: AnyState) -> AnyState:
     """Each entity gains the `segmentation_color` that id images show it in, if it has none."""
     colors = {name: id_color(number).tolist() for number, name in enumerate(state.ids, 1)}
     return _updated(
@@ -150,7 +150,7 @@ def _base_color(entity: Entity) -> Record:
     return {"color": labels.base_color(entity.label, entity.color)}
 
 
-def _with_agent_throughout(state: VideoState) -> VideoState:
+def _with_agent_throughout(state: AnyState) -> AnyState:
     """In frames without the agent it is hidden, where it was last seen or will first be."""
     agents = [next((e for e in f.entities if e.id == "agent"), None) for f in state.frames]
     if (known := next(filter(None, agents), None)) is None:
@@ -163,7 +163,7 @@ def _with_agent_throughout(state: VideoState) -> VideoState:
     return state.with_entities(frames)
 
 
-def _with_agents_slab_names(state: VideoState) -> VideoState:
+def _with_agents_slab_names(state: AnyState) -> AnyState:
     """Older states number a pit's sides from 1, in order of x."""
     places = {e.id: e.center[0] for frame in state.frames for e in frame.entities}
     sides = sorted((name for name in places if name.startswith("pit_side")), key=places.__getitem__)
@@ -174,7 +174,7 @@ def _with_agents_slab_names(state: VideoState) -> VideoState:
     )
 
 
-def like_the_dataset(state: VideoState) -> VideoState:
+def like_the_dataset(state: AnyState) -> AnyState:
     """What scripts for AGENT assume: no padding, an agent throughout, its names and colours."""
     state = strip_padding(state) if has_padding(state) else state
     state = _with_agents_slab_names(_with_agent_throughout(state))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +13,7 @@ from derender.geometry.rigs import BACK_WALL_Z
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import SHAPES
 from derender.state.labels import is_slab
-
-if TYPE_CHECKING:
-    from derender.state.types import Entity
+from derender.state.records import Entity
 
 
 class MaskPainter:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import csv
 import io
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.state.labels import category_of
-
-if TYPE_CHECKING:
-    from derender.state.types import VideoState
+from derender.state.records import StateRecord
 
 _VECTORS = {"center": "xyz", "size": "xyz", "rotation": "xyzw", "velocity": "xyz", "sigma": "xyz"}
 _PLAIN = ("visible", "shape", "heading", "support", "transparent", "score")
@@ -23,7 +21,7 @@ _COLUMNS = (
 )
 
 
-def arrays_of(state: VideoState) -> dict[str, Array]:
+def arrays_of(state: StateRecord) -> dict[str, Array]:
     columns = {name: column for column, name in enumerate(state.ids)}
     shape = len(state.frames), len(columns)
     arrays = {
@@ -42,7 +40,7 @@ def arrays_of(state: VideoState) -> dict[str, Array]:
     return arrays | {"present": arrays["label"] > 0}
 
 
-def rows_of(state: VideoState) -> list[dict[str, Any]]:
+def rows_of(state: StateRecord) -> list[dict[str, Any]]:
     rows = []
     for frame in state.frames:
         for entity in frame.entities:
@@ -62,7 +60,7 @@ def _inert(value: Any) -> Any:
     return value
 
 
-def csv_of(state: VideoState) -> str:
+def csv_of(state: StateRecord) -> str:
     text = io.StringIO()
     csv.writer(text).writerows([_COLUMNS, *(map(_inert, row.values()) for row in rows_of(state))])
     return text.getvalue()

@@ -12,7 +12,7 @@ from derender.geometry.camera import focal_length
 from derender.geometry.rigs import Rig
 from derender.geometry.rotation import Array
 
-CAMERA_MODES = ("rig", "off", "crop", "free")
+CAMERA_MODES = ("rig", "off", "crop", "free")  # Those that randomized scenes draw from.
 
 
 def sample_camera(
@@ -21,6 +21,7 @@ def sample_camera(
     """`middle` is the point on the ground that a free camera looks at.
 
     "off" is 2 degrees or 20 cm from the rig; never along x, which no image of a bare wall shows.
+    "near" is 0.2 to 1 degree or 1 to 5 cm from it, along any one axis.
     """
     if mode == "rig":
         return rig.camera(size)
@@ -28,6 +29,11 @@ def sample_camera(
         change = np.zeros(6)
         axis = rng.integers(1, 6)
         change[axis] = rng.choice((-1, 1)) * (0.2 if axis < 3 else 2.0)
+        return Camera.from_euler(rig.position + change[:3], rig.euler + change[3:], size)
+    if mode == "near":
+        axis = rng.integers(6)
+        change = np.eye(6)[axis] * rng.choice((-1, 1)) * rng.uniform(1, 5)
+        change *= 0.01 if axis < 3 else 0.2
         return Camera.from_euler(rig.position + change[:3], rig.euler + change[3:], size)
     if mode == "crop":
         zoom = rng.uniform(1.05, 1.7)

@@ -40,7 +40,7 @@ class DatasetSpec(BaseModel):
     seed: int = Field(default=0, ge=0)
     frames: int = Field(default=0, ge=0)  # Sampled frames a scene; 0 writes whole videos.
     style: Literal["agent", "wide", "playroom"] = "agent"
-    camera: Literal["rig", "off", "crop", "free"] | None = None
+    camera: Literal["rig", "near", "off", "crop", "free"] | None = None
     size: Literal["small", "large", "both"] = "both"
     images: bool = True
     kind: Literal["scenes", "lab", "trials", "even-trials", "plus-trials"] = "scenes"

@@ -1,19 +1,19 @@
-"""A scene as plain data. The renderer and the state files are views of it."""
+"""A scene with its room and its looks. The renderer and the state files are views of it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 
-from derender.geometry import Box, Camera
+from derender import scene
+from derender.geometry import Box
 from derender.geometry.rigs import BACK_WALL_Z
 from derender.geometry.rotation import Array, matrix_from_euler
+from derender.scene import Color
 from derender.state.labels import AGENT
 
-Color = tuple[int, int, int]
 Triple = tuple[float, float, float]
 Window = tuple[int, int, int, int]  # Left, top, right, bottom.
 Face = Literal["none", "eyes", "smile"]
@@ -102,43 +102,20 @@ class Part:
     color: Color
 
 
-@dataclass
-class Body:
-    """An entity. It is absent before frame `start`, takes `poses` in turn, then keeps the last.
+@dataclass(frozen=True, eq=False)
+class Body(scene.Body):
+    """A body with its looks. Bodies of one name are one entity at different times."""
 
-    It is also absent while its pose is None. Bodies of one name are one entity at different times.
-    """
-
-    name: str
-    label: int
-    shape: str
-    color: Color | None  # None wears the floor's texture.
-    poses: Sequence[Box | None]
-    start: int = 0
     transparent: bool = False
     face: Face = "eyes"  # Drawn on agents only.
     finish: Finish | None = None  # By default, the look's.
     parts: tuple[Part, ...] = ()  # Drawn in place of `shape`.
 
-    def pose(self, frame: int) -> Box | None:
-        if frame < self.start:
-            return None
-        return self.poses[min(frame - self.start, len(self.poses) - 1)]
 
-    @property
-    def last(self) -> Box:
-        """Where it was when it was last there."""
-        return next(pose for pose in reversed(self.poses) if pose)
-
-
-@dataclass
-class Scene:
-    camera: Camera
-    size: tuple[int, int]
+@dataclass(frozen=True, eq=False)
+class Scene(scene.Scene[Body]):
     look: Look
     ground: float
-    bodies: list[Body]
-    frame_count: int
     tags: dict[str, str | bool] = field(default_factory=dict)
 
     @property
@@ -151,9 +128,6 @@ class Scene:
     def shadow_blur(self) -> float:
         """The standard deviation, in pixels, by which shadows are softened."""
         return self.look.softness * self.look.shadows * float(np.hypot(*self.size))
-
-    def posed(self, frame: int) -> list[tuple[Body, Box]]:
-        return [(body, box) for body in self.bodies if (box := body.pose(frame))]
 
 
 def reading_order(body: Body) -> tuple[bool, int]:

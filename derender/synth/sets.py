@@ -66,5 +66,5 @@ def dress(
     unit = min((float(np.median(box.size)) for box in shown if box.volume), default=0.2)
     slabs = [body.last.corners[:, 1].max() for body in bodies if body.color is None]
     chosen = _look(look, rng, room_around(camera, shown), unit)
-    scene = Scene(camera, size, chosen, float(max(slabs, default=0)), bodies, frame_count)
+    scene = Scene(camera, size, bodies, frame_count, chosen, float(max(slabs, default=0)))
     return in_playroom(rng, scene) if look == "playroom" else scene

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -61,7 +62,7 @@ class Stage:
         ground: float,
         tags: dict[str, str | bool],
     ) -> Scene:
-        return Scene(camera, size, look, ground, [*self.bodies.values()], self.frame_count, tags)
+        return Scene(camera, size, [*self.bodies.values()], self.frame_count, look, ground, tags)
 
     def standing(self, shape: str, size: Array, place: Step, heading: float) -> Box:
         """The pose of a solid that rests on whatever is at this place."""
@@ -76,7 +77,7 @@ class Stage:
         body = self.bodies[name]
         if (idle := self.clock - body.start - len(body.poses)) < 0:
             raise StepError(f"{name} is still busy with another step")
-        body.poses = [*body.poses, *[body.poses[-1]] * idle, *poses]
+        self.add(replace(body, poses=[*body.poses, *[body.poses[-1]] * idle, *poses]))
         self.clock += len(poses)
 
     def wait(self, frames: int) -> None:
@@ -174,7 +175,7 @@ class Stage:
         """A thing that has not moved yet was absent until now."""
         body = self.bodies[name]
         if len(body.poses) == 1 and not body.start:
-            body.poses = [None]
+            self.add(replace(body, poses=[None]))
         elif body.poses[-1] is not None:
             raise StepError(f"{name} is already there")
         self.play(name, poses)

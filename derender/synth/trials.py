@@ -143,15 +143,16 @@ def _unobserved_constraints(troupe: Troupe, variant: int) -> list[Scene]:
     corners = np.concatenate([box.corners for box in needed.pieces.values()])
     camera, falling = scenes[0].camera, int(rng.integers(22, 36))
     board = occluder_for(camera, corners)
-    scenes[2].bodies[0], scenes[2].frame_count = scenes[1].bodies[0], scenes[1].frame_count
-    for scene in scenes:
+    same = [scenes[1].bodies[0], *scenes[2].bodies[1:]]
+    scenes[2] = replace(scenes[2], bodies=same, frame_count=scenes[1].frame_count)
+    for number, scene in enumerate(scenes):
         stage = Stage()
         stage.add(Body("occluder", labels.OCCLUDER, "cube", labels.OCCLUDER_COLOR, [board]))
         stage.wait(scene.frame_count)
-        if scene is not scenes[0]:
+        if number:
             stage.topple("occluder", np.array(camera.position), falling)
-        scene.bodies += stage.bodies.values()
-        scene.frame_count = stage.frame_count + 15
+        bodies = [*scene.bodies, *stage.bodies.values()]
+        scenes[number] = replace(scene, bodies=bodies, frame_count=stage.frame_count + 15)
     return scenes
 
 
@@ -214,6 +215,10 @@ def sample_trial(rng: Generator, trial_type: str, large: bool) -> dict[str, Scen
     troupe = Troupe(rng, bool(rng.random() < _BASIC_SHARE), large)
     *shown, expected, surprising = _SCRIPTS[scenario - 1](troupe, variant)
     longer = max(expected.frame_count, surprising.frame_count)
-    expected.frame_count, surprising.frame_count = (longer + rng.integers(0, 24, 2)).tolist()
+    first, second = (longer + rng.integers(0, 24, 2)).tolist()
+    expected, surprising = (
+        replace(expected, frame_count=first),
+        replace(surprising, frame_count=second),
+    )
     scenes = {f"Familiarization_video_{number}": scene for number, scene in enumerate(shown, 1)}
     return scenes | {"expected": expected, "surprising": surprising}

@@ -49,6 +49,7 @@ class Cleaned:
                     self._clean = _undithered
         self.corner, self.size = (left, top), (right - left, bottom - top)
         self._area = np.s_[top:bottom, left:right]
+        self.first = self._clean(first.image[self._area]) if first else None  # That is not black.
 
     def frames(self, wanted: Collection[int] | None = None) -> Generator[Frame]:
         for frame in self._video.frames(wanted):

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
@@ -25,6 +26,13 @@ class Frame:
     index: int
     time: float  # Seconds after the first frame.
     image: Array  # RGB (h, w, 3), upright.
+
+
+class Footage(Protocol):
+    size: tuple[int, int]
+    fps: float
+
+    def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]: ...
 
 
 class Video:

@@ -76,5 +76,7 @@ def write_overlay(
     with write_video(path, (width + height, height), video.fps) as append:
         for frame in video.frames():
             entities = state.frames[frame.index].entities
-            image = draw_overlay(frame.image, state.camera, entities, detections.get(frame.index))
+            image = draw_overlay(
+                frame.image, state.camera_at(frame.index), entities, detections.get(frame.index)
+            )
             append(np.hstack([image, panel.draw(frame.index)]))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -47,27 +47,25 @@ class Director:
             base = np.insert(self._offstage(spot) if offstage else spot, 1, 0)
             if platforms and body.label < AGENT and self.rng.random() < 0.25:
                 base = platforms[self.rng.integers(len(platforms))].center * (1, 2, 1)
-            body.poses = [box.moved(base)]
-            if self.floor.book(body):
-                self.stage.add(body)
+            if self.floor.book(placed := replace(body, poses=[box.moved(base)])):
+                self.stage.add(placed)
                 return True
         return False
 
     def _attempt(self, act: Callable[[str], None], name: str) -> None:
         """Keep an act if it ends in time and meets nothing."""
         stage = self.stage
-        before, began = {k: body.poses for k, body in stage.bodies.items()}, stage.clock
+        before, began = dict(stage.bodies), stage.clock
         for _ in range(_TRIES):
             try:
                 act(name)
-                moved = [body for k, body in stage.bodies.items() if body.poses is not before[k]]
+                moved = [body for k, body in stage.bodies.items() if body is not before[k]]
                 if stage.clock <= FRAMES and self.floor.book(*moved):
                     return
             except StepError:
                 pass
             stage.clock = began
-            for key, poses in before.items():
-                stage.bodies[key].poses = poses
+            stage.add(*before.values())
 
     def _destination(self, name: str) -> Array:
         here = self.stage.where(name).center[::2]
@@ -100,8 +98,8 @@ class Director:
         target = self._any("object")
         self.stage.look_at(name, self.stage.where(target).center)
         self.stage.reach(name, target, self._speed())
-        # A new list counts as a move, so the two are booked together and may touch.
-        self.stage.bodies[target].poses = [*self.stage.bodies[target].poses]
+        # A copy counts as a move, so the two are booked together and may touch.
+        self.stage.add(replace(self.stage.bodies[target]))
 
     def _push(self, name: str) -> None:
         target = self._any("object")
@@ -118,7 +116,7 @@ class Director:
     def animate(self, body: Body) -> None:
         """An object that is out of view always sets off; an agent does up to three things."""
         self.stage.clock = int(self.rng.integers(1, 45))
-        box = body.last
+        box = self.stage.bodies[body.name].last
         if body.label == AGENT:
             acts = self._walk, self._fetch, self._push, self._leap, self._hop
             for row in self.rng.choice(5, self.rng.integers(2, 4), p=(0.25, 0.2, 0.2, 0.25, 0.1)):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 
@@ -54,5 +56,4 @@ def sample_lab_scene(rng: Generator, large: bool) -> Scene:
     stage.clock = max(stage.frame_count + 8, 50)
     tags: dict[str, str | bool] = {"kind": "lab", "maze": maze}
     scene = stage.scene(arena.camera, arena.size, _look_for(rng, arena, stage), 0.0, tags)
-    scene.bodies.sort(key=reading_order)
-    return scene
+    return replace(scene, bodies=sorted(scene.bodies, key=reading_order))

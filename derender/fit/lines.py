@@ -1,0 +1,82 @@
+"""The factor of the room's lines: many of them run along the world's axes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from derender.fit.lens import Lens
+from derender.fit.solver import Bound, differentiate
+from derender.geometry.rotation import Array
+
+_LOOSEST = 0.04  # Radians by which a segment may miss its axis, at the start of a fit.
+_MOST_ALIGNED = 0.9
+
+
+class Segments(NamedTuple):
+    ends: Array  # (n, 2, 2)
+    errors: Array  # In pixels.
+    weights: Array  # How much of an independent measurement each is, 0 to 1.
+
+    @property
+    def halves(self) -> Array:
+        return (self.ends[:, 1] - self.ends[:, 0]) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class LineFactor:
+    """Each segment either points at an axis's vanishing point, or any way at all.
+
+    The share that do the first is estimated too, so a floor of random shapes says nothing. The cost
+    is against all being random, so it is negative.
+    """
+
+    lens: Lens
+    segments: Segments
+    columns: Array
+    name: str = "lines"
+
+    def strays(self, values: Array) -> Array:
+        """(..., 3, n): by how many pixels each segment's end misses the way to each axis."""
+        points = self.lens.projection(values)[..., :3, None]
+        middle, half = self.segments.ends.mean(axis=1), self.segments.halves
+        x, y = (points[..., i, :, :] - points[..., 2, :, :] * middle[:, i] for i in (0, 1))
+        return (half[:, 0] * y - half[:, 1] * x) / (np.sqrt(x * x + y * y) + 1e-9)
+
+    def _noise(self, slack: float) -> tuple[Array, Array]:
+        """Each segment's, in pixels; and how much likelier a hit is if it lies along an axis."""
+        half = np.linalg.norm(self.segments.halves, axis=1)
+        noise = np.hypot(self.segments.errors, slack * _LOOSEST * half)
+        # Any pattern on a floor that is seen at a slant looks nearly level.
+        crowding = 1 + 3 * np.exp(-((self.segments.halves[:, 1] / half / 0.25) ** 2))
+        return noise, np.maximum(0.42 * half / noise / crowding, 1.5)
+
+    def scan(self, values: Array, slack: float) -> Array:
+        """A quick cost for each of many lenses (m, 7)."""
+        noise, peak = self._noise(slack)
+        misses = np.abs(self.strays(values)).min(axis=-2) / noise
+        return (
+            -np.log(0.6 + 0.4 * peak * np.exp(-(np.minimum(misses, 6) ** 2) / 2))
+            @ self.segments.weights
+        )
+
+    def bind(self, values: Array, slack: float) -> Bound:
+        (noise, peak), weights = self._noise(slack), self.segments.weights
+        axes = np.abs(self.strays(values)).argmin(axis=-2)[..., None, :] == np.arange(3)[:, None]
+
+        def residuals(values: Array) -> Array:
+            return (self.strays(values) * axes).sum(axis=-2) / noise
+
+        def loss(residuals: Array) -> tuple[Array, Array]:
+            # Errors have long tails: this is Student's t with five degrees of freedom.
+            pull = 1 / (1 + residuals**2 / 5)
+            odds, share = peak * pull**3, np.full((*residuals.shape[:2], 1), 0.4)
+            for _ in range(5):
+                aligned = share * odds / (share * odds + 1 - share)
+                total = (aligned * weights).sum(axis=2, keepdims=True) + 1
+                share = np.minimum(total / (weights.sum() + 2), _MOST_ALIGNED)
+            return aligned * pull * weights, -np.log(share * odds + 1 - share) * weights
+
+        return Bound(lambda values: differentiate(residuals, values), loss)

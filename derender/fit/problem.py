@@ -1,0 +1,113 @@
+"""Fitting bodies to their evidence: with a fixed camera, or together with it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from derender.fit.lens import Lens
+from derender.fit.lines import LineFactor, Segments
+from derender.fit.model import Model
+from derender.fit.pins import Evidence, PinFactor
+from derender.fit.solver import Factor, Linear, Solution, differentiate, solve
+from derender.geometry.rotation import Array
+
+#: Slacks: from a rough start; from a good one; and for `Edges`, the mask's stage and the image's.
+FROM_AFAR, FROM_NEAR = (1, 0.35, 0.12, 0.04, 0.015, 0, 0), (0.08, 0.02, 0, 0)
+TO_MASK, TO_EDGES = (1, 0.5, 0.25), (0.1, 0.05, 0.02, 0)
+_UNSUITED = 10.0  # A body that costs more than this in one view has less say about the camera.
+
+
+class Figure(NamedTuple):
+    model: Model
+    evidence: Evidence
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    model: Model
+    solution: Solution
+
+    @property
+    def costs(self) -> Array:
+        return self.solution.cost
+
+    @property
+    def occam(self) -> Array:
+        """What each copy's freedom costs: how much the picture narrows its prior, as a log."""
+        spreads = self.model.flat(np.minimum(self.model.spreads, 3 * self.model.limits))
+        scaled = self.solution.curvature * spreads[:, None] * spreads[..., None]
+        return np.linalg.slogdet(scaled + np.eye(spreads.shape[1]) * (spreads == 0)[:, None])[1] / 2
+
+    @property
+    def center_sigmas(self) -> Array:
+        """(copies, views, pieces, 3): standard deviations along the world's axes."""
+        slopes = differentiate(lambda v: self.model.build(v)[..., 3], self.model.values)[1]
+        covariance = self.solution.covariance(self.model.columns)[:, :, None]
+        return np.sqrt(((slopes @ covariance) * slopes).sum(axis=-1).clip(0))
+
+
+def _limits(model: Model) -> Array:
+    return model.flat(model.limits * (model.spreads > 0))
+
+
+def fit(
+    lens: Lens, model: Model, evidence: Evidence, slacks: Sequence[float] = FROM_AFAR
+) -> Fitted:
+    """Each copy of a model on its own, with the camera as it is."""
+    factors = [PinFactor(evidence.name, model.columns, lens, model, evidence), *model.priors(0)]
+    solution = solve(factors, model.flat(model.values), _limits(model), slacks)
+    return Fitted(replace(model, values=solution.values[:, model.columns]), solution)
+
+
+@dataclass(frozen=True, eq=False)
+class Joint:
+    lens: Lens
+    figures: list[Figure]
+    costs: dict[str, float]
+    covariance: Array  # (7, 7): of the lens.
+
+    @property
+    def cost(self) -> float:
+        return sum(self.costs.values())
+
+
+def lens_factors(lens: Lens, lines: Segments) -> list[Factor]:
+    """For a lens that is the first seven variables."""
+    columns = np.arange(7)[None]
+    strength = np.where(lens.spreads > 0, 1 / np.maximum(lens.spreads, 1e-9), 0)
+    prior = Linear("camera", columns, np.diag(strength), strength * lens.usual)
+    return [prior, LineFactor(lens, lines, columns)]
+
+
+def fit_together(
+    lens: Lens, figures: Sequence[Figure], lines: Segments, slacks: Sequence[float]
+) -> Joint:
+    """The camera and the bodies, each of which has one copy."""
+    factors, start, limits = lens_factors(lens, lines), [lens.values], [lens.limits]
+    firsts = []
+    for model, evidence in figures:
+        firsts.append(first := sum(map(len, start)))
+        own = np.broadcast_to(np.arange(7), (model.values.shape[1], 7))
+        columns = np.hstack([model.columns + first, own])
+        limit = _UNSUITED * len(columns) ** 0.5
+        factors += [
+            PinFactor(evidence.name, columns, lens, model, evidence, limit),
+            *model.priors(first),
+        ]
+        start.append(model.flat(model.values)[0])
+        limits.append(_limits(model)[0])
+    solution = solve(factors, np.concatenate(start)[None], np.concatenate(limits), slacks, 2)
+    fitted = [
+        Figure(replace(model, values=solution.values[:, model.columns + first]), evidence)
+        for first, (model, evidence) in zip(firsts, figures, strict=True)
+    ]
+    return Joint(
+        replace(lens, values=solution.values[0, :7]),
+        fitted,
+        {name: float(cost[0]) for name, cost in solution.costs.items()},
+        solution.covariance(np.arange(7)[None])[0, 0],
+    )

@@ -1,0 +1,201 @@
+"""Estimating the camera: several starts, each fitted together with the bodies, compared by cost."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from derender.fit.lens import CENTER, CX, CY, FOCAL, HEADING, PITCH, ROLL, Lens
+from derender.fit.lines import Segments
+from derender.fit.outline import Outlines
+from derender.fit.problem import Figure, Joint, fit_together
+from derender.geometry.rotation import Array
+from derender.infer.layout import lay_out
+from derender.observe.types import Observations
+from derender.propose import contact, structures
+from derender.propose.blocks import ROUGHNESS, fit_blocks
+from derender.propose.movers import fit_movers, usable
+from derender.propose.objects import fit_resting
+from derender.propose.parts import parts_of
+from derender.propose.views import at_usual_scale, oddness, views_by_lines
+from derender.worlds.generic import World
+
+log = logging.getLogger(__name__)
+
+_FOOT_ERROR = 0.15  # Pixels, of the ends of a wall's foot.
+_RAGGED = 0.2  # Pixels: the scatter of a segment that has half its weight.
+_LONG = 0.2  # Of the picture's longer side.
+_MOST_SHORT = 50  # As many independent segments as any number of short ones are worth.
+_TELLING_LINES = -25.0  # With a cost above this, the lines do not settle where the camera looks.
+_PITCHES = (6.0, 20.0, 38.0, 62.0)  # Further starts, for then.
+_RIVALS, _RIVAL_MARGIN = 4, 25.0  # The most starts from lines, and by how much each may cost more.
+_MOST_THINGS = 14
+_ROUGH, _FINE = (0.3, 0.15, 0.08, 0.04, 0.02, 0), (0.05, 0.02, 0, 0)
+_SETTLED = np.array([0.05, 0.4, 0.6, 0.3, 0.03, 9e9, 9e9])  # A change that calls for no new layout.
+# The log odds that the principal point is the picture's middle; that there is no roll; and that
+# other values are the world's own.
+_CENTERED, _LEVEL, _USUAL_LENS = 0.7, 2.0, 1.5
+_WIDEST = np.array([np.inf, 15, 20, *[np.inf] * 4])  # Angles cannot be vaguer than this.
+
+
+def segments_of(scene: Observations) -> Segments:
+    lines, feet = scene.lines, scene.lines.feet[:1]
+    # A ragged segment is a piece of texture, and many short ones share their errors.
+    lengths = np.linalg.norm(lines.ends[:, 1] - lines.ends[:, 0], axis=1)
+    weights = 1 / (1 + (lines.scatters / _RAGGED) ** 4)
+    short = 1 / (1 + (lengths / max(scene.size) / _LONG) ** 2)
+    weights /= 1 + short * (weights @ short) / _MOST_SHORT
+    # A codec's errors run for a block's length, so short segments have few independent points.
+    errors = 1.5 * (lines.scatters + 0.05) * np.sqrt(3 / (lengths / 16).clip(0.3, 20))
+    return Segments(
+        np.concatenate([feet, lines.ends]),
+        np.append([_FOOT_ERROR] * len(feet), errors),
+        np.append(np.ones(len(feet)), weights),
+    )
+
+
+def open_lens(size: tuple[int, int]) -> Lens:
+    """What is known of any camera."""
+    width, height = size
+    focal = np.log(1.3 * np.sqrt(width * height))
+    usual = np.array([np.log(1.5), 25, 180, 0, focal, width / 2, height / 2])
+    return Lens(usual, usual, np.array([5, 30, 1000, 0.8, 0.35, 0.13 * width, 0.13 * height]))
+
+
+def _rough_figures(
+    scene: Observations, lens: Lens, world: World
+) -> tuple[Lens, list[Figure], float]:
+    """Each thing as one solid fitted to its outline, and what those choices cost beyond the fit."""
+    tracks = sorted(scene.tracks, key=lambda track: -np.ptp(track.outline[:, :2], axis=0).prod())
+    tracks = [
+        t
+        for t in tracks[:_MOST_THINGS]
+        if not (t.is_screen and t.moves) and not (world.ground and t.floorlike)
+    ]
+    pieces = [
+        part.outline
+        for track in tracks
+        if track.is_large and track.plate.piece_count <= 2
+        for part in parts_of(track).values()
+    ]
+    pieces = [outline for outline in pieces if usable(outline[None])[0]][:_MOST_THINGS]
+    figures = []
+    if pieces:
+        blocks, _ = fit_blocks(lens, np.array(pieces), False)
+        figures += [
+            Figure(blocks[n], Outlines(own[None, None], ROUGHNESS)) for n, own in enumerate(pieces)
+        ]
+    moving = [t for t in tracks if not t.is_large and t.moves and usable(t.outlines).any()]
+    still = [track.outline for track in tracks if not track.is_large and not track.moves]
+    outlines = [track.outlines.astype(float) for track in moving]
+    figures += [
+        m.figure
+        for m in fit_movers(lens, moving, outlines, contact.surfaces_of([]), world.priors, 6)
+    ]
+    resting = fit_resting(lens, still, [[]] * len(still), world.priors)
+    return (
+        lens,
+        figures + [own.figure for own in resting],
+        9.0 * sum(own.support == "air" for own in resting),
+    )
+
+
+def _pinning(joint: Joint, which: list[int], target: Array) -> float:
+    """The log odds by which the picture favours some values being exactly `target`."""
+    lens, covariance = joint.lens, joint.covariance[np.ix_(which, which)]
+    miss, prior = lens.values[which] - target, (target - lens.usual[which]) / lens.spreads[which]
+    narrowing = (
+        np.log(lens.spreads[which].clip(0, _WIDEST[which])).sum()
+        - np.linalg.slogdet(covariance)[1] / 2
+    )
+    return float(narrowing - miss @ np.linalg.solve(covariance, miss) / 2 + prior @ prior / 2)
+
+
+def _tidied(joint: Joint, lines: Segments, usuals: Sequence[tuple[list[int], Array]]) -> Joint:
+    """With the usual values of the lens taken as exact, one at a time, where the picture allows."""
+    usual = joint.lens.usual
+    guesses = [([CX, CY], usual[CENTER], _CENTERED), ([ROLL], usual[[ROLL]], _LEVEL)]
+    guesses += [(which, target, _USUAL_LENS) for which, target in usuals]
+    guesses += [([CX], usual[[CX]], -1.0), ([CY], usual[[CY]], -1.0)]
+    for which, target, odds in guesses:
+        if not joint.lens.spreads[which].all():
+            continue
+        odds += _pinning(joint, which, target)
+        log.debug(
+            "%s as %s: log odds %.1f", joint.lens.values[which].round(2), target.round(2), odds
+        )
+        if odds > 0:
+            # A tight prior, rather than a jump, lets the bodies come along.
+            usual, spreads = joint.lens.usual.copy(), joint.lens.spreads.copy()
+            usual[which], spreads[which] = target, 1e-4 * spreads[which]
+            held = replace(joint.lens, usual=usual, spreads=spreads)
+            joint = fit_together(held, joint.figures, lines, (0.02, 0, 0))
+            joint = replace(joint, lens=joint.lens.pinned(which, target))
+    return joint
+
+
+def _squared_up(lens: Lens, figures: list[Figure]) -> Lens:
+    """Turned so that the longest block is along an axis: for a room whose lines say nothing."""
+    blocks = [
+        f.model.values[0, 0] for f in figures if f.model.values.shape[-1] == structures.HEADING + 1
+    ]
+    if not blocks or not lens.spreads[HEADING]:
+        return lens
+    longest = max(blocks, key=lambda values: values[[structures.WIDTH, structures.DEPTH]].max())
+    return lens.at(
+        HEADING, 180 + structures.off_square(lens.values[HEADING] - longest[structures.HEADING])
+    )
+
+
+def _best_start(scene: Observations, lens: Lens, world: World) -> Lens:
+    lines = segments_of(scene)
+    views = views_by_lines(lens, lines, scene.tracks) if len(lines.ends) else []
+    if lens.spreads[PITCH] and (not views or views[0][0] > _TELLING_LINES):
+        hope = views[0][0] / 2 if views else 0  # What the lines may yet give them.
+        level = (lens.at(PITCH, pitch) for pitch in _PITCHES)
+        views += [(hope + oddness(own, scene.tracks), own) for own in level]
+    # Starts that are near each other end in one place.
+    starts: list[Lens] = []
+    for cost, view in sorted(views, key=lambda view: view[0]):
+        apart = all(
+            (np.abs(view.values - own.values)[[PITCH, FOCAL]] > (7, 0.5)).any() for own in starts
+        )
+        if apart and len(starts) < _RIVALS and cost < min(c for c, _ in views) + _RIVAL_MARGIN:
+            starts.append(view)
+    results = []
+    for start in starts or [lens]:
+        start, figures, penalty = _rough_figures(scene, at_usual_scale(start, scene.tracks), world)
+        joint = fit_together(start, figures, lines, _ROUGH)
+        log.debug(
+            "from %s to %s: %s",
+            start.values[1:5].round(2),
+            joint.lens.values[1:].round(2),
+            {k: round(v) for k, v in joint.costs.items()},
+        )
+        results.append((joint.cost + penalty, joint))
+    best = min(results, key=lambda result: result[0])[1]
+    return (
+        _squared_up(best.lens, best.figures)
+        if best.costs["lines"] > _TELLING_LINES / 3
+        else best.lens
+    )
+
+
+def calibrate(scene: Observations, lens: Lens, world: World) -> Joint:
+    """`lens` holds what is known beforehand."""
+    lines, found = segments_of(scene), _best_start(scene, lens, world)
+    for _ in range(2):
+        start = at_usual_scale(replace(lens, values=found.values), scene.tracks)
+        joint = fit_together(start, lay_out(scene, start, world).figures, lines, _FINE)
+        found = joint.lens
+        log.debug(
+            "refined to %s: %s",
+            found.values[1:].round(2),
+            {k: round(v) for k, v in joint.costs.items()},
+        )
+        if (np.abs(found.values - start.values)[1:] < _SETTLED[1:]).all():
+            break
+    return _tidied(joint, lines, world.usual_lenses(scene.size))

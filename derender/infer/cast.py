@@ -1,0 +1,161 @@
+"""The agents and objects of some scenes: their paths, and last their roles."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from derender.fit.model import box_of
+from derender.fit.outline import DIAMOND
+from derender.geometry.rotation import Array
+from derender.infer.furniture import color_of
+from derender.infer.layout import Layout
+from derender.observe.color import SAME_COLOR, unlikeness
+from derender.observe.types import Track
+from derender.propose import solids
+from derender.propose.codes import label_of
+from derender.propose.estimate import Estimate
+from derender.propose.journeys import Journey
+from derender.propose.roles import Course, Signs, signs_of
+from derender.state.labels import AGENT
+from derender.worlds.generic import World
+
+log = logging.getLogger(__name__)
+
+_ONWARD_SECONDS = 0.5  # For how long a thing that goes out of sight keeps moving.
+
+
+@dataclass(eq=False)
+class _Member:
+    """One small thing in one scene."""
+
+    layout: Layout
+    track: Track
+    journey: Journey | None
+    course: Course
+    signs: Signs = field(default_factory=Signs)
+
+
+def _journey(layout: Layout, track: Track) -> Journey:
+    outlines, mover = layout.outlines[track], layout.movers[track]
+    return Journey(layout.lens, track, layout.scene.times, outlines, mover, layout.surfaces)
+
+
+def _members(layout: Layout) -> list[_Member]:
+    members, times = [], layout.scene.times
+    for track in dict.fromkeys([*layout.movers, *layout.resting]):
+        path, sure = np.full((len(times), 3), np.nan), np.ones(len(times), bool)
+        journey = None if track in layout.resting else _journey(layout, track)
+        if journey:
+            values = journey.poses[0]
+            path[journey.start + np.flatnonzero(journey.seen)] = journey.path[journey.seen]
+            sure[journey.start + np.flatnonzero(~journey.whole)] = False
+        else:
+            values = layout.resting[track].figure.model.values[0, 0]
+            path[:] = solids.centers_of(values)
+        members.append(
+            _Member(layout, track, journey, Course(path, sure, np.exp(values[solids.WIDTH])))
+        )
+    walls = [body.rest for body in layout.large if body.track]
+    for member in members:
+        others = [other.course for other in members if other is not member]
+        member.signs = signs_of(member.track, member.course, others, walls, times)
+    return members
+
+
+def _identities(scenes: Sequence[list[_Member]]) -> list[list[_Member]]:
+    """What has one colour and one size in several scenes is one thing."""
+    groups: list[list[_Member]] = []
+    for members in scenes:
+        costs = np.zeros((len(groups), len(members)))
+        for row, group in enumerate(groups):
+            for column, member in enumerate(members):
+                costs[row, column] = (
+                    unlikeness(group[0].track.color, member.track.color) / SAME_COLOR
+                )
+                costs[row, column] += abs(np.log(group[0].course.width / member.course.width))
+        pairs = zip(*linear_sum_assignment(costs.clip(0, 1.2)), strict=True)
+        known = {column: row for row, column in pairs if costs[row, column] < 1.2}
+        for column, member in enumerate(members):
+            if column in known:
+                groups[known[column]].append(member)
+            else:
+                groups.append([member])
+    return groups
+
+
+def _moving(member: _Member, name: str, label: int, targets: Array) -> Estimate:
+    journey = member.journey or _journey(member.layout, member.track)
+    journey.settle(label == AGENT, targets)
+    poses, times = journey.poses, member.layout.scene.times[journey.start :]
+    last, before = len(poses) - 1, max(len(poses) - 6, 0)
+    rate = (journey.path[last] - journey.path[before]) / max(times[last] - times[before], 1e-3)
+    onward = np.tile(poses[last], (len(times) - len(poses), 1))
+    seconds = (times[len(poses) :, None] - times[last]).clip(0, _ONWARD_SECONDS)
+    onward[:, solids.FOOT] += seconds * rate * (1, 0, 1) * (label != AGENT)
+    boxes = [box_of(frame) for frame in solids.build(np.concatenate([poses, onward]))[:, 0]]
+    return Estimate(
+        name,
+        label,
+        "octahedron" if journey.shape == DIAMOND else journey.shape,
+        color_of(member.track),
+        boxes,
+        journey.start,
+        rest=boxes[0],
+        sigmas=np.concatenate([journey.sigmas, np.full((len(onward), 3), 0.3)]),
+        track=member.track,
+        supports=journey.supports + [None] * len(onward),
+        headings=poses[:, solids.YAW] if label == AGENT else None,
+        poor=journey.poor,
+    )
+
+
+def _estimate(member: _Member, label: int, targets: Array) -> Estimate:
+    layout, track = member.layout, member.track
+    name = "agent{}" if label == AGENT else "goal{}"
+    if member.journey or (label == AGENT and track in layout.movers):
+        return _moving(member, name, label, targets)
+    resting = layout.resting[track]
+    box, sigma, poor = resting.finished(layout.lens)
+    shape = resting.figure.model.shape.replace(DIAMOND, "octahedron")
+    return Estimate(
+        name,
+        label,
+        shape,
+        color_of(track),
+        [box],
+        rest=box,
+        sigmas=sigma[None],
+        track=track,
+        supports=[resting.support],
+        poor=poor,
+    )
+
+
+def find_cast(layouts: Sequence[Layout], world: World) -> list[list[Estimate]]:
+    """For each scene, its small things. One that is in several has the same place in each order."""
+    scenes = [_members(layout) for layout in layouts]
+    groups = _identities(scenes)
+    odds = np.array([np.quantile([member.signs.odds for member in own], 0.75) for own in groups])
+    votes = np.array([np.mean([member.track.agent_vote for member in own]) for own in groups])
+    labels: dict[_Member, int] = {}
+    for group, is_agent, own in zip(groups, world.agents_among(odds, votes), odds, strict=True):
+        codes = [label_of(member.track.votes, member.track.plate) for member in group]
+        labels |= dict.fromkeys(group, AGENT if is_agent else int(np.bincount(codes).argmax()))
+        log.info(
+            "colour %s is %s: log odds %.1f, from %s",
+            color_of(group[0].track),
+            "an agent" if is_agent else "an object",
+            own,
+            group[0].signs,
+        )
+    cast = []
+    for members in scenes:
+        goals = [np.nanmedian(m.course.path, axis=0) for m in members if labels[m] != AGENT]
+        ordered = [member for member in labels if member in members]
+        cast.append([_estimate(m, labels[m], np.reshape(goals, (-1, 3))) for m in ordered])
+    return cast

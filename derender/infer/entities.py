@@ -1,0 +1,110 @@
+"""From a fitted scene to the entities of each frame."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from derender.geometry import Box
+from derender.geometry.rotation import Array, as_tuple
+from derender.geometry.similarity import Similarity
+from derender.geometry.visibility import image_extent, visible_pixels
+from derender.propose.estimate import Estimate
+from derender.scene import Scene
+from derender.state import Entity
+from derender.state.labels import AGENT, OBSTACLE
+from derender.state.passes import VISIBLE_SHARE
+
+_CALIBRATION = 0.8  # Makes 90% intervals cover about that share of validation errors.
+_LEAST_SIGMA = 0.3  # Pixels: what is left of an edge's error, however often it is measured.
+
+
+def _row(values: Sequence[Any] | Array, number: int) -> Any:
+    return values[min(number, len(values) - 1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Writer:
+    scene: Scene[Estimate]
+    times: Array
+    frame: Similarity  # From the fit's frame to the state's.
+    camera_doubt: Callable[[Array], Array]  # The sigmas that the camera adds at a point.
+
+    def _is_visible(self, body: Estimate, box: Box, index: int) -> bool:
+        track = body.track
+        if track and body.label <= AGENT:
+            if track.moves or body.label == AGENT or not track.seen[index]:
+                return bool(track.seen[index])
+            if track.detected[index]:
+                return True
+        posed = self.scene.posed(index)
+        opaque = [
+            b for o, b in posed if o is not body and o.label >= OBSTACLE and not o.transparent
+        ]
+        below = (
+            min(box.corners[:, 1].min(), 0) if track is None else 0
+        )  # A slab is under the floor.
+        shown = visible_pixels(self.scene.camera, self.scene.size, box, opaque, below)
+        return bool(shown >= VISIBLE_SHARE * np.prod(self.scene.size))
+
+    def _entity(self, body: Estimate, box: Box, index: int) -> Entity:
+        camera, row, rest = self.scene.camera, index - body.start, dict[str, Any]()
+        if visible := self._is_visible(body, box, index):
+            rest["box2d"] = as_tuple(image_extent(camera, self.scene.size, box.corners), 1)
+        if body.track:
+            rest["score"] = round(min(float(body.track.votes.sum()), 1), 3)
+        if body.headings is not None:
+            rest["heading"] = round(
+                (float(_row(body.headings, row)) + self.frame.degrees + 180) % 360 - 180, 1
+            )
+        if isinstance(support := _row(body.supports, row), Box):
+            support = next(other.name for other in self.scene.bodies if other.rest is support)
+        ends = [
+            n for n in (index - 1, index, index + 1) if 0 <= n < len(self.times) and body.pose(n)
+        ]
+        (first, last), seconds = (
+            (body.pose(n) or box for n in (ends[0], ends[-1])),
+            np.ptp(self.times[ends]),
+        )
+        velocity = self.frame.axes @ (last.center - first.center) / max(seconds, 1e-3)
+        pixel = np.linalg.norm(box.center - camera.position) / camera.fx
+        variance = (_CALIBRATION * _row(body.sigmas, row)) ** 2 + self.camera_doubt(box.center) ** 2
+        sigma = np.sqrt(self.frame.axes**2 @ variance + (_LEAST_SIGMA * pixel * 0.5) ** 2)
+        return Entity.from_box(
+            body.name,
+            body.label,
+            self.frame.carry(box),
+            visible,
+            shape=body.shape,
+            color=body.color,
+            transparent=body.transparent,
+            support=support,
+            velocity=as_tuple(self.frame.scale * velocity, 4),
+            sigma=as_tuple(self.frame.scale * sigma, 5),
+            **rest,
+        )
+
+    def frames(self) -> Iterator[list[Entity]]:
+        """An entity is made again only when something that it depends on has changed."""
+        bodies = sorted(
+            self.scene.bodies, key=lambda b: (b.label != AGENT, max(b.label, AGENT), b.name)
+        )
+        made: dict[Estimate, tuple[object, Entity]] = {}
+        for index in range(self.scene.frame_count):
+            walls = [body.pose(index) for body in bodies if body.label >= OBSTACLE]
+            entities = []
+            for body in bodies:
+                if box := body.pose(index):
+                    poses = [
+                        body.pose(min(max(n, 0), len(self.times) - 1))
+                        for n in (index - 1, index + 1)
+                    ]
+                    flags = body.track and (body.track.seen[index], body.track.detected[index])
+                    key = box, poses, walls, flags
+                    if body not in made or made[body][0] != key:
+                        made[body] = key, self._entity(body, box, index)
+                    entities.append(made[body][1])
+            yield entities

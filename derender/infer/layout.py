@@ -1,0 +1,74 @@
+"""The shape and place of everything in one scene, for one camera."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from derender.fit.lens import Lens
+from derender.fit.problem import Figure
+from derender.geometry.rotation import Array
+from derender.infer.furniture import fit_furniture
+from derender.observe.types import Observations, Track
+from derender.propose import contact
+from derender.propose.estimate import Estimate, first_frames, resolved
+from derender.propose.movers import Mover, fit_movers, usable
+from derender.propose.objects import Resting, fit_resting
+from derender.state.labels import OBSTACLE
+from derender.worlds.generic import World
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    scene: Observations
+    lens: Lens
+    large: list[Estimate]
+    surfaces: list[contact.Surface]
+    resting: dict[Track, Resting]
+    movers: dict[Track, Mover]
+    outlines: dict[Track, Array]  # Of the movers, with what the large things hide marked.
+    figures: list[Figure]  # Those that fit well enough to tell of the camera.
+
+
+def lay_out(scene: Observations, lens: Lens, world: World) -> Layout:
+    priors, camera = world.priors, lens.camera
+    large, figures = fit_furniture(scene, lens, world)
+    walls = [body for body in large if body.track]
+    surfaces = contact.surfaces_of([b.rest for b in large if b.label == OBSTACLE], -world.ground)
+
+    small = [track for track in scene.tracks if not track.is_large]
+    outlines = {
+        track: resolved(track.outlines, first_frames(track), camera, walls)
+        for track in small
+        if track.moves or track.agent_vote > 0.5
+    }
+    outlines = {track: own for track, own in outlines.items() if usable(own).any()}
+    movers = fit_movers(lens, list(outlines), list(outlines.values()), surfaces, priors)
+    still = [track for track in small if not (track.moves and track in outlines)]
+    resting = fit_resting(
+        lens,
+        [resolved(t.outline[None], np.array([t.plate_frame]), camera, walls)[0] for t in still],
+        [
+            [
+                b.rest
+                for b in large
+                if not b.track or (b.track.seen[t.plate_frame] and b.pose(t.plate_frame) is b.rest)
+            ]
+            for t in still
+        ],
+        priors,
+        [track.plate for track in still],
+    )
+    figures += [mover.figure for track, mover in zip(outlines, movers, strict=True) if track.moves]
+    figures += [own.figure for track, own in zip(still, resting, strict=True) if not track.moves]
+    return Layout(
+        scene,
+        lens,
+        large,
+        surfaces,
+        dict(zip(still, resting, strict=True)),
+        dict(zip(outlines, movers, strict=True)),
+        outlines,
+        figures,
+    )

@@ -1,0 +1,166 @@
+"""The whole fit: from the observations of a video's scenes to cameras and entities."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from derender.fit.lens import HEADING, HEIGHT
+from derender.geometry import Camera
+from derender.geometry.camera import PartialCamera
+from derender.geometry.rotation import Array, as_tuple, euler_from_matrix, matrix_from_quaternion
+from derender.geometry.similarity import Similarity
+from derender.infer.cast import find_cast
+from derender.infer.doubts import doubts
+from derender.infer.entities import Writer
+from derender.infer.layout import lay_out
+from derender.infer.presence import with_presence
+from derender.infer.viewpoint import Viewpoint, WorldName, find_viewpoint
+from derender.observe.color import differs
+from derender.observe.patch import thumbnail
+from derender.observe.types import Observations
+from derender.propose.estimate import Estimate
+from derender.scene import Scene
+from derender.state import Entity
+
+log = logging.getLogger(__name__)
+
+_ESTIMATED_SCALE = 0.04  # The share by which an estimated camera's distances are uncertain.
+_SAME_PICTURE = 0.06  # The share of the room's pixels that may differ, shadows for instance.
+
+
+@dataclass(frozen=True, eq=False)
+class Inferred:
+    """One scene, in the state's frame."""
+
+    start: int
+    camera: Camera
+    world: str | None
+    entities: list[list[Entity]]
+    warnings: list[str]
+
+    def with_boxes(self, change: Callable[[Array], Array]) -> Inferred:
+        """With each entity's `box2d` changed."""
+
+        def changed(entity: Entity) -> Entity:
+            box = entity.box2d and as_tuple(change(np.array(entity.box2d)), 1)
+            return entity.model_copy(update={"box2d": box})
+
+        return replace(self, entities=[list(map(changed, frame)) for frame in self.entities])
+
+
+def _same_room(a: Observations, b: Observations) -> bool:
+    free = thumbnail((a.room.blocked | b.room.blocked).view(np.uint8)) == 0
+    first, second = (cv2.blur(thumbnail(scene.room.image), (3, 3)) for scene in (a, b))
+    return bool(differs(first, second, 20)[free].sum() < _SAME_PICTURE * max(free.sum(), 1))
+
+
+def _by_camera(scenes: Sequence[Observations]) -> list[list[Observations]]:
+    groups: list[list[Observations]] = []
+    for scene in scenes:
+        if group := next((own for own in groups if _same_room(own[0], scene)), None):
+            group.append(scene)
+        else:
+            groups.append([scene])
+    return groups
+
+
+def _state_frame(
+    scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Estimate]
+) -> Similarity:
+    """What is known of the camera is kept, and the world's conventions give the rest."""
+    lens, world, known = viewpoint.lens, viewpoint.world, viewpoint.known
+    turn = 0.0
+    if known.rotation:
+        turn = euler_from_matrix(matrix_from_quaternion(known.rotation))[1] - lens.values[HEADING]
+    if known.position:
+        x, y, z = known.position
+        return Similarity(
+            turn, (y - world.ground) / lens.camera.position[1], np.array([x, world.ground, z])
+        )
+    frame = Similarity(turn, 1 / world.oversize(bodies), np.zeros(3))
+    carried = [replace(body, rest=frame.carry(body.rest)) for body in bodies]
+    x, z = world.origin(scene, frame.carry_camera(lens.camera), carried)
+    return replace(frame, shift=np.array([x, world.ground, z]))
+
+
+def _camera_doubt(viewpoint: Viewpoint) -> Callable[[Array], Array]:
+    """How far a point moves as the camera does within its errors, if its pixel and height stay."""
+    lens, camera = viewpoint.lens, viewpoint.lens.camera
+    if viewpoint.source != "estimate":
+        return lambda _: np.zeros(3)
+    others = np.arange(7) != HEIGHT
+    variances, ways = np.linalg.eigh(viewpoint.covariance * np.outer(others, others))
+    matrices = lens.projection(lens.values + 0.01 * (ways * np.sqrt(variances.clip(0))).T)
+    inverses = np.linalg.inv(matrices[..., :3])
+    scale = 0 if viewpoint.known.position else _ESTIMATED_SCALE
+
+    def doubt(point: Array) -> Array:
+        way = point - camera.position
+        rays = inverses @ np.append(camera.project(point), 1)
+        fall = min(way[1], -0.05 * np.linalg.norm(way))  # Near the horizon, size gives the depth.
+        depth = camera.to_camera(point)[2]
+        across = rays * depth - way
+        moves = 100 * (across - way * across[:, 1:2] / fall)
+        return np.sqrt((moves**2).sum(axis=0) + (scale * np.linalg.norm(way)) ** 2)
+
+    return doubt
+
+
+def _with_one_camera(
+    scenes: list[Observations], given: PartialCamera, rigs: bool, name: WorldName
+) -> Iterator[Inferred]:
+    main = max(scenes, key=lambda scene: (len(scene.tracks), len(scene.times)))
+    viewpoint = find_viewpoint(main, given, rigs, name)
+    lens, world = viewpoint.lens, viewpoint.world
+    layouts = [
+        (scene is main and viewpoint.layout) or lay_out(scene, lens, world) for scene in scenes
+    ]
+    casts = [
+        small + own.large for small, own in zip(find_cast(layouts, world), layouts, strict=True)
+    ]
+    frame = _state_frame(main, viewpoint, casts[scenes.index(main)])
+    camera = frame.carry_camera(lens.camera).model_copy(
+        update=viewpoint.known.given | {"source": viewpoint.source}
+    )
+    log.info(
+        "the camera (%s) is %.2f m high, at %s degrees, with fx %.0f; the world is %s",
+        viewpoint.source,
+        camera.position[1],
+        camera.euler.round(1),
+        camera.fx,
+        world.name,
+    )
+    for scene, bodies in zip(scenes, casts, strict=True):
+        named = [replace(b, name=own) for b, own in zip(bodies, world.names(bodies), strict=True)]
+        named = with_presence(named, lens.camera, scene.size, scene.times)
+        for body in named:
+            log.info(
+                "%s: a %s of %s m%s",
+                body.name,
+                body.shape,
+                (frame.scale * body.rest.size).round(2),
+                ", which moves" * (len(set(body.poses) - {None}) > 1),
+            )
+        fitted = Scene(lens.camera, scene.size, named, len(scene.times))
+        entities = list(Writer(fitted, scene.times, frame, _camera_doubt(viewpoint)).frames())
+        yield Inferred(
+            scene.start, camera, world.name, entities, list(doubts(scene, viewpoint, named))
+        )
+
+
+def infer(
+    scenes: Sequence[Observations],
+    given: PartialCamera,
+    rigs: bool = True,
+    world: WorldName = "auto",
+) -> list[Inferred]:
+    """Scenes whose rooms look the same share a camera. With `rigs`, AGENT's are tried first."""
+    found = [
+        own for group in _by_camera(scenes) for own in _with_one_camera(group, given, rigs, world)
+    ]
+    return sorted(found, key=lambda own: own.start)

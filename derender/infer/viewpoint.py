@@ -1,0 +1,120 @@
+"""The camera and the world of a scene: given, a rig that the picture bears out, or estimated."""
+
+from __future__ import annotations
+
+import logging
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from derender.fit.lens import ANGLES, CX, CY, FOCAL, HEADING, HEIGHT, PITCH, ROLL, Lens
+from derender.fit.problem import fit_together
+from derender.geometry import Camera
+from derender.geometry.camera import PartialCamera
+from derender.geometry.rigs import PIT_CAMERA_LIFT, PIT_GROUND, RIGS, Rig
+from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_quaternion
+from derender.infer.calibration import calibrate, open_lens, segments_of
+from derender.infer.layout import Layout, lay_out
+from derender.observe.types import Observations
+from derender.propose.structures import off_square
+from derender.propose.views import at_usual_scale, views_by_lines
+from derender.worlds.agent.signs import has_pits, looks_like_agent, possible_rig
+from derender.worlds.agent.world import AgentWorld
+from derender.worlds.generic import World
+
+log = logging.getLogger(__name__)
+
+WorldName = Literal["auto", "agent", "generic"]
+# How far a camera is let stray from a rig to test it, and the most by which it may prefer to.
+_RIG_SPREADS = np.array([0, 1.0, 1.5, 0.7, 0.04, 0, 0])
+_RIG_TOLERANCE = np.array([9, 0.15, 0.3, 0.15, 0.015, 9, 9])
+_RIG_GAIN = 12.0  # A lower cost than the rig's, by more than this, overrules it.
+_ROOM_LINES = -15.0  # Lines that cost less than this give the room's heading.
+
+
+@dataclass(frozen=True, eq=False)
+class Viewpoint:
+    lens: Lens
+    world: World
+    source: str
+    known: PartialCamera  # What is given, or is the rig's: the state's frame keeps to it.
+    covariance: Array  # Of the lens.
+    layout: Layout | None = None  # One already made with this lens.
+
+
+def _by_rig(scene: Observations, rig: Rig, name: WorldName) -> Viewpoint | None:
+    camera = rig.camera(scene.size)
+    world = World() if name == "generic" else AgentWorld(rig.ground, camera.position[::2])
+    lens, lines = Lens.of(camera, world.ground), segments_of(scene)
+    layout = lay_out(scene, lens, world)
+    held = fit_together(lens, layout.figures, lines, [0])
+    free = fit_together(
+        replace(lens, spreads=_RIG_SPREADS), layout.figures, lines, (0.1, 0.03, 0, 0)
+    )
+    change, gain = free.lens.values - lens.values, held.cost - free.cost
+    log.info("rig %s: turning by %s degrees gains %.0f", rig.name, change[ANGLES].round(2), gain)
+    # A pit's rig sees the wall's foot where another does when it is tipped by a degree.
+    unlikely = bool(rig.ground) != has_pits(scene)
+    if gain > _RIG_GAIN / (1 + 3 * unlikely) and (np.abs(change) > _RIG_TOLERANCE).any():
+        return None
+    return Viewpoint(
+        lens, world, f"rig:{rig.name}", PartialCamera.of(camera), np.zeros((7, 7)), layout
+    )
+
+
+def _known_lens(size: tuple[int, int], given: PartialCamera) -> Lens:
+    lens, focal = open_lens(size), given.fx or given.fy
+    if focal:
+        lens = replace(lens.pinned([FOCAL], math.log(focal)), aspect=(given.fy or focal) / focal)
+    for which, value in ((CX, given.cx), (CY, given.cy)):
+        lens = lens if value is None else lens.pinned([which], value)
+    if given.rotation:
+        pitch, _, roll = euler_from_matrix(matrix_from_quaternion(given.rotation))
+        lens = lens.pinned([PITCH, ROLL], (pitch, roll))
+    return lens
+
+
+def _ground_under(scene: Observations, lens: Lens, height: float) -> float:
+    """The floor, or the top of a pit's slabs: whichever gives AGENT's things their usual size."""
+    if height < PIT_GROUND + 0.5:
+        return 0.0
+    if all(track.is_large for track in scene.tracks):
+        return PIT_GROUND * (has_pits(scene) and height > PIT_CAMERA_LIFT + 0.9)
+    above = at_usual_scale(lens, scene.tracks).values[HEIGHT]
+    return min((0.0, PIT_GROUND), key=lambda ground: abs(math.log(height - ground) - above))
+
+
+def _as_given(scene: Observations, camera: Camera, is_agent: bool) -> Viewpoint:
+    lens, world = Lens.of(camera), World()
+    if is_agent:
+        world = AgentWorld(_ground_under(scene, lens, camera.position[1]), camera.position[::2])
+        lens = Lens.of(camera, world.ground)
+    else:
+        lens = at_usual_scale(lens, scene.tracks)
+    # The user's axes need not be the room's.
+    turning = replace(lens, spreads=1000 * np.eye(7)[HEADING])
+    for cost, view in (
+        views_by_lines(turning, segments_of(scene), ())[:1] if len(scene.lines.ends) else ()
+    ):
+        turn = off_square(view.values[HEADING] - lens.values[HEADING])
+        if cost < _ROOM_LINES and abs(turn) > 1.5:
+            lens = lens.at(HEADING, lens.values[HEADING] + turn)
+    return Viewpoint(lens, world, "given", PartialCamera.of(camera), np.zeros((7, 7)))
+
+
+def find_viewpoint(
+    scene: Observations, given: PartialCamera, rigs: bool, name: WorldName
+) -> Viewpoint:
+    is_agent = name == "agent" or (name == "auto" and looks_like_agent(scene))
+    if camera := given.whole():
+        is_rig = any(given.agrees(rig.camera(scene.size)) for rig in RIGS.values())
+        return _as_given(scene, camera, is_agent or (name == "auto" and is_rig))
+    rig = possible_rig(scene) if rigs else None
+    if rig and given.agrees(rig.camera(scene.size)) and (viewpoint := _by_rig(scene, rig, name)):
+        return viewpoint
+    world = AgentWorld(PIT_GROUND * has_pits(scene)) if is_agent else World()
+    joint = calibrate(scene, _known_lens(scene.size, given), world)
+    lens = at_usual_scale(joint.lens, scene.tracks) if not is_agent else joint.lens
+    return Viewpoint(lens, world, "estimate", given, joint.covariance)

@@ -1,0 +1,139 @@
+"""Telling a thing from its surroundings by colour."""
+
+from __future__ import annotations
+
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from derender.geometry.rotation import Array
+
+SAME_COLOR = 0.1  # A distance between chromaticities.
+SAME_PAINT = 0.17  # The same, between faces of which one has a sheen.
+_ONES = np.ones((3, 1), np.float32)
+_DARK = 24  # Added to R + G + B, so that noise in black pixels is not read as colour.
+_BINS = (56, 50, 12)  # Of the two chromaticities and of lightness.
+_LOWEST, _BIN = np.array([-0.7, -0.81, 3.15]), np.array([0.025, 0.025, 0.3])
+_SHADES = np.exp(-(np.subtract.outer(*[np.arange(_BINS[2])] * 2) ** 2) / 0.7)
+_SHADES = (0.85 * _SHADES / _SHADES.sum(axis=1, keepdims=True) + 0.15 / _BINS[2]).astype(np.float32)
+
+
+def _chromaticities(rgb: ArrayLike) -> tuple[Array, Array]:
+    values = np.asarray(rgb)
+    red, green, blue = (values[..., channel].astype(np.float32) for channel in range(3))
+    yellow = red + green
+    scale = 1 / (yellow + blue + _DARK)
+    return (red - green) * scale * 0.5**0.5, (yellow - 2 * blue) * scale * 6**-0.5
+
+
+def chromaticity(rgb: ArrayLike) -> Array:
+    """(..., 2), which shade and shadow leave nearly alone. Grey is 0; pure red is 0.75 from it."""
+    return np.stack(_chromaticities(rgb), axis=-1)
+
+
+def lightness(rgb: ArrayLike) -> Array:
+    """Logarithmic, so that a shadow is the same step on any floor."""
+    return np.log(np.asarray(rgb, np.float32) @ _ONES + _DARK)[..., 0]
+
+
+def color_distance(a: ArrayLike, b: ArrayLike) -> Array:
+    (x, y), (u, v) = _chromaticities(a), _chromaticities(b)
+    return np.sqrt((x - u) ** 2 + (y - v) ** 2)
+
+
+def unlikeness(a: ArrayLike, b: ArrayLike) -> Array:
+    """As `color_distance`, but black is not white."""
+    return np.hypot(color_distance(a, b), 0.1 * (lightness(a) - lightness(b)))
+
+
+def differs(a: Array, b: Array, threshold: int) -> Array:
+    """The pixels of two uint8 images where any channel differs by more than `threshold`."""
+    return cv2.inRange(cv2.absdiff(a, b), (0, 0, 0), (threshold,) * 3) == 0
+
+
+def grow(mask: Array, pixels: int) -> Array:
+    """Dilate a boolean mask; or with negative `pixels`, erode it."""
+    kernel = np.ones((2 * abs(pixels) + 1,) * 2, np.uint8)
+    return (cv2.dilate if pixels > 0 else cv2.erode)(mask.astype(np.uint8), kernel) > 0
+
+
+@cache
+def _tables() -> tuple[Array, Array]:
+    """The cell of each colour of six bits a channel; and each cell's hue, as a complex number."""
+    rgb = np.indices((64,) * 3, np.float32).reshape(3, -1).T * 4 + 1.5
+    bins = (np.column_stack([chromaticity(rgb), lightness(rgb)]) - _LOWEST) / _BIN
+    x, y, _ = np.indices(_BINS).reshape(3, -1)
+    cells = np.ravel_multi_index(tuple(bins.astype(int).T), _BINS, "clip")
+    return cells.astype(np.int32), (x + 1j * y).astype(np.complex64)
+
+
+def cells_of(image: Array) -> Array:
+    """Each pixel's cell in a palette."""
+    coarse = (image >> 2).astype(np.int32)
+    return _tables()[0].take(coarse[..., 0] << 12 | coarse[..., 1] << 6 | coarse[..., 2])
+
+
+def same_hue(cells: Array, others: Array) -> Array:
+    """Whether one may be the other in shadow."""
+    hues = _tables()[1]
+    return np.abs(hues.take(cells) - hues.take(others)) < 1.5
+
+
+def palette_of(cells: Array) -> Array:
+    """The probability of each cell, given some pixels. Other shades and near hues get a little."""
+    counts = np.bincount(cells.ravel(), minlength=np.prod(_BINS)).astype(np.float32)
+    counts = (counts.reshape(-1, _BINS[2]) @ _SHADES).reshape(_BINS) / max(cells.size, 1)
+    tail = cv2.GaussianBlur(counts.mean(axis=2), (0, 0), 3.0)[..., None]
+    return (0.93 * cv2.GaussianBlur(counts, (5, 5), 0.7) + 0.07 * tail).ravel() + 1e-6
+
+
+def body_pixels(pixels: Array) -> Array:
+    """Colours (n, 3) of a thing, less the white and black of any eyes and highlights."""
+    hues = chromaticity(pixels)
+    usual = np.median(hues, axis=0)
+    plain = np.linalg.norm(hues - usual, axis=1) > SAME_COLOR
+    plain &= np.linalg.norm(hues, axis=1) < 0.65 * np.linalg.norm(usual)
+    return pixels[~plain] if plain.mean() < 0.45 else pixels
+
+
+def core_of(mask: Array) -> tuple[Array, int]:
+    """The part of a boolean mask that is surely inside, and by how many pixels it may be off."""
+    slack = max(round(np.sqrt(np.count_nonzero(mask)) * 0.04), 1)
+    core = grow(mask, -slack)
+    return core if core.sum() > 0.2 * mask.sum() else mask, slack
+
+
+def _own_palette(pixels: Array, around: Array) -> Array:
+    """Of a mask's colours (n, 3), less any that are more the surroundings': masks overshoot."""
+    cells = cells_of(body_pixels(pixels[:: len(pixels) // 4000 + 1]))
+    palette = palette_of(cells)
+    foreign = around.take(cells) > 1.5 * palette.take(cells)
+    return palette_of(cells[~foreign]) if 0.02 < foreign.mean() < 0.5 else palette
+
+
+def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> tuple[Array, Array]:
+    """Move a soft mask's border to where the colours change; it stays where they do not.
+
+    The mask is a prior, and the colours inside it and around it give the likelihood. What is
+    neither inside the mask nor joined to it is left out. With `roams`, a hue that is the thing's
+    alone is followed however far it goes. Also returns the thing's palette.
+    """
+    core, slack = core_of((mask > 0.5) & ~blocked)
+    around, cells = ~grow(mask > 0.3, slack + 1) & ~blocked, cells_of(image)
+    if core.sum() < 4 or around.sum() < 16:
+        return mask, palette_of(cells[mask >= mask.max() / 2])
+    outside = palette_of(cells[around])
+    inside = _own_palette(image[core], outside)
+    if roams:
+        akin = color_distance(image[around], np.median(image[core], axis=0)) < SAME_COLOR
+        outside = palette_of(cells[around][~akin]) if 0.01 < akin.mean() < 0.3 else outside
+    evidence = np.log((inside + 2e-5) / (outside + 3e-5)).clip(-5, 5)
+    prior = cv2.GaussianBlur(mask, (0, 0), slack).clip(0.04, 0.95)
+    odds = cv2.GaussianBlur(evidence.astype(np.float32).take(cells), (0, 0), 0.6)
+    sharp = 1 / (1 + np.exp(-odds) * (1 - prior) / prior)
+    count, parts = cv2.connectedComponents((sharp > 0.5).astype(np.uint8))
+    joined = np.bincount(parts[core], minlength=count) > 0.02 * core.sum()
+    joined[0] = False
+    return sharp * grow(joined[parts], 1) if joined.any() else mask, inside

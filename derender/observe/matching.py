@@ -1,0 +1,158 @@
+"""Which detections of a keyframe are which of the things seen so far."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.sparse.csgraph import connected_components
+
+from derender.geometry.rotation import Array
+from derender.observe.color import SAME_COLOR, SAME_PAINT, color_distance, grow, unlikeness
+from derender.observe.patch import Patch
+from derender.observe.things import Instance, Keyframe, Thing
+from derender.state.labels import AGENT, OBSTACLE
+
+_LEAST_OVERLAP = 0.3  # IoU with where a thing was followed to; twice this, whatever the colour.
+_PART = 0.6  # The share of a detection that must be inside a thing to be a piece of it.
+_LEAST_NEW_SCORE = 0.5
+_FLOOR_COLOR = 0.035
+_GROUND_SHARE = 0.06  # Of the picture: what is larger, and looks like the floor, is the floor.
+
+
+@dataclass
+class Matching:
+    known: dict[Thing, list[Instance]] = field(default_factory=dict)
+    #: Things whose detection also covers another, so that its mask says little of either.
+    merged: set[Thing] = field(default_factory=set)
+    new: list[list[Instance]] = field(default_factory=list)
+
+
+def floor_color(thumbnail: Array) -> Array:
+    return np.median(thumbnail[len(thumbnail) // 2 :: 2, ::2].reshape(-1, 3), axis=0)
+
+
+def is_floorlike(color: Array, floor: Array) -> bool:
+    return bool(color_distance(color, floor) < _FLOOR_COLOR)
+
+
+def is_ground(instance: Instance, key: Keyframe) -> bool:
+    """A slab beside a pit, or the floor taken for one. It runs out of the picture."""
+    box, whole = instance.patch.box, key.grid.window
+    return bool(
+        instance.is_large
+        and instance.patch.area > _GROUND_SHARE * whole[2:].prod()
+        and (np.abs(box - whole) < 0.03 * whole[2]).any()
+        and unlikeness(instance.color, floor_color(key.thumbnail)) < _FLOOR_COLOR
+    )
+
+
+def _pairs(merits: Array) -> Iterator[tuple[int, int]]:
+    best = zip(*linear_sum_assignment(merits.clip(0), maximize=True), strict=True)
+    return ((row, column) for row, column in best if merits[row, column] > 0)
+
+
+def _return_merit(thing: Thing, instance: Instance, index: int, fps: float) -> float:
+    """How like a thing that was lost a detection is; positive if it may be the same."""
+    patch, last = instance.patch, thing.place
+    frames = index - last.index
+    # It may have gone on as it was going, or stopped.
+    ahead = thing.course * frames
+    offset = patch.middle - last.patch.middle
+    share = np.clip(offset @ ahead / (ahead @ ahead + 1e-6), 0, 1.5)
+    miss = float(np.hypot(*(offset - share * ahead)))
+    span = max(own[0].patch.span for own in thing.sightings.values())
+    far = miss / (span + 0.3 * float(np.hypot(*ahead)))
+    unlike = float(unlikeness(thing.color, instance.color)) / SAME_COLOR
+    if thing.is_large or instance.is_large:
+        recent = frames < fps or far < 0.5
+        return (1 - unlike - 0.3 * far - 0.4 * (thing.is_large != instance.is_large)) * recent
+    grown = max(np.log(patch.span / span) - 0.3, 0)
+    return 1.2 + 1.3 * np.exp(-(far**2)) - unlike - 0.1 * min(far, 4) - 2 * grown
+
+
+def _touching(instances: list[Instance], key: Keyframe) -> Iterator[list[Instance]]:
+    """A door's three pieces, or a ramp's two, are one thing."""
+    if not instances:
+        return
+    near = np.array([grow(one.patch.covers(key.grid), 1).ravel() for one in instances], np.float32)
+    colors = np.array([one.color for one in instances])
+    obstacle = np.array([one.label == OBSTACLE and not is_ground(one, key) for one in instances])
+    linked = (near @ near.T > 0) & (unlikeness(colors[:, None], colors) < SAME_PAINT)
+    count, groups = connected_components(linked & obstacle & obstacle[:, None])
+    for group in range(count):
+        yield [one for one, own in zip(instances, groups, strict=True) if own == group]
+
+
+def _is_another(one: Instance, host: Patch, color: Array, large: bool) -> bool:
+    """Whether a detection inside a thing's mask is a small thing on it or before it."""
+    share = one.patch.area / host.area
+    if large:
+        return bool(one.votes[AGENT:].sum() < 0.3 * one.votes.sum() and share < 0.5)
+    unlike = unlikeness(color, one.color) > 1.5 * SAME_COLOR
+    return bool(unlike and one.votes.sum() > 0.9 and 0.2 < share < 0.8)
+
+
+def _without_twins(instances: list[Instance]) -> list[Instance]:
+    """A small thing's part, such as an eye, may be detected beside the whole."""
+    kept: list[Instance] = []
+    for one in sorted(instances, key=lambda one: -one.patch.area * one.votes.sum() ** 4):
+        rivals = (o for o in kept if o.label != OBSTACLE or not one.is_large)
+        if not any(
+            other.patch.shared(one.patch) > _PART * one.patch.area
+            and not _is_another(one, other.patch, other.color, other.is_large)
+            and (not other.is_large or unlikeness(other.color, one.color) < SAME_COLOR)
+            for other in rivals
+        ):
+            kept.append(one)
+    return kept
+
+
+def match(
+    things: Sequence[Thing], instances: list[Instance], key: Keyframe, fps: float
+) -> Matching:
+    """By place first; then things that were lost, by colour and course. The rest are new."""
+    result, shown = Matching(), [thing for thing in things if not thing.place.lost]
+    shape = len(shown), len(instances)
+    shared = np.reshape([[t.place.patch.shared(i.patch) for i in instances] for t in shown], shape)
+    unlike = np.reshape([[unlikeness(t.color, i.color) for i in instances] for t in shown], shape)
+    areas = np.array([one.patch.area for one in instances])
+    own_areas = np.array([thing.place.patch.area for thing in shown])[:, None]
+    overlap, alike = shared / (own_areas + areas - shared), unlike < 1.5 * SAME_COLOR
+    small = np.array([not thing.is_large for thing in shown], bool)
+    spare = set(range(len(instances)))
+    least = np.where(alike, _LEAST_OVERLAP, np.where(small[:, None], 2 * _LEAST_OVERLAP, 1))
+    for row, column in _pairs(overlap - least):
+        result.known[shown[row]] = [instances[column]]
+        spare.remove(column)
+        if small[row] and (small & (shared[:, column] > _PART * own_areas[:, 0])).sum() > 1:
+            result.merged.add(shown[row])
+    for column in sorted(spare):
+        inside = (shared[:, column] > _PART * areas[column]) & (alike[:, column] | small)
+        inside |= (shared[:, column] > _PART * own_areas[:, 0]) & alike[:, column]
+        walls = ~small & alike[:, column] & (shared[:, column] > 0)
+        inside |= walls & (shared[walls, column].sum() > _PART * areas[column])
+        inside &= np.array(
+            [not _is_another(instances[column], t.place.patch, t.color, t.is_large) for t in shown],
+            bool,
+        )
+        if inside.any():
+            spare.remove(column)
+            thing = shown[(shared[:, column] * inside).argmax()]
+            if thing.is_large or thing not in result.known:
+                result.known.setdefault(thing, []).append(instances[column])
+    rest = _without_twins([instances[column] for column in sorted(spare)])
+    adrift = [
+        thing
+        for thing in things
+        if thing not in result.known
+        and (thing.place.lost or thing.place.index > next(reversed(thing.sightings)).index)
+    ]
+    merits = [[_return_merit(thing, one, key.index, fps) for one in rest] for thing in adrift]
+    found = dict(_pairs(np.reshape(merits, (len(adrift), len(rest)))))
+    result.known |= {adrift[row]: [rest[column]] for row, column in found.items()}
+    rest = [one for column, one in enumerate(rest) if column not in found.values()]
+    result.new = list(_touching([one for one in rest if one.votes.sum() > _LEAST_NEW_SCORE], key))
+    return result

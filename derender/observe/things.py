@@ -1,0 +1,137 @@
+"""What the tracker keeps while it watches: keyframes, and each thing's state so far."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.models.detections import Detections
+from derender.observe.color import sharpen
+from derender.observe.eyes import Eyes
+from derender.observe.patch import Grid, Patch
+from derender.state.labels import AGENT
+
+_CELLS_ACROSS = 44  # A thing is followed at a resolution that makes it at least this wide.
+
+
+def step_for(area: float) -> int:
+    """The side, in pixels, of the cells in which a thing of this area is followed."""
+    return max(int(area**0.5 / _CELLS_ACROSS), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """One detection."""
+
+    patch: Patch
+    votes: Array
+    color: Array
+
+    @property
+    def label(self) -> int:
+        return int(self.votes.argmax()) + 1
+
+    @property
+    def is_large(self) -> bool:
+        return self.label > AGENT
+
+
+def instances_of(found: Detections, image: Array) -> list[Instance]:
+    instances = []
+    for window, grid, votes in zip(found.windows, found.grids, found.probabilities, strict=True):
+        cells = np.argwhere(grid >= 0.85 * grid.max())[:, ::-1]
+        pixels = window[:2] + (cells + 0.5) / len(grid) * (window[2:] - window[:2])
+        x, y = pixels.clip(0, np.array(image.shape[1::-1]) - 1).astype(int).T
+        if grid.max() > 0.5:
+            instances.append(
+                Instance(Patch.of(window, grid), votes, np.median(image[y, x], axis=0))
+            )
+    return instances
+
+
+def joined(instances: list[Instance], grid: Grid) -> Array:
+    return np.sum([instance.patch.onto(grid) for instance in instances], axis=0).clip(0, 1)
+
+
+def refined(instances: list[Instance], image: Array) -> tuple[Patch, Array]:
+    """The patch that some instances make together, moved to where colours change; its palette."""
+    boxes = np.array([instance.patch.box for instance in instances])
+    box = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
+    area = sum(instance.patch.area for instance in instances)
+    grid = Grid.around(box, 0.4 * area**0.5 + 4, image.shape[1::-1], step_for(area))
+    crop, mask = grid.take(image), joined(instances, grid)
+    sharp, palette = sharpen(crop, mask, np.zeros(mask.shape, bool))
+    return Patch(grid, sharp if sharp.max() > 0.5 else mask), palette
+
+
+@dataclass(frozen=True, eq=False)
+class Keyframe:
+    index: int
+    thumbnail: Array
+    grid: Grid  # Of the thumbnail.
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    """A thing in one frame."""
+
+    outline: Array
+    eyes: Eyes
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Where a thing was last measured, and the thumbnail of that frame."""
+
+    patch: Patch
+    index: int
+    thumbnail: Array
+    grid: Grid
+    velocity: Array  # Pixels a frame.
+    lost: bool = False  # It was looked for here, and not found.
+
+    @cached_property
+    def footprint(self) -> Array:
+        return self.patch.covers(self.grid)
+
+    def drift(self, index: int) -> Array:
+        """How far it has gone by another frame. One that was not measured for a while stood."""
+        frames = index - self.index
+        return self.velocity * frames * (abs(frames) <= 3 and not self.lost)
+
+
+@dataclass(eq=False)
+class Thing:
+    place: Place
+    palette: Array
+    color: Array
+    is_large: bool = False
+    is_ground: bool = False  # A piece of the floor, which is not followed.
+    imprint: Patch | None = None  # Where the last keyframe shows it.
+    course: Array = field(default_factory=lambda: np.zeros(2))  # Its velocity when last whole.
+    #: By frame; each holds until the next. None is out of sight.
+    glimpses: dict[int, Glimpse | None] = field(default_factory=dict)
+    sightings: dict[Keyframe, list[Instance]] = field(default_factory=dict)
+
+    @property
+    def votes(self) -> Array:
+        each = [np.mean([one.votes for one in own], axis=0) for own in self.sightings.values()]
+        return np.mean(each, axis=0)
+
+    @property
+    def span(self) -> float:
+        """In pixels: the most that it has lately been detected with."""
+        return max(
+            own[0].patch.span for own in itertools.islice(reversed(self.sightings.values()), 2)
+        )
+
+    def sight(self, key: Keyframe, instances: list[Instance]) -> None:
+        self.sightings[key] = instances
+        recent = list(self.sightings.values())[-15:]
+        self.color = np.median([own[0].color for own in recent], axis=0)
+        votes = np.sum([own[0].votes for own in recent], axis=0)
+        self.is_large = bool(votes[AGENT:].sum() > votes[:AGENT].sum())

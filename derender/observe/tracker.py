@@ -1,0 +1,185 @@
+"""Watching one scene: the segmenter sees some keyframes, and things are followed between them."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.models.detections import Segmenter
+from derender.observe.color import cells_of, differs, grow, palette_of
+from derender.observe.follow import Moment, Reference, follow, glimpse
+from derender.observe.matching import is_ground, match
+from derender.observe.patch import Grid, Patch, thumbnail
+from derender.observe.things import Instance, Keyframe, Place, Thing, instances_of, refined
+
+MAX_THINGS = 60  # Followed at once. More are passed over.
+_KEPT_BYTES = 100e6  # Of recent frames, through which a new thing is followed back.
+
+
+@dataclass(frozen=True)
+class Watching:
+    keyframe_seconds: float = 0.7  # Between keyframes, while the picture changes.
+    urgent_seconds: float = 0.15  # The same, after a change that no known thing explains.
+    change: int = 10  # Grey levels, after a blur; codecs' noise stays under it.
+    least_score: float = 0.35  # Lenient, because things that flicker are dropped later.
+    agreement: float = 0.7  # The IoU with its detection that a followed thing must keep.
+
+
+class Tracker:
+    """Give it a scene's frames in order, then `finish`. Frames count from the scene's first."""
+
+    def __init__(
+        self, size: tuple[int, int], fps: float, segmenter: Segmenter, options: Watching
+    ) -> None:
+        self.size, self.fps, self.segmenter, self.options = size, fps, segmenter, options
+        self.things: list[Thing] = []
+        self.keyframes: list[Keyframe] = []
+        self.times: list[float] = []
+        self._recent: deque[Moment] = deque(maxlen=max(int(_KEPT_BYTES / 3 / np.prod(size)), 8))
+        self._due = -np.inf  # When the next keyframe is.
+        self._keyed_at = -np.inf
+
+    def _shown(self) -> dict[Thing, Place]:
+        return {thing: thing.place for thing in self.things if not thing.place.lost}
+
+    def see(self, time: float, image: Array) -> None:
+        index, small = len(self.times), thumbnail(image)
+        self.times.append(time)
+        self._latest = moment = Moment(index, image, small, self._shown())
+        smooth = cv2.blur(small, (2, 2))
+        if not index:
+            self._grid, self._kept = Grid.over(small, self.size), smooth
+            self._busy_until = np.full(small.shape[:2], -np.inf)
+        elif differs(smooth, self._kept, self.options.change).any():
+            strong = differs(smooth, self._kept, 2 * self.options.change)
+            self._kept = smooth
+            claimed, doubt = self._follow_all(moment)
+            onset = strong & (self._busy_until < time) & ~grow(claimed, 6)
+            self._busy_until[grow(strong, 12)] = time + 1.0
+            urgent = doubt or np.count_nonzero(onset) >= 6
+            pause = self.options.urgent_seconds if urgent else self.options.keyframe_seconds
+            self._due = min(self._due, self._keyed_at + min(pause, self.options.keyframe_seconds))
+            self._recent.append(moment)
+        if time >= self._due:
+            self._segment(moment)
+
+    def finish(self) -> None:
+        if self._due < np.inf:
+            self._segment(self._latest)
+
+    def _is_stirred(self, thing: Thing, place: Place, moment: Moment, claimed: Array) -> bool:
+        """Whether its part of the picture has changed, other than by what moves in front of it."""
+        zone = grow(place.footprint, 1)
+        if thing.is_large:
+            zone &= ~grow(place.footprint, -1) | place.lost
+        changed = differs(moment.thumbnail, place.thumbnail, self.options.change + 4) & zone
+        if not place.drift(moment.index).any():
+            changed &= ~grow(claimed, 3 if thing.is_large else 1)
+        least = max(0.04 * np.count_nonzero(zone), 4) if thing.is_large or place.lost else 2
+        return bool(np.count_nonzero(changed) >= least)
+
+    def _moved(self, last: Place, patch: Patch, moment: Moment) -> Place:
+        frames = np.clip(moment.index - last.index, -3, 3) or 1
+        shift = patch.middle - last.patch.middle
+        velocity = shift / frames * (not last.lost)
+        return Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
+
+    def _follow_all(self, moment: Moment) -> tuple[Array, bool]:
+        """The thumbnail's pixels that things which stirred cover, and whether any is in doubt."""
+        claimed, doubt, found = np.zeros(moment.thumbnail.shape[:2], bool), False, []
+        for thing in sorted(self.things, key=lambda thing: -np.hypot(*thing.place.velocity)):
+            last = thing.place
+            if thing.is_ground or not self._is_stirred(thing, last, moment, claimed):
+                continue
+            patch = follow(thing, last, moment, self._reference)
+            if patch is None:
+                thing.place = replace(last, thumbnail=moment.thumbnail, lost=True)
+                thing.glimpses[moment.index] = None
+                moment.places.pop(thing, None)
+                continue
+            was = next(reversed(thing.sightings.values()))[0].patch
+            doubt |= not thing.is_large and patch.area > 1.6 * max(was.area, last.patch.area) + 20
+            thing.place = moment.places[thing] = self._moved(last, patch, moment)
+            if abs(np.log(patch.area / was.area)) < 0.25:
+                thing.course = (thing.course + thing.place.velocity) / 2
+            if patch.overlap(last.patch) < 0.97 or not thing.is_large:
+                claimed |= thing.place.footprint | last.footprint
+            found.append(thing)
+        for thing in found:
+            thing.glimpses[moment.index] = glimpse(
+                thing, thing.place.patch, moment.image, moment.places
+            )
+        return claimed, doubt
+
+    def _follow_back(self, thing: Thing, now: Moment) -> None:
+        """From a keyframe through the frames before it, until it is lost or was followed well."""
+        place, seen = thing.place, thing.glimpses[now.index]
+        nothing = np.zeros(now.thumbnail.shape[:2], bool)
+        for moment in reversed(self._recent):
+            if moment.index >= now.index:
+                continue
+            if self._is_stirred(thing, place, moment, nothing):
+                if (patch := follow(thing, place, moment, self._reference)) is None:
+                    return
+                place = self._moved(place, patch, moment)
+                seen = glimpse(thing, patch, moment.image, moment.places)
+            before = moment.places.get(thing)
+            if before and before.patch.overlap(place.patch) > self.options.agreement:
+                return
+            thing.glimpses[moment.index], moment.places[thing] = seen, place
+
+    def _anchor(self, thing: Thing, instances: list[Instance], moment: Moment) -> bool:
+        """Compare a thing with its detection, and take that instead if they disagree."""
+        place, before = thing.place, list(thing.sightings)[-2].index
+        area = sum(one.patch.area for one in instances)
+        if not place.lost and place.index <= before and area < 1.2 * place.patch.area:
+            return False
+        patch, palette = refined(instances, moment.image)
+        thing.palette = (thing.palette + palette) / 2
+        if not place.lost and patch.overlap(place.patch) > self.options.agreement:
+            return False
+        thing.place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
+        return True
+
+    def _segment(self, moment: Moment) -> None:
+        image, time = moment.image, self.times[-1]
+        key = Keyframe(moment.index, moment.thumbnail, self._grid)
+        (found,) = self.segmenter.detect([image], self.options.least_score)
+        matching = match(self.things, instances_of(found, image), key, self.fps)
+        placed = []
+        for thing, instances in matching.known.items():
+            thing.sight(key, instances)
+            trusted = not thing.is_ground and thing not in matching.merged
+            if trusted and self._anchor(thing, instances, moment):
+                placed.append(thing)
+        for instances in matching.new[: max(MAX_THINGS - len(self._shown()), 0)]:
+            patch, palette = refined(instances, image)
+            place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
+            thing = Thing(
+                place, palette, instances[0].color, is_ground=is_ground(instances[0], key)
+            )
+            thing.sight(key, instances)
+            self.things.append(thing)
+            placed.append(thing)
+        moment.places.update(self._shown())
+        free = np.ones(moment.thumbnail.shape[:2], bool)
+        for thing in self.things:
+            thing.imprint = None if thing.place.lost else thing.place.patch
+            free &= ~thing.place.footprint | thing.is_ground | thing.place.lost
+        self._reference = Reference(image, palette_of(cells_of(moment.thumbnail[grow(free, -1)])))
+        for thing in placed:
+            thing.glimpses[moment.index] = glimpse(thing, thing.place.patch, image, moment.places)
+            if not thing.is_ground:
+                self._follow_back(thing, moment)
+        # What prompted a hurried keyframe may have been too little of a thing to detect.
+        missed = self._due < self._keyed_at + 0.9 * self.options.keyframe_seconds and not placed
+        hurried = missed and time - self._keyed_at > 3 * self.options.urgent_seconds
+        self._due = time + 2 * self.options.urgent_seconds if hurried else np.inf
+        self._keyed_at = time
+        self.keyframes.append(key)
+        self._recent.clear()
+        self._recent.append(moment)

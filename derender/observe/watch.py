@@ -1,0 +1,154 @@
+"""Two passes over a video: one that tracks, and one for the few frames that make the plates."""
+
+from __future__ import annotations
+
+import itertools
+import logging
+from collections.abc import Callable, Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.models.detections import Segmenter
+from derender.observe import outlines
+from derender.observe.color import differs
+from derender.observe.history import History, histories_of, spread
+from derender.observe.lines import find_lines
+from derender.observe.matching import floor_color, is_floorlike
+from derender.observe.patch import Grid
+from derender.observe.plates import Exposure
+from derender.observe.things import Keyframe
+from derender.observe.tracker import Tracker, Watching
+from derender.observe.types import Observations, Track
+from derender.state.labels import OBSTACLE, OCCLUDER
+from derender.video.reader import Footage, Frame
+from derender.video.scenes import scenes_of
+
+log = logging.getLogger(__name__)
+
+
+def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
+    """Whether the two differ nearly everywhere, or as one picture and the same picture moved."""
+    a, b = (
+        cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY).astype(np.float32) for key in (first, other)
+    )
+    shift, agreement = cv2.phaseCorrelate(a, b, cv2.createHanningWindow(a.shape[::-1], cv2.CV_32F))
+    changed = differs(first.thumbnail, other.thumbnail, 5).mean()
+    return bool(
+        changed > 0.5 if agreement < 0.15 else changed > 0.1 and np.linalg.norm(shift) > 0.7
+    )
+
+
+def _room_keys(keyframes: Sequence[Keyframe], histories: Sequence[History]) -> list[Keyframe]:
+    """Those with as many obstacles at rest, and as little of any screen, as any."""
+    merits = np.zeros(len(keyframes))
+    for history in histories:
+        label = history.thing.votes.argmax() + 1
+        rest = history.reaches[history.rows[history.clearest[0].index]]
+        for number, key in enumerate(keyframes):
+            if key in history.sightings and label == OCCLUDER:
+                merits[number] -= 9 + 50 * history.mask(key).mean()
+            elif key in history.sightings and label == OBSTACLE:
+                away = np.abs(history.reaches[history.rows[key.index]] - rest).max()
+                merits[number] += not history.moves or away < 5
+    best = np.flatnonzero(merits > merits.max() - 0.5)
+    return [keyframes[best[number]] for number in spread(len(best), 3)]
+
+
+class _Scene:
+    """A scene between the two passes."""
+
+    def __init__(self, start: int, tracker: Tracker) -> None:
+        self.start, self.size, self.times = start, tracker.size, np.array(tracker.times)
+        self.keyframes = tracker.keyframes
+        self.histories = histories_of(tracker.things, tracker.keyframes, len(tracker.times))
+        self.slabs = [outlines.around(t.place.patch.hull) for t in tracker.things if t.is_ground]
+        self.keys = _room_keys(self.keyframes, self.histories)
+        keys = self.keys + [key for history in self.histories for key in history.clearest]
+        self.wanted = {start + key.index for key in keys}
+
+    def _track(self, history: History, exposure: Exposure) -> Track:
+        plate, outline = exposure.develop(self.histories)
+        following = np.searchsorted(
+            [key.index for key in self.keyframes], np.arange(len(self.times))
+        )
+        detected = np.array([key in history.sightings for key in self.keyframes])
+        return Track(
+            votes=history.thing.votes,
+            color=history.thing.color,
+            outlines=history.outlines,
+            eyes=np.array([glimpse.eyes for glimpse in history.glimpses]),
+            rows=history.rows,
+            detected=detected[following.clip(0, len(detected) - 1)],
+            moves=history.moves,
+            plate=plate,
+            plate_frame=exposure.keys[len(exposure.keys) // 2].index,
+            outline=outline,
+            floorlike=is_floorlike(history.thing.color, floor_color(self.keyframes[0].thumbnail)),
+        )
+
+    def _avoided(self) -> Array:
+        """The pixels of all but obstacles, in the picture of the room."""
+        avoid = np.zeros(self.keys[0].thumbnail.shape[:2], np.uint8)
+        for history, key in itertools.product(self.histories, self.keys):
+            if key in history.sightings and history.thing.votes.argmax() + 1 != OBSTACLE:
+                avoid |= history.mask(key)
+        return cv2.resize(avoid, self.size, interpolation=cv2.INTER_NEAREST) > 0
+
+    def observations(self, frames: Iterator[Frame]) -> Observations:
+        whole = Exposure(self.keys, Grid(np.array([0, 0, *self.size]), self.size), None)
+        exposures = [Exposure.of(history, self.size) for history in self.histories]
+        for frame in itertools.islice(frames, len(self.wanted)):
+            for exposure in (whole, *exposures):
+                exposure.add(frame.index - self.start, frame.image, self.histories)
+        tracks = tuple(map(self._track, self.histories, exposures))
+        # Beside a pit's slabs, what looks like the floor is more of it.
+        floor = [
+            h
+            for h, own in zip(self.histories, tracks, strict=True)
+            if own.floorlike and own.is_large
+        ]
+        room, _ = whole.develop([h for h in self.histories if not (self.slabs and h in floor)])
+        pairs = list(itertools.pairwise(self.keyframes[:: len(self.keyframes) // 8 + 1]))
+        log.info(
+            "frames %d to %d: %d keyframes, %d things, of which %d may move",
+            *(self.start, self.start + len(self.times) - 1, len(self.keyframes), len(tracks)),
+            sum(track.moves for track in tracks),
+        )
+        return Observations(
+            size=self.size,
+            start=self.start,
+            times=self.times,
+            tracks=tuple(track for track in tracks if (track.plate.mask > 0.5).any()),
+            room=room,
+            lines=find_lines(room, self._avoided()),
+            slabs=np.reshape(self.slabs, (-1, outlines.POINTS, 5)),
+            shifts=bool(pairs and np.mean([_has_shifted(*pair) for pair in pairs]) > 0.35),
+        )
+
+
+def observe(
+    video: Footage,
+    segmenter: Segmenter,
+    options: Watching,
+    progress: Callable[[int], None] = lambda _: None,
+) -> tuple[list[float], list[Observations]]:
+    """Every frame's time, and the observations of each scene. `progress` hears the frame."""
+    times: list[float] = []
+
+    def counted() -> Iterator[Frame]:
+        for frame in video.frames():
+            progress(frame.index)
+            times.append(frame.time)
+            yield frame
+
+    scenes = []
+    for frames in scenes_of(counted()):
+        tracker, start = Tracker(video.size, video.fps, segmenter, options), len(times) - 1
+        for frame in frames:
+            tracker.see(frame.time, frame.image)
+        tracker.finish()
+        scenes.append(_Scene(start, tracker))
+    again = video.frames({index for scene in scenes for index in scene.wanted})
+    return times, [scene.observations(again) for scene in scenes]

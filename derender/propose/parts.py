@@ -1,0 +1,58 @@
+"""The pieces of a large thing, each as a plate and an outline of its own."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from derender.fit.edges import Edges
+from derender.geometry.rotation import Array
+from derender.models.detections import mask_box
+from derender.observe import outlines
+from derender.observe.color import grow
+from derender.observe.patch import Patch
+from derender.observe.types import Plate, Track
+
+
+class Part(NamedTuple):
+    edges: Edges
+    outline: Array
+
+
+def whole_of(track: Track) -> Part:
+    return Part(Edges(track.plate), track.outline)
+
+
+def part_of(plate: Plate, numbers: tuple[int, ...]) -> Part | None:
+    """Some of a plate's pieces. The others may hide them."""
+    own = np.isin(plate.pieces, numbers)
+    solid = own & (plate.mask > 0.5)
+    if np.count_nonzero(solid) < 30:
+        return None
+    box = mask_box(solid)
+    margin = 0.2 * (box[2:] - box[:2]).max() + 8
+    left, top, right, bottom = (box + margin * np.array([-1, -1, 1, 1])).clip(0).astype(int)
+    area = np.s_[top:bottom, left:right]
+    blocked = (plate.blocked | ((plate.mask > 0.5) & ~own))[area]
+    corner, image = plate.corner + (left, top), np.ascontiguousarray(plate.image[area])
+    part = replace(
+        plate, corner=corner, image=image, blocked=blocked, mask=(plate.mask * own)[area]
+    )
+    window = np.array([0, 0, *image.shape[1::-1]])
+    outline = outlines.trace(Patch.of(window, part.mask), image)
+    beside = Patch.of(window, grow(blocked, 1)).at(outlines.beyond(outline, 2)) > 0
+    outline[beside, outlines.KIND] = outlines.CUT
+    outline[:, outlines.POINT] += corner
+    return Part(Edges(replace(part, pieces=np.zeros(image.shape[:2], np.uint8))), outline)
+
+
+@lru_cache(maxsize=32)
+def parts_of(track: Track) -> dict[int, Part]:
+    """By the number of the piece."""
+    if track.plate.piece_count == 1:
+        return {0: whole_of(track)}
+    parts = {n: part_of(track.plate, (n,)) for n in range(track.plate.piece_count)}
+    return {number: part for number, part in parts.items() if part} or {0: whole_of(track)}

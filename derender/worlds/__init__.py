@@ -1,0 +1,1 @@
+"""What is known of a kind of scene before it is seen: priors, what is out of view, and names."""

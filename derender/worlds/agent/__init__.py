@@ -1,0 +1,1 @@
+"""All that the fit knows of the AGENT benchmark."""

@@ -1,0 +1,88 @@
+"""Any scene with a floor, gravity and upright things."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from derender.fit.lens import Lens
+from derender.geometry import Camera
+from derender.geometry.rotation import Array
+from derender.observe.types import Observations
+from derender.propose.estimate import Estimate
+from derender.propose.priors import USUAL_WIDTH, Form, Priors, Usual
+from derender.state.labels import AGENT
+
+_FORMS = (
+    Form("sphere"),
+    Form("cube", cost=0.7),
+    Form("cube", Usual(1.2, 0.4), cost=1.5),
+    Form("cube", Usual(1.0, 0.6), oblong=0.7, cost=0.5),
+    Form("cylinder", Usual(1.2, 0.4), cost=0.5),
+    Form("cone", Usual(1.15, 0.3), cost=1.0),
+    Form("pyramid", Usual(1.1, 0.3), cost=2.0),
+    Form("octahedron", Usual(1.2, 0.3), cost=2.5),
+    Form("bowl", Usual(0.5, 0.1), cost=2.5),
+)
+
+
+class World:
+    """In the frame of its methods, the camera stands over the origin and the floor is at y = 0."""
+
+    name = "generic"
+    priors = Priors(
+        objects=_FORMS,
+        agents=_FORMS,
+        object_spread=0.4,
+        agent_spread=0.35,
+        turned_object=0.0,
+        turned_obstacle=0.008,
+        separate=0.015,
+        slope_length=Usual(0.7, 0.5),
+        slope_thickness=Usual(0.04, 0.015),
+        platform_oblong=0.4,
+        doorway=Usual(0.55, 0.2),
+        clearance=Usual(0.7, 0.1),
+        screen_thickness=Usual(0.03, 0.7),
+        screen_heading=25.0,
+    )
+    #: The height that the floor gets in the state.
+    ground = 0.0
+
+    def usual_lenses(self, size: tuple[int, int]) -> list[tuple[list[int], Array]]:
+        """Some of a lens's values, which are taken as exact when the picture agrees."""
+        return []
+
+    def completed(self, scene: Observations, lens: Lens, large: list[Estimate]) -> list[Estimate]:
+        """The large things, with what the world says of what the picture does not show."""
+        return large
+
+    def agents_among(self, odds: Array, votes: Array) -> Array:
+        """Which small things are agents, from each one's log odds and the segmenter's vote."""
+        return odds > 0
+
+    def oversize(self, bodies: Sequence[Estimate]) -> float:
+        """By how much to shrink the scene: to make its agents, or else its objects, 0.2 m wide."""
+        agents = [body for body in bodies if body.label == AGENT]
+        small = agents or [body for body in bodies if body.label < AGENT]
+        widths = [body.rest.size[::2].prod() ** 0.5 for body in small]
+        return float(np.median(widths)) / USUAL_WIDTH if widths else 1.0
+
+    def origin(self, scene: Observations, camera: Camera, bodies: Sequence[Estimate]) -> Array:
+        """The x and z to give the camera, so that the things are around x = 0, z = -3."""
+        places = [body.rest.center[::2] for body in bodies]
+        return np.array([0, -3]) - np.median(places, axis=0) if places else np.zeros(2)
+
+    def names(self, bodies: Sequence[Estimate]) -> list[str]:
+        """One of a kind has no number. The pieces of a structure share theirs."""
+        counts, used = Counter(body.name for body in bodies), Counter[str]()
+        names = []
+        for body in bodies:
+            used[body.name] += 1
+            number = used[body.name]
+            if body.name == "ramp_slope{}":  # It follows its platform.
+                number, counts[body.name] = used["ramp_platform{}"], counts["ramp_platform{}"]
+            names.append(body.name.format(f"_{number}" * (counts[body.name] > 1)))
+        return names

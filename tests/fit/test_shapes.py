@@ -1,0 +1,83 @@
+"""Fits to silhouettes that OpenCV draws, with no renderer and no network."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from derender import Box, Camera, box_iou
+from derender.fit.lens import Lens
+from derender.fit.lines import Segments
+from derender.fit.outline import Outlines
+from derender.fit.problem import FROM_AFAR, Figure, fit_together
+from derender.geometry.rotation import matrix_from_euler
+from derender.geometry.shapes import shape_points
+from derender.infer.calibration import open_lens
+from derender.observe.outlines import trace
+from derender.observe.patch import Patch
+from derender.propose.blocks import fit_blocks
+from derender.propose.objects import fit_resting
+from derender.propose.structures import unsized
+from derender.worlds.generic import World
+
+SIZE = (640, 480)
+CAMERA = Camera.from_euler((0, 1.4, 0), (27, 195, 0), SIZE, 700)
+
+
+def outline_of(box, shape="cube", camera=CAMERA):
+    fine = np.zeros((SIZE[1] * 4, SIZE[0] * 4), np.uint8)
+    corners = camera.project(box.place(shape_points(shape, 64))) * 4 - 0.5
+    cv2.fillConvexPoly(fine, cv2.convexHull((corners * 16).astype(np.int32)), 255, shift=4)
+    image = cv2.resize(fine, SIZE, interpolation=cv2.INTER_AREA)
+    return trace(Patch.of(np.array([0, 0, *SIZE]), image / 255), np.dstack([image] * 3))
+
+
+def standing(rng, size, heading=0):
+    foot = CAMERA.cast(rng.uniform((170, 220), (470, 360)), 0)
+    return Box(foot + (0, size[1] / 2, 0), size, matrix_from_euler(0, heading))
+
+
+@pytest.mark.parametrize("shape", ["cube", "sphere", "cone", "cylinder", "pyramid"])
+def test_a_solid_of_any_size_is_recovered_from_its_silhouette(shape):
+    rng = np.random.default_rng(0)
+    tall = 1 if shape in ("cube", "sphere") else 1.3
+    boxes = [standing(rng, rng.uniform(0.12, 0.45) * np.array([1, tall, 1])) for _ in range(5)]
+    lens, outlines = Lens.of(CAMERA), [outline_of(box, shape) for box in boxes]
+    for box, resting in zip(
+        boxes, fit_resting(lens, outlines, [[]] * 5, World.priors), strict=True
+    ):
+        found, sigma, poor = resting.finished(lens)
+        assert (resting.figure.model.shape, resting.support, poor) == (shape, "floor", False)
+        assert found.center == pytest.approx(box.center, abs=0.006)
+        assert found.size == pytest.approx(box.size, abs=0.006)
+        assert 0 < sigma.max() < 0.01
+
+
+def test_a_block_at_any_heading_is_recovered_from_its_silhouette():
+    rng = np.random.default_rng(1)
+    boxes = [
+        standing(rng, rng.uniform(0.15, (0.4, 0.4, 0.8)), rng.uniform(0, 180)) for _ in range(8)
+    ]
+    blocks, _ = fit_blocks(Lens.of(CAMERA), np.array(list(map(outline_of, boxes))), square=False)
+    assert np.median([box_iou(blocks[n].boxes()[0], box) for n, box in enumerate(boxes)]) > 0.93
+
+
+def test_boxes_alone_correct_a_camera():
+    rng = np.random.default_rng(2)
+    boxes = [standing(rng, rng.uniform(0.3, 0.7, 3), rng.uniform(10, 80)) for _ in range(5)]
+    outlines = np.array(list(map(outline_of, boxes)))
+    wrong = Lens.of(Camera.from_euler(CAMERA.position, (22, 195, 0), SIZE, 830))
+    lens = replace(open_lens(SIZE), values=wrong.values).pinned(
+        [0, 2, 5, 6], wrong.values[[0, 2, 5, 6]]
+    )
+    blocks, _ = fit_blocks(lens, outlines, square=False)
+    figures = [
+        Figure(unsized(blocks[n]), Outlines(own[None, None])) for n, own in enumerate(outlines)
+    ]
+    joint = fit_together(
+        lens, figures, Segments(np.zeros((0, 2, 2)), np.zeros(0), np.zeros(0)), FROM_AFAR * 2
+    )
+    assert joint.lens.camera.euler[0] == pytest.approx(27, abs=1)
+    assert joint.lens.camera.fx == pytest.approx(700, rel=0.04)
+    assert 0.05 < joint.covariance[1, 1] ** 0.5 < 2
