@@ -23,6 +23,7 @@ from derender.evaluation.summary import format_summary, summarize
 from derender.framewise import entities_of, read_images
 from derender.geometry.camera import PartialCamera
 from derender.infer.video import infer
+from derender.infer.viewpoint import Wishes
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
 from derender.observe.tracker import Watching
@@ -70,7 +71,7 @@ def _stages(clip: Clip, state: VideoState, truth: VideoState) -> Iterator[tuple[
 
     def alone(image: np.ndarray) -> list[Entity]:
         _, scenes = observe(Still(image), NETWORKS.segmenter, Watching())
-        return infer(scenes, PartialCamera.of(camera), world="agent")[0].entities[0]
+        return infer(scenes, Wishes(PartialCamera.of(camera), world="agent"))[0].entities[0]
 
     stages = {
         "Networks alone": _only(state, list(entities_of(readings, own)), camera=own),

@@ -15,7 +15,7 @@ from derender.framewise import Reading, entities_of, read_frames
 from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera, focal_length
 from derender.infer.video import Inferred
-from derender.infer.viewpoint import WorldName
+from derender.infer.viewpoint import Wishes, WorldName
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
 from derender.refined import fit_video
@@ -149,8 +149,8 @@ class Derenderer:
         times: list[float] = []
         readings: list[Reading | None] = []
         if refine:
-            segmenter = self._networks.segmenter
-            times, scenes = fit_video(picture, segmenter, inner, rigs, world, every_frame, report)
+            wishes = Wishes(inner, rigs, world)
+            times, scenes = fit_video(picture, self._networks, wishes, every_frame, report)
         else:
             for time, reading in read_frames(self._networks, picture.frames()):
                 report(len(times))

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from derender.framewise import read_images
 from derender.geometry.camera import PartialCamera
 from derender.geometry.distortion import Distortion
-from derender.geometry.rotation import as_tuple
+from derender.geometry.rotation import Array, as_tuple
 from derender.infer.video import Inferred, infer
-from derender.infer.viewpoint import WorldName
-from derender.models.detections import Segmenter
+from derender.infer.viewpoint import Wishes
+from derender.models.head_code import decode_camera
+from derender.models.networks import Networks
 from derender.observe.bending import find_distortion
 from derender.observe.tracker import Watching
 from derender.observe.watch import observe
@@ -43,16 +46,21 @@ def _through(scene: Inferred, distortion: Distortion, given: PartialCamera) -> I
     )
 
 
+def _pitch(networks: Networks, image: Array) -> float | None:
+    (reading,) = read_images(networks, [image])
+    size = image.shape[1], image.shape[0]
+    return decode_camera(reading.outputs, size, False).euler[0] if len(reading.outputs) else None
+
+
 def fit_video(
     video: Cleaned,
-    segmenter: Segmenter,
-    given: PartialCamera,
-    rigs: bool,
-    world: WorldName,
+    networks: Networks,
+    wishes: Wishes,
     every_frame: bool,
     progress: Callable[[int], None],
 ) -> tuple[list[float], list[Inferred]]:
     """Every frame's time, and each scene. `progress` hears the frame."""
+    given = wishes.camera
     footage: Footage = video
     known = given.model_copy(update={"distortion": None})
     if distortion := _distortion(video, given):
@@ -60,6 +68,6 @@ def fit_video(
         center = dict(zip(("cx", "cy"), distortion.center, strict=True))
         known = known.model_copy(update=center)
     options = Watching(keyframe_seconds=0) if every_frame else Watching()
-    times, scenes = observe(footage, segmenter, options, progress)
-    found = infer(scenes, known, rigs, world)
+    times, scenes = observe(footage, networks.segmenter, options, progress)
+    found = infer(scenes, replace(wishes, camera=known, guess=partial(_pitch, networks)))
     return times, [_through(scene, distortion, given) if distortion else scene for scene in found]

@@ -113,6 +113,7 @@ def scan(camera: Camera, frames: Array, outlines: Array, tolerance: float = 0.02
 class Outlines:
     outlines: Array  # (copies or 1, views, q, 5)
     roughness: float = 0.0  # More noise, as a share of an outline's extent.
+    tolerance: float = 0.005  # Points that miss by more than this share of it are outliers.
     name: str = "outline"
 
     def _flat(self, frames: Array) -> tuple[Array, Array]:
@@ -142,7 +143,7 @@ class Outlines:
         extent = middles(outlines)[1][:, None]
         noise = _NOISE + self.roughness * extent
         normals = hulls.normals[rows, nearest] * (used / noise)[..., None]
-        width = (0.4 + extent * (0.005 + self.roughness + 0.15 * slack)) / noise
+        width = (0.4 + extent * (self.tolerance + self.roughness + 0.15 * slack)) / noise
         width = width * np.where(outlines[..., KIND] == CUT, 3, 1)  # A border is seldom mistaken.
         points, pixels, normals, width = (
             v.reshape(*frames.shape[:2], *v.shape[1:]) for v in (points, pixels, normals, width)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -25,31 +25,43 @@ from derender.worlds.generic import World
 
 log = logging.getLogger(__name__)
 
+#: From a picture to a rough pitch of its camera, in degrees.
+Guess = Callable[[Array], float | None]
+
 _FOOT_ERROR = 0.15  # Pixels, of the ends of a wall's foot.
 _RAGGED = 0.2  # Pixels: the scatter of a segment that has half its weight.
 _LONG = 0.2  # Of the picture's longer side.
 _MOST_SHORT = 50  # As many independent segments as any number of short ones are worth.
+_MOST_SHORT_NEAR = 500  # The same, once the camera is near and it is known which are lines.
 _TELLING_LINES = -25.0  # With a cost above this, the lines do not settle where the camera looks.
-_PITCHES = (6.0, 20.0, 38.0, 62.0)  # Further starts, for then.
+_PITCHES = (-0.7, 0.0, 0.8)  # Further starts for then, in spreads of the prior.
+_UNSETTLED, _GUESS_SPREAD = (
+    22.0,
+    9.0,
+)  # Degrees: between starts, for a guess to be asked; its error.
 _RIVALS, _RIVAL_MARGIN = 4, 25.0  # The most starts from lines, and by how much each may cost more.
 _MOST_THINGS = 14
 _ROUGH, _FINE = (0.3, 0.15, 0.08, 0.04, 0.02, 0), (0.05, 0.02, 0, 0)
 _SETTLED = np.array([0.05, 0.4, 0.6, 0.3, 0.03, 9e9, 9e9])  # A change that calls for no new layout.
 # The log odds that the principal point is the picture's middle; that there is no roll; and that
 # other values are the world's own.
-_CENTERED, _LEVEL, _USUAL_LENS = 0.7, 2.0, 1.5
+_CENTERED, _LEVEL, _USUAL_LENS = 0.7, 1.5, 2.0
+_CAUTION = (
+    0.35  # The noises of the factors are set high, so true variances are this share of theirs.
+)
+_HALF_CENTERED = -1.0  # That a cropped picture is cropped evenly along one side.
 _WIDEST = np.array([np.inf, 15, 20, *[np.inf] * 4])  # Angles cannot be vaguer than this.
 
 
-def segments_of(scene: Observations) -> Segments:
+def segments_of(scene: Observations, most_short: float = _MOST_SHORT) -> Segments:
     lines, feet = scene.lines, scene.lines.feet[:1]
     # A ragged segment is a piece of texture, and many short ones share their errors.
     lengths = np.linalg.norm(lines.ends[:, 1] - lines.ends[:, 0], axis=1)
     weights = 1 / (1 + (lines.scatters / _RAGGED) ** 4)
     short = 1 / (1 + (lengths / max(scene.size) / _LONG) ** 2)
-    weights /= 1 + short * (weights @ short) / _MOST_SHORT
+    weights /= 1 + short * (weights @ short) / most_short
     # A codec's errors run for a block's length, so short segments have few independent points.
-    errors = 1.5 * (lines.scatters + 0.05) * np.sqrt(3 / (lengths / 16).clip(0.3, 20))
+    errors = 1.1 * (lines.scatters + 0.05) * np.sqrt(3 / (lengths / 16).clip(0.3, 20))
     return Segments(
         np.concatenate([feet, lines.ends]),
         np.append([_FOOT_ERROR] * len(feet), errors),
@@ -103,9 +115,9 @@ def _rough_figures(
     )
 
 
-def _pinning(joint: Joint, which: list[int], target: Array) -> float:
+def _pinning(joint: Joint, which: list[int], target: Array, caution: float) -> float:
     """The log odds by which the picture favours some values being exactly `target`."""
-    lens, covariance = joint.lens, joint.covariance[np.ix_(which, which)]
+    lens, covariance = joint.lens, caution * joint.covariance[np.ix_(which, which)]
     miss, prior = lens.values[which] - target, (target - lens.usual[which]) / lens.spreads[which]
     narrowing = (
         np.log(lens.spreads[which].clip(0, _WIDEST[which])).sum()
@@ -117,13 +129,17 @@ def _pinning(joint: Joint, which: list[int], target: Array) -> float:
 def _tidied(joint: Joint, lines: Segments, usuals: Sequence[tuple[list[int], Array]]) -> Joint:
     """With the usual values of the lens taken as exact, one at a time, where the picture allows."""
     usual = joint.lens.usual
-    guesses = [([CX, CY], usual[CENTER], _CENTERED), ([ROLL], usual[[ROLL]], _LEVEL)]
-    guesses += [(which, target, _USUAL_LENS) for which, target in usuals]
-    guesses += [([CX], usual[[CX]], -1.0), ([CY], usual[[CY]], -1.0)]
-    for which, target, odds in guesses:
+    guesses = [
+        ([CX, CY], usual[CENTER], _CENTERED, _CAUTION),
+        ([ROLL], usual[[ROLL]], _LEVEL, _CAUTION),
+        *((which, target, _USUAL_LENS, 1.0) for which, target in usuals),
+        ([CX], usual[[CX]], _HALF_CENTERED, _CAUTION),
+        ([CY], usual[[CY]], _HALF_CENTERED, _CAUTION),
+    ]
+    for which, target, odds, caution in guesses:
         if not joint.lens.spreads[which].all():
             continue
-        odds += _pinning(joint, which, target)
+        odds += _pinning(joint, which, target, caution)
         log.debug(
             "%s as %s: log odds %.1f", joint.lens.values[which].round(2), target.round(2), odds
         )
@@ -150,13 +166,14 @@ def _squared_up(lens: Lens, figures: list[Figure]) -> Lens:
     )
 
 
-def _best_start(scene: Observations, lens: Lens, world: World) -> Lens:
+def _starts(scene: Observations, lens: Lens) -> list[Lens]:
     lines = segments_of(scene)
     views = views_by_lines(lens, lines, scene.tracks) if len(lines.ends) else []
     if lens.spreads[PITCH] and (not views or views[0][0] > _TELLING_LINES):
         hope = views[0][0] / 2 if views else 0  # What the lines may yet give them.
-        level = (lens.at(PITCH, pitch) for pitch in _PITCHES)
-        views += [(hope + oddness(own, scene.tracks), own) for own in level]
+        for way in _PITCHES:
+            own = lens.at(PITCH, lens.usual[PITCH] + way * lens.spreads[PITCH])
+            views.append((hope + way**2 / 2 + oddness(own, scene.tracks), own))
     # Starts that are near each other end in one place.
     starts: list[Lens] = []
     for cost, view in sorted(views, key=lambda view: view[0]):
@@ -165,6 +182,17 @@ def _best_start(scene: Observations, lens: Lens, world: World) -> Lens:
         )
         if apart and len(starts) < _RIVALS and cost < min(c for c, _ in views) + _RIVAL_MARGIN:
             starts.append(view)
+    return starts
+
+
+def _best_start(scene: Observations, lens: Lens, world: World, guess: Guess | None) -> Lens:
+    lines, starts = segments_of(scene), _starts(scene, lens)
+    doubtful = starts and np.ptp([start.values[PITCH] for start in starts]) > _UNSETTLED
+    if doubtful and guess and (pitch := guess(scene.room.image)) is not None:
+        log.info("the lines leave the pitch open; the head's guess is %.0f degrees", pitch)
+        usual, spreads = lens.usual.copy(), lens.spreads.copy()
+        usual[PITCH], spreads[PITCH] = pitch, _GUESS_SPREAD
+        starts = _starts(scene, replace(lens, usual=usual, spreads=spreads))
     results = []
     for start in starts or [lens]:
         start, figures, penalty = _rough_figures(scene, at_usual_scale(start, scene.tracks), world)
@@ -184,11 +212,11 @@ def _best_start(scene: Observations, lens: Lens, world: World) -> Lens:
     )
 
 
-def calibrate(scene: Observations, lens: Lens, world: World) -> Joint:
+def calibrate(scene: Observations, lens: Lens, world: World, guess: Guess | None = None) -> Joint:
     """`lens` holds what is known beforehand."""
-    lines, found = segments_of(scene), _best_start(scene, lens, world)
+    lines, found = segments_of(scene, _MOST_SHORT_NEAR), _best_start(scene, lens, world, guess)
     for _ in range(2):
-        start = at_usual_scale(replace(lens, values=found.values), scene.tracks)
+        start = at_usual_scale(found, scene.tracks)
         joint = fit_together(start, lay_out(scene, start, world).figures, lines, _FINE)
         found = joint.lens
         log.debug(
@@ -198,4 +226,4 @@ def calibrate(scene: Observations, lens: Lens, world: World) -> Joint:
         )
         if (np.abs(found.values - start.values)[1:] < _SETTLED[1:]).all():
             break
-    return _tidied(joint, lines, world.usual_lenses(scene.size))
+    return _tidied(joint, lines, world.usual_lenses(joint.lens, scene.size))

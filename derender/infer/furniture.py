@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,6 +13,7 @@ from derender.fit.problem import Figure
 from derender.geometry import Box, box_iou
 from derender.geometry.rotation import Array
 from derender.observe.color import SAME_COLOR, unlikeness
+from derender.observe.patch import Patch
 from derender.observe.types import Observations, Track
 from derender.propose.codes import label_of
 from derender.propose.estimate import Estimate, Support
@@ -33,6 +34,7 @@ _NAMES = {
 }
 _LARGEST_OBJECT = 0.42  # Metres.
 _SURE = 0.88  # A vote for a large thing.
+_SAME_MASK = 0.93  # IoU.
 _PLATFORM = 0.56  # Metres. A block that is this wide both ways is a platform.
 
 
@@ -130,18 +132,33 @@ def _read(lens: Lens, track: Track, priors: Priors) -> list[Structure]:
     return boxes if len(boxes) == 1 and boxes[0].kind == "block" and not boxes[0].poor else [screen]
 
 
-def _structures(scene: Observations, lens: Lens, world: World) -> dict[Track, list[Structure]]:
+def _patch(track: Track) -> Patch:
+    plate = track.plate
+    return Patch.of(np.append(plate.corner, plate.corner + plate.mask.shape[::-1]), plate.mask)
+
+
+def _met_before(track: Track, known: Mapping[Track, list[Structure]]) -> list[Structure] | None:
+    """An obstacle that has the mask of one in another scene is that one."""
+    own = _patch(track)
+    same = (found for other, found in known.items() if own.overlap(_patch(other)) > _SAME_MASK)
+    return next(same, None)
+
+
+def _structures(
+    scene: Observations, lens: Lens, world: World, known: dict[Track, list[Structure]]
+) -> dict[Track, list[Structure]]:
     found = {
-        track: _read(lens, track, world.priors)
+        track: _met_before(track, known) or _read(lens, track, world.priors)
         for track in scene.tracks
         if track.is_large and not (world.ground and track.floorlike) and not _is_shadow(track)
     }
-    spare = list(found)
+    spare = [track for track in found if found[track] not in known.values()]
     while spare:
         alike = [track for track in spare if unlikeness(track.color, spare[0].color) < SAME_COLOR]
         leveled = iter(with_common_height(lens, [own for track in alike for own in found[track]]))
         found |= {track: [next(leveled) for _ in found[track]] for track in alike}
         spare = [track for track in spare if track not in alike]
+    known |= {track: own for track, own in found.items() if own not in known.values()}
     return {track: own for track, own in found.items() if own}
 
 
@@ -154,12 +171,15 @@ def _is_double(body: Estimate, others: list[Estimate]) -> bool:
 
 
 def fit_furniture(
-    scene: Observations, lens: Lens, world: World
+    scene: Observations, lens: Lens, world: World, known: dict[Track, list[Structure]]
 ) -> tuple[list[Estimate], list[Figure]]:
-    """A body for each box; and the figures that fit well enough to tell of the camera."""
+    """A body for each box; and the figures that fit well enough to tell of the camera.
+
+    `known` holds what this camera has shown in other scenes, and gains what is new in this one.
+    """
     large: list[Estimate] = []
     figures: list[Figure] = []
-    for track, structures in _structures(scene, lens, world).items():
+    for track, structures in _structures(scene, lens, world, known).items():
         motion = (
             fit_motion(lens, track, scene.times, structures, world.priors) if track.moves else None
         )

@@ -15,6 +15,7 @@ from derender.propose import contact
 from derender.propose.estimate import Estimate, first_frames, resolved
 from derender.propose.movers import Mover, fit_movers, usable
 from derender.propose.objects import Resting, fit_resting
+from derender.propose.obstacles import Structure
 from derender.state.labels import OBSTACLE
 from derender.worlds.generic import World
 
@@ -31,9 +32,12 @@ class Layout:
     figures: list[Figure]  # Those that fit well enough to tell of the camera.
 
 
-def lay_out(scene: Observations, lens: Lens, world: World) -> Layout:
+def lay_out(
+    scene: Observations, lens: Lens, world: World, known: dict[Track, list[Structure]] | None = None
+) -> Layout:
+    """`known` is shared between the scenes of one camera."""
     priors, camera = world.priors, lens.camera
-    large, figures = fit_furniture(scene, lens, world)
+    large, figures = fit_furniture(scene, lens, world, {} if known is None else known)
     walls = [body for body in large if body.track]
     surfaces = contact.surfaces_of([b.rest for b in large if b.label == OBSTACLE], -world.ground)
 

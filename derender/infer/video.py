@@ -11,7 +11,6 @@ import numpy as np
 
 from derender.fit.lens import HEADING, HEIGHT
 from derender.geometry import Camera
-from derender.geometry.camera import PartialCamera
 from derender.geometry.rotation import Array, as_tuple, euler_from_matrix, matrix_from_quaternion
 from derender.geometry.similarity import Similarity
 from derender.infer.cast import find_cast
@@ -19,13 +18,15 @@ from derender.infer.doubts import doubts
 from derender.infer.entities import Writer
 from derender.infer.layout import lay_out
 from derender.infer.presence import with_presence
-from derender.infer.viewpoint import Viewpoint, WorldName, find_viewpoint
+from derender.infer.viewpoint import Viewpoint, Wishes, find_viewpoint
 from derender.observe.color import differs
 from derender.observe.patch import thumbnail
-from derender.observe.types import Observations
+from derender.observe.types import Observations, Track
 from derender.propose.estimate import Estimate
+from derender.propose.obstacles import Structure
 from derender.scene import Scene
 from derender.state import Entity
+from derender.state.labels import AGENT
 
 log = logging.getLogger(__name__)
 
@@ -83,7 +84,8 @@ def _state_frame(
             turn, (y - world.ground) / lens.camera.position[1], np.array([x, world.ground, z])
         )
     frame = Similarity(turn, 1 / world.oversize(bodies), np.zeros(3))
-    carried = [replace(body, rest=frame.carry(body.rest)) for body in bodies]
+    small = [body for body in bodies if body.label <= AGENT] or bodies
+    carried = np.reshape([frame.carry(body.rest).center for body in small], (-1, 3))
     x, z = world.origin(scene, frame.carry_camera(lens.camera), carried)
     return replace(frame, shift=np.array([x, world.ground, z]))
 
@@ -111,14 +113,14 @@ def _camera_doubt(viewpoint: Viewpoint) -> Callable[[Array], Array]:
     return doubt
 
 
-def _with_one_camera(
-    scenes: list[Observations], given: PartialCamera, rigs: bool, name: WorldName
-) -> Iterator[Inferred]:
+def _with_one_camera(scenes: list[Observations], wishes: Wishes) -> Iterator[Inferred]:
     main = max(scenes, key=lambda scene: (len(scene.tracks), len(scene.times)))
-    viewpoint = find_viewpoint(main, given, rigs, name)
+    viewpoint = find_viewpoint(main, wishes)
     lens, world = viewpoint.lens, viewpoint.world
+    known: dict[Track, list[Structure]] = {}
     layouts = [
-        (scene is main and viewpoint.layout) or lay_out(scene, lens, world) for scene in scenes
+        (scene is main and viewpoint.layout) or lay_out(scene, lens, world, known)
+        for scene in scenes
     ]
     casts = [
         small + own.large for small, own in zip(find_cast(layouts, world), layouts, strict=True)
@@ -153,14 +155,7 @@ def _with_one_camera(
         )
 
 
-def infer(
-    scenes: Sequence[Observations],
-    given: PartialCamera,
-    rigs: bool = True,
-    world: WorldName = "auto",
-) -> list[Inferred]:
-    """Scenes whose rooms look the same share a camera. With `rigs`, AGENT's are tried first."""
-    found = [
-        own for group in _by_camera(scenes) for own in _with_one_camera(group, given, rigs, world)
-    ]
+def infer(scenes: Sequence[Observations], wishes: Wishes) -> list[Inferred]:
+    """Scenes whose rooms look the same share a camera."""
+    found = [own for group in _by_camera(scenes) for own in _with_one_camera(group, wishes)]
     return sorted(found, key=lambda own: own.start)

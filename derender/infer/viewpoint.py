@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -15,7 +15,7 @@ from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera
 from derender.geometry.rigs import PIT_CAMERA_LIFT, PIT_GROUND, RIGS, Rig
 from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_quaternion
-from derender.infer.calibration import calibrate, open_lens, segments_of
+from derender.infer.calibration import Guess, calibrate, open_lens, segments_of
 from derender.infer.layout import Layout, lay_out
 from derender.observe.types import Observations
 from derender.propose.structures import off_square
@@ -30,8 +30,19 @@ WorldName = Literal["auto", "agent", "generic"]
 # How far a camera is let stray from a rig to test it, and the most by which it may prefer to.
 _RIG_SPREADS = np.array([0, 1.0, 1.5, 0.7, 0.04, 0, 0])
 _RIG_TOLERANCE = np.array([9, 0.15, 0.3, 0.15, 0.015, 9, 9])
-_RIG_GAIN = 12.0  # A lower cost than the rig's, by more than this, overrules it.
+_TIPPED = 0.55  # Degrees.
+_RIG_GAIN = 10.0  # A lower cost than the rig's, by more than this, overrules it.
 _ROOM_LINES = -15.0  # Lines that cost less than this give the room's heading.
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """What the user says, and what else the fit may call on."""
+
+    camera: PartialCamera = field(default_factory=PartialCamera)
+    rigs: bool = True  # Try AGENT's first.
+    world: WorldName = "auto"
+    guess: Guess | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,14 +60,12 @@ def _by_rig(scene: Observations, rig: Rig, name: WorldName) -> Viewpoint | None:
     world = World() if name == "generic" else AgentWorld(rig.ground, camera.position[::2])
     lens, lines = Lens.of(camera, world.ground), segments_of(scene)
     layout = lay_out(scene, lens, world)
-    held = fit_together(lens, layout.figures, lines, [0])
-    free = fit_together(
-        replace(lens, spreads=_RIG_SPREADS), layout.figures, lines, (0.1, 0.03, 0, 0)
-    )
+    held = fit_together(lens, layout.figures, lines, (0.03, 0, 0))
+    free = fit_together(replace(lens, spreads=_RIG_SPREADS), held.figures, lines, (0.1, 0.03, 0, 0))
     change, gain = free.lens.values - lens.values, held.cost - free.cost
     log.info("rig %s: turning by %s degrees gains %.0f", rig.name, change[ANGLES].round(2), gain)
     # A pit's rig sees the wall's foot where another does when it is tipped by a degree.
-    unlikely = bool(rig.ground) != has_pits(scene)
+    unlikely = bool(rig.ground) != has_pits(scene) and abs(change[PITCH]) > _TIPPED
     if gain > _RIG_GAIN / (1 + 3 * unlikely) and (np.abs(change) > _RIG_TOLERANCE).any():
         return None
     return Viewpoint(
@@ -104,17 +113,16 @@ def _as_given(scene: Observations, camera: Camera, is_agent: bool) -> Viewpoint:
     return Viewpoint(lens, world, "given", PartialCamera.of(camera), np.zeros((7, 7)))
 
 
-def find_viewpoint(
-    scene: Observations, given: PartialCamera, rigs: bool, name: WorldName
-) -> Viewpoint:
+def find_viewpoint(scene: Observations, wishes: Wishes) -> Viewpoint:
+    given, name = wishes.camera, wishes.world
     is_agent = name == "agent" or (name == "auto" and looks_like_agent(scene))
     if camera := given.whole():
         is_rig = any(given.agrees(rig.camera(scene.size)) for rig in RIGS.values())
         return _as_given(scene, camera, is_agent or (name == "auto" and is_rig))
-    rig = possible_rig(scene) if rigs else None
+    rig = possible_rig(scene) if wishes.rigs else None
     if rig and given.agrees(rig.camera(scene.size)) and (viewpoint := _by_rig(scene, rig, name)):
         return viewpoint
     world = AgentWorld(PIT_GROUND * has_pits(scene)) if is_agent else World()
-    joint = calibrate(scene, _known_lens(scene.size, given), world)
+    joint = calibrate(scene, _known_lens(scene.size, given), world, wishes.guess)
     lens = at_usual_scale(joint.lens, scene.tracks) if not is_agent else joint.lens
     return Viewpoint(lens, world, "estimate", given, joint.covariance)

@@ -68,7 +68,7 @@ class Networks:
 
     @cached_property
     def head(self) -> Head:
-        """Loaded on first use: the scene fit needs it only when no rig fits."""
+        """Loaded on first use: the scene fit needs it only when lines do not settle the camera."""
         from derender.models.head import Head
         from derender.models.weights import choose_device, load_network, place
 

@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import connected_components
 from derender.geometry.rotation import Array
 from derender.observe import outlines
 from derender.observe.color import SAME_PAINT, differs, grow, unlikeness
+from derender.observe.matching import floor_color, is_floorlike
 from derender.observe.things import Glimpse, Instance, Keyframe, Thing, joined
 from derender.observe.types import UNSEEN
 from derender.state.labels import OBSTACLE
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 _LEAST_DETECTED = 0.35  # The share of the keyframes that show it in which it must be detected.
 _LEAST_SCORE = 0.85  # Its mean. Things score about 1, and marks on a floor or a wall 0.5 to 0.8.
 _LEAST_BRIEF_SCORE, _LEAST_MOVING_SCORE = 0.95, 0.65  # For what is detected once; or travels.
+_LEAST_SHADY_SCORE = 0.8
 _CLEAREST = 5  # Keyframes that are averaged into a plate.
 
 
@@ -151,11 +153,13 @@ def _is_real(history: History, keyframes: Sequence[Keyframe]) -> bool:
     scores = np.array([max(one.votes.sum() for one in own) for own in each])
     areas = np.array([sum(one.patch.area for one in own) for own in each])
     score = scores[areas > 0.7 * np.quantile(areas, 0.9)].mean()  # What is half hidden scores less.
-    least = _LEAST_SCORE
+    least, floor = _LEAST_SCORE, floor_color(keyframes[0].thumbnail)
     if len(scores) == 1 and len(keyframes) > 2:
         least = _LEAST_BRIEF_SCORE
-    elif history.travels and len(scores) > 2:
-        least = _LEAST_MOVING_SCORE
+    elif history.travels and len(scores) > 2:  # A shadow travels too, but has the floor's hue.
+        least = (
+            _LEAST_SHADY_SCORE if is_floorlike(history.thing.color, floor) else _LEAST_MOVING_SCORE
+        )
     real = detected >= _LEAST_DETECTED and score > least
     if not real:
         log.info(

@@ -90,7 +90,8 @@ def _is_another(one: Instance, host: Patch, color: Array, large: bool) -> bool:
     """Whether a detection inside a thing's mask is a small thing on it or before it."""
     share = one.patch.area / host.area
     if large:
-        return bool(one.votes[AGENT:].sum() < 0.3 * one.votes.sum() and share < 0.5)
+        small = one.votes[:AGENT].sum() > 0.7 and unlikeness(color, one.color) > SAME_COLOR / 3
+        return bool(small and share < 0.5)
     unlike = unlikeness(color, one.color) > 1.5 * SAME_COLOR
     return bool(unlike and one.votes.sum() > 0.9 and 0.2 < share < 0.8)
 

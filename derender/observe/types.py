@@ -33,6 +33,7 @@ class Track:
     """One thing through one scene. Large things that touch, as a door's pieces do, are one."""
 
     votes: Array  # (11,): the segmenter's mean probability of each label.
+    face_vote: float  # That of an agent, where it looks most like one: a face may turn away.
     color: Array
     outlines: Array  # (n, points, 5)
     eyes: Array  # (n, 3): `Eyes` for each outline.
@@ -59,7 +60,9 @@ class Track:
 
     @property
     def agent_vote(self) -> float:
-        return float(self.votes[AGENT - 1] / np.maximum(self.votes.sum(), 1e-6))
+        return (
+            float(self.votes[AGENT - 1] / np.maximum(self.votes.sum(), 1e-6) + self.face_vote) / 2
+        )
 
 
 @dataclass(frozen=True, eq=False)

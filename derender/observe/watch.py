@@ -21,7 +21,7 @@ from derender.observe.plates import Exposure
 from derender.observe.things import Keyframe
 from derender.observe.tracker import Tracker, Watching
 from derender.observe.types import Observations, Track
-from derender.state.labels import OBSTACLE, OCCLUDER
+from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.video.reader import Footage, Frame
 from derender.video.scenes import scenes_of
 
@@ -76,6 +76,9 @@ class _Scene:
         detected = np.array([key in history.sightings for key in self.keyframes])
         return Track(
             votes=history.thing.votes,
+            face_vote=float(
+                np.quantile([own[0].votes[AGENT - 1] for own in history.sightings.values()], 0.85)
+            ),
             color=history.thing.color,
             outlines=history.outlines,
             eyes=np.array([glimpse.eyes for glimpse in history.glimpses]),

@@ -15,6 +15,7 @@ from derender.propose.priors import Priors
 _CELL = 0.02
 _ROWS = 24
 _NARROWEST, _WIDEST = 0.3, 1.3
+_LEAST_PIXELS = 7  # A doorway that is seen narrower than this is the blur of an edge.
 _THICKEST = 0.65
 _DISTINCT = 0.1  # The relative change of colour that tells a doorway from the wall's face.
 
@@ -81,4 +82,6 @@ def find_doorway(
     if (found := found or _by_pieces(plate, pixels, priors)) is None:
         return None
     first, last, top = found
+    if np.linalg.norm(pixels[0, first] - pixels[0, last]) < _LEAST_PIXELS:
+        return None
     return np.append(wall, [*(along[[first, last]] - _CELL / 2), height * top / _ROWS])

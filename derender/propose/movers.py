@@ -21,6 +21,9 @@ from derender.propose.priors import USUAL_WIDTH, Priors
 from derender.propose.shading import shading_costs
 
 VIEWS = 8
+_VIEWS_ERR_ALIKE = (
+    0.01  # So in the camera's fit each has this much more noise, a share of its extent.
+)
 _TILT = 5.0  # Degrees, of an agent.
 
 
@@ -48,7 +51,9 @@ class Mover:
             * 4
         )
         rule = Rule("contact", lambda v: v[..., [solids.Y]] / noise, optional(2.5), True, 10)
-        return Figure(replace(self.model, rules=(rule,)), Outlines(self.views[None]))
+        return Figure(
+            replace(self.model, rules=(rule,)), Outlines(self.views[None], _VIEWS_ERR_ALIKE)
+        )
 
 
 def usable(outlines: Array) -> Array:

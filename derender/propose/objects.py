@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from derender.fit.lens import Lens
+from derender.fit.model import FREE
 from derender.fit.outline import Outlines
 from derender.fit.problem import FROM_NEAR, Figure, fit
 from derender.geometry import Box, Camera
@@ -22,6 +23,7 @@ from derender.propose.shading import shading_costs
 
 # What an unusual support costs.
 _AFLOAT, _SEEN_THROUGH, _ON_A_LEDGE = 9.0, 7.0, 3.0
+_STRAYED = 3.0  # Times the usual distance.
 _ODDEST = 1.0  # The log of the most by which small things plausibly differ from the usual width.
 
 
@@ -98,4 +100,18 @@ def fit_resting(
         form, row = np.unravel_index(own.argmin(), own.shape)
         figure = Figure(forms[form].model[row], Outlines(outline[None, None], solids.ROUGHNESS))
         results.append(Resting(figure, supports[row], float(own.min())))
-    return results
+    return _among_the_others(lens.camera, results)
+
+
+def _among_the_others(camera: Camera, things: list[Resting]) -> list[Resting]:
+    """One that comes out far beyond the rest is near the horizon, where the floor tells nothing."""
+    depths = np.array(
+        [camera.to_camera(own.figure.model.values[0, 0, solids.FOOT])[2] for own in things]
+    )
+    for number in np.flatnonzero((depths > _STRAYED * np.median(depths)) & (len(things) > 2)):
+        model, evidence = things[number].figure
+        values = solids.scaled(model.values, camera, np.median(depths) / depths[number])
+        spreads = np.where(np.arange(10) == solids.Y, FREE, model.spreads)
+        moved = replace(model, values=values, usual=values, spreads=spreads)
+        things[number] = Resting(Figure(moved, evidence), "air", things[number].cost)
+    return things

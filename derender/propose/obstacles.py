@@ -35,9 +35,10 @@ _PLAIN_ENOUGH = 0.975  # With this overlap and one piece, a block needs no rival
 _RAMP = 0.015  # How much more overlap a ramp needs than a block.
 _DOOR = 0.03  # How much less a doorway needs, once its colour or its pieces show.
 _CREASES = 0.06  # What all of its inner edges being in the image are worth.
-_PLAN = 0.002  # How much more each block of a plan needs.
+_PLAN = 0.004  # How much more each block of a plan needs.
 _POOR, _HOPELESS = 0.75, 0.45  # Overlaps: with less, it is warned of; or left out.
-_LEAST_RAMP = 0.12  # Metres: of its run and of its platform's sides.
+_LEAST_RAMP = 0.17  # Metres: of its run and of its platform's sides.
+_GENTLEST = 8.0  # Run over rise.
 _MOST_PIECES = 4  # More instances than this are not tried as one structure.
 
 
@@ -62,6 +63,16 @@ class _Reading:
     @property
     def merit(self) -> float:
         return self.overlap - self.cost
+
+
+def _is_a_ramp(values: Array) -> Array:
+    """Rather than a block, with a slope that is hidden in it, or flat, or as narrow as a wall."""
+    roomy = values[..., [RUN, WIDTH, DEPTH]].min(axis=-1) > _LEAST_RAMP
+    return (
+        roomy
+        & (values[..., RUN] < _GENTLEST * values[..., HEIGHT])
+        & (values[..., HEIGHT] < 2.5 * values[..., DEPTH])
+    )
 
 
 def _boxes(kind: Kind, model: Model) -> list[Box]:
@@ -109,7 +120,7 @@ class _Reader:
         if values is None:
             return None
         return self._settled(
-            "door", wall.part, structures.door(values[None], square, self.priors), 0
+            "door", wall.part, structures.door(values[None], square, self.priors), -_DOOR
         )
 
     def _ramp_starts(self, whole: Array, platforms: list[Array]) -> Iterator[Array]:
@@ -136,14 +147,14 @@ class _Reader:
             own[:, HEADING] -= structures.off_square(own[:, HEADING]) * square
             model = structures.ramp(own, square, self.priors)
             fitted = fit(self.lens, model, Outlines(part.outline[None, None], ROUGHNESS))
-            sound = fitted.model.values[:, 0, [RUN, WIDTH, DEPTH]].min(axis=1) > _LEAST_RAMP
+            sound = _is_a_ramp(fitted.model.values[:, 0])
             costs = np.where(sound, fitted.costs, np.inf).reshape(4, -1)
             rows = costs.argmin(axis=1) + costs.shape[1] * np.arange(4)
             for row in rows[np.argsort(costs.min(axis=1))][:2]:
                 if not sound[row] or fitted.costs[row] > costs.min() + 15:
                     continue
                 ramp = self._settled("ramp", part, fitted.model[row], cost)
-                if ramp.model.values[0, 0, [RUN, WIDTH, DEPTH]].min() > _LEAST_RAMP:
+                if _is_a_ramp(ramp.model.values[0, 0]):
                     yield ramp
                     best = max(best, ramp.overlap)
             if best > 0.985 - 2 * self.priors.turned_obstacle:
@@ -153,7 +164,7 @@ class _Reader:
         """The best single structure. `pieces` are blocks fitted to the instances in it."""
         block = self.block(part)
         if door := self._door(block):
-            block = max(door, replace(block, cost=block.cost + _DOOR), key=lambda own: own.merit)
+            block = max(door, block, key=lambda own: own.merit)
         thin = block.model.values[0, 0, [WIDTH, DEPTH]].min() < _LEAST_RAMP
         if block.overlap > _PLAIN_ENOUGH - 0.06 * (thin or block is door) and (
             block is door or not pieces
@@ -215,6 +226,8 @@ class _Reader:
             if one.overlap > min(1 - 2 * self.priors.separate, 0.97 if blocks else 0.9):
                 return [one]
             plan = self._plan(whole)
+            # A plan can fill any ragged mask, so for one instance it must be far better.
+            plan = plan if plan and (blocks or plan.overlap > one.overlap + 0.12) else None
         if blocks:
             rivals.append(self._paired(track, blocks) if len(parts) > 2 else list(blocks.values()))
         return max(rivals + [[plan]] if plan else rivals, key=lambda own: self._merit(whole, own))

@@ -79,7 +79,7 @@ def signs_of(
     track: Track, course: Course, others: Sequence[Course], walls: Sequence[Box], times: Array
 ) -> Signs:
     vote = np.clip(track.agent_vote, 0.02, 0.98)
-    looks, eyes = float(np.log(vote / (1 - vote))), _eyes(track) * (vote > _LIKELY)
+    looks, eyes = float(np.log(vote / (1 - vote))), _eyes(track) * (track.face_vote > _LIKELY)
     if times[-1] - times[0] < _LONG_ENOUGH and not track.moves:
         return Signs(looks, eyes)
     speeds = _speeds(course, times)

@@ -98,10 +98,14 @@ def fit_hinge(lens: Lens, views: Array, uprights: Array, priors: Priors) -> Fitt
     )
     rough = fit(lens, model, evidence, (0.3, 0.15, 0.08, 0.04, 0.02, 0.01))
     model = rough.model[int(rough.costs.argmin())]
-    free = fit(lens, model, evidence, (0.005, 0, 0, 0))
+    evidence = replace(evidence, tolerance=0)  # A board is as straight as its model.
+    free = fit(lens, model, evidence, (0.01, 0.005, 0.002, 0, 0, 0))
     if priors.screen_distance and _is_footless(uprights[0]):
         usual = fit(
-            lens, _at_usual_distance(free.model, camera, priors), evidence, (0.02, 0.01, 0, 0, 0)
+            lens,
+            _at_usual_distance(free.model, camera, priors),
+            evidence,
+            (0.02, 0.01, 0.005, 0.002, 0, 0, 0),
         )
         return usual if usual.costs[0] < free.costs[0] * _SHARED_ERROR + _UNUSUAL_DISTANCE else free
     return free

@@ -40,7 +40,8 @@ def _at_agents_rate(state: VideoState, source: str | Path) -> VideoState:
             source, f"longer than the limit of {MAX_FRAMES} frames at {FPS:g} a second"
         )
     rows = (np.arange(count) * state.video.fps / FPS).round().clip(0, len(state.frames) - 1)
-    return state.model_copy(update={"frames": [state.frames[int(row)] for row in rows]})
+    frames = [state.frames[int(row)] for row in rows]
+    return state.model_copy(update={"frames": frames, "scenes": None})
 
 
 def _write_video(
@@ -58,7 +59,9 @@ def _write_video(
         drafts = {kind: stack.enter_context(atomic_folder(own)) for kind, own in kinds.items()}
         append = stack.enter_context(write_video(path, scene.size, state.video.fps, 18, exact=True))
         for shot, frame in zip(film(shared_renderer(), scene), state.frames, strict=True):
-            append(shot.color * bool(frame.entities))
+            # With no `scenes` to say which frames are black, those with no entities are.
+            lit = frame.entities or any(s.start <= frame.index < s.stop for s in state.scenes or ())
+            append(shot.color * bool(lit))
             for kind, draft in drafts.items():
                 write_image(draft / f"{kind}_image-{shot.frame}.png", shot.picture(kind))
             progress((shot.frame + 1) / scene.frame_count)

@@ -51,7 +51,7 @@ class World:
     #: The height that the floor gets in the state.
     ground = 0.0
 
-    def usual_lenses(self, size: tuple[int, int]) -> list[tuple[list[int], Array]]:
+    def usual_lenses(self, lens: Lens, size: tuple[int, int]) -> list[tuple[list[int], Array]]:
         """Some of a lens's values, which are taken as exact when the picture agrees."""
         return []
 
@@ -70,10 +70,9 @@ class World:
         widths = [body.rest.size[::2].prod() ** 0.5 for body in small]
         return float(np.median(widths)) / USUAL_WIDTH if widths else 1.0
 
-    def origin(self, scene: Observations, camera: Camera, bodies: Sequence[Estimate]) -> Array:
-        """The x and z to give the camera, so that the things are around x = 0, z = -3."""
-        places = [body.rest.center[::2] for body in bodies]
-        return np.array([0, -3]) - np.median(places, axis=0) if places else np.zeros(2)
+    def origin(self, scene: Observations, camera: Camera, places: Array) -> Array:
+        """The x and z to give the camera, so that `places` (n, 3) are around x = 0, z = -3."""
+        return (0, -3) - (places.min(0) + places.max(0))[::2] / 2 if len(places) else np.zeros(2)
 
     def names(self, bodies: Sequence[Estimate]) -> list[str]:
         """One of a kind has no number. The pieces of a structure share theirs."""

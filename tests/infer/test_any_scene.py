@@ -9,10 +9,10 @@ import pytest
 
 from derender import Box, Camera, InputError, box_iou, load_camera, load_state
 from derender.evaluation.alignment import aligned_figures, score_aligned
-from derender.geometry.camera import PartialCamera
 from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import matrix_from_euler
 from derender.infer.video import infer
+from derender.infer.viewpoint import Wishes
 from derender.observe.store import load_observations, save_observations
 from derender.observe.tracker import Watching
 from derender.observe.watch import observe
@@ -235,7 +235,7 @@ def test_saved_observations_give_the_same_entities(derenderer, renderer, tmp_pat
     _, scenes = observe(video, derenderer._networks.segmenter, Watching())
     save_observations(tmp_path / "a.npz", scenes)
     (again,), (first,) = (
-        infer(own, PartialCamera()) for own in (load_observations(tmp_path / "a.npz"), scenes)
+        infer(own, Wishes()) for own in (load_observations(tmp_path / "a.npz"), scenes)
     )
     assert again.entities == first.entities
     assert [entity.id for entity in again.entities[0]] == ["agent", "goal", "barrier"]

@@ -175,3 +175,11 @@ def test_a_ramp_that_faces_the_camera_is_a_ramp(see, rise):
     bodies = [Body(name, 10, "cube", (56, 131, 74), [box]) for name, box in pieces.items()]
     frame = see(walk(), *bodies, rig="two_goals").frames[0]
     assert all(box_iou(named(frame, name).box, box) > 0.7 for name, box in pieces.items())
+
+
+def test_a_goal_that_a_tall_wall_drops_in_front_of_stays_hidden(see):
+    tall = Box.between((-0.75, 0, -3.2), (-0.55, 0.9, -1.2))
+    state = see(walk(wait=55), goal(), wall(drop(tall, 1.9), start=20))
+    assert errors(state, goal()).max() < 0.03
+    assert [named(state.frames[n], "goal").visible for n in (0, -1)] == [True, False]
+    assert box_iou(named(state.frames[-1], "barrier").box, tall) > 0.9

@@ -65,7 +65,7 @@ def afloat(box: Box, room: Plate, camera: Camera, back: float) -> Box | None:
     if box.size[::2].max() < 1.5 * box.size[::2].min():  # A platform, not a wall.
         return None
     beneath = _light_along_foot(room, camera, box)
-    for share in np.linspace(0.25, 0.7, 46):
+    for share in np.linspace(0.32, 0.58, 27):
         scale = eye / (eye + box.size[1] * (1 - share) / share)
         center = camera.position + (box.center - camera.position) * scale
         nearer = Box(center, box.size * scale, box.world_from_box)

@@ -34,9 +34,9 @@ def has_pits(scene: Observations) -> bool:
 
 
 def looks_like_agent(scene: Observations) -> bool:
-    """It has AGENT's cast, in AGENT's colours."""
+    """It has AGENT's cast, in AGENT's colours, before a wall."""
     small = [track for track in scene.tracks if not track.is_large]
-    large = [t for t in scene.tracks if t.is_large and not (t.floorlike and has_pits(scene))]
+    large = [t for t in scene.tracks if t.is_large and not t.floorlike]
     paints = np.array([labels.OBSTACLE_COLOR, labels.OCCLUDER_COLOR])
     painted = [color_distance(t.color, paints[int(t.is_screen)]) < _HUE for t in large]
     agents = [
@@ -44,5 +44,5 @@ def looks_like_agent(scene: Observations) -> bool:
         for t in small
     ]
     coded = [color_distance(t.color, labels.GOAL_COLORS).min() < _HUE for t in small]
-    cast = any(agents) and 2 <= len(small) <= _MOST_SMALL
+    cast = len(scene.lines.feet) and any(agents) and 2 <= len(small) <= _MOST_SMALL
     return bool(cast and all(painted) and (any(painted) or np.logical_or(agents, coded).all()))

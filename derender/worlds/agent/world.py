@@ -26,6 +26,7 @@ from derender.worlds.agent.scale import oversize
 from derender.worlds.agent.walls import reach_out_of_view
 from derender.worlds.generic import World
 
+_NEAR_A_RIG = 3.0  # Degrees.
 _ODD_BOX = Form("cube", Usual(1.0, 0.6), oblong=0.7, cost=7.0)
 _GOALS = (
     Form("cube", Usual(1.0, 0.06)),
@@ -89,19 +90,19 @@ class AgentWorld(World):
         wall_color=OBSTACLE_COLOR,
     )
 
-    def usual_lenses(self, size: tuple[int, int]) -> list[tuple[list[int], Array]]:
-        """A cropped picture still has a rig's direction; and another camera may have its lens."""
-        ways = {(rig.euler[0], rig.euler[1] % 360) for rig in RIGS.values()}
-        return [
-            *(([PITCH, HEADING], np.array(way)) for way in sorted(ways)),
-            ([FOCAL], np.log([focal_length(size[0])])),
-        ]
+    def usual_lenses(self, lens: Lens, size: tuple[int, int]) -> list[tuple[list[int], Array]]:
+        """A cropped picture still has a rig's direction; and a rig that is moved has its lens."""
+        ways = np.array([(rig.euler[0], rig.euler[1] % 360) for rig in RIGS.values()])
+        way = ways[np.abs(ways - lens.values[[PITCH, HEADING]]).max(axis=1).argmin()]
+        if np.abs(way - lens.values[[PITCH, HEADING]]).max() > _NEAR_A_RIG:
+            return []
+        return [([PITCH, HEADING], way), ([FOCAL], np.log([focal_length(size[0])]))]
 
-    def origin(self, scene: Observations, camera: Camera, bodies: Sequence[Estimate]) -> Array:
+    def origin(self, scene: Observations, camera: Camera, places: Array) -> Array:
         """The back wall goes where AGENT's is. Nothing shows x: it is that of a like rig."""
         if self.place:
             return np.array(self.place)
-        x, z = super().origin(scene, camera, bodies)
+        x, z = super().origin(scene, camera, places)
         for rig in RIGS.values():
             if abs((camera.euler[1] - rig.euler[1] + 180) % 360 - 180) < 5:
                 x = rig.position[0]
@@ -138,7 +139,7 @@ class AgentWorld(World):
         pixels = [middles(track.outlines[track.rows[track.seen.argmax()]])[0] for track in small]
         standing = camera.cast(np.reshape(pixels, (-1, 2)), USUAL_WIDTH / 2)
         lane = standing[0, 2] if small and small[0].agent_vote > 0.3 else -np.inf
-        origin, done = self.origin(scene, camera, large), []
+        origin, done = self.origin(scene, camera, standing), []
         for body in large:
             if self.ground and body.track and body.track.floorlike:
                 continue
