@@ -169,6 +169,8 @@ def playroom(data: Path) -> None:
 def lab(data: Path) -> None:
     clips = rendered(data / "lab", 24, kind="lab")
     print(aligned_figures([score_aligned(*derendered(clip)) for clip in clips]))
+    given = [derendered(clip, camera=load_state(clip.folder).camera) for clip in clips]
+    print("With the true camera:", aligned_figures([score_aligned(*pair) for pair in given]))
 
 
 def masks(data: Path) -> None:
@@ -203,6 +205,12 @@ def real(_: Path) -> None:
     path = [frame.entities[0].center for frame in state.frames]
     errors = np.linalg.norm(np.subtract(path, truth["agent_centers"]), axis=1)
     print(f"agent: median centre error {100 * np.median(errors):.1f} cm")
+    still, agent = [Entity(**record) for record in truth["static"]], truth["agent_first_frame"]
+    true_state = state.with_entities(
+        [*still, Entity(**agent | {"center": center})] for center in truth["agent_centers"]
+    )
+    alone = score_aligned(DERENDERER(root / "ramp/ramp.gif"), true_state)
+    print("With no camera:", aligned_figures([alone]))
     for clip in [root / "ramp/ramp.gif", *sorted(root.glob("navigation/*.gif"))]:
         wanted = [5, 9, 10, 10] if clip.stem == "ramp" else [0, 0, 9]
         for refine in (True, False):

@@ -17,6 +17,7 @@ _SPEED = np.array([3.0, 8.0, 3.0])
 _STEADIER = 20.0  # By how many times the acceleration of a steady body is less.
 _BRISK = 1.2  # m/s. For a faster body, the spreads are wider.
 _CONTACT = 0.002  # Metres.
+_SHARED_ERROR = 1.0, 0.3  # As a share of one frame's own: in contact, and not.
 _FARTHEST = 50.0  # Metres that a centre may move in one step.
 
 
@@ -85,4 +86,8 @@ def fit_path(
         trust = cauchy(5.0)(misses)[0] ** 0.5
         speeds = np.hypot(*np.diff(path, axis=0).T[::2]) / np.diff(times).clip(1e-3)
         haste = max(float(np.quantile(np.append(speeds, 0), 0.75)) / _BRISK, 1)
-    return path, np.sqrt(np.diagonal(solution.covariance(columns)[0], axis1=1, axis2=2).clip(0))
+    # Neighbouring frames err alike, so part of one frame's error is left however many agree.
+    alone = np.linalg.inv(matrix.swapaxes(1, 2) @ matrix + np.eye(3) / _FARTHEST**2)
+    shared = np.where(planes.any(axis=1), *_SHARED_ERROR) * seen
+    variances = solution.covariance(columns)[0] + shared[:, None, None] ** 2 * alone
+    return path, np.sqrt(np.diagonal(variances, axis1=1, axis2=2).clip(0))

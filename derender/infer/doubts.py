@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from derender.infer.viewpoint import Viewpoint
+from derender.observe.tracker import MAX_THINGS
 from derender.observe.types import Observations
 from derender.propose.estimate import Estimate
 from derender.propose.priors import USUAL_WIDTH
@@ -16,6 +17,8 @@ from derender.state.labels import AGENT
 def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Estimate]) -> Iterator[str]:
     if scene.shifts:
         yield "the camera seems to move, and the fit assumes that it does not"
+    if scene.is_crowded:
+        yield f"more than {MAX_THINGS} things were in view at once, and the rest are left out"
     agents = [body for body in bodies if body.label == AGENT]
     if not bodies:
         yield "no entities were found"

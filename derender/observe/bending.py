@@ -21,6 +21,7 @@ _TRIALS = np.arange(
     -0.15, 0.31, 0.025
 )  # By how much of its distance a corner is too near the middle.
 _LINES, _SHORTEST = 12, 0.3  # The longest lines are used, down to this share of the picture's side.
+_LEAST_SPANS = 1.3  # Together they must be this many sides long.
 _GAIN = 1.02  # By how much straightening must lengthen them...
 _LEAST, _BETTER = 0.012, 0.7  # ...and the least distortion, and ratio of their errors, that count.
 
@@ -95,13 +96,15 @@ def find_distortion(image: Array) -> Distortion | None:
     trial, length, lines = max(
         ((k, *_lines(points, angles, radius, k)) for k in _TRIALS), key=lambda own: own[1]
     )
-    if length < _GAIN * straight or not lines:
+    spans = sum(np.ptp(points[rows], axis=0).max() for rows in lines) / _SIDE
+    if length < _GAIN * straight or spans < _LEAST_SPANS:
         return None
     fit = least_squares(
         lambda terms: np.append(_crookedness(points, lines, radius, terms), terms[1] / 0.005),
         [trial, 0],
         loss="soft_l1",
         f_scale=0.3,
+        max_nfev=12,
     )
     before, after = (
         np.abs(_crookedness(points, lines, radius, t)).mean() for t in (np.zeros(2), fit.x)

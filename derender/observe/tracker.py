@@ -40,6 +40,7 @@ class Tracker:
         self.keyframes: list[Keyframe] = []
         self.times: list[float] = []
         self._recent: deque[Moment] = deque(maxlen=max(int(_KEPT_BYTES / 3 / np.prod(size)), 8))
+        self.is_crowded = False
         self._due = -np.inf  # When the next keyframe is.
         self._keyed_at = -np.inf
 
@@ -156,7 +157,9 @@ class Tracker:
             trusted = not thing.is_ground and thing not in matching.merged
             if trusted and self._anchor(thing, instances, moment):
                 placed.append(thing)
-        for instances in matching.new[: max(MAX_THINGS - len(self._shown()), 0)]:
+        room = max(MAX_THINGS - len(self._shown()), 0)
+        self.is_crowded |= len(matching.new) > room
+        for instances in matching.new[:room]:
             patch, palette = refined(instances, image)
             place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
             thing = Thing(

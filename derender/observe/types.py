@@ -83,6 +83,7 @@ class Observations:
     room: Plate
     lines: Lines
     slabs: Array  # (n, points, 5): outlines of pieces of the floor that were detected as obstacles.
+    is_crowded: bool  # More was detected than is followed.
     shifts: bool  # The whole picture moves, as when the camera does.
 
     @property

@@ -61,7 +61,7 @@ class _Scene:
 
     def __init__(self, start: int, tracker: Tracker) -> None:
         self.start, self.size, self.times = start, tracker.size, np.array(tracker.times)
-        self.keyframes = tracker.keyframes
+        self.keyframes, self.is_crowded = tracker.keyframes, tracker.is_crowded
         self.histories = histories_of(tracker.things, tracker.keyframes, len(tracker.times))
         self.slabs = [outlines.around(t.place.patch.hull) for t in tracker.things if t.is_ground]
         self.keys = _room_keys(self.keyframes, self.histories)
@@ -127,6 +127,7 @@ class _Scene:
             room=room,
             lines=find_lines(room, self._avoided()),
             slabs=np.reshape(self.slabs, (-1, outlines.POINTS, 5)),
+            is_crowded=self.is_crowded,
             shifts=bool(pairs and np.mean([_has_shifted(*pair) for pair in pairs]) > 0.35),
         )
 

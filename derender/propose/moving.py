@@ -135,7 +135,9 @@ def fit_motion(
         shapes["hinge"] = hinge.model.build(hinge.model.values[0, :-1])
     costs = {kind: cost(kind) for kind in shapes}
     kind = min(costs, key=costs.__getitem__)
-    log.debug("a large thing: still %.1f, %s", still, {k: round(v, 1) for k, v in costs.items()})
+    log.info(
+        "a large thing's motion costs %.0f if still, and %.0f as a %s", still, costs[kind], kind
+    )
     if costs[kind] > 0.55 * still:
         return None
     if kind == "hinge":

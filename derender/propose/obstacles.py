@@ -18,6 +18,7 @@ from derender.fit.problem import TO_EDGES, TO_MASK, Figure, fit
 from derender.geometry import Box
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.observe.color import grow
+from derender.observe.outlines import middles
 from derender.observe.types import Track
 from derender.propose import structures
 from derender.propose.blocks import ROUGHNESS, fit_blocks
@@ -281,5 +282,6 @@ def fit_structures(lens: Lens, track: Track, priors: Priors) -> list[Structure]:
     reader = _Reader(lens, priors)
     readings = reader.read(track)
     told = ", ".join(f"{own.kind} (overlap {own.overlap:.2f})" for own in readings)
-    log.info("%d instances near pixel %s: %s", track.plate.piece_count, track.plate.corner, told)
+    middle = middles(track.outline)[0].round().astype(int).tolist()
+    log.info("the large thing at pixel %s is read as: %s", middle, told)
     return [reader.finished(reading) for reading in readings if reading.overlap > _HOPELESS]

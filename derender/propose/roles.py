@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, astuple, dataclass
 
 import cv2
 import numpy as np
@@ -40,6 +40,9 @@ class Signs:
     starts: float = 0.0  # How often it sets off untouched...
     turns: float = 0.0  # ...and changes course untouched.
     arrives: float = 0.0  # It goes to another thing and stops there.
+
+    def __str__(self) -> str:
+        return ", ".join(f"{name} {value:.1f}" for name, value in asdict(self).items() if value)
 
     @property
     def odds(self) -> float:

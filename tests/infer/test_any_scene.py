@@ -16,6 +16,7 @@ from derender.infer.viewpoint import Wishes
 from derender.observe.store import load_observations, save_observations
 from derender.observe.tracker import Watching
 from derender.observe.watch import observe
+from derender.state.labels import GOAL_COLORS
 from derender.synth.filming import film
 from derender.synth.motion import Step, tip
 from derender.synth.scene import Body, Surface
@@ -104,6 +105,36 @@ def test_things_that_only_roll_by_are_no_agents(see):
     assert sorted(entity.label for entity in state.frames[30].entities) == [3, 7]
     assert max(follows(state, body)[1] for body in (ball, block)) < 0.05
     assert state.warnings == []
+
+
+def test_twenty_things_move_at_once(see):
+    camera, bodies = Camera.from_euler((0, 3.4, 0.8), (42, 180, 0), SIZE, 470), []
+    for number in range(20):
+        (row, column), code = divmod(number, 5), number % 8
+        x, z, color = -1.3 + 0.62 * column, -2 - 0.55 * row, tuple(GOAL_COLORS[code].tolist())
+        stop, shape = (x + 0.3 * (-1) ** row, z), ("sphere", "cube", "cylinder")[number % 3]
+        bodies.append(gliding(f"thing_{number}", code + 1, color, (x, z), stop, 20, shape))
+    state = see(in_a_lab(*bodies, camera=camera), camera=camera)
+    ids, errors = zip(*(follows(state, body) for body in bodies), strict=True)
+    assert len(state.ids) == len(set(ids)) == 20
+    assert max(errors) < 0.1
+
+
+def test_a_low_maze_is_read_as_walls_of_one_height(see):
+    camera = Camera.from_euler((2.2, 2.9, -0.5), (42, 222, 0), SIZE, 430)
+    bounds = [
+        (-1.3, -4.2, 1.2, -4),
+        (-1.3, -2, 1.2, -1.8),
+        (-1.3, -4, -1.1, -2),
+        (1, -4, 1.2, -2),
+        (-0.5, -3.3, 0, -2.8),
+    ]
+    boxes = [Box.between((x0, 0, z0), (x1, 0.12, z1)) for x0, z0, x1, z1 in bounds]
+    walls = [Body(f"wall_{n}", 10, "cube", (70, 50, 170), [box]) for n, box in enumerate(boxes)]
+    (frame, *_) = see(in_a_lab(goal(0.5, -2.5), *walls, camera=camera), camera=camera).frames
+    found = [entity.box for entity in frame.entities if entity.label == 10]
+    assert len(found) == len(boxes)
+    assert min(max(box_iou(own, box) for own in found) for box in boxes) > 0.6
 
 
 def test_what_does_not_come_back_from_behind_a_screen_is_gone(see):

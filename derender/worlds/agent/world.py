@@ -129,7 +129,15 @@ class AgentWorld(World):
             for name, box in fit_pits(scene.room, placed, places + origin[0], two_goals, pieces)
         ]
         return [
-            Estimate(name, OBSTACLE, "cube", None, [box], rest=box, sigmas=sigma)
+            Estimate(
+                name,
+                OBSTACLE,
+                "cube",
+                None,
+                [box],
+                rest=box,
+                sigmas=sigma * (1, 1, 5 if "bridge" in name else 1),
+            )
             for name, box in slabs
         ]
 
