@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
-from derender.fit.lens import CENTER, CX, CY, FOCAL, HEADING, PITCH, ROLL, Lens
-from derender.fit.lines import Segments
+from derender.fit.lens import FOCAL, HEADING, PITCH, Lens
 from derender.fit.outline import Outlines
 from derender.fit.problem import Figure, Joint, fit_together
 from derender.geometry.rotation import Array
 from derender.infer.layout import lay_out
+from derender.infer.pinning import tidied
 from derender.observe.types import Observations
 from derender.propose import contact, structures
 from derender.propose.blocks import ROUGHNESS, fit_blocks
 from derender.propose.movers import fit_movers, usable
-from derender.propose.objects import fit_resting
+from derender.propose.objects import AFLOAT, fit_resting
 from derender.propose.parts import parts_of
+from derender.propose.segments import segments_of
 from derender.propose.views import at_usual_scale, oddness, views_by_lines
 from derender.worlds.generic import World
 
@@ -28,45 +29,15 @@ log = logging.getLogger(__name__)
 #: From a picture to a rough pitch of its camera, in degrees.
 Guess = Callable[[Array], float | None]
 
-_FOOT_ERROR = 0.15  # Pixels, of the ends of a wall's foot.
-_RAGGED = 0.2  # Pixels: the scatter of a segment that has half its weight.
-_LONG = 0.2  # Of the picture's longer side.
-_MOST_SHORT = 50  # As many independent segments as any number of short ones are worth.
 _MOST_SHORT_NEAR = 500  # The same, once the camera is near and it is known which are lines.
 _TELLING_LINES = -25.0  # With a cost above this, the lines do not settle where the camera looks.
 _PITCHES = (-0.7, 0.0, 0.8)  # Further starts for then, in spreads of the prior.
-_UNSETTLED, _GUESS_SPREAD = (
-    22.0,
-    9.0,
-)  # Degrees: between starts, for a guess to be asked; its error.
+_UNSETTLED = 22.0  # Degrees between the starts' pitches, past which a guess is asked for.
+_GUESS_SPREAD = 9.0
 _RIVALS, _RIVAL_MARGIN = 4, 25.0  # The most starts from lines, and by how much each may cost more.
 _MOST_THINGS = 14
 _ROUGH, _FINE = (0.3, 0.15, 0.08, 0.04, 0.02, 0), (0.05, 0.02, 0, 0)
 _SETTLED = np.array([0.05, 0.4, 0.6, 0.3, 0.03, 9e9, 9e9])  # A change that calls for no new layout.
-# The log odds that the principal point is the picture's middle; that there is no roll; and that
-# other values are the world's own.
-_CENTERED, _LEVEL, _USUAL_LENS = 0.7, 1.5, 2.0
-_CAUTION = (
-    0.35  # The noises of the factors are set high, so true variances are this share of theirs.
-)
-_HALF_CENTERED = -1.0  # That a cropped picture is cropped evenly along one side.
-_WIDEST = np.array([np.inf, 15, 20, *[np.inf] * 4])  # Angles cannot be vaguer than this.
-
-
-def segments_of(scene: Observations, most_short: float = _MOST_SHORT) -> Segments:
-    lines, feet = scene.lines, scene.lines.feet[:1]
-    # A ragged segment is a piece of texture, and many short ones share their errors.
-    lengths = np.linalg.norm(lines.ends[:, 1] - lines.ends[:, 0], axis=1)
-    weights = 1 / (1 + (lines.scatters / _RAGGED) ** 4)
-    short = 1 / (1 + (lengths / max(scene.size) / _LONG) ** 2)
-    weights /= 1 + short * (weights @ short) / most_short
-    # A codec's errors run for a block's length, so short segments have few independent points.
-    errors = 1.1 * (lines.scatters + 0.05) * np.sqrt(3 / (lengths / 16).clip(0.3, 20))
-    return Segments(
-        np.concatenate([feet, lines.ends]),
-        np.append([_FOOT_ERROR] * len(feet), errors),
-        np.append(np.ones(len(feet)), weights),
-    )
 
 
 def open_lens(size: tuple[int, int]) -> Lens:
@@ -77,9 +48,7 @@ def open_lens(size: tuple[int, int]) -> Lens:
     return Lens(usual, usual, np.array([5, 30, 1000, 0.8, 0.35, 0.13 * width, 0.13 * height]))
 
 
-def _rough_figures(
-    scene: Observations, lens: Lens, world: World
-) -> tuple[Lens, list[Figure], float]:
+def _rough_figures(scene: Observations, lens: Lens, world: World) -> tuple[list[Figure], float]:
     """Each thing as one solid fitted to its outline, and what those choices cost beyond the fit."""
     tracks = sorted(scene.tracks, key=lambda track: -np.ptp(track.outline[:, :2], axis=0).prod())
     tracks = [
@@ -108,49 +77,8 @@ def _rough_figures(
         for m in fit_movers(lens, moving, outlines, contact.surfaces_of([]), world.priors, 6)
     ]
     resting = fit_resting(lens, still, [[]] * len(still), world.priors)
-    return (
-        lens,
-        figures + [own.figure for own in resting],
-        9.0 * sum(own.support == "air" for own in resting),
-    )
-
-
-def _pinning(joint: Joint, which: list[int], target: Array, caution: float) -> float:
-    """The log odds by which the picture favours some values being exactly `target`."""
-    lens, covariance = joint.lens, caution * joint.covariance[np.ix_(which, which)]
-    miss, prior = lens.values[which] - target, (target - lens.usual[which]) / lens.spreads[which]
-    narrowing = (
-        np.log(lens.spreads[which].clip(0, _WIDEST[which])).sum()
-        - np.linalg.slogdet(covariance)[1] / 2
-    )
-    return float(narrowing - miss @ np.linalg.solve(covariance, miss) / 2 + prior @ prior / 2)
-
-
-def _tidied(joint: Joint, lines: Segments, usuals: Sequence[tuple[list[int], Array]]) -> Joint:
-    """With the usual values of the lens taken as exact, one at a time, where the picture allows."""
-    usual = joint.lens.usual
-    guesses = [
-        ([CX, CY], usual[CENTER], _CENTERED, _CAUTION),
-        ([ROLL], usual[[ROLL]], _LEVEL, _CAUTION),
-        *((which, target, _USUAL_LENS, 1.0) for which, target in usuals),
-        ([CX], usual[[CX]], _HALF_CENTERED, _CAUTION),
-        ([CY], usual[[CY]], _HALF_CENTERED, _CAUTION),
-    ]
-    for which, target, odds, caution in guesses:
-        if not joint.lens.spreads[which].all():
-            continue
-        odds += _pinning(joint, which, target, caution)
-        log.debug(
-            "%s as %s: log odds %.1f", joint.lens.values[which].round(2), target.round(2), odds
-        )
-        if odds > 0:
-            # A tight prior, rather than a jump, lets the bodies come along.
-            usual, spreads = joint.lens.usual.copy(), joint.lens.spreads.copy()
-            usual[which], spreads[which] = target, 1e-4 * spreads[which]
-            held = replace(joint.lens, usual=usual, spreads=spreads)
-            joint = fit_together(held, joint.figures, lines, (0.02, 0, 0))
-            joint = replace(joint, lens=joint.lens.pinned(which, target))
-    return joint
+    afloat = sum(own.support == "air" for own in resting)
+    return figures + [own.figure for own in resting], AFLOAT * afloat
 
 
 def _squared_up(lens: Lens, figures: list[Figure]) -> Lens:
@@ -195,14 +123,10 @@ def _best_start(scene: Observations, lens: Lens, world: World, guess: Guess | No
         starts = _starts(scene, replace(lens, usual=usual, spreads=spreads))
     results = []
     for start in starts or [lens]:
-        start, figures, penalty = _rough_figures(scene, at_usual_scale(start, scene.tracks), world)
+        start = at_usual_scale(start, scene.tracks)
+        figures, penalty = _rough_figures(scene, start, world)
         joint = fit_together(start, figures, lines, _ROUGH)
-        log.debug(
-            "from %s to %s: %s",
-            start.values[1:5].round(2),
-            joint.lens.values[1:].round(2),
-            {k: round(v) for k, v in joint.costs.items()},
-        )
+        log.debug("from %s to %s: %s", start.values, joint.lens.values, joint.costs)
         results.append((joint.cost + penalty, joint))
     best = min(results, key=lambda result: result[0])[1]
     return (
@@ -219,11 +143,7 @@ def calibrate(scene: Observations, lens: Lens, world: World, guess: Guess | None
         start = at_usual_scale(found, scene.tracks)
         joint = fit_together(start, lay_out(scene, start, world).figures, lines, _FINE)
         found = joint.lens
-        log.debug(
-            "refined to %s: %s",
-            found.values[1:].round(2),
-            {k: round(v) for k, v in joint.costs.items()},
-        )
+        log.debug("refined to %s: %s", found.values, joint.costs)
         if (np.abs(found.values - start.values)[1:] < _SETTLED[1:]).all():
             break
-    return _tidied(joint, lines, world.usual_lenses(joint.lens, scene.size))
+    return tidied(joint, lines, world.usual_lenses(joint.lens, scene.size))

@@ -44,9 +44,7 @@ class Writer:
         opaque = [
             b for o, b in posed if o is not body and o.label >= OBSTACLE and not o.transparent
         ]
-        below = (
-            min(box.corners[:, 1].min(), 0) if track is None else 0
-        )  # A slab is under the floor.
+        below = 0 if track else box.corners[:, 1].min()  # A pit's slab is under the floor.
         shown = visible_pixels(self.scene.camera, self.scene.size, box, opaque, below)
         return bool(shown >= VISIBLE_SHARE * np.prod(self.scene.size))
 

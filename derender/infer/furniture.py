@@ -17,8 +17,9 @@ from derender.observe.patch import Patch
 from derender.observe.types import Observations, Track
 from derender.propose.codes import label_of
 from derender.propose.estimate import Estimate, Support
+from derender.propose.heights import with_common_height
 from derender.propose.moving import Motion, fit_motion
-from derender.propose.obstacles import Structure, fit_structures, with_common_height
+from derender.propose.obstacles import Structure, fit_structures
 from derender.propose.priors import Priors
 from derender.propose.screens import fit_screen
 from derender.propose.structures import THINNEST

@@ -9,28 +9,24 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from derender.fit.lens import HEADING, HEIGHT
 from derender.geometry import Camera
-from derender.geometry.rotation import Array, as_tuple, euler_from_matrix, matrix_from_quaternion
-from derender.geometry.similarity import Similarity
+from derender.geometry.rotation import Array, as_tuple
 from derender.infer.cast import find_cast
 from derender.infer.doubts import doubts
 from derender.infer.entities import Writer
+from derender.infer.frame import camera_doubt, state_frame
 from derender.infer.layout import lay_out
 from derender.infer.presence import with_presence
-from derender.infer.viewpoint import Viewpoint, Wishes, find_viewpoint
+from derender.infer.viewpoint import Wishes, find_viewpoint
 from derender.observe.color import differs
 from derender.observe.patch import thumbnail
 from derender.observe.types import Observations, Track
-from derender.propose.estimate import Estimate
 from derender.propose.obstacles import Structure
 from derender.scene import Scene
 from derender.state import Entity
-from derender.state.labels import AGENT
 
 log = logging.getLogger(__name__)
 
-_ESTIMATED_SCALE = 0.04  # The share by which an estimated camera's distances are uncertain.
 _SAME_PICTURE = 0.06  # The share of the room's pixels that may differ, shadows for instance.
 
 
@@ -70,49 +66,6 @@ def _by_camera(scenes: Sequence[Observations]) -> list[list[Observations]]:
     return groups
 
 
-def _state_frame(
-    scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Estimate]
-) -> Similarity:
-    """What is known of the camera is kept, and the world's conventions give the rest."""
-    lens, world, known = viewpoint.lens, viewpoint.world, viewpoint.known
-    turn = 0.0
-    if known.rotation:
-        turn = euler_from_matrix(matrix_from_quaternion(known.rotation))[1] - lens.values[HEADING]
-    if known.position:
-        x, y, z = known.position
-        return Similarity(
-            turn, (y - world.ground) / lens.camera.position[1], np.array([x, world.ground, z])
-        )
-    frame = Similarity(turn, 1 / world.oversize(bodies), np.zeros(3))
-    small = [body for body in bodies if body.label <= AGENT] or bodies
-    carried = np.reshape([frame.carry(body.rest).center for body in small], (-1, 3))
-    x, z = world.origin(scene, frame.carry_camera(lens.camera), carried)
-    return replace(frame, shift=np.array([x, world.ground, z]))
-
-
-def _camera_doubt(viewpoint: Viewpoint) -> Callable[[Array], Array]:
-    """How far a point moves as the camera does within its errors, if its pixel and height stay."""
-    lens, camera = viewpoint.lens, viewpoint.lens.camera
-    if viewpoint.source != "estimate":
-        return lambda _: np.zeros(3)
-    others = np.arange(7) != HEIGHT
-    variances, ways = np.linalg.eigh(viewpoint.covariance * np.outer(others, others))
-    matrices = lens.projection(lens.values + 0.01 * (ways * np.sqrt(variances.clip(0))).T)
-    inverses = np.linalg.inv(matrices[..., :3])
-    scale = 0 if viewpoint.known.position else _ESTIMATED_SCALE
-
-    def doubt(point: Array) -> Array:
-        way = point - camera.position
-        rays = inverses @ np.append(camera.project(point), 1)
-        fall = min(way[1], -0.05 * np.linalg.norm(way))  # Near the horizon, size gives the depth.
-        depth = camera.to_camera(point)[2]
-        across = rays * depth - way
-        moves = 100 * (across - way * across[:, 1:2] / fall)
-        return np.sqrt((moves**2).sum(axis=0) + (scale * np.linalg.norm(way)) ** 2)
-
-    return doubt
-
-
 def _with_one_camera(scenes: list[Observations], wishes: Wishes) -> Iterator[Inferred]:
     main = max(scenes, key=lambda scene: (len(scene.tracks), len(scene.times)))
     viewpoint = find_viewpoint(main, wishes)
@@ -125,7 +78,7 @@ def _with_one_camera(scenes: list[Observations], wishes: Wishes) -> Iterator[Inf
     casts = [
         small + own.large for small, own in zip(find_cast(layouts, world), layouts, strict=True)
     ]
-    frame = _state_frame(main, viewpoint, casts[scenes.index(main)])
+    frame = state_frame(main, viewpoint, casts[scenes.index(main)])
     camera = frame.carry_camera(lens.camera).model_copy(
         update=viewpoint.known.given | {"source": viewpoint.source}
     )
@@ -149,7 +102,7 @@ def _with_one_camera(scenes: list[Observations], wishes: Wishes) -> Iterator[Inf
                 ", which moves" * (len(set(body.poses) - {None}) > 1),
             )
         fitted = Scene(lens.camera, scene.size, named, len(scene.times))
-        entities = list(Writer(fitted, scene.times, frame, _camera_doubt(viewpoint)).frames())
+        entities = list(Writer(fitted, scene.times, frame, camera_doubt(viewpoint)).frames())
         yield Inferred(
             scene.start, camera, world.name, entities, list(doubts(scene, viewpoint, named))
         )

@@ -15,9 +15,10 @@ from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera
 from derender.geometry.rigs import PIT_CAMERA_LIFT, PIT_GROUND, RIGS, Rig
 from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_quaternion
-from derender.infer.calibration import Guess, calibrate, open_lens, segments_of
+from derender.infer.calibration import Guess, calibrate, open_lens
 from derender.infer.layout import Layout, lay_out
 from derender.observe.types import Observations
+from derender.propose.segments import segments_of
 from derender.propose.structures import off_square
 from derender.propose.views import at_usual_scale, views_by_lines
 from derender.worlds.agent.signs import has_pits, looks_like_agent, possible_rig
@@ -32,6 +33,7 @@ _RIG_SPREADS = np.array([0, 1.0, 1.5, 0.7, 0.04, 0, 0])
 _RIG_TOLERANCE = np.array([9, 0.15, 0.3, 0.15, 0.015, 9, 9])
 _TIPPED = 0.55  # Degrees.
 _RIG_GAIN = 10.0  # A lower cost than the rig's, by more than this, overrules it.
+_LEAST_HEIGHT = 0.5  # Metres, of a camera above a pit's slabs.
 _ROOM_LINES = -15.0  # Lines that cost less than this give the room's heading.
 
 
@@ -87,7 +89,7 @@ def _known_lens(size: tuple[int, int], given: PartialCamera) -> Lens:
 
 def _ground_under(scene: Observations, lens: Lens, height: float) -> float:
     """The floor, or the top of a pit's slabs: whichever gives AGENT's things their usual size."""
-    if height < PIT_GROUND + 0.5:
+    if height < PIT_GROUND + _LEAST_HEIGHT:
         return 0.0
     if all(track.is_large for track in scene.tracks):
         return PIT_GROUND * (has_pits(scene) and height > PIT_CAMERA_LIFT + 0.9)
@@ -121,8 +123,9 @@ def find_viewpoint(scene: Observations, wishes: Wishes) -> Viewpoint:
         return _as_given(scene, camera, is_agent or (name == "auto" and is_rig))
     rig = possible_rig(scene) if wishes.rigs else None
     if rig and given.agrees(rig.camera(scene.size)) and (viewpoint := _by_rig(scene, rig, name)):
-        return viewpoint
-    world = AgentWorld(PIT_GROUND * has_pits(scene)) if is_agent else World()
+        return replace(viewpoint, known=viewpoint.known.model_copy(update=given.given))
+    high = given.position is None or given.position[1] > PIT_GROUND + _LEAST_HEIGHT
+    world = AgentWorld(PIT_GROUND * (high and has_pits(scene))) if is_agent else World()
     joint = calibrate(scene, _known_lens(scene.size, given), world, wishes.guess)
     lens = at_usual_scale(joint.lens, scene.tracks) if not is_agent else joint.lens
     return Viewpoint(lens, world, "estimate", given, joint.covariance)

@@ -17,9 +17,8 @@ log = logging.getLogger(__name__)
 
 _SIDE, _MOST_POINTS = 480, 5000  # Of the reduced picture, and of the points on its edges.
 _ANGLES = 360  # Steps of a half turn, in which lines are sought.
-_TRIALS = np.arange(
-    -0.15, 0.31, 0.025
-)  # By how much of its distance a corner is too near the middle.
+# By how much of its distance a corner of the picture is too near the middle.
+_TRIALS = np.arange(-0.15, 0.31, 0.025)
 _LINES, _SHORTEST = 12, 0.3  # The longest lines are used, down to this share of the picture's side.
 _LEAST_SPANS = 1.3  # Together they must be this many sides long.
 _GAIN = 1.02  # By how much straightening must lengthen them...

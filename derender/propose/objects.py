@@ -22,7 +22,7 @@ from derender.propose.priors import USUAL_WIDTH, Priors
 from derender.propose.shading import shading_costs
 
 # What an unusual support costs.
-_AFLOAT, _SEEN_THROUGH, _ON_A_LEDGE = 9.0, 7.0, 3.0
+AFLOAT, _SEEN_THROUGH, _ON_A_LEDGE = 9.0, 7.0, 3.0
 _STRAYED = 3.0  # Times the usual distance.
 _ODDEST = 1.0  # The log of the most by which small things plausibly differ from the usual width.
 
@@ -61,7 +61,7 @@ def _supports(
         local = (center - box.center) @ box.world_from_box
         if can and (np.abs(local) < box.size / 2 + 0.12)[::2].all():
             supports.append((box, level, _ON_A_LEDGE * (box.size[::2].min() < 0.3)))
-    return [*supports, ("air", np.nan, _AFLOAT)]
+    return [*supports, ("air", np.nan, AFLOAT)]
 
 
 def fit_resting(

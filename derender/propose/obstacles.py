@@ -10,9 +10,8 @@ from typing import Literal
 
 import numpy as np
 
-from derender.fit.edges import Edges
 from derender.fit.lens import Lens
-from derender.fit.model import FIXED, Model
+from derender.fit.model import Model
 from derender.fit.outline import Outlines
 from derender.fit.problem import TO_EDGES, TO_MASK, Figure, fit
 from derender.geometry import Box
@@ -76,7 +75,7 @@ def _is_a_ramp(values: Array) -> Array:
     )
 
 
-def _boxes(kind: Kind, model: Model) -> list[Box]:
+def boxes_of(kind: Kind, model: Model) -> list[Box]:
     """A block's axes are named so that it is turned least."""
     if kind != "block":
         return model.boxes()
@@ -236,7 +235,7 @@ class _Reader:
     def finished(self, reading: _Reading) -> Structure:
         edges = reading.part.edges
         fitted = fit(self.lens, reading.model, edges, TO_EDGES)
-        boxes = _boxes(reading.kind, fitted.model)
+        boxes = boxes_of(reading.kind, fitted.model)
         return Structure(
             reading.kind,
             Figure(fitted.model, edges),
@@ -245,37 +244,6 @@ class _Reader:
             edges.overlap(self.lens.camera, boxes) < _POOR,
             self.is_transparent(replace(reading, model=fitted.model)),
         )
-
-
-def _height_column(structure: Structure) -> int:
-    return 0 if structure.kind == "plan" else HEIGHT
-
-
-def with_common_height(lens: Lens, alike: list[Structure]) -> list[Structure]:
-    """Several blocks of one colour often have one height. Those that fit it as well take it."""
-    walls = [own for own in alike if own.kind in ("block", "plan")]
-    heights = np.array([own.boxes[0].size[1] for own in walls])
-    votes = np.array(
-        [len(own.boxes) * (own.boxes[0].size[1] > 2 * structures.THINNEST) for own in walls]
-    )
-    if sum(len(own.boxes) for own in walls) < 3 or not votes.any():
-        return alike
-    near = np.abs(np.log(heights / heights[:, None])) < 0.2
-    chosen = near[(near @ votes).argmax()] * votes
-    common, changed = np.average(heights, weights=chosen), {}
-    for own in walls:
-        model, edges = own.figure
-        assert isinstance(edges, Edges)
-        values, spreads = model.values.copy(), model.spreads.copy()
-        values[..., _height_column(own)], spreads[..., _height_column(own)] = common, FIXED
-        fitted = fit(lens, replace(model, values=values, spreads=spreads), edges, (0.15, *TO_EDGES))
-        before, after = (
-            edges.overlap(lens.camera, boxes) for boxes in (own.boxes, fitted.model.boxes())
-        )
-        if after > before - 0.02 * (abs(np.log(own.boxes[0].size[1] / common)) > 0.05) - 0.01:
-            figure = Figure(replace(fitted.model, spreads=model.spreads), edges)
-            changed[own] = replace(own, figure=figure, boxes=_boxes(own.kind, fitted.model))
-    return [changed.get(own, own) for own in alike]
 
 
 def fit_structures(lens: Lens, track: Track, priors: Priors) -> list[Structure]:

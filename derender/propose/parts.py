@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,6 +20,9 @@ from derender.observe.types import Plate, Track
 class Part(NamedTuple):
     edges: Edges
     outline: Array
+
+
+_PARTS: WeakKeyDictionary[Track, dict[int, Part]] = WeakKeyDictionary()  # Each camera needs them.
 
 
 def whole_of(track: Track) -> Part:
@@ -49,10 +52,10 @@ def part_of(plate: Plate, numbers: tuple[int, ...]) -> Part | None:
     return Part(Edges(replace(part, pieces=np.zeros(image.shape[:2], np.uint8))), outline)
 
 
-@lru_cache(maxsize=32)
 def parts_of(track: Track) -> dict[int, Part]:
     """By the number of the piece."""
-    if track.plate.piece_count == 1:
-        return {0: whole_of(track)}
-    parts = {n: part_of(track.plate, (n,)) for n in range(track.plate.piece_count)}
-    return {number: part for number, part in parts.items() if part} or {0: whole_of(track)}
+    if track not in _PARTS:
+        numbers = range(count) if (count := track.plate.piece_count) > 1 else ()
+        parts = {number: part for number in numbers if (part := part_of(track.plate, (number,)))}
+        _PARTS[track] = parts or {0: whole_of(track)}
+    return _PARTS[track]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -20,7 +19,6 @@ _MOST_IF_FLAT, _MOST_IF_SHADED = 1.5, 3.0
 _WIDTH = 20  # Pixels: it is reduced to this, so that fine texture evens out.
 
 
-@lru_cache(maxsize=64)
 def _shading(plate: Plate) -> float:
     """The usual change of log lightness across its width. On a flat face there is hardly any."""
     width = np.count_nonzero(plate.mask > 0.5) ** 0.5

@@ -212,6 +212,11 @@ def test_what_is_given_of_a_camera_is_kept(derenderer, renderer, tmp_path, field
     assert figures(state, scene)["iou"] > 0.7
 
 
+def test_a_focal_length_that_is_a_rigs_is_kept_with_the_rig(see):
+    state = see(scene_of(walk(wait=3), goal()), camera={"fx": 421.2})
+    assert (state.camera.source, state.camera.fx) == ("rig:one_goal", 421.2)
+
+
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
