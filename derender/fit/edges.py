@@ -24,7 +24,7 @@ from derender.observe.types import Plate
 _SPACING = 5  # Pixels between the points at which an edge is measured.
 _NOISE = 0.9  # Pixels a point; high, because the points of one edge err together.
 _FAINT = 6.0  # The contrast, in grey levels, at which an edge gets half its weight.
-_RESOLVED = 2.5  # Pixels between two edges that can be told apart.
+_RESOLVED = 1.5  # Pixels between two edges that can be told apart.
 _NEAREST = 0.2  # Metres. Edges are cut off at this depth.
 
 
@@ -114,9 +114,11 @@ class Edges:
         rim = np.isinf(ahead) != np.isinf(behind)
         apart = np.abs(np.minimum(ahead, 1e3) - np.minimum(behind, 1e3)) > 0.15
         real = rim | apart | (np.abs(facing - other).sum(axis=1) > 0.1)
-        # An inner edge this near the rim would be mistaken for it.
-        beside = camera.rays(pixels + _RESOLVED * np.array([normals, -normals]))
-        real &= rim | np.isfinite(first_hit(boxes, origin, beside)).all(axis=0)
+        # An inner edge this near the rim would be mistaken for it, and thin a wall to nothing.
+        # A slope has a prior on its thickness instead.
+        if all(box.world_from_box[1, 1] > 0.999 for box in boxes):
+            beside = camera.rays(pixels + _RESOLVED * np.array([normals, -normals]))
+            real &= rim | np.isfinite(first_hit(boxes, origin, beside)).all(axis=0)
         normals[np.isinf(behind)] *= -1
         return _Samples(*(values[real] for values in (points, pixels, normals, rim)))
 

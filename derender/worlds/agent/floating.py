@@ -13,6 +13,8 @@ from derender.observe.types import Plate
 
 _USUAL_SHARE, _SHARE_SPREAD = 0.45, 0.05  # Of the height of its top, what the wall itself takes.
 _THICKEST = 0.6  # Metres. A thicker box is a platform.
+# The slant of the sun is unknown, so a shadow says that a wall floats better than it says where.
+_PRIOR_WEIGHT = 0.5
 _STRETCHES = 5
 _SHADOW = 0.14  # The least drop in log lightness.
 
@@ -73,7 +75,7 @@ def afloat(box: Box, room: Plate, camera: Camera, back: float) -> Box | None:
             doubt = ((share - _USUAL_SHARE) / _SHARE_SPREAD) ** 2
             readings.append((_shade(room, camera, nearer, beneath), doubt, nearer))
     if shaded := [reading for reading in readings if reading[0]]:
-        return max(shaded, key=lambda reading: reading[0] - 0.02 * reading[1])[2]
+        return max(shaded, key=lambda reading: reading[0] - _PRIOR_WEIGHT * reading[1])[2]
     if readings and box.corners[:, 2].min() < back - 0.5:
         return min(readings, key=lambda reading: reading[1])[2]
     return None

@@ -154,7 +154,7 @@ class AgentWorld(World):
             if body.label == OBSTACLE and sum(other.track is body.track for other in large) == 1:
                 back = BACK_WALL_Z - origin[1] if self.place else -np.inf
                 if lifted := afloat(body.rest, scene.room, camera, back):
-                    body = _resting_at(body, lifted, 0.02 * np.abs(lifted.center - camera.position))
+                    body = _resting_at(body, lifted, 0.04 * np.abs(lifted.center - camera.position))
                     body = replace(body, name="barrier{}", supports=["air"])
             if body.label == OBSTACLE:
                 whole = (
