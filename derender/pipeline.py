@@ -85,9 +85,9 @@ def _contents(scenes: list[Inferred], times: list[float], size: tuple[int, int])
         entities[scene.start : stop] = scene.entities
         own = None if scene.camera == first.camera else scene.camera
         ranges.append(SceneRange(start=scene.start, stop=stop, camera=own))
-        warnings += scene.warnings + ["the scenes have more than one camera: see `scenes`"] * bool(
-            own
-        )
+        warnings += scene.warnings
+        if own:
+            warnings.append("the scenes have more than one camera: see `scenes`")
     return {
         "camera": first.camera,
         "world": first.world,

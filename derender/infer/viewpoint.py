@@ -13,7 +13,7 @@ from derender.fit.lens import ANGLES, CX, CY, FOCAL, HEADING, HEIGHT, PITCH, ROL
 from derender.fit.problem import fit_together
 from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera
-from derender.geometry.rigs import PIT_CAMERA_LIFT, PIT_GROUND, RIGS, Rig
+from derender.geometry.rigs import PIT_GROUND, RIGS, Rig
 from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_quaternion
 from derender.infer.calibration import Guess, calibrate, open_lens
 from derender.infer.layout import Layout, lay_out
@@ -34,6 +34,7 @@ _RIG_TOLERANCE = np.array([9, 0.15, 0.3, 0.15, 0.015, 9, 9])
 _TIPPED = 0.55  # Degrees.
 _RIG_GAIN = 10.0  # A lower cost than the rig's, by more than this, overrules it.
 _LEAST_HEIGHT = 0.5  # Metres, of a camera above a pit's slabs.
+_USUAL_SIZE = 0.3  # The log of the most by which AGENT's things differ from their usual width.
 _ROOM_LINES = -15.0  # Lines that cost less than this give the room's heading.
 
 
@@ -87,28 +88,30 @@ def _known_lens(size: tuple[int, int], given: PartialCamera) -> Lens:
     return lens
 
 
-def _ground_under(scene: Observations, lens: Lens, height: float) -> float:
-    """The floor, or the top of a pit's slabs: whichever gives AGENT's things their usual size."""
-    if height < PIT_GROUND + _LEAST_HEIGHT:
-        return 0.0
-    if all(track.is_large for track in scene.tracks):
-        return PIT_GROUND * (has_pits(scene) and height > PIT_CAMERA_LIFT + 0.9)
-    above = at_usual_scale(lens, scene.tracks).values[HEIGHT]
-    return min((0.0, PIT_GROUND), key=lambda ground: abs(math.log(height - ground) - above))
+def _world_under(scene: Observations, camera: Camera, name: WorldName) -> World:
+    """A given camera has true metres, so AGENT's world must also give things their usual size."""
+    given, height = PartialCamera.of(camera), camera.position[1]
+    rig = next((rig for rig in RIGS.values() if given.agrees(rig.camera(scene.size))), None)
+    if name == "generic" or not (name == "agent" or rig or looks_like_agent(scene)):
+        return World()
+    grounds = [0.0] + [PIT_GROUND] * (height > PIT_GROUND + _LEAST_HEIGHT and has_pits(scene))
+    above = at_usual_scale(Lens.of(camera), scene.tracks).values[HEIGHT]
+    miss, ground = min((abs(math.log(height - own) - above), own) for own in grounds)
+    if name == "auto" and not rig and miss > _USUAL_SIZE:
+        return World()
+    return AgentWorld(rig.ground if rig else ground, camera.position[::2])
 
 
-def _as_given(scene: Observations, camera: Camera, is_agent: bool) -> Viewpoint:
-    lens, world = Lens.of(camera), World()
-    if is_agent:
-        world = AgentWorld(_ground_under(scene, lens, camera.position[1]), camera.position[::2])
-        lens = Lens.of(camera, world.ground)
-    else:
+def _as_given(scene: Observations, camera: Camera, name: WorldName) -> Viewpoint:
+    world = _world_under(scene, camera, name)
+    lens = Lens.of(camera, world.ground)
+    if not isinstance(world, AgentWorld):
         lens = at_usual_scale(lens, scene.tracks)
     # The user's axes need not be the room's.
     turning = replace(lens, spreads=1000 * np.eye(7)[HEADING])
-    for cost, view in (
-        views_by_lines(turning, segments_of(scene), ())[:1] if len(scene.lines.ends) else ()
-    ):
+    lines = segments_of(scene)
+    views = views_by_lines(turning, lines, ()) if len(lines.ends) else []
+    for cost, view in views[:1]:
         turn = off_square(view.values[HEADING] - lens.values[HEADING])
         if cost < _ROOM_LINES and abs(turn) > 1.5:
             lens = lens.at(HEADING, lens.values[HEADING] + turn)
@@ -117,13 +120,12 @@ def _as_given(scene: Observations, camera: Camera, is_agent: bool) -> Viewpoint:
 
 def find_viewpoint(scene: Observations, wishes: Wishes) -> Viewpoint:
     given, name = wishes.camera, wishes.world
-    is_agent = name == "agent" or (name == "auto" and looks_like_agent(scene))
     if camera := given.whole():
-        is_rig = any(given.agrees(rig.camera(scene.size)) for rig in RIGS.values())
-        return _as_given(scene, camera, is_agent or (name == "auto" and is_rig))
+        return _as_given(scene, camera, name)
     rig = possible_rig(scene) if wishes.rigs else None
     if rig and given.agrees(rig.camera(scene.size)) and (viewpoint := _by_rig(scene, rig, name)):
         return replace(viewpoint, known=viewpoint.known.model_copy(update=given.given))
+    is_agent = name == "agent" or (name == "auto" and looks_like_agent(scene))
     high = given.position is None or given.position[1] > PIT_GROUND + _LEAST_HEIGHT
     world = AgentWorld(PIT_GROUND * (high and has_pits(scene))) if is_agent else World()
     joint = calibrate(scene, _known_lens(scene.size, given), world, wishes.guess)

@@ -16,6 +16,7 @@ AIR, UNKNOWN = -1, -2
 SIZE_ERROR = 0.02  # The share by which depth from apparent size errs, frame after frame.
 _FIT_ERROR = 0.004  # Metres, of the height of a surface on a box.
 _LOWEST = 0.006  # The least height that shows, as a share of the camera's.
+_WIDEST, _ANY_SIZE = 1.8, 0.01  # The log of the oddest size; and the prior's weight on any.
 _WALKING = 0.2  # Metres a second. Less is standing.
 _OVERHANG = 0.08
 # The costs of a frame in the air, moving and still, and of taking off or landing.
@@ -81,11 +82,11 @@ def common_scale(scales: Array, spread: float) -> float:
     It is 1 if none within reason does.
     """
     logs = np.log(scales[:: len(scales) // 200 + 1])
-    trials = np.arange(-6 * spread, 6 * spread, SIZE_ERROR / 4)
+    trials = np.arange(-_WIDEST, _WIDEST, SIZE_ERROR / 4)
     misses = np.nan_to_num(np.abs(logs - trials[:, None, None]), nan=9).min(axis=2)
     resting = np.exp(-((misses / SIZE_ERROR) ** 2) / 2).mean(axis=1)
     resting *= np.exp(-8 * (logs[:, 0] < trials[:, None] - 3 * SIZE_ERROR).mean(axis=1))
-    best = trials[(resting * np.exp(-((trials / spread) ** 2) / 6)).argmax()]
+    best = trials[(resting * (np.exp(-((trials / spread) ** 2) / 6) + _ANY_SIZE)).argmax()]
     near = logs[np.abs(logs - best) < 2 * SIZE_ERROR]
     return float(np.exp(np.median(near))) if len(near) else 1.0
 

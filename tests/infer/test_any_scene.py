@@ -176,6 +176,18 @@ def test_a_given_camera_gives_true_metres_whatever_the_sizes(see):
     assert all(box_iou(named(state.frames[-1], b.name).box, b.last) > 0.7 for b in bodies)
 
 
+@pytest.mark.parametrize(("side", "lift"), [(0.2, 1.35), (0.5, 1.35), (0.45, 0)])
+def test_agents_cast_of_any_size_invents_no_pit_under_a_high_camera(see, side, lift):
+    camera = Camera.from_euler((1, 1.45 + lift, 0.69), (23.06 + 12 * lift, -154.898, 0), SIZE)
+    agent = replace(
+        walk(), poses=[cube(0.5 - 0.03 * max(n - 5, 0), side / 2, LANE, side) for n in range(20)]
+    )
+    target = replace(goal(), poses=[cube(-1.2, side / 2, LANE, side)])
+    state = see(scene_of(agent, target, camera=camera), camera=camera)
+    assert state.ids == ["agent", "goal"]
+    assert all(box_iou(named(state.frames[-1], b.name).box, b.last) > 0.7 for b in (agent, target))
+
+
 def test_black_frames_divide_scenes_which_share_a_camera_if_they_can(
     derenderer, renderer, tmp_path
 ):
