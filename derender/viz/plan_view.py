@@ -1,7 +1,8 @@
-"""The scene from above, with the agent's path. As in the video, far is up and +x is left."""
+"""The scene from above, with the agents' paths. As in the video, far is up and +x is left."""
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterable
 
@@ -80,30 +81,33 @@ class PlanView:
 
 
 class PathPanel:
-    """A state's frames from above: the path so far is bright, and its flights are pink."""
+    """A state's frames from above: the scene's paths so far are bright, and flights are pink."""
 
     def __init__(self, state: VideoState, side: int) -> None:
         self._state = state
         self._view = PlanView((e for frame in state.frames for e in frame.entities), side)
-        agents = [
-            (row, entity)
-            for row, frame in enumerate(state.frames)
-            for entity in frame.entities
-            if entity.label == AGENT
-        ]
-        path = self._view.pixels(np.reshape([entity.center for _, entity in agents], (-1, 3)))
-        moved = np.flatnonzero((path[1:] != path[:-1]).any(axis=1))
-        self._steps = np.stack([path[moved], path[moved + 1]], axis=1)
-        self._rows = np.array([agents[step + 1][0] for step in moved], int)
-        self._flying = np.array([agents[step + 1][1].support == "air" for step in moved], bool)
+        rows, ends, flying = [], [], []
+        for row, (earlier, frame) in enumerate(itertools.pairwise(state.frames), 1):
+            before = {e.id: e.center for e in earlier.entities if e.label == AGENT}
+            for entity in frame.entities:
+                if before.get(entity.id, entity.center) != entity.center:
+                    rows.append(row)
+                    ends.append((before[entity.id], entity.center))
+                    flying.append(entity.support == "air")
+        self._steps = self._view.pixels(np.reshape(ends, (-1, 2, 3)))
+        self._rows, self._flying = np.array(rows, int), np.array(flying, bool)
 
     def draw(self, row: int) -> Array:
         entities = self._state.frames[row].entities
-        image, done = self._view.blank(entities), self._rows <= row
+        image, own = self._view.blank(entities), np.ones(len(self._rows), bool)
+        for scene in self._state.scenes or ():
+            if not scene.start <= row < scene.stop:
+                own &= (self._rows < scene.start) | (self._rows >= scene.stop)
+        done = own & (self._rows <= row)
         for entity in entities:
             if entity.label >= OBSTACLE and not is_slab(entity.id):
                 self._view.solid(image, entity)
-        draw.draw_lines(image, self._steps[~done], _AHEAD)
+        draw.draw_lines(image, self._steps[own & ~done], _AHEAD)
         draw.draw_lines(image, self._steps[done & ~self._flying], draw.class_color(AGENT), 2)
         draw.draw_lines(image, self._steps[done & self._flying], _IN_AIR, 2)
         for entity in sorted((e for e in entities if e.label <= AGENT), key=lambda e: e.label):

@@ -21,6 +21,14 @@ def where(image, color, tolerance=30):
     ]
 
 
+def test_the_paths_of_two_agents_are_not_joined():
+    frames = [[("a", 9, cube(0.1 * n, z=-2)), ("b", 9, cube(0.1 * n, z=-4))] for n in range(9)]
+    panel = PathPanel(state_of(*frames), 300)
+    lit = np.abs(panel.draw(8).astype(int) - panel.draw(0)).max(axis=2) > 60
+    rows = np.flatnonzero(lit.any(axis=1))
+    assert np.diff(rows).max() > 0.6 * np.ptp(rows)
+
+
 def test_the_path_from_above_grows_as_the_camera_sees_it():
     path = [(1, -2), (0, -2), (0, -3), (-1, -3)]  # Right, away, right.
     panel = PathPanel(state_of(*[[("agent", 9, cube(x, z=z))] for x, z in path]), 300)

@@ -149,7 +149,8 @@ class AgentWorld(World):
         lane = standing[0, 2] if small and small[0].agent_vote > 0.3 else -np.inf
         origin, done = self.origin(scene, camera, standing), []
         for body in large:
-            if self.ground and body.track and body.track.floorlike:
+            if any(pose and pose.world_from_box[1, 1] < 0.99 for pose in body.poses[1:]):
+                done.append(body)  # It swings, so it is no wall of AGENT's.
                 continue
             if body.label == OBSTACLE and sum(other.track is body.track for other in large) == 1:
                 back = BACK_WALL_Z - origin[1] if self.place else -np.inf
