@@ -83,9 +83,9 @@ class Model:
         )
         return replace(models[0], values=values, usual=usual, spreads=spreads)
 
-    def boxes(self, view: int = 0) -> list[Box]:
-        """Those of the first copy."""
-        return [box_of(frame) for frame in self.build(self.values[0, view])]
+    def boxes(self) -> list[Box]:
+        """Those of the first copy, in its first view."""
+        return [box_of(frame) for frame in self.build(self.values[0, 0])]
 
     @property
     def columns(self) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 from derender.fit.pins import Pins
 from derender.fit.solver import cauchy
 from derender.geometry import Camera
+from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import shape_points
 from derender.observe.outlines import CUT, KIND, ON_EDGE, POINT, middles
@@ -80,7 +81,7 @@ class Silhouettes:
             sides,
             normals,
             (normals * corners[:, :-1]).sum(axis=2),
-            1 / np.maximum(camera.to_camera(world)[..., 2], 0.05),
+            1 / np.maximum(camera.to_camera(world)[..., 2], NEAR),
         )
 
     def outside(self, pixels: Array) -> Array:

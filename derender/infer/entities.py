@@ -14,6 +14,7 @@ from derender.geometry.similarity import Similarity
 from derender.geometry.visibility import image_extent, visible_pixels
 from derender.propose.estimate import Estimate
 from derender.scene import Scene
+from derender.scene.types import reading_order
 from derender.state import Entity
 from derender.state.labels import AGENT, OBSTACLE
 from derender.state.passes import VISIBLE_SHARE
@@ -87,9 +88,7 @@ class Writer:
 
     def frames(self) -> Iterator[list[Entity]]:
         """An entity is made again only when something that it depends on has changed."""
-        bodies = sorted(
-            self.scene.bodies, key=lambda b: (b.label != AGENT, max(b.label, AGENT), b.name)
-        )
+        bodies = sorted(self.scene.bodies, key=lambda b: (reading_order(b), b.name))
         made: dict[Estimate, tuple[object, Entity]] = {}
         for index in range(self.scene.frame_count):
             walls = [body.pose(index) for body in bodies if body.label >= OBSTACLE]

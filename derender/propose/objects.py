@@ -31,7 +31,6 @@ _ODDEST = 1.0  # The log of the most by which small things plausibly differ from
 class Resting:
     figure: Figure
     support: Support
-    cost: float
 
     def finished(self, lens: Lens) -> tuple[Box, Array, bool]:
         """Its box, the standard deviations of its centre, and whether it fits poorly."""
@@ -99,7 +98,7 @@ def fit_resting(
         own = np.where(np.equal(numbers, number), costs, np.inf)
         form, row = np.unravel_index(own.argmin(), own.shape)
         figure = Figure(forms[form].model[row], Outlines(outline[None, None], solids.ROUGHNESS))
-        results.append(Resting(figure, supports[row], float(own.min())))
+        results.append(Resting(figure, supports[row]))
     return _among_the_others(lens.camera, results)
 
 
@@ -113,5 +112,5 @@ def _among_the_others(camera: Camera, things: list[Resting]) -> list[Resting]:
         values = solids.scaled(model.values, camera, np.median(depths) / depths[number])
         spreads = np.where(np.arange(10) == solids.Y, FREE, model.spreads)
         moved = replace(model, values=values, usual=values, spreads=spreads)
-        things[number] = Resting(Figure(moved, evidence), "air", things[number].cost)
+        things[number] = Resting(Figure(moved, evidence), "air")
     return things

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from derender.geometry import Box, Camera
+from derender.state.labels import AGENT
 
 Color = tuple[int, int, int]
 
@@ -49,3 +50,8 @@ class Scene(Generic[AnyBody]):
 
     def posed(self, frame: int) -> list[tuple[AnyBody, Box]]:
         return [(body, box) for body in self.bodies if (box := body.pose(frame))]
+
+
+def reading_order(body: Body) -> tuple[bool, int]:
+    """Sorts agents first, then objects, obstacles and screens."""
+    return body.label != AGENT, max(body.label, AGENT)

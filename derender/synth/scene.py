@@ -12,7 +12,6 @@ from derender.geometry import Box
 from derender.geometry.rigs import BACK_WALL_Z
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.scene import Color
-from derender.state.labels import AGENT
 
 Triple = tuple[float, float, float]
 Window = tuple[int, int, int, int]  # Left, top, right, bottom.
@@ -128,11 +127,6 @@ class Scene(scene.Scene[Body]):
     def shadow_blur(self) -> float:
         """The standard deviation, in pixels, by which shadows are softened."""
         return self.look.softness * self.look.shadows * float(np.hypot(*self.size))
-
-
-def reading_order(body: Body) -> tuple[bool, int]:
-    """Sorts agents first, then objects, obstacles and screens."""
-    return body.label != AGENT, max(body.label, AGENT)
 
 
 def as_color(rgb: Array | tuple[int, ...]) -> Color:

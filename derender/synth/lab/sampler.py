@@ -7,13 +7,14 @@ from dataclasses import replace
 import numpy as np
 from numpy.random import Generator
 
+from derender.scene.types import reading_order
 from derender.state.labels import to_lab
 from derender.synth.lab.action import FRAMES, Director
 from derender.synth.lab.bookings import Bookings
 from derender.synth.lab.furniture import add_obstacles, add_screen
 from derender.synth.lab.setting import Arena, sample_arena, sample_lab_look, sample_room
 from derender.synth.lab.things import sample_agent, sample_object
-from derender.synth.scene import Body, Look, Scene, reading_order
+from derender.synth.scene import Body, Look, Scene
 from derender.synth.stage import Stage
 
 _AGENTS = (0.22, 0.46, 0.22, 0.1)  # The chance of each count, from none.

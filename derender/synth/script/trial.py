@@ -14,11 +14,12 @@ from derender.files import atomic_folder, validate
 from derender.geometry import Camera
 from derender.geometry.camera import focal_length
 from derender.geometry.rigs import RIGS
+from derender.scene.types import reading_order
 from derender.state import VideoState
 from derender.state.layout import Clip
 from derender.synth.clips import check_replaceable, write_clip, write_states
 from derender.synth.filming import shared_renderer
-from derender.synth.scene import MAX_THINGS, Scene, reading_order
+from derender.synth.scene import MAX_THINGS, Scene
 from derender.synth.script.format import RIG_NAMES, Thing, Trial, Video, View
 from derender.synth.script.steps import Performance
 from derender.synth.script.things import set_up
