@@ -107,6 +107,29 @@ class SceneRange(_Record):
     camera: Camera | None = Field(default=None, description="Only if it is not the state's own")
 
 
+class Finding(_Record):
+    """One reason to doubt a state."""
+
+    code: str = Field(description="Stable from release to release")
+    message: str = Field(description="What is doubted, and what to do about it")
+    frames: list[int] = Field(description="The indices of the frames that it concerns")
+    severity: Length | None = Field(
+        default=None, description="How many times over its limit the measure is: 1 or more"
+    )
+    worst_frame: int | None = Field(default=None, description="Where it shows best")
+    box2d: tuple[Number, Number, Number, Number] | None = Field(
+        default=None, description="Where to look in that frame: left, top, right, bottom"
+    )
+    entity: str | None = Field(default=None, description="The id of the entity in doubt")
+
+
+class Quality(_Record):
+    """What checking a state against its picture found."""
+
+    verdict: Literal["good", "check"]
+    findings: list[Finding] = Field(default=[], description="The most severe first")
+
+
 class StateRecord(_Record):
     """The fields of a `VideoState`."""
 
@@ -127,6 +150,7 @@ class StateRecord(_Record):
     scenes: list[SceneRange] | None = Field(
         default=None, description="Frames outside them have no entities"
     )
+    quality: Quality | None = Field(default=None, description="Absent if it was never checked")
     warnings: list[str] = []
     frames: list[FrameState]
 
