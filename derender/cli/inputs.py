@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -31,3 +32,7 @@ def derender_video(path: Path) -> VideoState:
     for warning in state.warnings:
         say(f"warning: {path}: {warning}")
     return state
+
+
+def derender_videos(paths: Sequence[Path]) -> list[VideoState]:
+    return [derender_video(path) for path in paths]
