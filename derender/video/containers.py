@@ -9,6 +9,7 @@ import mmap
 from pathlib import Path
 
 _SEGMENT, _CLUSTER = b"\x18\x53\x80\x67", b"\x1f\x43\xb6\x75"
+_MXF_KEY = b"\x06\x0e\x2b\x34"
 
 
 def _mp4(data: mmap.mmap) -> bool:
@@ -75,6 +76,40 @@ def _gif(data: mmap.mmap) -> bool:
         return False
 
 
+def _asf(data: mmap.mmap) -> bool:
+    at = int.from_bytes(data[16:24], "little")  # The data follows the header.
+    size, count = (int.from_bytes(data[at + n : at + n + 8], "little") for n in (16, 40))
+    if at + 50 > len(data) or at + size > len(data):
+        return False
+    if not count or size <= 50:  # It was streamed.
+        return any(data[at : at + 16])
+    last = at + size - (size - 50) // count
+    return any(data[last : last + 16])
+
+
+def _ogg(data: mmap.mmap) -> bool:
+    at = 0
+    while data[at : at + 4] == b"OggS" and at + 27 <= len(data):
+        table = at + 27 + data[at + 26]
+        at = table + sum(data[at + 27 : table])
+    return at == len(data) or data[at : at + 3] == b"TAG"  # Some taggers append one.
+
+
+def _flv(data: mmap.mmap) -> bool:
+    at = int.from_bytes(data[5:9]) + 4
+    while at < len(data) and data[at]:  # A tag's kind, its size, and after it the size again.
+        at += 11 + int.from_bytes(data[at + 1 : at + 4]) + 4
+    return at == len(data) and any(data[-4:])
+
+
+def _mxf(data: mmap.mmap) -> bool:
+    at = 0
+    while data[at : at + 4] == _MXF_KEY and at + 17 <= len(data):
+        first, at = data[at + 16], at + 17  # A short length, or how many bytes a long one has.
+        at += first if first < 128 else first - 128 + int.from_bytes(data[at : at + first - 128])
+    return at == len(data)
+
+
 def is_whole(path: Path) -> bool:
     """True also for a container that does not say, such as an MPEG stream."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
@@ -83,6 +118,10 @@ def is_whole(path: Path) -> bool:
             (0, b"\x1a\x45\xdf\xa3", _matroska),
             (8, b"AVI ", _avi),
             (0, b"GIF8", _gif),
+            (0, b"\x30\x26\xb2\x75", _asf),
+            (0, b"OggS", _ogg),
+            (0, b"FLV\x01", _flv),
+            (0, _MXF_KEY, _mxf),
         ):
             if data[start : start + 4] == mark:
                 return check(data)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import itertools
+from collections import Counter
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,23 +26,38 @@ from derender.video.containers import is_whole
 _OPTIONS = {
     "protocol_whitelist": "file",
     "format_whitelist": "mov,matroska,avi,gif,apng,mpeg,mpegts,mpegvideo,h264,hevc,ogg,flv,asf,"
-    "yuv4mpegpipe,mp3,wav,flac,aac,png_pipe,jpeg_pipe,bmp_pipe,webp_pipe,tiff_pipe",
+    "mxf,dv,rm,nut,ivf,m4v,yuv4mpegpipe,"
+    "mp3,wav,flac,aac,png_pipe,jpeg_pipe,bmp_pipe,webp_pipe,tiff_pipe",
 }
 # Before 19, PyAV refuses a title that is not UTF-8 unless it is told not to.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
+_SAMPLED_PACKETS = 1000
 _FASTEST = 240  # A higher rate is only the tick of a variable-rate file's clock.
+
+
+def _open(path: Path) -> InputContainer:
+    return av.open(str(path.absolute()), options=dict(_OPTIONS), **_ANY_TAGS)
+
+
+def _moving_track(path: Path, source: InputContainer) -> av.VideoStream | None:
+    """The first with a good share of the frames: a poster or thumbnails may come before it."""
+    tracks = [s for s in source.streams.video if Disposition.attached_pic not in s.disposition]
+    if len(tracks) < 2:
+        return next(iter(tracks), None)
+    with _open(path) as again:
+        packets = filter(_is_frame, again.demux([again.streams[t.index] for t in tracks]))
+        counts = Counter(p.stream.index for p in itertools.islice(packets, _SAMPLED_PACKETS))
+    most = max(counts.values(), default=0)
+    return next(t for t in tracks if counts[t.index] >= max(most / 4, min(most, 2)))
 
 
 @contextmanager
 def _opened(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
     try:
-        with av.open(str(path.absolute()), options=dict(_OPTIONS), **_ANY_TAGS) as source:
+        with _open(path) as source:
             if source.format.name.endswith("_pipe"):
                 raise InputError(path, "it is a still image, but is not named as one")
-            moving = (
-                s for s in source.streams.video if Disposition.attached_pic not in s.disposition
-            )
-            if (stream := next(moving, None)) is None:
+            if (stream := _moving_track(path, source)) is None:
                 cause = "it has sound only" if source.streams.audio else "it has no video stream"
                 raise InputError(path, cause)
             if (codec := stream.codec_context) is None:
@@ -54,6 +70,24 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
         raise InputError(path, f"not a readable video: {cause}") from error
 
 
+def _is_frame(packet: av.Packet) -> bool:
+    """Theora stores a frame that repeats the one before as an empty packet."""
+    repeat = packet.pts is not None and packet.stream.codec_context.name == "theora"
+    return bool(packet.size) or repeat
+
+
+def _stamped(
+    source: InputContainer, stream: av.VideoStream
+) -> Iterator[tuple[float | None, av.VideoFrame]]:
+    frame = None
+    for packet in source.demux(stream):
+        if packet.size or packet.pts is None:  # The last is empty, and drains the decoder.
+            for frame in stream.decode(packet):
+                yield frame.time, frame
+        elif frame and _is_frame(packet):
+            yield float(packet.pts * packet.time_base), frame
+
+
 def measure(path: Path, most: int) -> tuple[int, float]:
     """The number of frames, counted up to just past `most`, and their rate, with no decoding.
 
@@ -63,7 +97,7 @@ def measure(path: Path, most: int) -> tuple[int, float]:
         raise InputError(path, "damaged or cut short")
     with _opened(path) as (source, stream):
         stamps: list[int] = []
-        for packet in itertools.islice((p for p in source.demux(stream) if p.size), most + 1):
+        for packet in itertools.islice(filter(_is_frame, source.demux(stream)), most + 1):
             if packet.is_corrupt:
                 raise InputError(path, f"damaged or cut short after {len(stamps)} frames")
             stamps.append(packet.pts or 0)
@@ -92,8 +126,8 @@ def decode(
     """Each wanted frame's index, its seconds after the first, and upright RGB of square pixels."""
     with _opened(path) as (source, stream):
         aspect = stream.sample_aspect_ratio or 1
-        for index, frame in enumerate(source.decode(stream)):
-            stamp = index / fps if frame.time is None else frame.time
+        for index, (time, frame) in enumerate(_stamped(source, stream)):
+            stamp = index / fps if time is None else time
             if index == 0:
                 start, side = stamp, frame.side_data.get("DISPLAYMATRIX")
                 display = None if side is None else np.frombuffer(bytes(side), np.int32)
