@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from derender.synth.render import render
     from derender.synth.script.trial import Script, load_script
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Box",
     "Camera",

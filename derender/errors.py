@@ -1,12 +1,21 @@
-"""The one exception that means "your input is at fault"."""
+"""The one exception that means "your input is at fault", and the machine's own faults."""
 
 from __future__ import annotations
 
+import errno
+import re
 from os import PathLike
 
 DETECTRON2_HINT = (
     "detectron2 is not installed, and pip cannot install it: in a clone, run "
     "`conda env create -f environment.yml` and `conda activate derender`"
+)
+OUT_OF_MEMORY = "out of memory; give it more, or use fewer workers or a smaller input"
+# OpenCV, ONNX Runtime, torch, C++ and threads say so only in words.
+_NO_MEMORY = re.compile(
+    "insufficient memory|out of memory|bad_alloc|failed to allocate|(can't|cannot) allocate memory"
+    "|can't start new thread|failed to map segment",
+    re.IGNORECASE,
 )
 
 
@@ -20,3 +29,14 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"
+
+
+def is_out_of_memory(error: BaseException | None) -> bool:
+    """Whether that is the cause of an error, whichever library raised it."""
+    if error is None:
+        return False
+    if isinstance(error, OSError | InputError):  # Their words hold users' file names.
+        said = getattr(error, "errno", None) == errno.ENOMEM
+    else:
+        said = bool(_NO_MEMORY.search(str(error)))
+    return said or isinstance(error, MemoryError) or is_out_of_memory(error.__cause__)

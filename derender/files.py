@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 import shutil
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,10 +13,15 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic_core import from_json
 
+from derender.drafts import draft_of
 from derender.errors import InputError
 
-MAX_TEXT_MIB = 512
+MAX_TEXT_MIB = 64  # Tables and logs.
+MAX_SETTINGS_MIB = 1  # Cameras, configs, manifests and the like.
+MAX_STATE_MIB = 512
 MAX_JSON_DEPTH = 200  # The parser's own.
+# A list or an object takes 80 bytes or more of memory. A state has one for every 20 to 50 bytes.
+_FREE_CONTAINERS, _LEAST_CONTAINER_BYTES = 10**6, 10
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -36,51 +40,12 @@ class Strict(BaseModel):
         return value
 
 
-_drafts: set[Path] = set()
-
-
-def _discard(draft: Path) -> None:
-    if draft.is_dir():
-        shutil.rmtree(draft, ignore_errors=True)
-    else:
-        draft.unlink(missing_ok=True)
-
-
-def discard_drafts() -> None:
-    """Remove what this process is still writing, before it exits without unwinding."""
-    for draft in list(_drafts):
-        _discard(draft)
-
-
-def _draft_prefix(path: Path) -> str:
-    return f".partial-{hashlib.sha256(os.fsencode(path.name)).hexdigest()[:12]}-"
-
-
-def discard_old_drafts(path: Path) -> None:
-    """Remove what a process that was killed outright left beside `path`."""
-    for draft in path.parent.glob(f"{_draft_prefix(path)}*"):
-        _discard(draft)
-
-
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a hidden sibling of `path`, which takes its place only if the block succeeds."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-    except FileExistsError as error:
-        raise InputError(error.filename, "it is a file, not a folder") from error
-    draft = path.with_name(f"{_draft_prefix(path)}{uuid.uuid4().hex[:8]}{path.suffix}")
-    _drafts.add(draft)
-    try:
+    with draft_of(path) as draft:
         yield draft
         os.replace(draft, path)
-    except OSError as error:
-        if str(error.filename) == str(draft):
-            error.filename, error.filename2 = str(path), None
-        raise
-    finally:
-        _discard(draft)
-        _drafts.remove(draft)
 
 
 @contextmanager
@@ -114,8 +79,14 @@ def read_text(path: Path, limit_mib: int = MAX_TEXT_MIB) -> str:
         raise InputError(path, f"not UTF-8 text (byte {error.start})") from error
 
 
-def read_json(path: Path) -> Any:
-    text = read_text(path)
+def read_json(path: Path, limit_mib: int = MAX_SETTINGS_MIB) -> Any:
+    return parse_json(read_text(path, limit_mib), path)
+
+
+def parse_json(text: str, path: Path) -> Any:
+    most = max(_FREE_CONTAINERS, len(text) // _LEAST_CONTAINER_BYTES)
+    if text.count("[") + text.count("{") > most:
+        raise InputError(path, f"more lists and objects than the limit of {most} for its size")
     try:
         return from_json(text)
     except ValueError as error:

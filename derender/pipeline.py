@@ -22,6 +22,7 @@ from derender.refined import fit_video
 from derender.resources import CHECKPOINTS, weights_digest
 from derender.state import Entity, FrameState, VideoInfo, VideoState
 from derender.state.records import SceneRange
+from derender.state.scenes import SEVERAL_CAMERAS
 from derender.video.cleaning import Cleaned
 from derender.video.reader import Video
 from derender.viz.overlay import write_overlay
@@ -87,7 +88,7 @@ def _contents(scenes: list[Inferred], times: list[float], size: tuple[int, int])
         ranges.append(SceneRange(start=scene.start, stop=stop, camera=own))
         warnings += scene.warnings
         if own:
-            warnings.append("the scenes have more than one camera: see `scenes`")
+            warnings.append(SEVERAL_CAMERAS)
     return {
         "camera": first.camera,
         "world": first.world,

@@ -1,6 +1,7 @@
-"""Where the shipped weights and configs are, and how many cores there are."""
+"""Where the shipped weights and configs are, what code this is, and how many cores there are."""
 
 import os
+from functools import cache
 from pathlib import Path
 
 from derender.files import digest
@@ -32,3 +33,9 @@ def weight_paths(folder: Path) -> dict[str, Path]:
 def weights_digest(folder: Path) -> str:
     """Names the pair of weight files in a folder by their content."""
     return digest(weight_paths(folder).values())
+
+
+@cache
+def code_digest() -> str:
+    """Names the package's source by its content, so that no result outlives a change to it."""
+    return digest(sorted(Path(__file__).parent.rglob("[!.]*.py")))

@@ -8,9 +8,7 @@ from typing import Any
 import yaml
 
 from derender.errors import InputError
-from derender.files import read_text
-
-_LIMIT_MIB = 1
+from derender.files import MAX_SETTINGS_MIB, read_text
 
 
 class _Loader(yaml.SafeLoader):
@@ -27,7 +25,7 @@ class _Loader(yaml.SafeLoader):
 
 def read_yaml(path: Path) -> Any:
     """YAML 1.1 reads 1e-4 as text; pydantic turns it into a number."""
-    text = read_text(path, _LIMIT_MIB)
+    text = read_text(path, MAX_SETTINGS_MIB)
     try:
         return yaml.load(text, _Loader)
     except yaml.MarkedYAMLError as error:

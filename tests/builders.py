@@ -5,6 +5,7 @@ import numpy as np
 from derender import Box, Entity, FrameState, VideoState
 from derender.geometry.rigs import RIGS
 from derender.state import VideoInfo
+from derender.state.records import Finding, Quality
 from derender.synth.filming import film
 from derender.synth.looks import sample_look
 from derender.synth.motion import Step, Walker
@@ -87,3 +88,10 @@ def add_padding(state):
 def decode_depth(image):
     """z-depth in metres, as ThreeDWorld documents it."""
     return image @ np.array([65536.0, 256.0, 1.0]) / 256**3 * 99.9
+
+
+def doubted(state, *findings):
+    """Each finding is a dict of fields, with a code at least. With none, the verdict is good."""
+    own = [Finding(**{"message": f"About {f['code']}.", "frames": [0]} | f) for f in findings]
+    quality = Quality(verdict="check" if own else "good", findings=own)
+    return state.model_copy(update={"quality": quality})

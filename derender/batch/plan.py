@@ -11,7 +11,7 @@ from pathlib import Path
 from derender.errors import InputError
 from derender.state.layout import IMAGES_NAME, PROCESSED_NAME, STATE_NAME, VIDEO_NAME
 from derender.state.types import FileFormat
-from derender.video.sources import find_sources
+from derender.video.sources import find_others, find_sources
 
 
 @dataclass(frozen=True)
@@ -70,3 +70,16 @@ def plan_jobs(
             names[:] = names[1:] or [names[0].with_suffix(f".{number}.json")]
     out = out.absolute()
     return [Job(source, out / options[source][0]) for source in found], errors
+
+
+def passed_over(inputs: Sequence[Path], out: Path) -> list[Path]:
+    """The files in the input folders that are not taken for footage, outputs aside."""
+    out = Path(os.path.abspath(out))
+    found = (
+        p for root in inputs if root.is_dir() for p in find_others(Path(os.path.abspath(root)))
+    )
+    return [
+        path
+        for path in dict.fromkeys(found)
+        if not (path.is_relative_to(out) and path.suffix in (".json", ".csv"))
+    ]

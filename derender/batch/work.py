@@ -3,24 +3,24 @@
 from __future__ import annotations
 
 import logging
-import os
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-import derender
-from derender.batch.extras import check_replaceable, extra_paths, write_masks
+from derender.batch.extras import extra_paths
+from derender.batch.outputs import Outputs
 from derender.batch.plan import Job
-from derender.errors import InputError
-from derender.files import digest, discard_old_drafts, read_json
+from derender.drafts import claimed, draft_of, is_claimed
+from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
+from derender.files import digest
 from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera
+from derender.resources import code_digest
 from derender.state import VideoState
-from derender.state.agent_writer import like_the_dataset, with_id_colors
 from derender.state.types import FileFormat
 from derender.video.sources import frame_files
 
@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from derender.pipeline import Derenderer
 
 _MOST_DECISIONS = 10**6
+#: The settings that do not change a state. A change in any other makes the outputs stale.
+_NOT_IN_KEY = {"weights", "extras", "overwrite", "device", "verbose", "split"}
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Settings:
     device: str = "auto"
     world: Literal["auto", "agent", "generic"] = "auto"
     verbose: bool = False
+    split: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ class Result:
     frames: int = 0
     seconds: float = 0.0
     decisions: list[str] = field(default_factory=list)  # What was logged, if that was asked for.
+    states: dict[Path, VideoState] = field(default_factory=dict)  # By file, without their frames.
 
 
 @lru_cache(maxsize=1)
@@ -64,77 +68,64 @@ def _derenderer(weights: Path, weights_digest: str, device: str) -> Derenderer:
     return Derenderer(Networks(weights, device), weights_digest)
 
 
-def _provenance(job: Job, s: Settings) -> str:
-    options = (s.weights_digest, s.camera, s.refine, s.every_frame, s.file_format, s.world)
+def _provenance(job: Job, settings: Settings) -> str:
+    options = {name: value for name, value in vars(settings).items() if name not in _NOT_IN_KEY}
     files = frame_files(job.source) if job.source.is_dir() else [job.source]
-    return digest(files, repr((derender.__version__, *options)))
+    return digest(files, repr((code_digest(), options)))
 
 
-def _made_from(path: Path) -> str | None:
-    """The provenance in a whole output file. Refuses a dataset's own file, which has none."""
-    try:
-        data = read_json(path)
-        record = data[0]["camera"] if isinstance(data, list) else data
-        provenance = record.get("provenance")
-    except (InputError, LookupError, TypeError, AttributeError):
-        return None
-    if provenance is None and isinstance(data, list):
-        raise InputError(path, "it is a dataset's own state; choose another --out")
-    return provenance
-
-
-def _save(
-    state: VideoState, target: Path, file_format: FileFormat, extras: dict[str, Path]
-) -> None:
-    """The table and the masks have the frames of the state file."""
-    if file_format != "state":
-        state = like_the_dataset(state)
-    if "masks" in extras:
-        state = with_id_colors(state)
-        write_masks(extras["masks"], state)
-    if "csv" in extras:
-        state.save_csv(extras["csv"])
-    state.save(target, file_format)
-    for path in extras.values():
-        os.utime(path)
-
-
-def _is_newer(extra: Path, state: Path) -> bool:
-    """An extra file older than the state was made from another one."""
-    return extra.exists() and extra.stat().st_mtime_ns >= state.stat().st_mtime_ns
-
-
-def _run(job: Job, settings: Settings, progress: Callable[[float], None] | None = None) -> Result:
-    possible = extra_paths(job.target)
-    extras = {flag: path for flag, path in possible.items() if flag in settings.extras}
-    try:
-        for path in (job.target, *possible.values()):
-            discard_old_drafts(path)
-        provenance = _provenance(job, settings)
-        current = _made_from(job.target) == provenance and not settings.overwrite
-        if current and all(_is_newer(path, job.target) for path in extras.values()):
-            return Result(job, "skipped")
-        if "masks" in extras:
-            check_replaceable(extras["masks"])
-        derenderer = _derenderer(settings.weights, settings.weights_digest, settings.device)
-        began = time.perf_counter()
+def _make(
+    job: Job, settings: Settings, outputs: Outputs, progress: Callable[[float], None] | None
+) -> Result:
+    outputs.check(settings.overwrite)
+    derenderer = _derenderer(settings.weights, settings.weights_digest, settings.device)
+    began = time.perf_counter()
+    with draft_of(job.target, shown=job.target.parent) as draft:
+        overlay = outputs.drafted(draft, extra_paths(job.target)["overlay"])
         state = derenderer(
             job.source,
             camera=settings.camera,
             world=settings.world,
             refine=settings.refine,
             every_frame=settings.every_frame,
-            overlay=extras.get("overlay"),
+            overlay=overlay if "overlay" in settings.extras else None,
             progress=progress,
-        ).model_copy(update={"provenance": provenance})
-        _save(state, job.target, settings.file_format, extras)
-    except InputError as error:
-        return Result(job, "failed", [str(error)])
-    except OSError as error:
-        return Result(job, "failed", [f"{job.target}: {error.strerror or error}"])
+        )
+        states, remarks = outputs.replace(
+            draft, job.source, state, settings.file_format, settings.overwrite
+        )
+    seconds = time.perf_counter() - began
+    return Result(job, "done", state.warnings + remarks, len(state.frames), seconds, states=states)
+
+
+def _cause(job: Job, error: Exception) -> str:
+    if is_out_of_memory(error):
+        return f"{job.source}: {OUT_OF_MEMORY}"
+    if isinstance(error, OSError):
+        return f"{error.filename or job.target}: {error.strerror or error}"
+    known = isinstance(error, InputError)
+    return str(error) if known else f"{job.source}: internal error: {error!r}"
+
+
+def _run(job: Job, settings: Settings, progress: Callable[[float], None] | None = None) -> Result:
+    try:
+        look = partial(
+            Outputs, job.target, _provenance(job, settings), settings.extras, settings.split
+        )
+        # Skipping writes nothing, so it works on a disk that is full or read-only.
+        if not (settings.overwrite or is_claimed(job.target)) and (states := look().current()):
+            return Result(job, "skipped", states=states)
+        with claimed(job.target):
+            outputs = look()
+            if not settings.overwrite and (states := outputs.current()):
+                return Result(job, "skipped", states=states)
+            return _make(job, settings, outputs, progress)
     except Exception as error:
-        return Result(job, "failed", [f"{job.source}: internal error: {error!r}"])
-    return Result(job, "done", state.warnings, len(state.frames), time.perf_counter() - began)
+        return Result(job, "failed", [_cause(job, error)])
+
+
+def lost_worker(job: Job, cause: object) -> Result:
+    return Result(job, "failed", [f"{job.source}: its worker failed: {cause!r}"])
 
 
 def run_job(

@@ -9,15 +9,13 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 
+from derender.batch.clusters import run_on_cluster
 from derender.batch.plan import Job
-from derender.batch.work import Result, Settings, run_job
-from derender.errors import InputError
-from derender.files import discard_drafts
+from derender.batch.work import Result, Settings, lost_worker, run_job
+from derender.drafts import discard_drafts
 from derender.resources import usable_cores
-
-_CONNECT_SECONDS = 15
 
 
 def _start_worker(threads: int) -> None:
@@ -57,29 +55,12 @@ def _local_pool(workers: int) -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
 
 
-@contextmanager
-def _dask_cluster(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ModuleNotFoundError as error:
-        cause = 'Dask is not installed: run pip install ".[cluster]" in a clone'
-        raise InputError("--scheduler", cause) from error
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(address, f"cannot reach a Dask scheduler: {error}") from error
-    with client:
-        yield client.get_executor(pure=False)
-
-
-def _run_on(
-    connect: Callable[[], AbstractContextManager[Executor]], jobs: Sequence[Job], settings: Settings
-) -> Iterator[Result]:
-    """Dask moves a dead worker's jobs itself; a local pool is rebuilt while it makes progress."""
+def _run_in_pool(workers: int, jobs: Sequence[Job], settings: Settings) -> Iterator[Result]:
+    """A pool that loses a worker is rebuilt, for as long as it makes progress."""
     left, stalls = list(jobs), 0
     while left and stalls < 2:
         lost = []
-        with connect() as executor:
+        with _local_pool(workers) as executor:
             futures = {executor.submit(run_job, job, settings): job for job in left}
             for future in as_completed(futures):
                 job = futures[future]
@@ -88,7 +69,7 @@ def _run_on(
                 except BrokenProcessPool:
                     lost.append(job)
                 except Exception as error:
-                    yield Result(job, "failed", [f"{job.source}: its worker failed: {error!r}"])
+                    yield lost_worker(job, error)
         stalls, left = (stalls + 1 if len(lost) == len(left) else 0), lost
     for job in left:
         yield Result(job, "failed", [f"{job.source}: workers keep dying; is memory short?"])
@@ -103,7 +84,7 @@ def run_jobs(
 ) -> Iterator[Result]:
     """Results as they come. `progress` hears of the current video when it runs in this process."""
     if scheduler:
-        return _run_on(lambda: _dask_cluster(scheduler), jobs, settings)
+        return run_on_cluster(scheduler, jobs, settings)
     if workers > 1 and len(jobs) > 1:
-        return _run_on(lambda: _local_pool(min(workers, len(jobs))), jobs, settings)
+        return _run_in_pool(min(workers, len(jobs)), jobs, settings)
     return (run_job(job, settings, progress) for job in jobs)

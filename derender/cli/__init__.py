@@ -8,7 +8,7 @@ import typer
 
 from derender.cli import benchmark, evaluate, export, generate, render, surprise, train, video, view
 from derender.cli.console import complain
-from derender.errors import InputError
+from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 
 _EXTRAS = {"rerun": "view", "pybullet": "reasoning"} | dict.fromkeys(
     ("albumentations", "faster_coco_eval", "timm"), "train"
@@ -44,10 +44,15 @@ def main(command: str = "") -> None:
             prog_name="derender",
         )
     except (InputError, OSError) as error:
-        complain(error)
+        complain(OUT_OF_MEMORY if is_out_of_memory(error) else error)
         sys.exit(1)
     except ModuleNotFoundError as error:
         name = (error.name or "").split(".")[0]
         extra = _EXTRAS.get(name, "all")
         complain(f'{name} is not installed: run pip install ".[{extra}]" in a clone')
+        sys.exit(1)
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+        complain(OUT_OF_MEMORY)
         sys.exit(1)

@@ -1,14 +1,22 @@
 """`derender video`."""
 
 import re
+import shlex
 import signal
 from collections import Counter
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Exit, Option
 
 from derender.cli.console import complain, progress_bar, say
+from derender.errors import InputError
+
+if TYPE_CHECKING:
+    from derender.batch.work import Result
+    from derender.state import VideoState
+
+_NAMED = 3  # Of the files that are passed over.
 
 
 def _parse_shard(text: str) -> tuple[int, int]:
@@ -16,6 +24,38 @@ def _parse_shard(text: str) -> tuple[int, int]:
     if not match or int(match[1]) >= int(match[2]):
         raise BadParameter("expected I/N with I from 0 to N - 1, such as 0/8", param_hint="--shard")
     return int(match[1]), int(match[2])
+
+
+def _is_doubted(state: "VideoState") -> bool:
+    return state.quality is not None and state.quality.verdict == "check"
+
+
+def _tell(result: "Result") -> None:
+    for line in result.decisions:
+        say(f"{result.job.source}: {line}")
+    if result.status == "failed":
+        complain(result.messages[0])
+    if result.status != "done":
+        return
+    first, *others = result.states
+    more = f" to {others[-1]}" if others else ""
+    say(f"{first}{more}: {result.frames} frames in {result.seconds:.1f} s")
+    for warning in result.messages:
+        say(f"warning: {result.job.source}: {warning}")
+    for path, state in result.states.items():
+        for finding in state.quality.findings if state.quality and _is_doubted(state) else ():
+            say(f"check: {path}: {finding.code}: {finding.message}")
+
+
+def _sum_up(counts: Counter[str], others: list[Path], out: Path) -> None:
+    if others:
+        names = ", ".join(path.name for path in others[:_NAMED]) + ", ..." * (len(others) > _NAMED)
+        files = "1 file" if len(others) == 1 else f"{len(others)} files"
+        say(f"{files} passed over, with no suffix of a video or an image: {names}")
+    line = f"{counts['done']} done, {counts['skipped']} skipped, {counts['failed']} failed"
+    if counts["doubted"]:
+        line += f"; {counts['doubted']} to check: see `derender check {shlex.quote(str(out))}`"
+    say(line)
 
 
 def video(
@@ -46,6 +86,10 @@ def video(
     masks: Annotated[
         bool, Option("--masks", help="Also write id images in <stem>.masks/.")
     ] = False,
+    split: Annotated[
+        bool,
+        Option("--split", help="Write a state for each scene: <stem>.scene-01.json and so on."),
+    ] = False,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
     weights: Annotated[Path | None, Option(help="A folder made by the training commands.")] = None,
     overwrite: Annotated[
@@ -62,7 +106,9 @@ def video(
     first, step = _parse_shard(shard)
     if scheduler and workers > 1:
         raise BadParameter("a Dask cluster has its own workers", param_hint="--workers")
-    from derender.batch.plan import plan_jobs
+    if split and not refine:
+        raise BadParameter("--no-refine finds no scenes", param_hint="--split")
+    from derender.batch.plan import passed_over, plan_jobs
     from derender.batch.work import Settings
     from derender.batch.workers import run_jobs
     from derender.models.weight_files import check_folder
@@ -83,6 +129,7 @@ def video(
         device,
         world,
         verbose,
+        split,
     )
     jobs, errors = plan_jobs(inputs, out, file_format)
     jobs = jobs[first::step]
@@ -101,14 +148,11 @@ def video(
                 finished += 1
                 counts[result.status] += 1
                 progress(0)
-                for line in result.decisions:
-                    say(f"{result.job.source}: {line}")
-                if result.status == "failed":
-                    complain(result.messages[0])
-                elif result.status == "done":
-                    say(f"{result.job.target}: {result.frames} frames in {result.seconds:.1f} s")
-                    for warning in result.messages:
-                        say(f"warning: {result.job.source}: {warning}")
+                counts["doubted"] += sum(map(_is_doubted, result.states.values()))
+                _tell(result)
+    except InputError as error:  # The cluster failed, not an input.
+        complain(error)
+        raise Exit(1) from error
     finally:
-        say(f"{counts['done']} done, {counts['skipped']} skipped, {counts['failed']} failed")
+        _sum_up(counts, passed_over(inputs, out), out)
     raise Exit(int(counts["failed"] > 0))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from safetensors.torch import save_file
+from safetensors.torch import save
 from torch import Tensor, nn
 
 from derender.errors import InputError
@@ -22,9 +22,9 @@ def write_tensors(
     path: Path, kind: str, tensors: dict[str, Tensor], header: dict[str, Any]
 ) -> None:
     metadata = {"derender": json.dumps({"kind": kind, "version": VERSION, **header})}
+    data = save({k: v.detach().cpu().contiguous() for k, v in tensors.items()}, metadata)
     with atomic_path(path) as draft:
-        save_file({k: v.detach().cpu().contiguous() for k, v in tensors.items()}, draft, metadata)
-        draft.chmod(0o644)
+        draft.write_bytes(data)
 
 
 def read_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:
@@ -71,9 +71,9 @@ def continue_from(path: Path, kind: str, network: nn.Module) -> None:
 
 
 def choose_device(name: str = "auto") -> torch.device:
-    """CUDA, else MPS, else the CPU; or the device named, if it is there."""
+    """CUDA, else the CPU; or the device named, if it is there."""
     if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "mps" if torch.mps.is_available() else "cpu"
+        name = "cuda" if torch.cuda.is_available() else "cpu"
     try:
         device = torch.device(name)
         torch.zeros(1, device=device).cpu()

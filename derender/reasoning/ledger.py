@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
-import derender
 from derender.errors import InputError
 from derender.files import digest, read_text
 from derender.reasoning.inputs import open_state
 from derender.reasoning.rater import Model
+from derender.resources import code_digest
 from derender.state import VideoState
 
 
@@ -44,7 +44,7 @@ class Ledger:
     def rater(self, paths: Sequence[Path]) -> Callable[[Model, str, str], tuple[float, float]]:
         """For one trial's files, the two test videos last: from a model, its name and its digest
         to its ratings of those. The files are read once, and only if needed."""
-        content = digest(paths, derender.__version__)
+        content = digest(paths, code_digest())
         states = cache(lambda: [open_state(path) for path in paths])
 
         def rate(model: Model, name: str, identity: str) -> tuple[float, float]:

@@ -12,6 +12,10 @@ FACES = (("left", "right"), ("bottom", "top"), ("back", "front"))
 #: Where AGENT keeps a wall that has not dropped yet: its pivot, so a door's pieces lie around it.
 PARKED, PARKING_REACH = (10.0, 10.0, 10.0), 2.5
 
+#: The fields of our own format that the first frame's `camera` keeps, and those of its `video`.
+NOTES = {"provenance", "side_files", "quality"}
+VIDEO_NOTES = {"source", "path", "start", "scene", "scene_count"}
+
 
 def is_unitys(orientation: Array) -> bool:
     """Whether processed angles were copied from a frozen rotation, and so are in Unity's order.

@@ -9,6 +9,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from derender.errors import InputError
+from derender.files import validate
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import (
     Array,
@@ -19,7 +20,7 @@ from derender.geometry.rotation import (
     matrix_from_quaternion,
 )
 from derender.geometry.shapes import SHAPES
-from derender.state.agent_format import FACES, PARKED, PARKING_REACH, is_unitys
+from derender.state.agent_format import FACES, NOTES, PARKED, PARKING_REACH, VIDEO_NOTES, is_unitys
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER, nearest_goal_label
 from derender.state.layout import FPS
 from derender.state.records import Entity, FrameState, VideoInfo
@@ -131,6 +132,13 @@ def _camera(record: Any, source: str) -> tuple[Camera, VideoInfo]:
     return Camera.model_validate(camera.model_dump() | lens), video
 
 
+def _notes(camera: dict[str, Any], video: VideoInfo) -> dict[str, Any]:
+    """What a state that was saved in this format keeps of ours."""
+    own = camera["video"] if isinstance(camera.get("video"), dict) else {}
+    known = video.model_dump() | {key: own[key] for key in VIDEO_NOTES & own.keys()}
+    return {key: camera[key] for key in NOTES & camera.keys()} | {"video": known}
+
+
 def state_from_agent(records: list[Any], path: Path) -> VideoState:
     """Convert a parsed state_info.json. Frame i matches `images_c/img_image-i.png`."""
     if not records:
@@ -158,4 +166,5 @@ def state_from_agent(records: list[Any], path: Path) -> VideoState:
         raise InputError(path, f"{where}: {error}") from error
     recorded = all("visibility" in record for record, _ in before.values())
     warnings = [] if recorded else [NO_VISIBILITY]
-    return VideoState(video=video, camera=camera, frames=frames, warnings=warnings)
+    fields = {"camera": camera, "frames": frames, "warnings": warnings}
+    return validate(VideoState, fields | _notes(records[0]["camera"], video), path)

@@ -15,7 +15,7 @@ from derender.geometry.rotation import (
     quaternion_from_matrix,
 )
 from derender.state import labels
-from derender.state.agent_format import FACES, PARKED, is_unitys
+from derender.state.agent_format import FACES, NOTES, PARKED, VIDEO_NOTES, is_unitys
 from derender.state.padding import has_padding, strip_padding
 from derender.state.passes import id_color
 from derender.state.records import AnyState, Entity, StateRecord
@@ -127,6 +127,13 @@ def agent_records(state: StateRecord, processed: bool = False) -> list[Record]:
         records.append(record | {"camera": camera})
         before = present
     return records
+
+
+def with_notes(records: list[Record], state: StateRecord) -> list[Record]:
+    """The first frame's camera also says where the state came from, and how far to trust it."""
+    notes = state.model_dump(include=NOTES, exclude_none=True)
+    notes["video"] = state.video.model_dump(include=VIDEO_NOTES, exclude_none=True)
+    return [first | {"camera": first["camera"] | notes} for first in records[:1]] + records[1:]
 
 
 def _updated(state: AnyState, changes: Callable[[Entity], Record]) -> AnyState:

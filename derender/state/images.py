@@ -53,4 +53,4 @@ def read_image(path: Path) -> Array:
 
 
 def write_image(path: Path, image: Array) -> None:
-    cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tofile(path)
+    path.write_bytes(cv2.imencode(".png", cv2.cvtColor(image, cv2.COLOR_RGB2BGR))[1].tobytes())

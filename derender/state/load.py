@@ -3,9 +3,17 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from derender.errors import InputError
-from derender.files import read_json, validate
+from derender.files import (
+    MAX_SETTINGS_MIB,
+    MAX_STATE_MIB,
+    parse_json,
+    read_json,
+    read_text,
+    validate,
+)
 from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera
 from derender.state.agent_reader import state_from_agent
@@ -14,19 +22,43 @@ from derender.state.records import FORMAT, VERSION
 from derender.state.types import VideoState
 
 
+class Header(NamedTuple):
+    """What a state file says of itself."""
+
+    state: VideoState  # It has no frames.
+    frame_count: int
+
+
+class NotAState(InputError):
+    """The file is JSON of another kind."""
+
+
+def _state_of(data: Any, path: Path) -> VideoState:
+    if isinstance(data, list):
+        return state_from_agent(data, path)
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise NotAState(path, f'not a state: expected "format": "{FORMAT}" or a list of frames')
+    if data.get("version") != VERSION:
+        raise InputError(path, f"state version {data.get('version')!r}; this reads {VERSION}")
+    return validate(VideoState, data, path)
+
+
 def load_state(path: str | Path) -> VideoState:
     """Read one of our state files, AGENT's state_info.json, or the folder that holds one."""
     path = Path(path)
     if path.is_dir():
         path /= STATE_NAME
-    data = read_json(path)
+    return _state_of(read_json(path, MAX_STATE_MIB), path)
+
+
+def load_header(path: Path) -> Header:
+    """Quicker than `load_state`, since the frames are only counted."""
+    data = read_json(path, MAX_STATE_MIB)
     if isinstance(data, list):
-        return state_from_agent(data, path)
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise InputError(path, f'not a state: expected "format": "{FORMAT}" or a list of frames')
-    if data.get("version") != VERSION:
-        raise InputError(path, f"state version {data.get('version')!r}; this reads {VERSION}")
-    return validate(VideoState, data, path)
+        return Header(_state_of(data[:1], path).model_copy(update={"frames": []}), len(data))
+    if isinstance(data, dict) and isinstance(frames := data.get("frames"), list):
+        return Header(_state_of(data | {"frames": []}, path), len(frames))
+    return Header(_state_of(data, path), 0)
 
 
 def load_camera(path: str | Path) -> Camera | PartialCamera:
@@ -34,7 +66,10 @@ def load_camera(path: str | Path) -> Camera | PartialCamera:
 
     With only some of the fields it is a `PartialCamera`, and derendering estimates the rest.
     """
-    data = read_json(Path(path))
+    text = read_text(Path(path), MAX_STATE_MIB)
+    if len(text) > MAX_SETTINGS_MIB << 20 and f'"{FORMAT}"' not in text:
+        raise InputError(path, f"larger than the limit of {MAX_SETTINGS_MIB} MiB, and not a state")
+    data = parse_json(text, Path(path))
     if isinstance(data, dict) and "camera" in data:
         data = data["camera"]
     if isinstance(data, dict) and (unknown := sorted(set(data) - set(Camera.model_fields))):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from derender.state.records import AnyState, FrameState, StateRecord
+from derender.state.scenes import renumbered
 
 #: scene_c.mp4 has this many black frames, then copies of the first, and at its end of the last.
 PAD = 35
@@ -25,4 +26,8 @@ def strip_padding(state: AnyState) -> AnyState:
         for s in state.scenes or ()
     )
     scenes = [s.model_copy(update={"start": a, "stop": b}) for s, a, b in ranges if a < b]
-    return state.model_copy(update={"frames": frames, "scenes": state.scenes and scenes})
+    # The padding repeats the first and the last frame, so what is doubted there is doubted in them.
+    quality = renumbered(state.quality, lambda n: min(max(n - 2 * PAD, 0), len(frames) - 1))
+    video = state.video.model_copy(update={"start": 2 * PAD}) if state.video.path else state.video
+    changes = {"frames": frames, "scenes": state.scenes and scenes, "quality": quality}
+    return state.model_copy(update=changes | {"video": video})

@@ -24,6 +24,9 @@ VERSION = 1
 
 Length = Annotated[Number, Field(ge=0)]
 Channel = Annotated[int, Field(ge=0, le=255)]
+Item = TypeVar("Item")
+# An error for each of a million items would take gigabytes.
+Items = Annotated[list[Item], Field(fail_fast=True)]
 
 
 class _Record(BaseModel):
@@ -79,7 +82,7 @@ class Entity(_Record):
 class FrameState(_Record):
     index: int = Field(ge=0)
     time: Number = Field(description="Seconds from the first frame")
-    entities: list[Entity]
+    entities: Items[Entity]
 
     @model_validator(mode="after")
     def _ids_are_unique(self) -> FrameState:
@@ -93,6 +96,16 @@ class VideoInfo(_Record):
     width: int = Field(gt=0, le=2**20)
     height: int = Field(gt=0, le=2**20)
     fps: Annotated[Number, Field(gt=0)]
+    path: str | None = Field(
+        default=None, description="Where the video was, from the folder of the state's file"
+    )
+    start: int | None = Field(
+        default=None, ge=0, description="The frame of the video that is this state's frame 0"
+    )
+    scene: int | None = Field(
+        default=None, ge=1, description="Which of the video's scenes this state is, from 1"
+    )
+    scene_count: int | None = Field(default=None, ge=1, description="How many the video has")
 
     @property
     def size(self) -> tuple[int, int]:
@@ -112,7 +125,7 @@ class Finding(_Record):
 
     code: str = Field(description="Stable from release to release")
     message: str = Field(description="What is doubted, and what to do about it")
-    frames: list[int] = Field(description="The indices of the frames that it concerns")
+    frames: Items[int] = Field(description="The indices of the frames that it concerns")
     severity: Length | None = Field(
         default=None, description="How many times over its limit the measure is: 1 or more"
     )
@@ -127,7 +140,7 @@ class Quality(_Record):
     """What checking a state against its picture found."""
 
     verdict: Literal["good", "check"]
-    findings: list[Finding] = Field(default=[], description="The most severe first")
+    findings: Items[Finding] = Field(default=[], description="The most severe first")
 
 
 class StateRecord(_Record):
@@ -142,17 +155,20 @@ class StateRecord(_Record):
     )
     provenance: str | None = Field(
         default=None,
-        description="A digest of the input, weights and options, which lets a rerun skip it",
+        description="A digest of the input, code, weights and options, which lets a rerun skip it",
+    )
+    side_files: dict[str, str] | None = Field(
+        default=None, description='Digests of the "overlay", "csv" and "masks" written with it'
     )
     world: str | None = Field(
         default=None, description='Whose priors were used: "agent" or "generic"'
     )
-    scenes: list[SceneRange] | None = Field(
+    scenes: Items[SceneRange] | None = Field(
         default=None, description="Frames outside them have no entities"
     )
     quality: Quality | None = Field(default=None, description="Absent if it was never checked")
-    warnings: list[str] = []
-    frames: list[FrameState]
+    warnings: Items[str] = []
+    frames: Items[FrameState]
 
     @property
     def ids(self) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from derender.errors import InputError
 from derender.files import write_text
 from derender.geometry.rotation import Array
-from derender.state.agent_writer import agent_records, like_the_dataset
+from derender.state.agent_writer import agent_records, like_the_dataset, with_notes
 from derender.state.masks import MaskPainter
 from derender.state.records import StateRecord
 from derender.state.tabular import arrays_of, csv_of, rows_of
@@ -47,7 +47,8 @@ class VideoState(StateRecord):
         if format == "state":
             text = self.model_dump_json(exclude_none=True)
         elif format in ("agent", "processed"):
-            text = json.dumps(agent_records(like_the_dataset(self), format == "processed"))
+            state = like_the_dataset(self)
+            text = json.dumps(with_notes(agent_records(state, format == "processed"), state))
         else:
             raise InputError("format", f"expected 'state', 'agent' or 'processed', not {format!r}")
         write_text(Path(path), text + "\n")

@@ -15,8 +15,9 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
+from derender.drafts import claimed
 from derender.errors import InputError
-from derender.files import atomic_path, discard_old_drafts, read_json, validate, write_text
+from derender.files import atomic_path, read_json, validate, write_text
 from derender.geometry.shapes import AGENT_SHAPES
 from derender.state.layout import SCENARIOS, SPLITS, Clip
 from derender.synth.clips import write_clip, write_samples, write_states
@@ -97,7 +98,15 @@ def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> 
         scenes = {"expected": scene}
     else:
         scenes, rng = spec.trial(index), np.random.default_rng([spec.seed, index])
-    discard_old_drafts(folder)
+    with claimed(folder):
+        if not folder.exists():  # Another run may have made it meanwhile.
+            _write_scenes(folder, spec, scenes, rng)
+    return True
+
+
+def _write_scenes(
+    folder: Path, spec: DatasetSpec, scenes: dict[str, Scene], rng: np.random.Generator
+) -> None:
     with atomic_path(folder) as draft:
         for name, scene in scenes.items():
             (clip := Clip(draft / name)).folder.mkdir(parents=True)
@@ -110,7 +119,6 @@ def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> 
                 write_clip(clip, shared_renderer(), scene, spec.images)
         basic = all(map(_is_basic, scenes.values()))
         (draft / "version.txt").write_text("basic" if basic else "extended")
-    return True
 
 
 def _one_thread() -> None:

@@ -1,4 +1,4 @@
-from derender.batch.plan import plan_jobs
+from derender.batch.plan import passed_over, plan_jobs
 
 
 def outputs(root, files, inputs=(".",)):
@@ -29,3 +29,13 @@ def test_an_outputs_name_does_not_depend_on_unrelated_inputs(tmp_path):
 def test_thousands_of_namesakes_get_a_file_each(tmp_path):
     files = [f"Trial_{number}/scene_c.mp4" for number in range(2000)]
     assert outputs(tmp_path, files, files) == sorted(f.replace("mp4", "json") for f in files)
+
+
+def test_what_is_passed_over_is_counted_apart_from_side_files_and_outputs(tmp_path):
+    side = [".DS_Store", "._a.MTS", "Thumbs.db", "b/state_info.json", "b/mask_scene_c.mp4"]
+    others = ["b/notes.txt", "list.m3u8", "list.ffconcat"]
+    files = ["a.MTS", "b/c.wmv", "d.ogv", "out/a.json", *side, *others]
+    assert outputs(tmp_path, files) == ["a.json", "b/c.json", "d.json"]
+    (tmp_path / "link").symlink_to(tmp_path / "b")
+    found = passed_over([tmp_path, tmp_path / "b"], tmp_path / "out")
+    assert sorted(found) == sorted(tmp_path / name for name in [*others, "link"])

@@ -134,7 +134,7 @@ def test_shards_and_workers_give_the_same_states(run, clips, expected, tmp_path)
 def test_a_stopped_run_leaves_only_whole_files_and_resumes(run, clips, tmp_path, stop):
     line = [sys.executable, "-m", "derender", "video", clips, "--out", tmp_path, "--overlay"]
     with subprocess.Popen(line, stderr=subprocess.DEVNULL) as process:
-        while not (tmp_path / "0.json").exists() or not list(tmp_path.glob(".*partial*")):
+        while not (tmp_path / "0.json").exists() or not list(tmp_path.glob(".*partial*.json")):
             assert process.poll() is None
             time.sleep(0.002)
         process.send_signal(stop)

@@ -1,5 +1,6 @@
 import json
 import os
+import tracemalloc
 from pathlib import Path
 
 import jsonschema
@@ -7,7 +8,7 @@ import numpy as np
 import pytest
 
 from derender import InputError, box_iou, load_camera, load_state
-from derender.files import MAX_JSON_DEPTH, atomic_path
+from derender.files import MAX_JSON_DEPTH, atomic_path, read_json
 from derender.geometry.rotation import matrix_from_euler
 from derender.state.agent_writer import agent_records
 from derender.state.images import read_image
@@ -160,6 +161,32 @@ def test_json_is_read_whole_up_to_its_limits_and_refused_past_them(tmp_path):
     os.truncate(path, 512 * 2**20 + 1)
     with pytest.raises(InputError, match="limit of 512 MiB"):
         load_state(path)
+
+
+@pytest.mark.parametrize(
+    ("read", "start", "item", "cause"),
+    [
+        (load_camera, "[", "[0],", "limit of 1 MiB"),
+        (load_state, "[", "[0],", "more lists and objects than the limit"),
+        (load_state, json.dumps(MINIMAL)[:-1] + ', "warnings": [', "0,", "warnings.0"),
+        (read_json, "[", "0,", "limit of 1 MiB"),
+    ],
+    ids=["camera", "lists", "errors", "settings"],
+)
+def test_a_file_that_would_fill_the_memory_is_refused(tmp_path, read, start, item, cause):
+    (path := tmp_path / "a.json").write_text(start + item * 2_000_000 + "0]" + "}" * ("{" in start))
+    tracemalloc.start()
+    with pytest.raises(InputError, match=cause):
+        read(path)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10 * path.stat().st_size
+
+
+def test_a_long_state_still_serves_as_a_camera_file(tmp_path):
+    state_of(*[[("agent", 9, cube())]] * 7000).save(path := tmp_path / "a.json")
+    assert path.stat().st_size > 2**20
+    assert load_camera(path).source == "rig:one_goal"
 
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(tmp_path):

@@ -1,0 +1,186 @@
+"""All the files of one video: whether they are current, and replacing them together.
+
+Each state lists digests of its side files, so the files of two runs are never taken for a set.
+"""
+
+from __future__ import annotations
+
+import itertools
+import os
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from derender.batch.extras import check_replaceable, extra_digest, extra_paths, write_masks
+from derender.drafts import swap_in
+from derender.errors import InputError
+from derender.files import MAX_STATE_MIB, read_json
+from derender.state import VideoState
+from derender.state.agent_writer import like_the_dataset, with_id_colors
+from derender.state.layout import PROCESSED_NAME, STATE_NAME
+from derender.state.load import load_header
+from derender.state.padding import has_padding, strip_padding
+from derender.state.scenes import split_scenes
+from derender.state.types import FileFormat
+
+
+def scene_path(target: Path, number: int) -> Path:
+    """Where `--split` puts a scene. AGENT's files keep their names, in a folder for each."""
+    if target.name in (STATE_NAME, PROCESSED_NAME):
+        return target.parent / f"scene-{number:02}" / target.name
+    return target.with_suffix(f".scene-{number:02}.json")
+
+
+def _header(path: Path) -> VideoState | None:
+    with suppress(InputError):
+        return load_header(path).state if path.is_file() else None
+    return None
+
+
+def _check_agents_file(path: Path, overwrite: bool) -> None:
+    """One that `video` did not write is kept, even if its entities cannot be read."""
+    try:
+        camera = read_json(path, MAX_STATE_MIB)[0]["camera"]
+        stamped, from_python = "provenance" in camera, "video" in camera
+    except (InputError, LookupError, TypeError):
+        return
+    if not (stamped or from_python):
+        cause = "it is a dataset's own state, or another that `video` did not write"
+        raise InputError(path, f"{cause}; move it, or choose another --out")
+    if not (stamped or overwrite):
+        raise InputError(path, "it was saved from Python; pass --overwrite to replace it")
+
+
+def _from_here(source: Path, state: Path) -> str:
+    """The way to a video from the folder of its state."""
+    path = str(source.parent.resolve() / source.name)
+    with suppress(ValueError):  # There is none between two drives of Windows.
+        path = os.path.relpath(path, state.parent.resolve())
+    return Path(path).as_posix().encode(errors="replace").decode()
+
+
+class Outputs:
+    """What is at `target` and beside it, as a run with this `provenance` sees it."""
+
+    def __init__(self, target: Path, provenance: str, extras: Collection[str], split: bool) -> None:
+        self._target, self._provenance = target, provenance
+        self._extras, self._split = extras, split
+        self._found = dict(self._earlier())
+
+    def _earlier(self) -> Iterator[tuple[Path, VideoState]]:
+        if whole := _header(self._target):
+            yield self._target, whole
+        count = 0
+        for number in itertools.count(1):
+            if header := _header(path := scene_path(self._target, number)):
+                count = max(count, header.video.scene_count or 0)
+                yield path, header
+            elif number >= min(count, 100_000) and not path.exists():
+                return
+
+    def _paths(self, count: int) -> list[Path]:
+        scenes = [scene_path(self._target, number + 1) for number in range(count)]
+        return scenes if self._split else [self._target]
+
+    def _side_paths(self, path: Path) -> dict[str, Path]:
+        """The scenes of a video share one overlay."""
+        return extra_paths(path) | {"overlay": extra_paths(self._target)["overlay"]}
+
+    def _own(self, path: Path) -> VideoState | None:
+        """The state there, if a run of `video` made it from this input or one of its name."""
+        state = self._found.get(path)
+        fits = state and state.provenance and (path == self._target) == (not state.video.scene)
+        return state if fits else None
+
+    def _is_current(self, path: Path) -> bool:
+        return (state := self._own(path)) is not None and state.provenance == self._provenance
+
+    def _vouched(self, path: Path, flags: Collection[str] | None = None) -> dict[str, str]:
+        """The digests of the side files that are still as the state at `path` lists them."""
+        listed = ((state := self._own(path)) and state.side_files) or {}
+        return {
+            flag: listed[flag]
+            for flag, side in self._side_paths(path).items()
+            if flag in listed and (flags is None or flag in flags)
+            if extra_digest(side) == listed[flag]
+        }
+
+    def current(self) -> dict[Path, VideoState]:
+        """The states, without their frames, if nothing that was asked for is missing or stale."""
+        first = self._own(scene_path(self._target, 1))
+        paths = self._paths(min((first and first.video.scene_count) or 1, len(self._found) + 1))
+        whole = all(
+            self._is_current(path) and len(self._vouched(path, self._extras)) == len(self._extras)
+            for path in paths
+        )
+        return {path: self._found[path] for path in paths} if whole else {}
+
+    def check(self, overwrite: bool, count: int = 1) -> None:
+        """Refuse to replace what may be somebody's only copy."""
+        for path in self._paths(count):
+            sides = {f: side for f, side in self._side_paths(path).items() if f in self._extras}
+            if path.is_file() and not (path in self._found and self._found[path].provenance):
+                _check_agents_file(path, overwrite)
+            if masks := sides.pop("masks", None):
+                check_replaceable(masks)
+            for file in (path, *sides.values()):
+                if file.is_dir():
+                    raise InputError(file, "it is a folder, not a file")
+
+    def drafted(self, draft: Path, path: Path) -> Path:
+        return draft / path.relative_to(self._target.parent)
+
+    def _write(self, draft: Path, path: Path, state: VideoState, form: FileFormat) -> VideoState:
+        """The table and the masks have the frames of the state file."""
+        sides = {flag: self.drafted(draft, side) for flag, side in self._side_paths(path).items()}
+        listed = self._vouched(path) if self._is_current(path) else {}
+        state = state if form == "state" else like_the_dataset(state)
+        state = with_id_colors(state) if "masks" in {*self._extras, *listed} else state
+        if "masks" in self._extras:
+            write_masks(sides["masks"], state)
+        if "csv" in self._extras:
+            state.save_csv(sides["csv"])
+        listed |= {flag: extra_digest(sides[flag]) for flag in self._extras}
+        state = state.model_copy(update={"side_files": dict(sorted(listed.items())) or None})
+        state.save(self.drafted(draft, path), form)
+        return state.model_copy(update={"frames": []})
+
+    def replace(
+        self, draft: Path, source: Path, state: VideoState, form: FileFormat, overwrite: bool
+    ) -> tuple[dict[Path, VideoState], list[str]]:
+        """Write everything under `draft`, where any overlay already is, and then move it into
+        place. Returns what `current` would, and remarks on the files of earlier runs."""
+        video = state.video.model_copy(update={"path": _from_here(source, self._paths(1)[0])})
+        state = state.model_copy(update={"video": video, "provenance": self._provenance})
+        if form != "state" and has_padding(state) and len(state.scenes or ()) == 1:
+            state = strip_padding(state)
+        parts = split_scenes(state) if self._split else [state]
+        self.check(overwrite, len(parts))
+        paths = self._paths(len(parts))
+        states = {
+            p: self._write(draft, p, part, form) for p, part in zip(paths, parts, strict=True)
+        }
+        sides = list(dict.fromkeys(self._side_paths(p)[f] for p in paths for f in self._extras))
+        stale = [path for path in self._found if self._own(path) and not self._is_current(path)]
+        stale += [self._side_paths(p)[flag] for p in stale for flag in self._vouched(p)]
+        gone = [path for path in dict.fromkeys(stale) if path not in {*paths, *sides}]
+        # The states leave first and come last, so none is ever beside another run's files.
+        old = [*paths, *gone, *sides] if gone or sides or self._split else []
+        swap_in(draft, self._target.parent, [*sides, *paths[::-1]], old)
+        return states, [
+            *(f"removed {path.name}, which an earlier run wrote" for path in gone),
+            *(
+                f"{side.name} is not of this run; pass --{flag} to replace it"
+                for flag, side in self._strays(states)
+            ),
+        ]
+
+    def _strays(self, states: dict[Path, VideoState]) -> list[tuple[str, Path]]:
+        """Side files that no state lists: changed since, or of a release that listed none."""
+        kept = {p: self._vouched(p) for p in self._found if self._is_current(p)}
+        lists = kept | {path: state.side_files or {} for path, state in states.items()}
+        listed = {self._side_paths(path)[flag] for path, flags in lists.items() for flag in flags}
+        beside = (pair for path in states for pair in self._side_paths(path).items())
+        return [
+            pair for pair in dict.fromkeys(beside) if pair[1] not in listed and pair[1].exists()
+        ]
