@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from derender.geometry import Box, Camera, box_iou
     from derender.pipeline import Derenderer
     from derender.state import Entity, FrameState, VideoState, load_camera, load_state
+    from derender.state.folders import load_table
     from derender.synth.render import render
     from derender.synth.script.trial import Script, load_script
 
@@ -28,6 +29,7 @@ __all__ = [
     "load_camera",
     "load_script",
     "load_state",
+    "load_table",
     "register_detectron2",
     "render",
 ]
@@ -35,6 +37,7 @@ _HOMES = {
     "errors": ("InputError",),
     "geometry": ("Box", "Camera", "box_iou"),
     "state": ("Entity", "FrameState", "VideoState", "load_camera", "load_state"),
+    "state.folders": ("load_table",),
     "pipeline": ("Derenderer",),
     "data.coco": ("register_detectron2",),
     "synth.render": ("render",),

@@ -83,7 +83,7 @@ def _lock(file: BinaryIO, path: Path) -> bool:
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             logging.getLogger(__name__).warning(
-                "%a: waiting for another run that has it", str(path)
+                "waiting for another run, which is writing %r", str(path)
             )
             fcntl.flock(file, fcntl.LOCK_EX)
     except OSError:

@@ -5,6 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 
+def printable(text: str) -> str:
+    """Names may hold anything, so control characters are escaped."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+
+
 def cell(value: float | None, scale: float = 1, digits: int = 3) -> str:
     return "-" if value is None else f"{value * scale:.{digits}f}"
 

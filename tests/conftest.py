@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -57,6 +58,17 @@ def real():
 @pytest.fixture(scope="session")
 def sample():
     return ROOT / "videos" / "ramp.mp4"
+
+
+@pytest.fixture
+def page():
+    """A tab of a real browser."""
+    from playwright.sync_api import sync_playwright
+
+    if not (browser := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("no Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=browser).new_page()
 
 
 @pytest.fixture(scope="session")

@@ -12,7 +12,7 @@ import pytest
 from derender import load_state
 
 ROOT = Path(__file__).parent.parent
-BASE = {"drafts", "errors", "files", "geometry", "scene", "state", "yaml_files"}
+BASE = {"drafts", "errors", "files", "geometry", "scene", "state", "tables", "yaml_files"}
 REASONING = BASE | {"resources", "tables", "models", "reasoning"}
 OBSERVING = BASE | {"resources", "video", "models", "observe"}
 PROPOSING = OBSERVING | {"fit", "propose"}

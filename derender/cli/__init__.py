@@ -6,7 +6,20 @@ import sys
 
 import typer
 
-from derender.cli import benchmark, evaluate, export, generate, render, surprise, train, video, view
+from derender.cli import (
+    benchmark,
+    check,
+    evaluate,
+    export,
+    generate,
+    plot,
+    render,
+    surprise,
+    table,
+    train,
+    video,
+    view,
+)
 from derender.cli.console import complain
 from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 
@@ -22,6 +35,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("video")(video.video)
+app.command("check")(check.check)
+app.command("table")(table.table)
+app.command("plot")(plot.plot)
 app.command("evaluate")(evaluate.evaluate)
 app.command("view")(view.view)
 app.command("generate")(generate.generate)

@@ -5,13 +5,15 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
+from derender.tables import printable
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
 
 def say(message: str) -> None:
-    """Print one line. File names may hold anything, so control characters are escaped."""
-    print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in message), file=sys.stderr)
+    """Print one line."""
+    print(printable(message), file=sys.stderr)
 
 
 def complain(error: Exception | str) -> None:

@@ -31,6 +31,7 @@ def _pairs(states: Path, truth: Path, failures: list[InputError]) -> Iterator[_P
     paths = list(find_pairs(states, truth))
     if not any(state_path for state_path, _ in paths):
         raise InputError(states, f"no state here matches a truth in {truth}")
+    scored = False
     with progress_bar() as bar:
         for state_path, truth_path in bar.track(paths, description="Scoring"):
             true = state = None
@@ -43,10 +44,13 @@ def _pairs(states: Path, truth: Path, failures: list[InputError]) -> Iterator[_P
                 complain(error)
                 failures.append(error)
             name = truth_path.relative_to(truth).as_posix() if truth_path != truth else truth.name
+            scored |= state is not None
             if true is not None:
                 yield _Pair(
                     name.removesuffix(f"/{STATE_NAME}"), state, true, state_path, truth_path
                 )
+    if not scored:  # Figures of zero would look like a result.
+        raise Exit(1)
 
 
 def _in_place(pairs: Iterator[_Pair], report: Path | None, title: str) -> tuple[Any, str]:

@@ -17,7 +17,7 @@ from derender.errors import InputError
 def view(
     source: Annotated[Path, Argument(help="A state file; or a video, which is derendered first.")],
     video: Annotated[
-        Path | None, Option(help="The state's video. Default: beside the state or the truth.")
+        Path | None, Option(help="The state's video. Default: where the state says, or beside it.")
     ] = None,
     truth: Annotated[Path | None, Option(help="A true state, shown in green.")] = None,
     save: Annotated[Path | None, Option(help="Write this .rrd file, and open no window.")] = None,
@@ -42,7 +42,8 @@ def view(
         state, video = aligned(state, true, source), video or find_footage(truth, true)
     if video is None:
         say(f"warning: {source}: its video was not found; pass --video")
-    images = pictures(video, len(state.frames), state.video.size) if video else ()
+    count, start = len(state.frames), state.video.start
+    images = pictures(video, count, state.video.size, start=start) if video else ()
     if save:
         save_recording(save, state, images, true)
         say(f"{save}: {len(state.frames)} frames; open it with `rerun`")

@@ -1,22 +1,19 @@
-"""`evaluate --report`: one HTML page that needs no other file and no network."""
+"""`evaluate --report`: a page of tables, plots and the worst frames."""
 
 from __future__ import annotations
 
-import base64
 import io
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
 from matplotlib.figure import Figure
-from PIL import Image
 
 from derender.evaluation.matching import Outcome, VideoScore
+from derender.evaluation.page import data_url, jpeg_url, write_page
 from derender.evaluation.summary import summarize, summary_notes, summary_rows
 from derender.evaluation.worst_frames import PREDICTED, Suspect, picture_of
-from derender.files import write_text
 from derender.state.labels import category_of
 from derender.tables import cell
 from derender.viz.draw import TRUE
@@ -28,10 +25,6 @@ _PLOTS = (
     ("Centre error, cm", "center_error", 100, np.geomspace(0.03, 100, 201)),
     ("Size error, cm", "size_error", 100, np.geomspace(0.03, 100, 201)),
 )
-
-
-def _data_url(kind: str, data: io.BytesIO) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(data.getvalue()).decode()}"
 
 
 def _plot(outcomes: Sequence[Outcome], title: str, field: str, factor: int, axis: Any) -> str:
@@ -50,7 +43,7 @@ def _plot(outcomes: Sequence[Outcome], title: str, field: str, factor: int, axis
         axes.xaxis.set_major_formatter("{x:g}")
     axes.grid(alpha=0.25)
     figure.savefig(data := io.BytesIO(), format="svg", metadata={"Date": None})
-    return _data_url("svg+xml", data)
+    return data_url("svg+xml", data)
 
 
 def _video_rows(scores: dict[str, VideoScore]) -> list[list[str]]:
@@ -72,16 +65,16 @@ def _video_rows(scores: dict[str, VideoScore]) -> list[list[str]]:
 
 def _figure(frame: Suspect) -> dict[str, Any]:
     image, remark = picture_of(frame)
-    Image.fromarray(image).save(data := io.BytesIO(), "JPEG", quality=88, subsampling=0)
-    return {"frame": frame, "url": _data_url("jpeg", data), "remark": remark}
+    return {"frame": frame, "url": jpeg_url(image), "remark": remark}
 
 
 def write_report(
     path: Path, title: str, scores: dict[str, VideoScore], summary: Any, worst: list[Suspect]
 ) -> None:
     outcomes = [outcome for score in scores.values() for outcome in score.outcomes]
-    template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
-    page = jinja2.Template(template, autoescape=True, trim_blocks=True).render(
+    write_page(
+        path,
+        "report.html",
         title=title,
         iou=cell(summary["all"]["iou_mean"]),
         notes=summary_notes(summary),
@@ -91,4 +84,3 @@ def write_report(
         figures=list(map(_figure, worst)),
         colors={"true": TRUE, "predicted": PREDICTED},
     )
-    write_text(path, page.encode(errors="replace").decode())  # File names may not be Unicode.

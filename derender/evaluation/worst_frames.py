@@ -7,14 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from derender.errors import InputError
 from derender.evaluation.matching import Outcome, VideoScore
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
-from derender.models.detections import resize
 from derender.state import Entity, VideoState
 from derender.viz import draw
-from derender.viz.footage import pictures
+from derender.viz.footage import backgrounds
 from derender.viz.plan_view import PlanView
 
 PREDICTED = (255, 90, 220)
@@ -38,6 +36,7 @@ class Suspect:
     size: tuple[int, int]
     footage: Path | None
     frame_count: int
+    start: int | None  # In the footage.
     estimated: bool  # Whether the state's camera was, which makes its origin a convention.
 
 
@@ -67,6 +66,7 @@ def suspects(
             truth.video.size,
             footage,
             len(truth.frames),
+            state.video.start,
             state.camera.source == "estimate",
         )
         for rank, row in enumerate(rows)
@@ -79,21 +79,12 @@ def worst_of(frames: list[Suspect]) -> list[Suspect]:
     return sorted(chosen, key=lambda frame: frame.iou)
 
 
-def _background(frame: Suspect, size: tuple[int, int]) -> tuple[Array, str]:
-    remark = "The video was not found beside the truth."
-    try:
-        if frame.footage:
-            ((_, image),) = pictures(frame.footage, frame.frame_count, frame.size, [frame.row])
-            return resize(image, size), ""
-    except InputError as error:
-        remark = f"The video could not be read: {error.cause}."
-    return np.full((size[1], size[0], 3), 40, np.uint8), remark
-
-
 def picture_of(frame: Suspect) -> tuple[Array, str]:
     """Both sets of boxes through the true camera, and from above; and any remark to show."""
     scale = _HEIGHT / frame.size[1]
-    image, remark = _background(frame, (int(np.clip(frame.size[0] * scale, 1, 4096)), _HEIGHT))
+    size = int(np.clip(frame.size[0] * scale, 1, 4096)), _HEIGHT
+    images, remark = backgrounds(frame.footage, frame.frame_count, size, [frame.row], frame.start)
+    image = images[frame.row]
     camera = frame.camera.window(0, 0, scale)
     view = PlanView(frame.true + frame.predicted, _HEIGHT)
     plan = view.blank()

@@ -35,7 +35,12 @@ class NotAState(InputError):
 
 def _state_of(data: Any, path: Path) -> VideoState:
     if isinstance(data, list):
-        return state_from_agent(data, path)
+        try:
+            return state_from_agent(data, path)
+        except InputError as error:
+            if data and isinstance(data[0], dict) and {"camera", "agent"} & data[0].keys():
+                raise
+            raise NotAState(path, error.cause) from error
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise NotAState(path, f'not a state: expected "format": "{FORMAT}" or a list of frames')
     if data.get("version") != VERSION:

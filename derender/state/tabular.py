@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import csv
 import io
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, TextIO
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from derender.state.records import StateRecord
 
 _VECTORS = {"center": "xyz", "size": "xyz", "rotation": "xyzw", "velocity": "xyz", "sigma": "xyz"}
 _PLAIN = ("visible", "shape", "heading", "support", "transparent", "score")
-_COLUMNS = (
+COLUMNS = (
     *("video", "frame", "time", "id", "label", "category"),
     *(f"{field}_{axis}" for field, axes in _VECTORS.items() for axis in axes),
     *_PLAIN,
@@ -49,7 +50,7 @@ def rows_of(state: StateRecord) -> list[dict[str, Any]]:
             for field, axes in _VECTORS.items():
                 values += getattr(entity, field) or [None] * len(axes)
             values += [getattr(entity, field) for field in _PLAIN]
-            rows.append(dict(zip(_COLUMNS, values, strict=True)))
+            rows.append(dict(zip(COLUMNS, values, strict=True)))
     return rows
 
 
@@ -60,7 +61,16 @@ def _inert(value: Any) -> Any:
     return value
 
 
+def write_csv(stream: TextIO, columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> int:
+    """Returns the number of rows."""
+    writer, count = csv.writer(stream), 0
+    writer.writerow(columns)
+    for row in rows:
+        writer.writerow([_inert(row[name]) for name in columns])
+        count += 1
+    return count
+
+
 def csv_of(state: StateRecord) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([_COLUMNS, *(map(_inert, row.values()) for row in rows_of(state))])
+    write_csv(text := io.StringIO(), COLUMNS, rows_of(state))
     return text.getvalue()

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from pathlib import Path
 
 import torch
@@ -15,6 +16,10 @@ from derender.data.frames import LabelledFrame, sample_frames
 from derender.errors import InputError
 from derender.models.weights import choose_device
 from derender.state.layout import Clip
+
+# The others wait while the first process validates, which has no limit of its own. By default
+# torch gives up after 10 minutes on GPUs, and 30 on CPUs. torchrun stops them all if one dies.
+_PATIENCE = timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,7 @@ def open_run(
     if device.type == "cuda":
         device = torch.device("cuda", int(os.environ["LOCAL_RANK"]))
         torch.cuda.set_device(device)
-    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo")
+    distributed.init_process_group("nccl" if device.type == "cuda" else "gloo", timeout=_PATIENCE)
     rank, processes = distributed.get_rank(), distributed.get_world_size()
     try:
         yield Run(out, seed, resume, device, (lambda *_: None) if rank else report, rank, processes)

@@ -10,7 +10,7 @@ import numpy as np
 
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
-from derender.geometry.shapes import shape_points
+from derender.geometry.shapes import SHAPES, shape_points
 from derender.models.detections import Detections, resize
 from derender.state import Entity, VideoState
 from derender.state.labels import AGENT
@@ -56,7 +56,9 @@ def draw_overlay(
             tinted[mask] = draw.class_color(label)
     else:
         for entity in sorted((e for e in entities if e.visible), key=lambda e: -e.box.volume):
-            points = entity.box.place(shape_points(entity.shape or "cube"))
+            points = entity.box.place(
+                shape_points(entity.shape if entity.shape in SHAPES else "cube")
+            )
             draw.fill_hull(tinted, camera.project(points), draw.class_color(entity.label))
     image = cv2.addWeighted(image, 0.82, tinted, 0.18, 0)
     for entity in entities:

@@ -46,3 +46,11 @@ def test_the_command_strips_padding_and_counts_a_missing_video(tmp_path, run):
     result = run("evaluate", tmp_path / "states", tmp_path / "truth", "--json", status=1)
     assert json.loads(result.stdout)["all"]["iou_mean"] == 0.5
     assert "b.json: no state" in result.stderr
+
+
+@pytest.mark.parametrize("option", ["--json", "--align"])
+def test_no_figures_are_printed_when_every_state_is_refused(tmp_path, run, option):
+    TRUTH.save(tmp_path / "truth.json")
+    TRUTH.model_copy(update={"frames": TRUTH.frames * 2}).save(tmp_path / "a.json")
+    result = run("evaluate", tmp_path / "a.json", tmp_path / "truth.json", option, status=1)
+    assert (result.stdout, len(result.stderr.splitlines())) == ("", 1)

@@ -5,7 +5,6 @@ import shutil
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 from derender import load_state
 from derender.viz.plan_view import PathPanel
@@ -41,9 +40,7 @@ def test_the_path_from_above_grows_as_the_camera_sees_it():
     )
 
 
-def test_the_report_shows_in_a_browser_with_no_other_file(run, dataset, tmp_path):
-    if not (browser := shutil.which("chromium") or shutil.which("google-chrome")):
-        pytest.skip("no Chromium on PATH")
+def test_the_report_shows_in_a_browser_with_no_other_file(run, dataset, page, tmp_path):
     name = "<img src=x onerror=alert(1)> é"
     truth = load_state(shutil.copytree(dataset / CLIP, tmp_path / "truth" / name))
     frames = [list(frame.entities) for frame in truth.frames]
@@ -51,21 +48,17 @@ def test_the_report_shows_in_a_browser_with_no_other_file(run, dataset, tmp_path
     add_padding(truth.with_entities(frames)).save(tmp_path / "states" / name / "scene_c.json")
     run("evaluate", tmp_path / "states", tmp_path / "truth", "--report", tmp_path / "r.html")
 
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=browser).new_page()
-        events = []
-        page.on("request", lambda request: events.append(request.url))
-        page.on("console", lambda message: events.append(message.text))
-        page.goto((tmp_path / "r.html").as_uri())
-        assert events == [page.url]
-        assert page.inner_text("h1") == f"Mean 3D IoU {1 - 1 / (3 * len(frames)):.3f}"
-        assert page.inner_text("figcaption").startswith(
-            f"IoU 0.67, frame 9 of {name}\nagent missed"
-        )
-        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 4
-        page.set_viewport_size({"width": 380, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 380
-        url = page.get_attribute("figure img", "src")
+    events = []
+    page.on("request", lambda request: events.append(request.url))
+    page.on("console", lambda message: events.append(message.text))
+    page.goto((tmp_path / "r.html").as_uri())
+    assert events == [page.url]
+    assert page.inner_text("h1") == f"Mean 3D IoU {1 - 1 / (3 * len(frames)):.3f}"
+    assert page.inner_text("figcaption").startswith(f"IoU 0.67, frame 9 of {name}\nagent missed")
+    assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 4
+    page.set_viewport_size({"width": 380, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+    url = page.get_attribute("figure img", "src")
     image = np.array(Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))))[:, :600]
     pink = where(image, (255, 90, 220), 70) * 280 / 400
     assert np.linalg.norm(pink - truth.camera.project((0, 0.1, -1.4)), axis=1).min() < 15

@@ -1,0 +1,48 @@
+"""`derender plot`."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+from derender.cli.console import say
+
+
+class View(StrEnum):
+    above = "above"
+    side = "side"
+    time = "time"
+
+
+def plot(
+    states: Annotated[list[Path], Argument(help="State files, or folders of them.")],
+    out: Annotated[Path, Option(help="The figure: a .png, .svg or .pdf file.")] = Path("plot.png"),
+    view: Annotated[
+        list[View] | None, Option(help="Draw only this view. It may be repeated.")
+    ] = None,
+    scene: Annotated[
+        list[int] | None, Option(min=1, help="Draw only this scene, from 1. It may be repeated.")
+    ] = None,
+    together: Annotated[
+        bool, Option("--together", help="Draw all scenes on the same axes, to compare their paths.")
+    ] = False,
+) -> None:
+    """Draw a still figure: each scene from above, from the side, and its paths over time."""
+    if out.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise BadParameter("the file's name must end in .png, .svg or .pdf", param_hint="--out")
+    from derender.state.folders import read_states, verdict_of
+    from derender.state.load import load_state
+    from derender.viz.figure import save_figure
+    from derender.viz.sketch import check_count, sketches_of
+
+    sketches = []
+    for file, state in read_states(states, load_state):
+        sketches += sketches_of(file, state, scene or ())
+        check_count(file, len(sketches))
+        if verdict_of(state) == "check":
+            say(f"warning: {file.path}: it is marked check; see `derender check`")
+    if not sketches:
+        raise BadParameter("no state has such a scene", param_hint="--scene")
+    save_figure(out, sketches, list(dict.fromkeys(view or View)), together)
+    say(f"{out}: {len(sketches)} scene{'s' * (len(sketches) > 1)}")
