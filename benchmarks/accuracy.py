@@ -5,7 +5,6 @@ import json
 import os
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,36 +20,16 @@ from derender.evaluation.matching import score_video
 from derender.evaluation.pairs import aligned
 from derender.evaluation.summary import format_summary, summarize
 from derender.framewise import entities_of, read_images
-from derender.geometry.camera import PartialCamera
-from derender.infer.video import infer
-from derender.infer.viewpoint import Wishes
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
-from derender.observe.tracker import Watching
-from derender.observe.watch import observe
 from derender.resources import CHECKPOINTS
 from derender.state.layout import Clip
 from derender.state.padding import PAD
 from derender.tables import cell, markdown_table
-from derender.video.reader import Frame, Video
+from derender.video.reader import Video
 
 DERENDERER, NETWORKS = Derenderer.load(), Networks(CHECKPOINTS)
 _ABLATION_FRAMES = 4
-
-
-@dataclass
-class Still:
-    """One frame, as a video of its own."""
-
-    image: np.ndarray
-    fps = 35.0
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.image.shape[1], self.image.shape[0]
-
-    def frames(self, wanted=None) -> Iterator[Frame]:
-        yield Frame(0, 0.0, self.image)
 
 
 def derendered(clip: Clip, **options) -> tuple[VideoState, VideoState]:
@@ -67,11 +46,10 @@ def _stages(clip: Clip, state: VideoState, truth: VideoState) -> Iterator[tuple[
     rows = ((np.arange(_ABLATION_FRAMES) + 0.5) * len(truth.frames) / _ABLATION_FRAMES).astype(int)
     images = [frame.image for frame in Video(clip.video_path).frames(set(rows + 2 * PAD))]
     readings, camera = read_images(NETWORKS, images), state.camera
-    own = decode_camera(np.concatenate([r.outputs for r in readings]), Still(images[0]).size)
+    own = decode_camera(np.concatenate([r.outputs for r in readings]), state.video.size)
 
     def alone(image: np.ndarray) -> list[Entity]:
-        _, scenes = observe(Still(image), NETWORKS.segmenter, Watching())
-        return infer(scenes, Wishes(PartialCamera.of(camera), world="agent"))[0].entities[0]
+        return DERENDERER(image, camera=camera, world="agent").frames[0].entities
 
     stages = {
         "Networks alone": _only(state, list(entities_of(readings, own)), camera=own),

@@ -40,3 +40,9 @@ def is_out_of_memory(error: BaseException | None) -> bool:
     else:
         said = bool(_NO_MEMORY.search(str(error)))
     return said or isinstance(error, MemoryError) or is_out_of_memory(error.__cause__)
+
+
+class HintError(InputError):
+    """A hint cannot be honoured. Its source is the hint, and `video` is that input's number."""
+
+    video = 0

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from derender.geometry import Camera
+from derender.geometry.camera import PartialCamera
 from derender.geometry.rotation import Array, as_tuple
+from derender.infer.video import Inferred
 from derender.models.detections import Detections
-from derender.models.head_code import decode_box
+from derender.models.head_code import decode_box, decode_camera
 from derender.models.networks import Networks
+from derender.quality.findings import finding
 from derender.state import Entity
 from derender.state.labels import AGENT, category_of
-from derender.video.reader import Frame, is_black
+from derender.video.cleaning import Cleaned
+from derender.video.reader import Frame
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,27 +53,23 @@ def read_images(networks: Networks, images: list[Array]) -> list[Reading]:
     return [Reading(own, seen.boxes, outputs) for own, seen, outputs in rows]
 
 
-def read_frames(
-    networks: Networks, frames: Iterable[Frame]
-) -> Iterator[tuple[float, Reading | None]]:
-    """Each frame's time and reading; None if it is black. An exact repeat is not read again."""
-    waiting: list[tuple[float, int | None]] = []  # A time, and an index into the readings.
+def read_frames(networks: Networks, frames: Iterable[Frame]) -> Iterator[tuple[Frame, Reading]]:
+    """An exact repeat is not read again."""
+    waiting: list[tuple[Frame, int]] = []  # With an index into the readings.
     images: list[Array] = []
     readings: list[Reading] = []
     previous = None
 
-    def flush() -> Iterator[tuple[float, Reading | None]]:
+    def flush() -> Iterator[tuple[Frame, Reading]]:
         readings[:] = (read_images(networks, images) if images else []) + readings[-1:]
-        yield from ((time, None if row is None else readings[row]) for time, row in waiting)
+        yield from ((frame, readings[row]) for frame, row in waiting)
         del readings[len(images) or 1 :], waiting[:], images[:]
 
     for frame in frames:
-        if is_black(frame.image):
-            waiting.append((frame.time, None))
-            continue
         if previous is None or not np.array_equal(frame.image, previous):
             images.append(previous := frame.image)
-        waiting.append((frame.time, len(images) - 1))  # -1 is the last of the batch before.
+        # -1 is the last of the batch before.
+        waiting.append((replace(frame, image=previous), len(images) - 1))
         if len(images) == networks.batch:
             yield from flush()
     yield from flush()
@@ -113,3 +113,34 @@ def entities_of(readings: Iterable[Reading | None], camera: Camera) -> Iterator[
             )
             for row, name in enumerate(namer.name(labels, reading.boxes))
         ]
+
+
+def framewise(
+    video: Cleaned,
+    networks: Networks,
+    given: PartialCamera,
+    rigs: bool,
+    progress: Callable[[int], None],
+) -> tuple[Inferred, dict[int, Detections]]:
+    """All scenes as one; and by frame, the detections in the pixels of the user's frames."""
+    readings: dict[int, Reading] = {}
+    for frame, reading in read_frames(networks, video.frames()):
+        progress(frame.index)
+        readings[frame.index] = reading
+    outputs = [reading.outputs for reading in readings.values() if len(reading.outputs)]
+    pooled = np.concatenate(outputs) if outputs else np.zeros((1, 15))
+    focal = given.fx or given.fy
+    camera = decode_camera(pooled, video.size, rigs).model_copy(
+        update=({"fx": focal, "fy": focal} if focal else {}) | given.given
+    )
+    frames = range(len(video.times))
+    entities = list(entities_of(map(readings.get, frames), camera))
+    warnings = [] if outputs else ["no entities were found"]
+    doubt = finding("not_fitted", readings) if outputs else finding("no_entities", frames)
+    masks = {
+        index: replace(
+            own.detections, size=video.whole_size, windows=own.detections.windows + video.corner * 2
+        )
+        for index, own in readings.items()
+    }
+    return Inferred(0, camera, None, entities, warnings, [doubt]), masks

@@ -2,103 +2,78 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
 from pathlib import Path
-from typing import Any, get_args
 
-import numpy as np
-
-from derender.errors import InputError
-from derender.files import validate
-from derender.framewise import Reading, entities_of, read_frames
-from derender.geometry import Camera
-from derender.geometry.camera import PartialCamera, focal_length
-from derender.infer.video import Inferred
-from derender.infer.viewpoint import Wishes, WorldName
-from derender.models.head_code import decode_camera
+from derender.assembly import Reel, assemble
+from derender.errors import HintError, InputError
+from derender.framewise import framewise
+from derender.geometry.rotation import Array
+from derender.hints import HintsOption
+from derender.infer.stage import Stage, Take, staged
+from derender.infer.video import Inferred, by_camera, infer
+from derender.infer.viewpoint import Wishes
+from derender.models.detections import Detections
 from derender.models.networks import Networks
-from derender.refined import fit_video
+from derender.options import CameraOption, Options, WorldName
+from derender.refined import Optics, optics_of, pitch_of, watch
 from derender.resources import CHECKPOINTS, weights_digest
-from derender.state import Entity, FrameState, VideoInfo, VideoState
+from derender.state import VideoState
 from derender.state.records import SceneRange
-from derender.state.scenes import SEVERAL_CAMERAS
+from derender.video.arrays import ArrayVideo
 from derender.video.cleaning import Cleaned
-from derender.video.reader import Video
+from derender.video.reader import Source, Video
 from derender.viz.overlay import write_overlay
 
-CameraOption = str | Camera | PartialCamera | Mapping[str, Any]
+Input = str | PathLike[str] | Array | Iterable[Array]
+Progress = Callable[[float], None]
+
+_SURVEYED, _WATCHED = 0.1, 0.8  # The shares of the work that are done after each pass.
 
 
-def _unfit(given: PartialCamera, size: tuple[int, int]) -> str | None:
-    (width, height), camera = size, given.whole()
-    if not (0 <= (given.cx or 0) <= width and 0 <= (given.cy or 0) <= height):
-        return "its principal point is outside the picture"
-    if not all(
-        focal_length(width, 140) < f < focal_length(width, 5) for f in (given.fx, given.fy) if f
-    ):
-        return "its field of view is not between 5 and 140 degrees"
-    skyward = camera and camera.rays([(0, height), (width, height), (0, 0)])[:, 1].min() >= 0
-    return (
-        "it does not see the floor"
-        if skyward or (given.position and given.position[1] <= 0)
-        else None
-    )
+@dataclass(frozen=True, eq=False)
+class _Watched:
+    """A video whose pixels are no longer needed."""
+
+    path: Path
+    reel: Reel
+    optics: Optics
+    takes: list[Take]
 
 
-def _given(camera: CameraOption) -> PartialCamera:
-    if isinstance(camera, Camera):
-        return PartialCamera.of(camera)
-    if isinstance(camera, PartialCamera | Mapping):
-        return validate(PartialCamera, dict(camera), "camera")
-    if camera not in ("auto", "estimate"):
-        raise InputError("camera", f"expected 'auto', 'estimate' or a Camera, not {camera!r}")
-    return PartialCamera()
+@dataclass(frozen=True, eq=False)
+class SharedCamera:
+    """One camera, origin and scale, which `Derenderer.share` fitted to some videos."""
+
+    optics: Optics
+    stage: Stage | None  # None if they show no scene.
 
 
-def _framewise(
-    readings: list[Reading | None], given: PartialCamera, rigs: bool, size: tuple[int, int]
-) -> Inferred:
-    outputs = [reading.outputs for reading in readings if reading and len(reading.outputs)]
-    guess = decode_camera(np.concatenate(outputs) if outputs else np.zeros((1, 15)), size, rigs)
-    focal = given.fx or given.fy
-    camera = guess.model_copy(update=({"fx": focal, "fy": focal} if focal else {}) | given.given)
-    warnings = [] if outputs else ["no entities were found"]
-    return Inferred(0, camera, None, list(entities_of(readings, camera)), warnings)
+def _opened(source: Input, options: Options) -> Source:
+    is_path = isinstance(source, str | PathLike)
+    video = Video(Path(source), options.fps) if is_path else ArrayVideo(source, options.fps)  # type: ignore[arg-type]
+    options.check_fits(video)
+    return video
 
 
-def _in_whole_picture(scene: Inferred, left: int, top: int) -> Inferred:
-    """From the pixels between black bars to those of the file."""
-    if not (left or top):
-        return scene
-    scene = scene.with_boxes(lambda box: box + (left, top) * 2)
-    return replace(scene, camera=scene.camera.window(-left, -top))
+def _between(
+    progress: Progress | None, low: float, high: float, video: Source
+) -> Callable[[int], None]:
+    count = max(video.expected_frames, 1)
+    return lambda frame: progress(low + (high - low) * min(frame / count, 1)) if progress else None
 
 
-def _contents(scenes: list[Inferred], times: list[float], size: tuple[int, int]) -> dict[str, Any]:
-    """The fields of a state that its scenes decide. Its camera is that of the first."""
-    entities: list[list[Entity]] = [[] for _ in times]
-    unseen = Camera.from_euler((0, 1.5, 1), (20, 180, 0), size, source="estimate")
-    first = scenes[0] if scenes else Inferred(0, unseen, None, [], ["every frame is black"])
-    ranges, warnings = [], list(first.warnings)
-    for scene in scenes:
-        stop = scene.start + len(scene.entities)
-        entities[scene.start : stop] = scene.entities
-        own = None if scene.camera == first.camera else scene.camera
-        ranges.append(SceneRange(start=scene.start, stop=stop, camera=own))
-        warnings += scene.warnings
-        if own:
-            warnings.append(SEVERAL_CAMERAS)
-    return {
-        "camera": first.camera,
-        "world": first.world,
-        "scenes": ranges,
-        "warnings": list(dict.fromkeys(warnings)),
-        "frames": [
-            FrameState(index=index, time=round(time, 6), entities=own)
-            for index, (time, own) in enumerate(zip(times, entities, strict=True))
-        ],
-    }
+@contextmanager
+def _blaming(paths: Sequence[Path]) -> Iterator[None]:
+    """A hint's error also names its video."""
+    try:
+        yield
+    except HintError as error:
+        raise InputError(paths[error.video if len(paths) > 1 else 0], str(error)) from error
 
 
 class Derenderer:
@@ -115,70 +90,146 @@ class Derenderer:
 
     def __call__(
         self,
-        path: str | Path,
+        path: Input,
         *,
         camera: CameraOption = "auto",
         world: WorldName = "auto",
         refine: bool = True,
         every_frame: bool = False,
         overlay: str | Path | None = None,
-        progress: Callable[[float], None] | None = None,
+        progress: Progress | None = None,
+        fps: float | None = None,
+        hints: HintsOption = None,
     ) -> VideoState:
-        """Raises `InputError` if the input cannot be used.
+        """`path` may also be RGB frames as NumPy arrays. Raises `InputError` if it cannot be used.
 
         `camera` is "auto", "estimate", a `Camera`, or a dict of some of its fields. `world` says
         whose priors to use. `refine=False` is the paper's pipeline: both networks on every frame
         and no scene fit. `every_frame` gives the scene fit the segmenter's output for every frame
         that changes, not only for keyframes. `overlay` is an mp4 file to draw. `progress` hears
-        the share done, 0 to 1.
+        the share done, 0 to 1. `fps` overrules the input's rate. `hints` is a file of
+        corrections, or the same data as a dict.
         """
-        if world not in get_args(WorldName):
-            raise InputError("world", f"expected 'auto', 'agent' or 'generic', not {world!r}")
-        given, rigs, video = _given(camera), camera != "estimate", Video(Path(path))
-        width, height = video.size
-        if cause := _unfit(given, video.size):
-            raise InputError(
-                video.path, f"the camera given cannot fit {width}x{height} pixels: {cause}"
-            )
-        picture = Cleaned(video)
-        inner = given.window(*picture.corner)
+        options = Options.checked(camera, world, every_frame, fps, hints)
+        return self.run(path, options, refine, overlay, progress)
 
-        def report(index: int) -> None:
-            if progress:
-                progress(min(index / max(video.expected_frames, 1), 1) * (0.8 if refine else 1))
+    def together(
+        self,
+        paths: Iterable[Input],
+        *,
+        same_camera: bool | None = True,
+        camera: CameraOption = "auto",
+        world: WorldName = "auto",
+        every_frame: bool = False,
+        fps: float | None = None,
+        hints: HintsOption = None,
+    ) -> list[VideoState]:
+        """A state for each input, all with one camera, origin and scale.
 
-        times: list[float] = []
-        readings: list[Reading | None] = []
+        With `same_camera=None`, only scenes whose rooms look the same share them.
+        """
+        if isinstance(paths, str | PathLike):
+            raise InputError("paths", "expected a list of inputs, not one")
+        options = Options.checked(camera, world, every_frame, fps, hints)
+        if same_camera is not None and not same_camera:
+            return [self.run(path, options) for path in paths]
+        videos = self._watch_all(paths, options, bool(same_camera))
+        options.hints.check_used([video.path for video in videos], "hints")
+        return self._states(videos, options, bool(same_camera))
+
+    def share(self, paths: Sequence[Path], options: Options) -> SharedCamera:
+        """For `run`, so that many videos need not be held at once."""
+        videos = self._watch_all(paths, options, True)
+        optics, takes = videos[0].optics, [take for video in videos for take in video.takes]
+        with _blaming(paths):
+            stage = staged(takes, self._wishes(optics, options))[0] if takes else None
+        return SharedCamera(optics, stage)
+
+    def run(
+        self,
+        source: Input,
+        options: Options,
+        refine: bool = True,
+        overlay: str | Path | None = None,
+        progress: Progress | None = None,
+        shared: SharedCamera | None = None,
+    ) -> VideoState:
+        """As calling it does, with options that have been checked."""
+        video, masks = _opened(source, options), dict[int, Detections]()
         if refine:
-            wishes = Wishes(inner, rigs, world)
-            times, scenes = fit_video(picture, self._networks, wishes, every_frame, report)
+            watched = self._watch(video, options, shared.optics if shared else None, progress)
+            (state,) = self._states(
+                [watched], options, bool(shared), shared.stage if shared else None
+            )
         else:
-            for time, reading in read_frames(self._networks, picture.frames()):
-                report(len(times))
-                times.append(time)
-                readings.append(reading)
-            scenes = [_framewise(readings, inner, rigs, picture.size)]
-        contents = _contents(
-            [_in_whole_picture(s, *picture.corner) for s in scenes], times, video.size
-        )
-        contents["warnings"][:0] = video.warnings
-        if not refine:
-            del contents["scenes"]
-        if whole := given.whole():
-            contents["camera"] = whole.model_copy(update={"source": "given"})
-        name = video.path.name.encode(errors="replace").decode()  # It may not be Unicode.
-        state = VideoState(
-            video=VideoInfo(source=name, width=width, height=height, fps=video.fps),
-            weights=self._digest,
-            **contents,
-        )
+            state, masks = self._framewise(video, options, progress)
         if overlay is not None:
-            masks = {
-                index: replace(
-                    r.detections, size=video.size, windows=r.detections.windows + picture.corner * 2
-                )
-                for index, r in enumerate(readings)
-                if r
-            }
             write_overlay(Path(overlay), video, state, masks)
         return state
+
+    def _framewise(
+        self, video: Source, options: Options, progress: Progress | None
+    ) -> tuple[VideoState, dict[int, Detections]]:
+        if options.hints.for_video(video.path).is_given:
+            raise InputError(video.path, "hints need the scene fit, so not --no-refine")
+        picture = Cleaned(video, progress=_between(progress, 0, _SURVEYED, video))
+        optics = Optics(picture.corner, picture.size, None)
+        known, heard = optics.known(options.camera), _between(progress, _SURVEYED, 1, video)
+        whole, masks = framewise(picture, self._networks, known, options.rigs, heard)
+        whole = optics.outward(whole, options.camera)
+        state = assemble(Reel.of(video, picture), [whole], options.camera, self._digest)
+        scenes = [SceneRange(start=own.start, stop=own.stop) for own in picture.scenes]
+        return state.model_copy(update={"scenes": scenes}), masks
+
+    def _watch(
+        self,
+        video: Source,
+        options: Options,
+        shared: Optics | None,
+        progress: Progress | None = None,
+    ) -> _Watched:
+        hints = options.hints.for_video(video.path)
+        picture = Cleaned(video, hints.ignore, _between(progress, 0, _SURVEYED, video))
+        if shared and picture.scenes and picture.size != shared.size:
+            cause = "its picture is {}x{} and another's is {}x{}, so they cannot share a camera"
+            raise InputError(video.path, cause.format(*picture.size, *shared.size))
+        optics = (
+            replace(shared, corner=picture.corner) if shared else optics_of(picture, options.camera)
+        )
+        heard = _between(progress, _SURVEYED, _WATCHED, video)
+        with _blaming([video.path]):
+            takes = watch(
+                picture, optics, hints, self._networks.segmenter, options.every_frame, heard
+            )
+        return _Watched(video.path, Reel.of(video, picture), optics, takes)
+
+    def _watch_all(
+        self, sources: Iterable[Input], options: Options, one_camera: bool
+    ) -> list[_Watched]:
+        videos: list[_Watched] = []
+        for number, video in enumerate([_opened(source, options) for source in sources]):
+            own = self._watch(video, options, videos[0].optics if videos and one_camera else None)
+            videos.append(replace(own, takes=[replace(take, video=number) for take in own.takes]))
+        return videos
+
+    def _wishes(self, optics: Optics, options: Options) -> Wishes:
+        guess = partial(pitch_of, self._networks)
+        return Wishes(optics.known(options.camera), options.rigs, options.world, guess)
+
+    def _states(
+        self, videos: list[_Watched], options: Options, one_camera: bool, stage: Stage | None = None
+    ) -> list[VideoState]:
+        takes, found = [take for video in videos for take in video.takes], dict[Take, Inferred]()
+        with _blaming([video.path for video in videos]):
+            for group in [takes] if one_camera and takes else by_camera(takes):
+                wishes = self._wishes(videos[group[0].video].optics, options)
+                found |= dict(zip(group, infer(group, wishes, stage), strict=True))
+        return [
+            assemble(
+                video.reel,
+                [video.optics.outward(found[take], options.camera) for take in video.takes],
+                options.camera,
+                self._digest,
+            )
+            for video in videos
+        ]

@@ -1,73 +1,127 @@
-"""The scene fit of a whole video: its lens is straightened, it is observed, and then inferred."""
+"""Watching a video for the scene fit: its lens is straightened, and it is observed as hinted."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 
+import numpy as np
+
+from derender.errors import HintError
 from derender.framewise import read_images
 from derender.geometry.camera import PartialCamera
 from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import Array, as_tuple
-from derender.infer.video import Inferred, infer
-from derender.infer.viewpoint import Wishes
+from derender.hints import Point, VideoHints
+from derender.infer.stage import Take
+from derender.infer.video import Inferred
+from derender.models.detections import Segmenter
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
 from derender.observe.bending import find_distortion
+from derender.observe.guide import Guide
+from derender.observe.pointing import Pointer
 from derender.observe.tracker import Watching
 from derender.observe.watch import observe
 from derender.video.cleaning import Cleaned
+from derender.video.id_images import IdImages
 from derender.video.reader import Footage
 from derender.video.straightened import Straightened
 
+_GIVEN_MASK_SECONDS = 0.15  # Between keyframes, when the user's masks make them cheap.
 
-def _distortion(video: Cleaned, given: PartialCamera) -> Distortion | None:
-    """A whole camera that is given with none has none."""
-    if given.distortion is None:
-        return None if given.whole() or video.first is None else find_distortion(video.first)
-    if not any(given.distortion):
-        return None
-    fx, fy = given.fx or given.fy, given.fy or given.fx
-    assert fx and fy
-    cx, cy = (
-        size / 2 if own is None else own
-        for own, size in zip((given.cx, given.cy), video.size, strict=True)
+
+@dataclass(frozen=True)
+class Optics:
+    """How the picture that is observed comes from the frames of the file."""
+
+    corner: tuple[int, int]
+    size: tuple[int, int]
+    distortion: Distortion | None
+
+    def known(self, given: PartialCamera) -> PartialCamera:
+        """What is given of the file's camera, for the picture that is observed."""
+        known = given.window(*self.corner).model_copy(update={"distortion": None})
+        center = self.distortion.center if self.distortion else ()
+        return known.model_copy(update=dict(zip(("cx", "cy"), center, strict=False)))
+
+    def outward(self, scene: Inferred, given: PartialCamera) -> Inferred:
+        """With the camera and the 2D boxes of the file's frames."""
+        if distortion := self.distortion:
+            coefficients = given.distortion or as_tuple(distortion.for_focal(scene.camera.fx))
+            camera = scene.camera.model_copy(update={"distortion": coefficients})
+            scene = replace(scene, camera=camera).with_boxes(
+                lambda box: distortion.bend(box.reshape(2, 2)).ravel()
+            )
+        if any(self.corner):
+            scene = scene.with_boxes(lambda box: box + self.corner * 2)
+            scene = replace(scene, camera=scene.camera.window(*np.negative(self.corner).tolist()))
+        return scene
+
+
+def optics_of(video: Cleaned, given: PartialCamera) -> Optics:
+    """A whole camera that is given with no distortion has none."""
+    given, distortion = given.window(*video.corner), None
+    if given.distortion is None and not given.whole() and video.sample is not None:
+        distortion = find_distortion(video.sample)
+    elif given.distortion and any(given.distortion):
+        fx, fy = given.fx or given.fy, given.fy or given.fx
+        assert fx and fy
+        cx, cy = (
+            size / 2 if own is None else own
+            for own, size in zip((given.cx, given.cy), video.size, strict=True)
+        )
+        distortion = Distortion(given.distortion, (fx, fy), (cx, cy))
+    return Optics(video.corner, video.size, distortion)
+
+
+def _pointer(hint: Point, video: Footage, ignored: Array | None) -> Pointer:
+    frame = (
+        min((scene.start for scene in video.scenes), default=0)
+        if hint.frame is None
+        else hint.frame
     )
-    return Distortion(given.distortion, (fx, fy), (cx, cy))
+    pointer = Pointer(hint, frame, video.locate(np.array(hint.at)))
+    if not any(frame in scene for scene in video.scenes):
+        spans = ", ".join(f"{scene.start} to {scene[-1]}" for scene in video.scenes[:8]) or "none"
+        raise pointer.refused(f"that frame shows no scene; those that do are: {spans}")
+    if not ((pointer.pixel >= 0) & (pointer.pixel < video.size)).all():
+        raise pointer.refused("that pixel is outside the picture")
+    if ignored is not None and ignored[int(pointer.pixel[1]), int(pointer.pixel[0])]:
+        raise pointer.refused("that pixel is in a region that is ignored")
+    return pointer
 
 
-def _through(scene: Inferred, distortion: Distortion, given: PartialCamera) -> Inferred:
-    """With the camera and the 2D boxes of the picture as it was filmed."""
-    coefficients = given.distortion or as_tuple(distortion.for_focal(scene.camera.fx))
-    camera = scene.camera.model_copy(update={"distortion": coefficients})
-    return replace(scene, camera=camera).with_boxes(
-        lambda box: distortion.bend(box[[[0, 1], [2, 3]]]).ravel()
-    )
+def watch(
+    picture: Cleaned,
+    optics: Optics,
+    hints: VideoHints,
+    segmenter: Segmenter,
+    every_frame: bool,
+    progress: Callable[[int], None],
+) -> list[Take]:
+    """One for each scene. `progress` hears the frame."""
+    video: Footage = Straightened(picture, optics.distortion) if optics.distortion else picture
+    ignored = None if picture.ignored is None else video.carry(picture.ignored.view(np.uint8)) > 0
+    pointers = [_pointer(hint, video, ignored) for hint in hints.things]
+    guide, options = Guide(pointers, ignored), Watching()
+    if hints.id_images:
+        ids = IdImages(hints.id_images, len(picture.times), picture.whole_size)
+        guide = replace(guide, ids_of=lambda frame: video.carry(ids[frame]))
+        options = replace(options, keyframe_seconds=_GIVEN_MASK_SECONDS)
+    if every_frame:
+        options = replace(options, keyframe_seconds=0)
+    if hints.size and not video.scenes:
+        raise HintError(str(hints.size), "no frame shows a scene")
+    scenes = observe(video, segmenter, options, progress, guide)
+    return [
+        Take(scene, 0, [p for p in pointers if scene.start <= p.frame < scene.stop], hints.size)
+        for scene in scenes
+    ]
 
 
-def _pitch(networks: Networks, image: Array) -> float | None:
+def pitch_of(networks: Networks, image: Array) -> float | None:
+    """The head's guess."""
     (reading,) = read_images(networks, [image])
     size = image.shape[1], image.shape[0]
     return decode_camera(reading.outputs, size, False).euler[0] if len(reading.outputs) else None
-
-
-def fit_video(
-    video: Cleaned,
-    networks: Networks,
-    wishes: Wishes,
-    every_frame: bool,
-    progress: Callable[[int], None],
-) -> tuple[list[float], list[Inferred]]:
-    """Every frame's time, and each scene. `progress` hears the frame."""
-    given = wishes.camera
-    footage: Footage = video
-    known = given.model_copy(update={"distortion": None})
-    if distortion := _distortion(video, given):
-        footage = Straightened(video, distortion)
-        center = dict(zip(("cx", "cy"), distortion.center, strict=True))
-        known = known.model_copy(update=center)
-    options = Watching(keyframe_seconds=0) if every_frame else Watching()
-    times, scenes = observe(footage, networks.segmenter, options, progress)
-    found = infer(scenes, replace(wishes, camera=known, guess=partial(_pitch, networks)))
-    return times, [_through(scene, distortion, given) if distortion else scene for scene in found]

@@ -14,9 +14,10 @@ from derender import load_state
 ROOT = Path(__file__).parent.parent
 BASE = {"drafts", "errors", "files", "geometry", "scene", "state", "tables", "yaml_files"}
 REASONING = BASE | {"resources", "tables", "models", "reasoning"}
-OBSERVING = BASE | {"resources", "video", "models", "observe"}
+OBSERVING = BASE | {"resources", "video", "models", "hints", "options", "observe"}
 PROPOSING = OBSERVING | {"fit", "propose"}
-DERENDERING = PROPOSING | {"worlds", "infer", "refined", "framewise", "viz", "pipeline", "batch"}
+DERENDERING = PROPOSING | {"worlds", "infer", "quality", "refined", "framewise", "assembly"}
+DERENDERING |= {"viz", "pipeline", "batch"}
 
 
 def imports_of(part):

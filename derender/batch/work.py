@@ -17,35 +17,36 @@ from derender.batch.plan import Job
 from derender.drafts import claimed, draft_of, is_claimed
 from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 from derender.files import digest
-from derender.geometry import Camera
-from derender.geometry.camera import PartialCamera
+from derender.hints import Hints
+from derender.options import Options
 from derender.resources import code_digest
 from derender.state import VideoState
 from derender.state.types import FileFormat
+from derender.video.id_images import id_files
 from derender.video.sources import frame_files
 
 if TYPE_CHECKING:
-    from derender.pipeline import Derenderer
+    from derender.pipeline import Derenderer, SharedCamera
 
 _MOST_DECISIONS = 10**6
 #: The settings that do not change a state. A change in any other makes the outputs stale.
-_NOT_IN_KEY = {"weights", "extras", "overwrite", "device", "verbose", "split"}
+_NOT_IN_KEY = {"weights", "extras", "overwrite", "device", "verbose", "split", "shared"}
 
 
 @dataclass(frozen=True)
 class Settings:
     weights: Path
     weights_digest: str
-    camera: str | Camera | PartialCamera = "auto"
+    options: Options = field(default_factory=Options.checked)
     refine: bool = True
-    every_frame: bool = False
     file_format: FileFormat = "state"
     extras: frozenset[str] = frozenset()  # Keys of `extra_paths`.
     overwrite: bool = False
     device: str = "auto"
-    world: Literal["auto", "agent", "generic"] = "auto"
     verbose: bool = False
     split: bool = False
+    sample: tuple[str, ...] = ()  # Digests of the inputs to which a shared camera is fitted.
+    shared: SharedCamera | None = None
 
 
 @dataclass(frozen=True)
@@ -68,28 +69,44 @@ def _derenderer(weights: Path, weights_digest: str, device: str) -> Derenderer:
     return Derenderer(Networks(weights, device), weights_digest)
 
 
-def _provenance(job: Job, settings: Settings) -> str:
-    options = {name: value for name, value in vars(settings).items() if name not in _NOT_IN_KEY}
-    files = frame_files(job.source) if job.source.is_dir() else [job.source]
-    return digest(files, repr((code_digest(), options)))
+def derenderer_of(settings: Settings) -> Derenderer:
+    return _derenderer(settings.weights, settings.weights_digest, settings.device)
+
+
+def input_digest(source: Path, hints: Hints) -> str:
+    """Of a video with its own hints, so that a hint for one video redoes no other."""
+    own, files = hints.for_video(source), frame_files(source) if source.is_dir() else [source]
+    files += id_files(own.id_images) if own.id_images else []
+    return digest(files, own.model_dump_json(exclude={"id_images"}))
+
+
+def _outputs(job: Job, settings: Settings) -> Callable[[], Outputs]:
+    """Each call looks at the folder again."""
+    key = {name: value for name, value in vars(settings).items() if name not in _NOT_IN_KEY}
+    key["options"] = replace(settings.options, hints=Hints())
+    made_of = code_digest(), input_digest(job.source, settings.options.hints), key
+    return partial(Outputs, job.target, digest([], repr(made_of)), settings.extras, settings.split)
+
+
+def is_current(job: Job, settings: Settings) -> bool:
+    return not settings.overwrite and bool(_outputs(job, settings)().current())
 
 
 def _make(
     job: Job, settings: Settings, outputs: Outputs, progress: Callable[[float], None] | None
 ) -> Result:
     outputs.check(settings.overwrite)
-    derenderer = _derenderer(settings.weights, settings.weights_digest, settings.device)
+    derenderer = derenderer_of(settings)
     began = time.perf_counter()
     with draft_of(job.target, shown=job.target.parent) as draft:
         overlay = outputs.drafted(draft, extra_paths(job.target)["overlay"])
-        state = derenderer(
+        state = derenderer.run(
             job.source,
-            camera=settings.camera,
-            world=settings.world,
-            refine=settings.refine,
-            every_frame=settings.every_frame,
-            overlay=overlay if "overlay" in settings.extras else None,
-            progress=progress,
+            settings.options,
+            settings.refine,
+            overlay if "overlay" in settings.extras else None,
+            progress,
+            settings.shared,
         )
         states, remarks = outputs.replace(
             draft, job.source, state, settings.file_format, settings.overwrite
@@ -109,9 +126,7 @@ def _cause(job: Job, error: Exception) -> str:
 
 def _run(job: Job, settings: Settings, progress: Callable[[float], None] | None = None) -> Result:
     try:
-        look = partial(
-            Outputs, job.target, _provenance(job, settings), settings.extras, settings.split
-        )
+        look = _outputs(job, settings)
         # Skipping writes nothing, so it works on a disk that is full or read-only.
         if not (settings.overwrite or is_claimed(job.target)) and (states := look().current()):
             return Result(job, "skipped", states=states)

@@ -27,12 +27,14 @@ def _derenderer() -> Derenderer:
     return Derenderer.load()
 
 
-def derender_video(path: Path) -> VideoState:
-    state = _derenderer()(path)
-    for warning in state.warnings:
-        say(f"warning: {path}: {warning}")
-    return state
-
-
 def derender_videos(paths: Sequence[Path]) -> list[VideoState]:
-    return [derender_video(path) for path in paths]
+    """Those whose rooms look the same get one camera, origin and scale."""
+    states = _derenderer().together(paths, same_camera=None) if paths else []
+    for path, state in zip(paths, states, strict=True):
+        for warning in state.warnings:
+            say(f"warning: {path}: {warning}")
+    return states
+
+
+def derender_video(path: Path) -> VideoState:
+    return derender_videos([path])[0]

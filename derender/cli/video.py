@@ -71,6 +71,26 @@ def video(
         Literal["auto", "agent", "generic"],
         Option(help="Whose priors to use: AGENT's, or those of any scene with a floor."),
     ] = "auto",
+    fps: Annotated[
+        float | None, Option(help="Frames a second, for frame folders or a file with a wrong rate.")
+    ] = None,
+    same_camera: Annotated[
+        bool, Option("--same-camera", help="Fit one camera, origin and scale to all the inputs.")
+    ] = False,
+    hints: Annotated[Path | None, Option(help="A YAML or JSON file of corrections.")] = None,
+    point: Annotated[
+        list[str] | None,
+        Option(metavar="X,Y[,frame=N][,name=NAME][,role=ROLE]", help="Point at a thing."),
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Ignore a region.")
+    ] = None,
+    size: Annotated[
+        str | None, Option(metavar="ID,width=M", help="An entity's width or height, in metres.")
+    ] = None,
+    id_images: Annotated[
+        Path | None, Option(help="A folder of id images, which give the masks.")
+    ] = None,
     file_format: Annotated[
         Literal["state", "agent", "processed"],
         Option("--format", help="Ours, AGENT's state_info.json, or its authors' processed form."),
@@ -106,35 +126,47 @@ def video(
     first, step = _parse_shard(shard)
     if scheduler and workers > 1:
         raise BadParameter("a Dask cluster has its own workers", param_hint="--workers")
-    if split and not refine:
-        raise BadParameter("--no-refine finds no scenes", param_hint="--split")
+    if (split or same_camera) and not refine:
+        flag = "--split" if split else "--same-camera"
+        raise BadParameter("it needs the scene fit, so not --no-refine", param_hint=flag)
     from derender.batch.plan import passed_over, plan_jobs
+    from derender.batch.sharing import with_shared_camera
     from derender.batch.work import Settings
     from derender.batch.workers import run_jobs
+    from derender.cli.hints import hints_of
     from derender.models.weight_files import check_folder
+    from derender.options import Options
     from derender.resources import CHECKPOINTS, weights_digest
     from derender.state import load_camera
 
     check_folder(weights := (weights or CHECKPOINTS).absolute())
     extras = {"overlay": overlay, "csv": csv, "masks": masks}
+    options = Options.checked(
+        camera if camera in ("auto", "estimate") else load_camera(camera),
+        world,
+        every_frame,
+        fps,
+        hints_of(hints, point or (), ignore or (), size, id_images),
+    )
     settings = Settings(
         weights,
         weights_digest(weights),
-        camera if camera in ("auto", "estimate") else load_camera(camera),
+        options,
         refine,
-        every_frame,
         file_format,
         frozenset(flag for flag, asked in extras.items() if asked),
         overwrite,
         device,
-        world,
         verbose,
         split,
     )
-    jobs, errors = plan_jobs(inputs, out, file_format)
-    jobs = jobs[first::step]
+    everything, errors = plan_jobs(inputs, out, file_format)
+    jobs = everything[first::step]
     for error in errors:
         complain(error)
+    options.hints.check_used([job.source for job in everything], hints or "hints")
+    if same_camera:
+        settings = with_shared_camera(everything, jobs, settings)
     counts = Counter({"failed": len(errors)})
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # A batch system's stop is a Ctrl-C.
     try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -35,7 +35,7 @@ _PITCHES = (-0.7, 0.0, 0.8)  # Further starts for then, in spreads of the prior.
 _UNSETTLED = 22.0  # Degrees between the starts' pitches, past which a guess is asked for.
 _GUESS_SPREAD = 9.0
 _RIVALS, _RIVAL_MARGIN = 4, 25.0  # The most starts from lines, and by how much each may cost more.
-_MOST_THINGS = 14
+_MOST_THINGS, _MOST_SCENES = 14, 6
 _ROUGH, _FINE = (0.3, 0.15, 0.08, 0.04, 0.02, 0), (0.05, 0.02, 0, 0)
 _SETTLED = np.array([0.05, 0.4, 0.6, 0.3, 0.03, 9e9, 9e9])  # A change that calls for no new layout.
 
@@ -134,6 +134,16 @@ def _best_start(scene: Observations, lens: Lens, world: World, guess: Guess | No
         if best.costs["lines"] > _TELLING_LINES / 3
         else best.lens
     )
+
+
+def refined_by(
+    scenes: Sequence[Observations], main: Observations, lens: Lens, world: World
+) -> Joint:
+    """The lens of the `main` scene, fitted again together with the bodies of several."""
+    figures = [
+        own for scene in scenes[-_MOST_SCENES:] for own in lay_out(scene, lens, world).figures
+    ]
+    return fit_together(lens, figures, segments_of(main, _MOST_SHORT_NEAR), _FINE)
 
 
 def calibrate(scene: Observations, lens: Lens, world: World, guess: Guess | None = None) -> Joint:

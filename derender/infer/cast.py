@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -27,6 +27,17 @@ from derender.worlds.generic import World
 log = logging.getLogger(__name__)
 
 _ONWARD_SECONDS = 0.5  # For how long a thing that goes out of sight keeps moving.
+_TOLD = 99.0  # Log odds.
+
+
+@dataclass(frozen=True, eq=False)
+class Character:
+    """A small thing, by which it is known again in other scenes."""
+
+    color: Array
+    width: float
+    label: int = 0  # 0 until its role is settled.
+    name: str | None = None  # The user's.
 
 
 @dataclass(eq=False)
@@ -67,24 +78,23 @@ def _members(layout: Layout) -> list[_Member]:
     return members
 
 
-def _identities(scenes: Sequence[list[_Member]]) -> list[list[_Member]]:
-    """What has one colour and one size in several scenes is one thing."""
-    groups: list[list[_Member]] = []
+def _identities(scenes: Sequence[list[_Member]], cast: list[Character]) -> list[list[_Member]]:
+    """What has one colour and one size in several scenes is one thing. `cast` gains the new."""
+    groups: list[list[_Member]] = [[] for _ in cast]
     for members in scenes:
-        costs = np.zeros((len(groups), len(members)))
-        for row, group in enumerate(groups):
+        costs = np.zeros((len(cast), len(members)))
+        for row, known in enumerate(cast):
             for column, member in enumerate(members):
-                costs[row, column] = (
-                    unlikeness(group[0].track.color, member.track.color) / SAME_COLOR
-                )
-                costs[row, column] += abs(np.log(group[0].course.width / member.course.width))
+                costs[row, column] = unlikeness(known.color, member.track.color) / SAME_COLOR
+                costs[row, column] += abs(np.log(known.width / member.course.width))
         pairs = zip(*linear_sum_assignment(costs.clip(0, 1.2)), strict=True)
-        known = {column: row for row, column in pairs if costs[row, column] < 1.2}
+        rows = {column: row for row, column in pairs if costs[row, column] < 1.2}
         for column, member in enumerate(members):
-            if column in known:
-                groups[known[column]].append(member)
+            if column in rows:
+                groups[rows[column]].append(member)
             else:
                 groups.append([member])
+                cast.append(Character(member.track.color, member.course.width))
     return groups
 
 
@@ -136,26 +146,46 @@ def _estimate(member: _Member, label: int, targets: Array) -> Estimate:
     )
 
 
-def find_cast(layouts: Sequence[Layout], world: World) -> list[list[Estimate]]:
-    """For each scene, its small things. One that is in several has the same place in each order."""
-    scenes = [_members(layout) for layout in layouts]
-    groups = _identities(scenes)
+def _labels(groups: list[list[_Member]], settled: list[int], world: World) -> list[int]:
+    """The user's word on a role comes first, then a label from other videos, then the signs."""
     odds = np.array([np.quantile([member.signs.odds for member in own], 0.75) for own in groups])
     votes = np.array([np.mean([member.track.agent_vote for member in own]) for own in groups])
-    labels: dict[_Member, int] = {}
+    told = [next((m.track.role for m in own if m.track.role), "") for own in groups]
+    roles = [
+        own or ("", "object", "agent")[(n > 0) + (n == AGENT)]
+        for own, n in zip(told, settled, strict=True)
+    ]
+    for row, role in enumerate(roles):
+        if role:
+            odds[row], votes[row] = (_TOLD, 1) if role == "agent" else (-_TOLD, 0)
+    labels = []
     for group, is_agent, own in zip(groups, world.agents_among(odds, votes), odds, strict=True):
         codes = [label_of(member.track.votes, member.track.plate) for member in group]
-        labels |= dict.fromkeys(group, AGENT if is_agent else int(np.bincount(codes).argmax()))
+        labels.append(AGENT if is_agent else int(np.bincount(codes).argmax()))
         log.info(
             "colour %s is %s: log odds %.1f, from %s",
-            color_of(group[0].track),
-            "an agent" if is_agent else "an object",
-            own,
-            group[0].signs,
+            *(color_of(group[0].track), "an agent" if is_agent else "an object"),
+            *(own, group[0].signs),
         )
-    cast = []
+    return labels
+
+
+def find_cast(
+    layouts: Sequence[Layout], world: World, known: Sequence[Character] = ()
+) -> tuple[list[list[Estimate]], list[Character]]:
+    """For each scene, its small things, in the order of the cast; and that cast, `known` first."""
+    scenes, cast = [_members(layout) for layout in layouts], list(known)
+    groups = {number: own for number, own in enumerate(_identities(scenes, cast)) if own}
+    found = _labels(list(groups.values()), [cast[number].label for number in groups], world)
+    for number, label in zip(groups, found, strict=True):
+        cast[number] = replace(cast[number], label=label)
+    numbers = {member: number for number, group in groups.items() for member in group}
+    bodies = []
     for members in scenes:
+        labels = {m: cast[number].label for m, number in numbers.items() if m in members}
         goals = [np.nanmedian(m.course.path, axis=0) for m in members if labels[m] != AGENT]
-        ordered = [member for member in labels if member in members]
-        cast.append([_estimate(m, labels[m], np.reshape(goals, (-1, 3))) for m in ordered])
-    return cast
+        targets = np.reshape(goals, (-1, 3))
+        bodies.append(
+            [replace(_estimate(m, own, targets), character=numbers[m]) for m, own in labels.items()]
+        )
+    return bodies, cast

@@ -1,4 +1,4 @@
-"""Warnings, for a fit that is poor and for a video that is not of a kind that it suits."""
+"""Findings and warnings: for a weak fit, and for a video of a kind that it does not suit."""
 
 from __future__ import annotations
 
@@ -6,15 +6,55 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from derender.fit.lens import FOCAL, PITCH
+from derender.infer.stage import Stage
 from derender.infer.viewpoint import Viewpoint
 from derender.observe.tracker import MAX_THINGS
 from derender.observe.types import Observations
 from derender.propose.estimate import Estimate
 from derender.propose.priors import USUAL_WIDTH
+from derender.quality.findings import finding
 from derender.state.labels import AGENT
+from derender.state.records import Finding
+
+_DEPTH = 0.3  # The most sigma along the line of sight, as a share of the body's own extent.
+_ANGLE, _FOCAL = 0.8, 0.08  # The most sigma of the camera's pitch in degrees, and of its log focal.
 
 
-def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Estimate]) -> Iterator[str]:
+def _uncertain_depth(scene: Observations, body: Estimate) -> Iterator[Finding]:
+    """In the frames that show it."""
+    if not body.track or not (frames := np.flatnonzero(body.track.seen[body.start :])).size:
+        return
+    sigmas = np.linalg.norm(body.sigmas, axis=1)[frames.clip(0, len(body.sigmas) - 1)]
+    shares = sigmas / (_DEPTH * np.median(body.rest.size))
+    if (usual := float(np.median(shares))) > 1:
+        doubted = scene.start + body.start + frames[shares > 1]
+        yield finding("uncertain_depth", doubted, usual, body.name)
+
+
+def doubts(
+    scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Estimate]
+) -> Iterator[Finding]:
+    """What the fit itself knows to be weak."""
+    frames = range(scene.start, scene.stop)
+    if scene.shifts:
+        yield finding("moving_camera", frames, 10)
+    if scene.is_crowded:
+        yield finding("too_many_things", frames, 4)
+    if not bodies:
+        yield finding("no_entities", frames, 10)
+        return
+    if viewpoint.world.name == "agent" and all(body.label != AGENT for body in bodies):
+        yield finding("no_agent", frames, 4)
+    sigmas = np.sqrt(np.diag(viewpoint.covariance))
+    if (loose := max(sigmas[PITCH] / _ANGLE, sigmas[FOCAL] / _FOCAL)) > 1:
+        yield finding("uncertain_camera", frames, loose)
+    for body in bodies:
+        yield from _uncertain_depth(scene, body)
+
+
+def notes(scene: Observations, stage: Stage, bodies: Sequence[Estimate]) -> Iterator[str]:
+    viewpoint = stage.viewpoint
     if scene.shifts:
         yield "the camera seems to move, and the fit assumes that it does not"
     if scene.is_crowded:
@@ -33,4 +73,5 @@ def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Estimate]
     if poor := [body.name for body in bodies if body.poor]:
         yield f"the fit is poor for {', '.join(poor)}"
     if viewpoint.source == "estimate" and not viewpoint.known.position:
-        yield "the camera is estimated, so the horizontal origin and the scale are conventions"
+        open_ = "is a convention" if stage.is_measured else "and the scale are conventions"
+        yield f"the camera is estimated, so the horizontal origin {open_}"

@@ -16,6 +16,7 @@ from derender.propose.estimate import Estimate
 from derender.state.labels import AGENT
 
 _ESTIMATED_SCALE = 0.04  # The share by which an estimated camera's distances are uncertain.
+_MEASURED_SCALE = 0.015  # The same, when the user gives a size.
 
 
 def state_frame(
@@ -38,7 +39,7 @@ def state_frame(
     return replace(frame, shift=np.array([x, world.ground, z]))
 
 
-def camera_doubt(viewpoint: Viewpoint) -> Callable[[Array], Array]:
+def camera_doubt(viewpoint: Viewpoint, is_measured: bool) -> Callable[[Array], Array]:
     """How far a point moves as the camera does within its errors, if its pixel and height stay."""
     lens, camera = viewpoint.lens, viewpoint.lens.camera
     if viewpoint.source != "estimate":
@@ -47,7 +48,7 @@ def camera_doubt(viewpoint: Viewpoint) -> Callable[[Array], Array]:
     variances, ways = np.linalg.eigh(viewpoint.covariance * np.outer(others, others))
     matrices = lens.projection(lens.values + 0.01 * (ways * np.sqrt(variances.clip(0))).T)
     inverses = np.linalg.inv(matrices[..., :3])
-    scale = 0 if viewpoint.known.position else _ESTIMATED_SCALE
+    scale = 0 if viewpoint.known.position else _MEASURED_SCALE if is_measured else _ESTIMATED_SCALE
 
     def doubt(point: Array) -> Array:
         way = point - camera.position

@@ -13,7 +13,6 @@ from derender.fit.problem import Figure
 from derender.geometry import Box, box_iou
 from derender.geometry.rotation import Array
 from derender.observe.color import SAME_COLOR, unlikeness
-from derender.observe.patch import Patch
 from derender.observe.types import Observations, Track
 from derender.propose.codes import label_of
 from derender.propose.estimate import Estimate, Support
@@ -75,7 +74,7 @@ def _large(track: Track, structures: list[Structure], motion: Motion | None) -> 
         if structure.kind == "block" and rest.size[::2].min() > _PLATFORM:
             name = _NAMES["ramp"][0]
         label = OCCLUDER if track.is_screen else OBSTACLE
-        if len(pieces) == 1 and _is_object(track, rest, motion):
+        if len(pieces) == 1 and not track.role and _is_object(track, rest, motion):
             name, label = "goal{}", label_of(track.votes, track.plate)
         body = Estimate(
             name,
@@ -133,15 +132,11 @@ def _read(lens: Lens, track: Track, priors: Priors) -> list[Structure]:
     return boxes if len(boxes) == 1 and boxes[0].kind == "block" and not boxes[0].poor else [screen]
 
 
-def _patch(track: Track) -> Patch:
-    plate = track.plate
-    return Patch.of(np.append(plate.corner, plate.corner + plate.mask.shape[::-1]), plate.mask)
-
-
 def _met_before(track: Track, known: Mapping[Track, list[Structure]]) -> list[Structure] | None:
     """An obstacle that has the mask of one in another scene is that one."""
-    own = _patch(track)
-    same = (found for other, found in known.items() if own.overlap(_patch(other)) > _SAME_MASK)
+    same = (
+        found for other, found in known.items() if track.patch.overlap(other.patch) > _SAME_MASK
+    )
     return next(same, None)
 
 
@@ -151,7 +146,8 @@ def _structures(
     found = {
         track: _met_before(track, known) or _read(lens, track, world.priors)
         for track in scene.tracks
-        if track.is_large and not (world.ground and track.floorlike) and not _is_shadow(track)
+        if track.is_large
+        and (track.is_pointed_at or not ((world.ground and track.floorlike) or _is_shadow(track)))
     }
     spare = [track for track in found if found[track] not in known.values()]
     while spare:
@@ -184,7 +180,8 @@ def fit_furniture(
         motion = (
             fit_motion(lens, track, scene.times, structures, world.priors) if track.moves else None
         )
-        if motion or not (_is_mirage(track, structures) or _is_mark(track, structures)):
+        unreal = _is_mirage(track, structures) or _is_mark(track, structures)
+        if motion or track.is_pointed_at or not unreal:
             large += [
                 body for body in _large(track, structures, motion) if not _is_double(body, large)
             ]

@@ -1,29 +1,29 @@
-"""The whole fit: from the observations of a video's scenes to cameras and entities."""
+"""The whole fit: from the observations of some videos' scenes to cameras and entities."""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from derender.geometry import Camera
 from derender.geometry.rotation import Array, as_tuple
-from derender.infer.cast import find_cast
-from derender.infer.doubts import doubts
+from derender.infer.doubts import doubts, notes
 from derender.infer.entities import Writer
-from derender.infer.frame import camera_doubt, state_frame
-from derender.infer.layout import lay_out
+from derender.infer.frame import camera_doubt
 from derender.infer.presence import with_presence
-from derender.infer.viewpoint import Wishes, find_viewpoint
+from derender.infer.stage import Stage, Take, staged
+from derender.infer.viewpoint import Wishes
 from derender.observe.color import differs
 from derender.observe.patch import thumbnail
-from derender.observe.types import Observations, Track
-from derender.propose.obstacles import Structure
+from derender.observe.types import Observations
+from derender.quality.picture import check_picture
 from derender.scene import Scene
 from derender.state import Entity
+from derender.state.records import Finding
 
 log = logging.getLogger(__name__)
 
@@ -39,76 +39,62 @@ class Inferred:
     world: str | None
     entities: list[list[Entity]]
     warnings: list[str]
+    findings: list[Finding] = field(default_factory=list)
 
     def with_boxes(self, change: Callable[[Array], Array]) -> Inferred:
-        """With each entity's `box2d` changed."""
+        """With the `box2d` of each entity and of each finding changed."""
 
-        def changed(entity: Entity) -> Entity:
-            box = entity.box2d and as_tuple(change(np.array(entity.box2d)), 1)
-            return entity.model_copy(update={"box2d": box})
+        def changed(record: Entity | Finding) -> dict[str, object]:
+            return {"box2d": record.box2d and as_tuple(change(np.array(record.box2d)), 1)}
 
-        return replace(self, entities=[list(map(changed, frame)) for frame in self.entities])
+        return replace(
+            self,
+            entities=[[e.model_copy(update=changed(e)) for e in frame] for frame in self.entities],
+            findings=[own.model_copy(update=changed(own)) for own in self.findings],
+        )
 
 
 def _same_room(a: Observations, b: Observations) -> bool:
+    if a.size != b.size:
+        return False
     free = thumbnail((a.room.blocked | b.room.blocked).view(np.uint8)) == 0
     first, second = (cv2.blur(thumbnail(scene.room.image), (3, 3)) for scene in (a, b))
     return bool(differs(first, second, 20)[free].sum() < _SAME_PICTURE * max(free.sum(), 1))
 
 
-def _by_camera(scenes: Sequence[Observations]) -> list[list[Observations]]:
-    groups: list[list[Observations]] = []
-    for scene in scenes:
-        if group := next((own for own in groups if _same_room(own[0], scene)), None):
-            group.append(scene)
+def by_camera(takes: Sequence[Take]) -> list[list[Take]]:
+    """Scenes whose rooms look the same."""
+    groups: list[list[Take]] = []
+    for take in takes:
+        if group := next((own for own in groups if _same_room(own[0].scene, take.scene)), None):
+            group.append(take)
         else:
-            groups.append([scene])
+            groups.append([take])
     return groups
 
 
-def _with_one_camera(scenes: list[Observations], wishes: Wishes) -> Iterator[Inferred]:
-    main = max(scenes, key=lambda scene: (len(scene.tracks), len(scene.times)))
-    viewpoint = find_viewpoint(main, wishes)
-    lens, world = viewpoint.lens, viewpoint.world
-    known: dict[Track, list[Structure]] = {}
-    layouts = [
-        (scene is main and viewpoint.layout) or lay_out(scene, lens, world, known)
-        for scene in scenes
-    ]
-    casts = [
-        small + own.large for small, own in zip(find_cast(layouts, world), layouts, strict=True)
-    ]
-    frame = state_frame(main, viewpoint, casts[scenes.index(main)])
-    camera = frame.carry_camera(lens.camera).model_copy(
-        update=viewpoint.known.given | {"source": viewpoint.source}
-    )
+def infer(takes: Sequence[Take], wishes: Wishes, stage: Stage | None = None) -> Iterator[Inferred]:
+    """Scenes of one camera. With a `stage`, that camera has been fitted already."""
+    stage, casts = staged(takes, wishes, stage)
+    viewpoint, frame, camera = stage.viewpoint, stage.frame, stage.camera
+    lens = viewpoint.lens
     log.info(
         "the camera (%s) is %.2f m high, at %s degrees, with fx %.0f; the world is %s",
-        viewpoint.source,
-        camera.position[1],
-        camera.euler.round(1),
-        camera.fx,
-        world.name,
+        *(camera.source, camera.position[1], camera.euler.round(1), camera.fx),
+        viewpoint.world.name,
     )
-    for scene, bodies in zip(scenes, casts, strict=True):
-        named = [replace(b, name=own) for b, own in zip(bodies, world.names(bodies), strict=True)]
-        named = with_presence(named, lens.camera, scene.size, scene.times)
-        for body in named:
+    for take, cast in zip(takes, casts, strict=True):
+        scene = take.scene
+        bodies = with_presence(cast, lens.camera, scene.size, scene.times)
+        for body in bodies:
             log.info(
                 "%s: a %s of %s m%s",
-                body.name,
-                body.shape,
-                (frame.scale * body.rest.size).round(2),
+                *(body.name, body.shape, (frame.scale * body.rest.size).round(2)),
                 ", which moves" * (len(set(body.poses) - {None}) > 1),
             )
-        fitted = Scene(lens.camera, scene.size, named, len(scene.times))
-        entities = list(Writer(fitted, scene.times, frame, camera_doubt(viewpoint)).frames())
-        yield Inferred(
-            scene.start, camera, world.name, entities, list(doubts(scene, viewpoint, named))
-        )
-
-
-def infer(scenes: Sequence[Observations], wishes: Wishes) -> list[Inferred]:
-    """Scenes whose rooms look the same share a camera."""
-    found = [own for group in _by_camera(scenes) for own in _with_one_camera(group, wishes)]
-    return sorted(found, key=lambda own: own.start)
+        fitted = Scene(lens.camera, scene.size, bodies, len(scene.times))
+        doubt = camera_doubt(viewpoint, stage.is_measured)
+        entities = list(Writer(fitted, scene.times, frame, doubt).frames())
+        findings = [*doubts(scene, viewpoint, bodies), *check_picture(scene, camera, entities)]
+        warnings = list(notes(scene, stage, bodies))
+        yield Inferred(scene.start, camera, viewpoint.world.name, entities, warnings, findings)

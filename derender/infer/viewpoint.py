@@ -5,7 +5,6 @@ from __future__ import annotations
 import logging
 import math
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_qua
 from derender.infer.calibration import Guess, calibrate, open_lens
 from derender.infer.layout import Layout, lay_out
 from derender.observe.types import Observations
+from derender.options import WorldName
 from derender.propose.segments import segments_of
 from derender.propose.structures import off_square
 from derender.propose.views import at_usual_scale, views_by_lines
@@ -27,7 +27,6 @@ from derender.worlds.generic import World
 
 log = logging.getLogger(__name__)
 
-WorldName = Literal["auto", "agent", "generic"]
 # How far a camera is let stray from a rig to test it, and the most by which it may prefer to.
 _RIG_SPREADS = np.array([0, 1.0, 1.5, 0.7, 0.04, 0, 0])
 _RIG_TOLERANCE = np.array([9, 0.15, 0.3, 0.15, 0.015, 9, 9])

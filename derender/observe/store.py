@@ -28,13 +28,19 @@ def _flat(name: str, value: Any) -> Iterator[tuple[str, Any]]:
         yield name, value
 
 
+def _has(name: str, kind: Any, arrays: Mapping[str, Any]) -> bool:
+    """A field that an older file lacks takes its default."""
+    return name in arrays or dataclasses.is_dataclass(kind)
+
+
 def _built(name: str, kind: Any, arrays: Mapping[str, Any]) -> Any:
     if isinstance(kind, type) and dataclasses.is_dataclass(kind):
         hints = get_type_hints(kind).items()
-        return kind(**{key: _built(f"{name}.{key}", own, arrays) for key, own in hints})
+        saved = [(key, own) for key, own in hints if _has(f"{name}.{key}", own, arrays)]
+        return kind(**{key: _built(f"{name}.{key}", own, arrays) for key, own in saved})
     if get_origin(kind) is tuple:
         return tuple(_built(f"{name}.{n}", get_args(kind)[0], arrays) for n in range(arrays[name]))
-    return kind(arrays[name]) if kind in (int, bool) else arrays[name]
+    return kind(arrays[name]) if kind in (int, bool, str) else arrays[name]
 
 
 def save_observations(path: Path, scenes: Sequence[Observations]) -> None:

@@ -73,6 +73,7 @@ class Keyframe:
     index: int
     thumbnail: Array
     grid: Grid  # Of the thumbnail.
+    detections: Detections
 
 
 @dataclass(frozen=True, eq=False)

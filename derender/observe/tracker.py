@@ -9,12 +9,13 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.models.detections import Segmenter
 from derender.observe.color import cells_of, differs, grow, palette_of
 from derender.observe.follow import Moment, Reference, follow, glimpse
+from derender.observe.guide import Detector
 from derender.observe.matching import is_ground, match
 from derender.observe.patch import Grid, Patch, thumbnail
 from derender.observe.things import Instance, Keyframe, Place, Thing, instances_of, refined
+from derender.video.reader import Frame
 
 MAX_THINGS = 60  # Followed at once. More are passed over.
 _KEPT_BYTES = 100e6  # Of recent frames, through which a new thing is followed back.
@@ -33,9 +34,9 @@ class Tracker:
     """Give it a scene's frames in order, then `finish`. Frames count from the scene's first."""
 
     def __init__(
-        self, size: tuple[int, int], fps: float, segmenter: Segmenter, options: Watching
+        self, size: tuple[int, int], fps: float, detect: Detector, options: Watching
     ) -> None:
-        self.size, self.fps, self.segmenter, self.options = size, fps, segmenter, options
+        self.size, self.fps, self.detect, self.options = size, fps, detect, options
         self.things: list[Thing] = []
         self.keyframes: list[Keyframe] = []
         self.times: list[float] = []
@@ -47,8 +48,10 @@ class Tracker:
     def _shown(self) -> dict[Thing, Place]:
         return {thing: thing.place for thing in self.things if not thing.place.lost}
 
-    def see(self, time: float, image: Array) -> None:
-        index, small = len(self.times), thumbnail(image)
+    def see(self, frame: Frame, urgently: bool = False) -> None:
+        """With `urgently`, it is a keyframe."""
+        time, image, index = frame.time, frame.image, len(self.times)
+        self.start, small = frame.index - index, thumbnail(image)
         self.times.append(time)
         self._latest = moment = Moment(index, image, small, self._shown())
         smooth = cv2.blur(small, (2, 2))
@@ -65,7 +68,7 @@ class Tracker:
             pause = self.options.urgent_seconds if urgent else self.options.keyframe_seconds
             self._due = min(self._due, self._keyed_at + min(pause, self.options.keyframe_seconds))
             self._recent.append(moment)
-        if time >= self._due:
+        if urgently or time >= self._due:
             self._segment(moment)
 
     def finish(self) -> None:
@@ -148,8 +151,8 @@ class Tracker:
 
     def _segment(self, moment: Moment) -> None:
         image, time = moment.image, self.times[-1]
-        key = Keyframe(moment.index, moment.thumbnail, self._grid)
-        (found,) = self.segmenter.detect([image], self.options.least_score)
+        found = self.detect(self.start + moment.index, image, self.options.least_score)
+        key = Keyframe(moment.index, moment.thumbnail, self._grid, found)
         matching = match(self.things, instances_of(found, image), key, self.fps)
         placed = []
         for thing, instances in matching.known.items():

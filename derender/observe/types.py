@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.models.detections import Detections
+from derender.observe.patch import Patch
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 
 UNSEEN = -1
@@ -44,6 +46,14 @@ class Track:
     plate_frame: int  # One frame in which it is there.
     outline: Array  # That of the plate, in the whole picture's pixels.
     floorlike: bool  # It has the hue of the floor.
+    is_pointed_at: bool = False  # By a hint...
+    role: str = ""  # ...which may say what it is.
+
+    @cached_property
+    def patch(self) -> Patch:
+        """Its mask in its plate."""
+        plate = self.plate
+        return Patch.of(np.append(plate.corner, plate.corner + plate.mask.shape[::-1]), plate.mask)
 
     @property
     def is_large(self) -> bool:
@@ -73,6 +83,15 @@ class Lines:
 
 
 @dataclass(frozen=True, eq=False)
+class Witness:
+    """A keyframe as it was seen, before any choice: a result is checked against these."""
+
+    index: int  # In its scene.
+    thumbnail: Array
+    detections: Detections
+
+
+@dataclass(frozen=True, eq=False)
 class Observations:
     """Of one scene: the frames from `start` on, one for each of `times`."""
 
@@ -85,6 +104,8 @@ class Observations:
     slabs: Array  # (n, points, 5): outlines of pieces of the floor that were detected as obstacles.
     is_crowded: bool  # More was detected than is followed.
     shifts: bool  # The whole picture moves, as when the camera does.
+    witnesses: tuple[Witness, ...] = ()
+    ignored: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # A mask of any size.
 
     @property
     def stop(self) -> int:

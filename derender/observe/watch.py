@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import logging
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -13,17 +14,18 @@ from derender.geometry.rotation import Array
 from derender.models.detections import Segmenter
 from derender.observe import outlines
 from derender.observe.color import differs
+from derender.observe.guide import Guide, detector_for
 from derender.observe.history import History, histories_of, spread
 from derender.observe.lines import find_lines
 from derender.observe.matching import floor_color, is_floorlike
-from derender.observe.patch import Grid
+from derender.observe.patch import Grid, thumbnail
 from derender.observe.plates import Exposure
+from derender.observe.pointing import with_pointers
 from derender.observe.things import Keyframe
 from derender.observe.tracker import Tracker, Watching
-from derender.observe.types import Observations, Track
+from derender.observe.types import Observations, Track, Witness
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.video.reader import Footage, Frame
-from derender.video.scenes import scenes_of
 
 log = logging.getLogger(__name__)
 
@@ -59,14 +61,15 @@ def _room_keys(keyframes: Sequence[Keyframe], histories: Sequence[History]) -> l
 class _Scene:
     """A scene between the two passes."""
 
-    def __init__(self, start: int, tracker: Tracker) -> None:
-        self.start, self.size, self.times = start, tracker.size, np.array(tracker.times)
+    def __init__(self, tracker: Tracker, ignored: Array | None) -> None:
+        self.ignored = np.zeros(tracker.size[::-1], bool) if ignored is None else ignored
+        self.start, self.size, self.times = tracker.start, tracker.size, np.array(tracker.times)
         self.keyframes, self.is_crowded = tracker.keyframes, tracker.is_crowded
         self.histories = histories_of(tracker.things, tracker.keyframes, len(tracker.times))
         self.slabs = [outlines.around(t.place.patch.hull) for t in tracker.things if t.is_ground]
         self.keys = _room_keys(self.keyframes, self.histories)
         keys = self.keys + [key for history in self.histories for key in history.clearest]
-        self.wanted = {start + key.index for key in keys}
+        self.wanted = {self.start + key.index for key in keys}
 
     def _track(self, history: History, exposure: Exposure) -> Track:
         plate, outline = exposure.develop(self.histories)
@@ -113,6 +116,7 @@ class _Scene:
             if own.floorlike and own.is_large
         ]
         room, _ = whole.develop([h for h in self.histories if not (self.slabs and h in floor)])
+        room = replace(room, blocked=room.blocked | self.ignored)
         pairs = list(itertools.pairwise(self.keyframes[:: len(self.keyframes) // 8 + 1]))
         log.info(
             "frames %d to %d: %d keyframes, %d things, of which %d may move",
@@ -125,10 +129,12 @@ class _Scene:
             times=self.times,
             tracks=tuple(track for track in tracks if (track.plate.mask > 0.5).any()),
             room=room,
-            lines=find_lines(room, self._avoided()),
+            lines=find_lines(room, self._avoided() | self.ignored),
             slabs=np.reshape(self.slabs, (-1, outlines.POINTS, 5)),
             is_crowded=self.is_crowded,
             shifts=bool(pairs and np.mean([_has_shifted(*pair) for pair in pairs]) > 0.35),
+            witnesses=tuple(Witness(k.index, k.thumbnail, k.detections) for k in self.keyframes),
+            ignored=thumbnail(self.ignored.view(np.uint8)) > 0,
         )
 
 
@@ -137,22 +143,18 @@ def observe(
     segmenter: Segmenter,
     options: Watching,
     progress: Callable[[int], None] = lambda _: None,
-) -> tuple[list[float], list[Observations]]:
-    """Every frame's time, and the observations of each scene. `progress` hears the frame."""
-    times: list[float] = []
-
-    def counted() -> Iterator[Frame]:
-        for frame in video.frames():
+    guide: Guide | None = None,
+) -> list[Observations]:
+    """The observations of each scene. `progress` hears the frame."""
+    guide = guide or Guide()
+    detect, pointed = detector_for(video, segmenter, guide), {own.frame for own in guide.pointers}
+    scenes, frames = [], video.frames()
+    for numbers in video.scenes:
+        tracker = Tracker(video.size, video.fps, detect, options)
+        for frame in itertools.islice(frames, len(numbers)):
             progress(frame.index)
-            times.append(frame.time)
-            yield frame
-
-    scenes = []
-    for frames in scenes_of(counted()):
-        tracker, start = Tracker(video.size, video.fps, segmenter, options), len(times) - 1
-        for frame in frames:
-            tracker.see(frame.time, frame.image)
+            tracker.see(frame, frame.index in pointed)
         tracker.finish()
-        scenes.append(_Scene(start, tracker))
+        scenes.append(_Scene(tracker, guide.ignored))
     again = video.frames({index for scene in scenes for index in scene.wanted})
-    return times, [scene.observations(again) for scene in scenes]
+    return [with_pointers(scene.observations(again), guide.pointers) for scene in scenes]

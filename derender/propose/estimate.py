@@ -28,6 +28,7 @@ class Estimate(Body):
     track: Track | None = None
     supports: Sequence[Support] = (None,)
     headings: Array | None = None
+    character: int | None = None  # For a small thing: which of the cast of its camera it is.
     poor: bool = False  # Its shape does not match the picture.
 
 

@@ -1,28 +1,27 @@
-"""Seeing past the black bars that pad a picture to another shape, and a GIF's coarse dither."""
+"""A video's scenes, without its border, its noise or dither, and its changes of light."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Generator
-from contextlib import closing
+import itertools
+import logging
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import cv2
 import numpy as np
 
+from derender.errors import InputError
 from derender.geometry.rotation import Array
-from derender.state.images import MIN_SIDE
-from derender.video.reader import Frame, Video, is_black
+from derender.video.borders import Window, find_window
+from derender.video.denoising import NOISY, denoised, group_length
+from derender.video.reader import Frame, Source
+from derender.video.scenes import find_shots
+from derender.video.survey import Survey, survey
 
-_BLACK = 8  # The mean level of a bar's line, a codec's ringing included.
+log = logging.getLogger(__name__)
+
 # Levels of colour speckle. A palette made for the picture leaves under 1; FFmpeg's fixed one, 12.
 _DITHERED = 3
-
-
-def _span(levels: Array) -> tuple[int, int]:
-    """The lines between two bars. One bar alone, or two of unlike widths, is part of the scene."""
-    lit = np.flatnonzero(levels > _BLACK)
-    start, stop = (int(lit[0]), int(lit[-1]) + 1) if len(lit) else (0, 0)
-    paired = start > 0 and abs(start - (len(levels) - stop)) <= 2
-    return (start, stop) if paired and stop - start >= MIN_SIDE else (0, len(levels))
+_GREY = 6  # Grey levels between a pixel's channels.
 
 
 def _speckle(image: Array) -> float:
@@ -34,23 +33,103 @@ def _undithered(image: Array) -> Array:
     return cv2.bilateralFilter(cv2.GaussianBlur(image, (3, 3), 0), 5, 30, 2)
 
 
+def _mask_of(regions: Sequence[Sequence[float]], video: Source) -> Array | None:
+    if not regions:
+        return None
+    mask = np.zeros(video.size[::-1], bool)
+    for region in regions:
+        left, top, right, bottom = map(round, region)
+        if not mask[top:bottom, left:right].size:
+            hint = "the hint to ignore {:g},{:g},{:g},{:g}".format(*region)
+            raise InputError(video.path, f"{hint}: it is outside the picture")
+        mask[top:bottom, left:right] = True
+    return mask
+
+
 class Cleaned:
-    """A video's frames without bars or dither. `corner` is their place in the whole picture."""
+    """The frames of a video that show a scene. `corner` is their place in the whole picture.
 
-    def __init__(self, video: Video) -> None:
+    Making one reads the video once, and `progress` hears each frame's number. What happens in
+    the regions to `ignore` divides no scenes.
+    """
+
+    def __init__(
+        self,
+        video: Source,
+        ignore: Sequence[Sequence[float]] = (),
+        progress: Callable[[int], None] = lambda _: None,
+    ) -> None:
         self._video, self.fps = video, video.fps
-        (left, right), (top, bottom) = (0, video.size[0]), (0, video.size[1])
-        self._clean: Callable[[Array], Array] = np.ascontiguousarray
-        with closing(video.frames()) as frames:
-            if first := next((frame for frame in frames if not is_black(frame.image)), None):
-                left, right = _span(first.image[::4].mean(axis=(0, 2)))
-                top, bottom = _span(first.image[:, ::4].mean(axis=(1, 2)))
-                if _speckle(first.image[top:bottom, left:right]) > _DITHERED:
-                    self._clean = _undithered
-        self.corner, self.size = (left, top), (right - left, bottom - top)
-        self._area = np.s_[top:bottom, left:right]
-        self.first = self._clean(first.image[self._area]) if first else None  # That is not black.
+        self.whole_size, self.ignored = video.size, _mask_of(ignore, video)
+        self._window = Window(0, 0, *video.size)
+        seen = self._surveyed(progress)
+        if (window := find_window(seen)) != self._window:
+            log.info("the picture is within pixels %s", tuple(window))
+            self._window = window
+            seen = self._surveyed(lambda _: None)
+        self.corner, self.size, self.times = window[:2], window.size, seen.times
+        shots = find_shots(seen.miniatures, video.fps)
+        self.scenes = [shot.frames for shot in shots]
+        self._lights = {n: own for s in shots for n, own in zip(s.frames, s.lights, strict=True)}
+        # Frames may repeat, and then most show no noise.
+        noises = [seen.noises[n] for scene in self.scenes for n in scene[1:]]
+        self.noise = float(np.quantile(noises or [0], 0.75))
+        self.is_grey = bool(shots) and all(
+            np.ptp(seen.miniatures[shot.clearest], axis=2).max() < _GREY + self.noise
+            for shot in shots
+        )
+        self._is_dithered = False
+        log.info("%d scenes, with noise of %.1f grey levels", len(shots), self.noise)
+        #: A clear frame of the longest scene.
+        self.sample: Array | None = None
+        if shots:
+            (frame,) = self.frames({max(shots, key=lambda shot: len(shot.frames)).frames.start})
+            self._is_dithered = _speckle(frame.image) > _DITHERED
+            self.sample = _undithered(frame.image) if self._is_dithered else frame.image
 
-    def frames(self, wanted: Collection[int] | None = None) -> Generator[Frame]:
+    def _surveyed(self, progress: Callable[[int], None]) -> Survey:
+        ignored = None if self.ignored is None else self.carry(self.ignored)
+        return survey(self._cropped(None, progress), self._video.expected_frames, ignored)
+
+    def locate(self, pixels: Array) -> Array:
+        return pixels - self._window[:2]
+
+    def carry(self, labels: Array) -> Array:
+        left, top, right, bottom = self._window
+        return np.ascontiguousarray(labels[top:bottom, left:right])
+
+    def _cropped(
+        self, wanted: Collection[int] | None, progress: Callable[[int], None] = lambda _: None
+    ) -> Iterator[Frame]:
         for frame in self._video.frames(wanted):
-            yield Frame(frame.index, frame.time, self._clean(frame.image[self._area]))
+            progress(frame.index)
+            yield Frame(frame.index, frame.time, self.carry(frame.image))
+
+    def _evenly_lit(self, wanted: Collection[int]) -> Iterator[Frame]:
+        for frame in self._cropped(wanted):
+            yield Frame(frame.index, frame.time, self._lights[frame.index].removed(frame.image))
+
+    def _quiet(self, wanted: Collection[int]) -> Iterator[Frame]:
+        """Groups start at fixed frames, so a frame is the same whichever others are wanted."""
+        length = group_length(self.size)
+        groups = [
+            scene[len(scene) * part // count : len(scene) * (part + 1) // count]
+            for scene in self.scenes
+            for count in [-(-len(scene) // length)]
+            for part in range(count)
+        ]
+        groups = [group for group in groups if any(number in wanted for number in group)]
+        frames = self._evenly_lit({number for group in groups for number in group})
+        for group in groups:
+            own = list(itertools.islice(frames, len(group)))
+            images = denoised([frame.image for frame in own], self.noise)
+            for frame, image in zip(own, images, strict=True):
+                if frame.index in wanted:
+                    yield Frame(frame.index, frame.time, image)
+
+    def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
+        """Those of the scenes, or the `wanted` ones among them."""
+        wanted = self._lights.keys() if wanted is None else self._lights.keys() & wanted
+        for frame in (self._quiet if self.noise > NOISY else self._evenly_lit)(wanted):
+            image = _undithered(frame.image) if self._is_dithered else frame.image
+            yield Frame(frame.index, frame.time, image)

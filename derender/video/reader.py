@@ -7,6 +7,7 @@ from collections.abc import Collection, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
+from numbers import Real
 from pathlib import Path
 from typing import Protocol
 
@@ -19,6 +20,7 @@ from derender.video.sources import IMAGE_SUFFIXES, frame_files, skipped_after
 
 MAX_FRAMES = 100_000
 _READ_AHEAD = 4
+_RATES = 0.1, 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,17 +30,45 @@ class Frame:
     image: Array  # RGB (h, w, 3), upright.
 
 
-class Footage(Protocol):
+class Source(Protocol):
+    """Frames as the user has them. They can be read any number of times."""
+
+    path: Path
     size: tuple[int, int]
     fps: float
+    expected_frames: int
+    warnings: list[str]
 
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]: ...
 
 
-class Video:
-    """Can be read any number of times. Frame folders and images count as AGENT's 35 frames/s."""
+class Footage(Protocol):
+    """Frames that are ready to be observed: only those of `scenes` are given."""
 
-    def __init__(self, path: Path) -> None:
+    size: tuple[int, int]
+    fps: float
+    scenes: list[range]
+
+    def locate(self, pixels: Array) -> Array:
+        """Where pixels (..., 2) of the user's frames are in these."""
+
+    def carry(self, labels: Array) -> Array:
+        """An image of integers, from the user's frames to these."""
+
+    def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]: ...
+
+
+def checked_rate(fps: float | None) -> float | None:
+    if fps is not None and not (isinstance(fps, Real) and _RATES[0] <= fps <= _RATES[1]):
+        raise InputError("fps", f"expected {_RATES[0]} to {_RATES[1]} frames a second, not {fps!r}")
+    return fps and float(fps)
+
+
+class Video:
+    """A file or a folder. `fps` overrules a file's timestamps; images count as AGENT's 35."""
+
+    def __init__(self, path: Path, fps: float | None = None) -> None:
+        self._rate = checked_rate(fps)
         if not (path.is_file() or path.is_dir()):
             raise InputError(path, "not a file" if path.exists() else "no such file or folder")
         if path.is_file() and not path.stat().st_size:
@@ -49,7 +79,7 @@ class Video:
             raise InputError(path, "not a folder of numbered frames")
         self._still = self.files[0].suffix.lower() in IMAGE_SUFFIXES
         measured = (len(self.files), FPS) if self._still else measure(path, MAX_FRAMES)
-        self.expected_frames, self.fps = measured
+        self.expected_frames, self.fps = measured[0], self._rate or measured[1]
         if self.expected_frames > MAX_FRAMES:
             raise InputError(path, f"longer than the limit of {MAX_FRAMES} frames")
         gap = skipped_after(self.files) if path.is_dir() else None
@@ -63,13 +93,16 @@ class Video:
     def _from_images(self, wanted: Collection[int] | None) -> Iterator[Frame]:
         for index, path in enumerate(self.files):
             if wanted is None or index in wanted:
-                yield Frame(index, index / FPS, read_image(path))
+                yield Frame(index, index / self.fps, read_image(path))
 
     def _decode(self, wanted: Collection[int] | None) -> Generator[Frame]:
         if self._still:
             frames = self._from_images(wanted)
         else:
-            frames = (Frame(*row) for row in decode(self.path, self.fps, wanted))
+            frames = (
+                Frame(index, index / self._rate if self._rate else time, image)
+                for index, time, image in decode(self.path, self.fps, wanted)
+            )
         for frame in frames if wanted is None else itertools.islice(frames, len(wanted)):
             if self.size not in ((0, 0), frame.image.shape[1::-1]):
                 raise InputError(self.path, f"the picture changes size at frame {frame.index}")
@@ -86,7 +119,3 @@ class Video:
             while ready := coming.result():
                 coming = thread.submit(some)
                 yield from ready
-
-
-def is_black(image: Array) -> bool:
-    return bool(image[::8, ::8].max() < 12)

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from derender.geometry.distortion import Distortion
+from derender.geometry.rotation import Array
 from derender.video.reader import Footage, Frame
 
 
@@ -16,11 +17,20 @@ class Straightened:
 
     def __init__(self, video: Footage, distortion: Distortion) -> None:
         self._video, self.size, self.fps = video, video.size, video.fps
+        self.scenes, self._distortion = video.scenes, distortion
         pixels = np.dstack(np.meshgrid(*map(np.arange, self.size))) + 0.5
-        self._sources = (distortion.bend(pixels) - 0.5).astype(np.float32)
+        self._sources = np.moveaxis(distortion.bend(pixels) - 0.5, -1, 0).astype(np.float32, "C")
+
+    def _remapped(self, image: Array, interpolation: int) -> Array:
+        x, y = self._sources
+        return cv2.remap(image, x, y, interpolation, borderMode=cv2.BORDER_REPLICATE)
+
+    def locate(self, pixels: Array) -> Array:
+        return self._distortion.straighten(self._video.locate(pixels))
+
+    def carry(self, labels: Array) -> Array:
+        return self._remapped(self._video.carry(labels), cv2.INTER_NEAREST)
 
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
-        x, y = np.moveaxis(self._sources, -1, 0).copy()
         for frame in self._video.frames(wanted):
-            image = cv2.remap(frame.image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-            yield Frame(frame.index, frame.time, image)
+            yield Frame(frame.index, frame.time, self._remapped(frame.image, cv2.INTER_LINEAR))

@@ -14,7 +14,7 @@ from derender.geometry.shapes import SHAPES, shape_points
 from derender.models.detections import Detections, resize
 from derender.state import Entity, VideoState
 from derender.state.labels import AGENT
-from derender.video.reader import Video
+from derender.video.reader import Source
 from derender.video.writer import write_video
 from derender.viz import draw
 from derender.viz.plan_view import PathPanel
@@ -71,7 +71,7 @@ def draw_overlay(
 
 
 def write_overlay(
-    path: Path, video: Video, state: VideoState, detections: Mapping[int, Detections]
+    path: Path, video: Source, state: VideoState, detections: Mapping[int, Detections]
 ) -> None:
     width, height = _enlarged(video.size)
     panel = PathPanel(state, height)

@@ -10,6 +10,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -23,6 +24,7 @@ from derender.batch import work
 from derender.batch.plan import plan_jobs
 from derender.batch.work import Settings, run_job
 from derender.cli import app
+from derender.options import Options
 from derender.state.images import read_image
 from derender.state.records import SceneRange
 from tests.builders import SIZE, add_padding, cube, doubted, save_video, state_of
@@ -48,15 +50,15 @@ class Stage:
         (source := folder / "a.mp4").write_text("footage")
         self.source, self.out, self.state, self.during = source, folder / "out", TWO_SCENES, list
 
-    def __call__(self, path, camera, overlay, **_):
+    def derender(self, path, options, refine, overlay, *_):
         if overlay:
             save_video(overlay, NOISE)
         self.during()
-        return self.state if camera == "auto" else state_of([("agent", 9, cube(7))])
+        return self.state if options.rigs else state_of([("agent", 9, cube(7))])
 
-    def run(self, **options):
+    def run(self, camera="auto", **options):
         (job,), _ = plan_jobs([self.source], self.out, options.get("file_format", "state"))
-        return run_job(job, Settings(Path(), "", **options))
+        return run_job(job, Settings(Path(), "", Options.checked(camera), **options))
 
     def files(self):
         paths = sorted(path for path in self.out.rglob("*") if path.is_file())
@@ -68,7 +70,7 @@ class Stage:
 
 @pytest.fixture
 def stage(tmp_path, monkeypatch):
-    monkeypatch.setattr(work, "_derenderer", lambda *_: stage)
+    monkeypatch.setattr(work, "_derenderer", lambda *_: SimpleNamespace(run=stage.derender))
     monkeypatch.setattr("signal.signal", lambda *_: None)
     return (stage := Stage(tmp_path))
 

@@ -11,6 +11,7 @@ from derender import Box, Camera, InputError, box_iou, load_camera, load_state
 from derender.evaluation.alignment import aligned_figures, score_aligned
 from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import matrix_from_euler
+from derender.infer.stage import Take
 from derender.infer.video import infer
 from derender.infer.viewpoint import Wishes
 from derender.observe.store import load_observations, save_observations
@@ -21,6 +22,7 @@ from derender.synth.filming import film
 from derender.synth.motion import Step, tip
 from derender.synth.scene import Body, Surface
 from derender.synth.truth import state_of, true_entities
+from derender.video.cleaning import Cleaned
 from derender.video.reader import Video
 from tests.builders import (
     LANE,
@@ -280,10 +282,11 @@ def test_saved_observations_give_the_same_entities(derenderer, renderer, tmp_pat
     video = Video(
         shoot(tmp_path / "a.mp4", renderer, scene_of(walk(Step(0.6, LANE)), goal(), wall()))
     )
-    _, scenes = observe(video, derenderer._networks.segmenter, Watching())
+    scenes = observe(Cleaned(video), derenderer._networks.segmenter, Watching())
     save_observations(tmp_path / "a.npz", scenes)
     (again,), (first,) = (
-        infer(own, Wishes()) for own in (load_observations(tmp_path / "a.npz"), scenes)
+        infer(list(map(Take, own)), Wishes())
+        for own in (load_observations(tmp_path / "a.npz"), scenes)
     )
     assert again.entities == first.entities
     assert [entity.id for entity in again.entities[0]] == ["agent", "goal", "barrier"]

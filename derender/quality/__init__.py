@@ -1,0 +1,1 @@
+"""Checking a result against its picture, and saying what is doubted."""

@@ -1,0 +1,67 @@
+"""The findings that a state can carry, and the verdict that follows from them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from derender.geometry.rotation import Array, as_tuple
+from derender.state.records import Finding, Quality
+
+_MOST_SEVERE = 10.0
+
+#: By code. {} takes the id of the entity.
+MESSAGES = {
+    "no_entities": "Nothing was found. If there are things, point at each with a hint.",
+    "unexplained_detection": "Something was detected that no entity explains. "
+    "Point at it with a hint if it is a thing, or ignore its region if it is not.",
+    "unexplained_motion": "Something moves that no entity explains. "
+    "Point at it with a hint if it is a thing, or ignore its region if it is not.",
+    "unsupported_entity": "The picture does not bear out {}. "
+    "Look at the overlay, and ignore its region if it is no thing.",
+    "poor_outline": "The shape of {} does not match its outline. "
+    "Look at the overlay; give your own id images if the outline is wrong.",
+    "uncertain_depth": "The picture does not settle how far away {} is. "
+    "Do not rely on its position or size.",
+    "uncertain_camera": "The picture does not settle the camera, so depths may be wrong. "
+    "Give the camera or its focal length, or fit several videos with one camera.",
+    "moving_camera": "The camera seems to move, and the fit assumes that it does not. "
+    "Use a stretch of the video in which it is still.",
+    "too_many_things": "More things were in view than are followed, and the rest are left out. "
+    "Ignore the regions that do not matter.",
+    "no_agent": "The scene looks like one of AGENT's, but no agent was found. "
+    "Point at it with a hint, and give its role.",
+    "colors_guessed": "The video has no colour, so the objects' labels are guesses. "
+    "Tell objects apart by their ids.",
+    "not_fitted": "The boxes come from the networks alone, and their depth is rough. "
+    "Use the scene fit for positions and sizes.",
+}
+
+
+def finding(
+    code: str,
+    frames: Iterable[int],
+    severity: float = 1.0,
+    entity: str | None = None,
+    worst_frame: int | None = None,
+    box: Array | None = None,
+) -> Finding:
+    numbers = [int(frame) for frame in frames]
+    return Finding(
+        code=code,
+        message=MESSAGES[code].format(entity),
+        frames=numbers,
+        severity=round(min(max(severity, 1), _MOST_SEVERE), 2),
+        worst_frame=numbers[len(numbers) // 2] if worst_frame is None else int(worst_frame),
+        box2d=None if box is None else as_tuple(box, 1),
+        entity=entity,
+    )
+
+
+def quality_of(findings: Iterable[Finding]) -> Quality:
+    """Findings of one code about one entity become one."""
+    merged: dict[tuple[str, str | None], Finding] = {}
+    for own in sorted(findings, key=lambda own: -(own.severity or 1)):
+        worst = merged.get((own.code, own.entity), own)
+        frames = sorted({*worst.frames, *own.frames})
+        merged[own.code, own.entity] = worst.model_copy(update={"frames": frames})
+    return Quality(verdict="check" if merged else "good", findings=list(merged.values()))

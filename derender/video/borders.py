@@ -1,0 +1,115 @@
+"""Finding the picture inside black bars, a slide's margins or a recorded window's frame."""
+
+from __future__ import annotations
+
+import itertools
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.state.images import MIN_SIDE
+from derender.video.survey import Survey
+
+_STEP, _EVEN = 7, 6  # Grey levels: across a border's edge, and along the border.
+_CANDIDATES = 4  # Edges that are tried for each side.
+_LEAST_AREA = 0.15  # The picture's share of the frame.
+_THIN = 0.13  # The share of the frame that a title bar or a player's controls may take.
+_INSIDE = 0.9  # The share of all change that must be within the picture.
+
+
+class Window(NamedTuple):
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+
+class _Side:
+    """One side of a frame, turned so that its lines are rows that count inwards from it."""
+
+    def __init__(self, image: Array) -> None:
+        self._image = image = np.ascontiguousarray(image[: int(0.7 * len(image)), ::4])
+        steps = cv2.absdiff(image[1:], image[:-1])
+        self._steps = np.maximum(np.maximum(steps[..., 0], steps[..., 1]), steps[..., 2])
+        long = (self._steps > _STEP).mean(axis=1)
+        strength = np.pad(self._steps.mean(axis=1) * (long > 0.15), 2)
+        peaks = np.flatnonzero(
+            strength[2:-2]
+            > np.max([np.roll(strength, n)[2:-2] - 1e-6 * n for n in (-2, -1, 1, 2)], 0)
+        )
+        peaks = peaks[long[peaks] > 0.15]
+        self.widths = [0, *(peaks[np.argsort(-long[peaks])][:_CANDIDATES] + 1).tolist()]
+
+    def paint(self, width: int, start: int, stop: int) -> Array | None:
+        """The colour of a border of this width, if it is plain and ends in an edge."""
+        along = np.s_[start // 4 + 2 : stop // 4 - 2]
+        # Codecs smear the picture's colour into the border's nearest lines.
+        lines = self._image[max(width - 5, 0) : max(width - 2, 1), along].astype(np.float32)
+        color = np.median(lines, axis=1, keepdims=True)
+        plain = (np.abs(lines - color).max(axis=2) <= _EVEN).mean() > 0.97
+        ends = (self._steps[width - 1, along] > _STEP).mean() > 0.35
+        return color[0, 0] if plain and ends else None
+
+
+def _is_pair(widths: tuple[int, int], paints: list[Array], length: int) -> bool:
+    """Two opposite strips alone may be a plain sky and a plain floor, unless they match."""
+    matched = abs(widths[0] - widths[1]) <= 2 and np.abs(paints[0] - paints[1]).max() <= _EVEN
+    return bool(matched or (max(widths) < _THIN * length and np.ptp(paints, axis=1).min() < _EVEN))
+
+
+def _holds_the_action(window: Window, seen: Survey) -> bool:
+    scale = np.tile(np.divide(seen.activity.shape, seen.mean.shape[:2])[::-1], 2)
+    left, top, right, bottom = (np.multiply(window, scale) + (0, 0, 1, 1)).astype(int)
+    return bool(seen.activity[top:bottom, left:right].sum() >= _INSIDE * seen.activity.sum())
+
+
+def find_window(seen: Survey) -> Window:
+    """The smallest upright rectangle that has a plain border on opposite sides, or the frame."""
+    image, turned = seen.mean, cv2.transpose(seen.mean)
+    height, width = image.shape[:2]
+    sides = [_Side(own) for own in (turned, image, turned[::-1], image[::-1])]
+    options = sorted(
+        itertools.product(*(side.widths for side in sides)),
+        key=lambda w: (width - w[0] - w[2]) * (height - w[1] - w[3]),
+    )
+    paints: dict[tuple[int, ...], Array | None] = {}
+
+    def paint(number: int, widths: tuple[int, ...], window: Window) -> Array | None:
+        key = number, widths[number], *window[1 - number % 2 :: 2]
+        if key not in paints:
+            paints[key] = sides[number].paint(*key[1:])
+        return paints[key]
+
+    for widths in options:
+        window = Window(widths[0], widths[1], width - widths[2], height - widths[3])
+        framed = [number for number in range(4) if widths[number]]
+        if min(window.size) < MIN_SIDE or np.prod(window.size) < _LEAST_AREA * width * height:
+            continue
+        if len(framed) < 4 and framed not in ([0, 2], [1, 3]) and not _is_titled(widths, height):
+            continue
+        colors = [own for n in framed if (own := paint(n, widths, window)) is not None]
+        if len(colors) < len(framed) or not _holds_the_action(window, seen):
+            continue
+        if len(framed) == 2:
+            pair = widths[framed[0]], widths[framed[1]]
+            if _is_pair(pair, colors, (width, height)[framed[0]]):
+                return window
+        elif _share_a_paint(colors):
+            return window
+    return Window(0, 0, width, height)
+
+
+def _is_titled(widths: tuple[int, ...], height: int) -> bool:
+    """Bars at the left and right, and a thin one above or below."""
+    return bool(widths[0] and widths[2] and max(widths[1::2]) < _THIN * height)
+
+
+def _share_a_paint(colors: list[Array]) -> bool:
+    """A frame's left and right sides do. So do its top and bottom, unless one is a toolbar."""
+    return sum(np.abs(a - b).max() <= _EVEN for a, b in itertools.combinations(colors, 2)) >= 1

@@ -1,0 +1,124 @@
+"""Where one picture gives way to another: at once, or in a dissolve. Frames are miniatures."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.video.light import colors_of, fit_light
+
+_CHANGED = 14  # Grey levels.
+_ANOTHER_ROOM = 0.35  # The share of the picture that changes.
+_LEAST_AREA = 4  # Pixels of a miniature.
+_SUDDEN = 1.5  # How many times greater a cut's change is than any near it in time...
+_NEAR_SECONDS = 0.25  # ...which allows for a slow animation whose frames repeat.
+_LAG_SECONDS, _LONGEST_DISSOLVE = 0.12, 4.0
+_RING = np.ones((3, 3), np.uint8)
+
+
+def _largest(colors: Array) -> Array:
+    return np.maximum(np.maximum(colors[..., 0], colors[..., 1]), colors[..., 2])
+
+
+def change_between(before: Array, after: Array) -> Array:
+    """By how much each pixel changes, other than with the light; 0 where it hardly does."""
+    change = _largest(cv2.absdiff(before, after))
+    if np.count_nonzero(change > _CHANGED / 3) > change.size / 4:
+        light = fit_light(colors_of(before), colors_of(after), rigid=True)
+        if 0.4 < light.strength < 2.5:
+            change = min(change, _largest(np.abs(light.cast_on(before) - after)), key=np.sum)
+    return change * (change > _CHANGED)
+
+
+@dataclass(frozen=True, eq=False)
+class _Spot:
+    """A connected part of a change."""
+
+    zone: Array
+    middle: Array
+    extent: int
+    growth: float  # How much more it stands out from its surroundings after than before.
+
+
+def _spots(before: Array, after: Array, change: Array) -> Iterator[_Spot]:
+    _, parts, boxes, middles = cv2.connectedComponentsWithStats((change > 0).view(np.uint8))
+    for part in np.flatnonzero(boxes[1:, cv2.CC_STAT_AREA] >= _LEAST_AREA) + 1:
+        own = parts == part
+        zone = cv2.dilate(own.view(np.uint8), _RING) > 0
+        ring = zone if own.all() else zone & ~own
+        was, now = (
+            np.abs(image[own] - np.median(image[ring], axis=0)).mean() + 1
+            for image in (before, after)
+        )
+        yield _Spot(zone, middles[part], int(boxes[part, 2:4].max()), now / was)
+
+
+def is_another(before: Array, after: Array, usual: Sequence[Array] = ()) -> bool:
+    """Whether most of the picture changes, or something goes from one place and comes to another.
+
+    Things that only appear, or only vanish, are events of one scene. So is a change that is
+    little greater than any of the `usual` ones.
+    """
+    change = change_between(before, after)
+    shares = sorted((own > 0).mean() for own in usual)
+    if (share := (change > 0).mean()) > _ANOTHER_ROOM:
+        return bool(len(shares) < 2 or share > 3 * shares[-2])  # The greatest may be another cut.
+    spots = [
+        spot
+        for spot in _spots(before, after, change)
+        if all(change[spot.zone].sum() > _SUDDEN * own[spot.zone].sum() for own in usual)
+    ]
+    return any(
+        gone.growth < 1.5
+        and come.growth > 1 / 1.5
+        and np.linalg.norm(gone.middle - come.middle) > 1.6 * max(gone.extent, come.extent)
+        for gone, come in itertools.permutations(spots, 2)
+    )
+
+
+def hard_cuts(miniatures: Sequence[Array], frames: range, fps: float) -> Iterator[int]:
+    """The first frame after each."""
+
+    def change(number: int) -> Array:
+        return change_between(miniatures[number - 1], miniatures[number])
+
+    steps, reach = frames[1:], max(round(_NEAR_SECONDS * fps), 2)
+    amounts = np.array([change(number).sum() for number in steps], float)
+    for row in np.flatnonzero(amounts > 2 * _LEAST_AREA * _CHANGED).tolist():
+        near = [r for r in range(max(row - reach, 0), min(row + reach + 1, len(steps))) if r != row]
+        if np.count_nonzero(amounts[near] * 1.2 > amounts[row]) < 2:
+            number = steps[row]
+            usual = [change(steps[r]) for r in near]
+            if is_another(miniatures[number - 1], miniatures[number], usual):
+                yield number
+
+
+def _blends(before: Array, middle: Array, after: Array, least: int) -> bool:
+    """Whether most of what changes goes evenly between two colours, as no moving edge does."""
+    way = _largest(cv2.absdiff(before, after))
+    if np.count_nonzero(changed := way > least) < 2 * _LEAST_AREA:
+        return False
+    bend = _largest(cv2.absdiff(cv2.addWeighted(before, 0.5, after, 0.5, 0), middle))
+    return bool((bend[changed] <= 1 + 0.2 * way[changed]).mean() > 0.7)
+
+
+def dissolves(miniatures: Sequence[Array], frames: range, fps: float) -> Iterator[range]:
+    """The frames in which two pictures are mixed."""
+    lag = max(round(_LAG_SECONDS * fps), 1)
+
+    def blends(number: int) -> bool:
+        before, middle, after = (miniatures[number + way * lag] for way in (-1, 0, 1))
+        return _blends(before, middle, after, _CHANGED // 3)
+
+    for blending, run in itertools.groupby(frames[lag:-lag], blends):
+        numbers = list(run)
+        first, last = numbers[0] - lag, numbers[-1] + lag
+        if blending and last - first < _LONGEST_DISSOLVE * fps and first > frames[0]:
+            before, middle, after = (miniatures[n] for n in (first, (first + last) // 2, last))
+            if _blends(before, middle, after, _CHANGED) and is_another(before, after):
+                yield range(first + 1, last)

@@ -1,0 +1,69 @@
+"""A first look at a whole video, from which its border, noise, light and scenes are read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.video.reader import Frame
+from derender.video.spool import Spool
+
+_MINIATURE = 96  # Pixels along its longer side.
+_SAMPLES = 40  # The pixels whose noise is measured, along the shorter side.
+_AVERAGED = 24  # About this many frames go into the mean.
+
+
+@dataclass(frozen=True, eq=False)
+class Survey:
+    times: Array
+    miniatures: Spool  # Of every frame. Each pixel is a mean of many, so it has little noise.
+    noises: Array  # For each frame, in grey levels: the standard deviation of a pixel over time.
+    mean: Array  # Of some frames, at full size.
+    activity: Array  # For each of a miniature's pixels, how much it changes in all.
+
+
+def _miniature(image: Array) -> Array:
+    scale = min(_MINIATURE / max(image.shape[:2]), 1)
+    width, height = (max(round(side * scale), 2) for side in image.shape[1::-1])
+    if scale < 1 / 4:
+        image = cv2.resize(image, (4 * width, 4 * height))
+    return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _noise(samples: Array, before: Array) -> float:
+    """A change that neighbouring samples share is light, and a rare one is motion."""
+    spread = np.abs(np.diff(samples - before, axis=1)).ravel()
+    if np.count_nonzero(spread) < len(spread) / 4:
+        return 0.0
+    # The lowest 80% of a half-normal have a mean of 0.56 sigma; four pixels make each value.
+    most = int(0.8 * len(spread))
+    return float(np.partition(spread, most)[:most].mean() / 0.56 / 2)
+
+
+def survey(frames: Iterable[Frame], expected: int, ignored: Array | None = None) -> Survey:
+    """`expected` is about how many frames there are. Miniatures are plain where `ignored`."""
+    times, noises, miniatures = list[float](), list[float](), Spool()
+    stride = max(expected // _AVERAGED, 1)
+    for frame in frames:
+        step = max(min(frame.image.shape[:2]) // _SAMPLES, 1)
+        small, samples = _miniature(frame.image), frame.image[::step, ::step].astype(np.int16)
+        if ignored is not None:
+            if not times:
+                hidden = _miniature(ignored * np.uint8(255)) > 0
+            small[hidden] = small[~hidden].mean(axis=0) if not hidden.all() else 0
+        if not times:
+            total = np.zeros(frame.image.shape, np.float32)
+            activity, before = np.zeros(small.shape, np.float32), (small, samples)
+        if len(times) % stride == 0:
+            cv2.accumulate(frame.image, total)
+        cv2.accumulate(cv2.absdiff(small, before[0]).clip(8) - 8, activity)
+        times.append(frame.time)
+        noises.append(_noise(samples, before[1]))
+        miniatures.append(small)
+        before = small, samples
+    mean = cv2.convertScaleAbs(total, alpha=1 / len(times[::stride]))
+    return Survey(np.array(times), miniatures, np.array(noises), mean, activity.sum(axis=2))
