@@ -52,7 +52,9 @@ class _Side:
         # Codecs smear the picture's colour into the border's nearest lines.
         lines = self._image[max(width - 5, 0) : max(width - 2, 1), along].astype(np.float32)
         color = np.median(lines, axis=1, keepdims=True)
-        plain = (np.abs(lines - color).max(axis=2) <= _EVEN).mean() > 0.97
+        misses = lines - color  # They also keep colour less well than lightness.
+        even = (np.abs(misses.mean(axis=2)) <= _EVEN) & (np.abs(misses).max(axis=2) <= 2 * _EVEN)
+        plain = even.mean() > 0.97
         ends = (self._steps[width - 1, along] > _STEP).mean() > 0.35
         return color[0, 0] if plain and ends else None
 
@@ -112,4 +114,4 @@ def _is_titled(widths: tuple[int, ...], height: int) -> bool:
 
 def _share_a_paint(colors: list[Array]) -> bool:
     """A frame's left and right sides do. So do its top and bottom, unless one is a toolbar."""
-    return sum(np.abs(a - b).max() <= _EVEN for a, b in itertools.combinations(colors, 2)) >= 1
+    return any(np.abs(a - b).max() <= _EVEN for a, b in itertools.combinations(colors, 2))
