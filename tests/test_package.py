@@ -93,7 +93,7 @@ def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
 
 def test_the_main_job_needs_no_extra():
     extras = {"albumentations", "detectron2", "distributed", "faster_coco_eval", "mujoco"}
-    extras |= {"pybullet", "rerun", "timm"}
+    extras |= {"rerun", "timm"}
     modules = ["batch.workers", "pipeline", "models.head", "evaluation.report", "data.coco"]
     code = f"import sys; sys.modules.update(dict.fromkeys({extras}))"
     code += "".join(f"; import derender.{name}" for name in modules)

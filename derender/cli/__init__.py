@@ -23,9 +23,7 @@ from derender.cli import (
 from derender.cli.console import complain
 from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 
-_EXTRAS = {"rerun": "view", "pybullet": "reasoning"} | dict.fromkeys(
-    ("albumentations", "faster_coco_eval", "timm"), "train"
-)
+_EXTRAS = {"rerun": "view"} | dict.fromkeys(("albumentations", "faster_coco_eval", "timm"), "train")
 
 app = typer.Typer(
     help="Turn videos of agents, objects and obstacles into per-frame 3D state.",

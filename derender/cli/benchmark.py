@@ -7,15 +7,18 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Exit, Option
 
 from derender.cli.console import complain, progress_bar, say
+from derender.cli.reasoning import AgentId, check_picture, show_trace, users_traceback
 
 Seed = Annotated[int, Option(min=0, max=2**31 - 1)]
 Limit = Annotated[int | None, Option(min=1, help="Train on at most this many trials.")]
-Steps = Annotated[int, Option(min=1, help="ToMnet-G's training steps.")]
+Steps = Annotated[
+    int | None, Option(min=1, help="ToMnet-G's training steps. Default: by the number of trials.")
+]
 Minutes = Annotated[float | None, Option(min=0.01, help="Stop ToMnet-G's training after this.")]
 Split = Literal[
     "leave-type-out", "leave-scenario-out", "single-type", "single-scenario", "basic-to-extended"
 ]
-_STEPS = 30_000
+_MOST_NAMED = 5
 
 
 def train_reasoner(
@@ -23,9 +26,10 @@ def train_reasoner(
     out: Annotated[Path, Option(help="The file to write.")],
     model: Annotated[Literal["bipack", "tomnet"], Option()] = "bipack",
     limit: Limit = None,
-    steps: Steps = _STEPS,
+    steps: Steps = None,
     minutes: Minutes = None,
     seed: Seed = 0,
+    agent: AgentId = None,
 ) -> None:
     """Fit BIPaCK's prior, or train ToMnet-G, on true states."""
     from derender.reasoning.inputs import training_example
@@ -34,7 +38,8 @@ def train_reasoner(
 
     trials = some_of(find_trials(data, "train"), limit)
     with progress_bar() as bar:
-        examples = [training_example(trial) for trial in bar.track(trials, description="Reading")]
+        reading = bar.track(trials, description="Reading")
+        examples = [training_example(trial, agent) for trial in reading]
         task = bar.add_task("Training", total=1)
 
         def report(progress: float, loss: float) -> None:
@@ -44,11 +49,21 @@ def train_reasoner(
     say(f"{out}: {model}, from {len(trials)} trials")
 
 
+def _warn_of(doubted: list[Path]) -> None:
+    for path in doubted[:_MOST_NAMED]:
+        say(f"warning: {path}: it is marked check, so a rating from it may be wrong")
+    if len(doubted) > _MOST_NAMED:
+        say(f"warning: {len(doubted)} states in all are marked check; `derender check` lists them")
+
+
 def benchmark(
     data: Annotated[Path, Argument(help="A folder in AGENT's layout, with a test set.")],
     model: Annotated[
         list[str] | None,
-        Option(help="bipack (the default), tomnet, popki, or your FILE.py:NAME. May be repeated."),
+        Option(
+            help="bipack (the default), tomnet, popki, a shortcut, or your FILE.py:NAME. "
+            "May be repeated."
+        ),
     ] = None,
     states: Annotated[
         Path | None, Option(help="Rate these, the --out of `derender video DATA`, not true states.")
@@ -63,8 +78,23 @@ def benchmark(
     out: Annotated[Path, Option(help="Keeps ratings and models, to resume.")] = Path(
         "runs/benchmark"
     ),
+    csv: Annotated[
+        Path | None, Option(help="Write a row for each trial here. Default: trials.csv in --out.")
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        Option(help="Draw accuracy by type to a PNG, SVG or PDF. Default: accuracy.png in --out."),
+    ] = None,
+    overwrite: Annotated[
+        bool, Option("--overwrite", help="Rate and train again, whatever --out holds.")
+    ] = False,
+    reuse: Annotated[
+        bool,
+        Option("--reuse", help="Reuse your own model's kept ratings, if its file is unchanged."),
+    ] = False,
+    agent: AgentId = None,
     limit: Limit = None,
-    steps: Steps = _STEPS,
+    steps: Steps = None,
     minutes: Minutes = None,
     seed: Seed = 0,
     as_json: Annotated[bool, Option("--json", help="Print JSON instead of tables.")] = False,
@@ -77,26 +107,43 @@ def benchmark(
         raise BadParameter("goes with one --model, and not with --split", param_hint="--weights")
     if split and not set(names) <= set(FILES):
         raise BadParameter("only bipack and tomnet can be trained", param_hint="--split")
-    from derender.reasoning import benchmark as bench
-    from derender.reasoning.human import human_margins
-    from derender.reasoning.scores import format_summary, summarize
+    if overwrite and reuse:
+        raise BadParameter("does not go with --overwrite", param_hint="--reuse")
+    if csv and human and csv.resolve() == human.resolve():
+        raise BadParameter("would replace the ratings of --human", param_hint="--csv")
+    check_picture(plot)
+    from derender.reasoning import reports
+    from derender.reasoning.benchmark import Bench, Training, entrant, rate_trials, trained_entrants
+    from derender.reasoning.human import read_people
+    from derender.reasoning.scores import summarize
+    from derender.reasoning.shortcuts import SHORTCUTS
     from derender.state.layout import find_trials
 
-    trials = find_trials(data, "test")
+    trials, bench = find_trials(data, "test"), Bench(data, states, out, agent, overwrite, reuse)
     folders = [trial.folder.relative_to(data).as_posix() for trial in trials]
-    people = human_margins(human, folders) if human else None
-    with progress_bar() as bar:
+    people = read_people(human, folders) if human else None
+    if people and people.skipped:
+        say(f"{human}: skipped {people.skipped} blank or n/a rating{'s' * (people.skipped > 1)}")
+    with users_traceback(), progress_bar() as bar:
         if split:
-            training = bench.Training(seed, limit, steps, minutes)
-            entrants = bench.trained_entrants(names, split, data, trials, training, out)
+            training = Training(seed, limit, steps, minutes)
+            entrants = trained_entrants(names, split, trials, training, bench)
         else:
-            entrants = (bench.entrant(name, weights, seed, trials) for name in names)
+            entrants = (entrant(name, weights, seed, trials) for name in names)
         field = list(bar.track(entrants, total=None, description="Preparing models"))
-        rated = bar.track(trials, description="Rating")
-        pairs, errors = bench.rate_trials(field, rated, data, states, out)
-    for error in errors:
-        complain(error)
-    summaries = {name: summarize(pairs[name], people) for name in names}
-    tables = "\n\n".join(format_summary(name, summary) for name, summary in summaries.items())
-    print(json.dumps(summaries, indent=1) if as_json else tables)
-    raise Exit(int(bool(errors)))
+        field += [entrant(name, None, seed, trials) for name in SHORTCUTS if name not in names]
+        results = rate_trials(field, bar.track(trials, description="Rating"), bench)
+    for message, trace in results.errors.items():
+        show_trace(trace)
+        complain(message)
+    _warn_of(results.doubted)
+    pairs, shortcuts = ({name: results.pairs[name] for name in own} for own in (names, SHORTCUTS))
+    margins = people.margins if people else None
+    summaries = {name: summarize(pairs[name], margins, shortcuts) for name in names}
+    for summary in summaries.values() if people else ():
+        summary["human"]["skipped"] = people and people.skipped
+    print(json.dumps(summaries, indent=1) if as_json else reports.format_tables(summaries))
+    reports.write_pairs(csv := csv or out / "trials.csv", pairs)
+    reports.draw_accuracy(plot := plot or out / "accuracy.png", summaries)
+    say(f"wrote {csv} and {plot}")
+    raise Exit(int(bool(results.errors)))

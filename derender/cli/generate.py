@@ -12,6 +12,7 @@ _USUAL_COUNTS = {
     "lab": (24, 24, 24),
     "trials": (1920, 480, 480),
     "even-trials": (416, 104, 104),
+    "hard-trials": (416, 104, 208),
     "plus-trials": (360, 24, 24),
 }
 
@@ -19,10 +20,10 @@ _USUAL_COUNTS = {
 def generate(
     out: Annotated[Path, Option(help="The dataset's folder.")] = Path("data/generated"),
     kind: Annotated[
-        Literal["scenes", "lab", "trials", "even-trials", "plus-trials"],
+        Literal["scenes", "lab", "trials", "even-trials", "hard-trials", "plus-trials"],
         Option(
             help="Single scenes, of AGENT's kind or of any lab's; AGENT's 13 types, in its "
-            "proportions or evenly; or AGENT+'s 3."
+            "proportions, evenly, or counterbalanced against shortcuts; or AGENT+'s 3."
         ),
     ] = "scenes",
     count: Annotated[

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import BadParameter, Option
+from typer import Option
 
-from derender.cli.inputs import derender_video, is_state
+from derender.cli.console import say
+from derender.cli.inputs import derender_videos, is_state
+from derender.cli.reasoning import AgentId, check_picture, users_traceback
+from derender.errors import InputError
 
 if TYPE_CHECKING:
     from derender.state import VideoState
@@ -28,41 +31,67 @@ def spread_lists(arguments: Sequence[str]) -> Iterator[str]:
         yield argument
 
 
-def _open(path: Path) -> "VideoState":
-    from derender.reasoning.inputs import for_model, open_state
+def _open(paths: Sequence[Path], agent: str | None) -> dict[Path, "VideoState"]:
+    """States first, so that a bad one is refused before any video is derendered."""
+    from derender.reasoning.inputs import doubt, for_model, open_state
+    from derender.reasoning.scenes import check_named
 
-    return open_state(path) if is_state(path) else for_model(derender_video(path), path)
+    states = {path: open_state(path, agent) for path in dict.fromkeys(paths) if is_state(path)}
+    videos = [path for path in dict.fromkeys(paths) if path not in states]
+    for path, state in zip(videos, derender_videos(videos) if videos else (), strict=True):
+        states[path] = for_model(state, path, agent)
+    check_named([*states.values()], agent)
+    for path, state in states.items():
+        if why := doubt(state):
+            say(f"warning: {path}: its state is {why}, so a rating from it may be wrong")
+    return states
 
 
 def surprise(
-    familiarization: Annotated[list[Path], Option(help="One or more state files or videos.")],
     test: Annotated[list[str], Option(metavar="PATH", help="One or more state files or videos.")],
-    model: Annotated[str, Option(help="bipack, tomnet, popki, or your FILE.py:NAME.")] = "bipack",
+    familiarization: Annotated[
+        list[Path] | None,
+        Option(help="One or more state files or videos. Default: each test's earlier scenes."),
+    ] = None,
+    model: Annotated[
+        str, Option(help="bipack, tomnet, popki, a shortcut, or your FILE.py:NAME.")
+    ] = "bipack",
     weights: Annotated[Path | None, Option(help="A file made by train-reasoner.")] = None,
+    agent: AgentId = None,
     seed: Annotated[int, Option(min=0)] = 0,
     plot: Annotated[Path | None, Option(help="Draw the prediction to a PNG, SVG or PDF.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """Rate how surprising each test video is, after the familiarization videos."""
-    if plot and (":" in model or plot.suffix.lower() not in (".png", ".svg", ".pdf")):
-        raise BadParameter("needs a built-in model and a .png, .svg or .pdf", param_hint="--plot")
-    from derender.reasoning import load_model
-    from derender.reasoning.episode import episode_of
-    from derender.reasoning.ledger import checked
-    from derender.reasoning.rater import Rater
+    """Rate how surprising each test video is, after the familiarization videos.
 
-    rater = load_model(model, weights, seed)
-    shown, tests = [_open(path) for path in familiarization], [_open(Path(name)) for name in test]
-    if plot and isinstance(rater, Rater):
+    A file with several scenes counts as that many videos. Of a test's scenes, the last is rated.
+    """
+    check_picture(plot)
+    from derender.reasoning import load_model
+    from derender.reasoning.inputs import doubt
+    from derender.reasoning.rater import rated
+    from derender.reasoning.reading import episodes_of
+
+    with users_traceback():
+        rater = load_model(model, weights, seed)
+    states = _open([*(familiarization := familiarization or []), *map(Path, test)], agent)
+    shown, ratings, rows = [states[path] for path in familiarization], [], []
+    for name in test:
+        if (count := len(episodes_of(state := states[Path(name)]))) > 1:
+            say(f"{name}: scene {count} is rated, with the {count - 1} before as familiarization")
+        elif not shown:
+            raise InputError(name, "it has only one scene, so --familiarization is needed")
+        with users_traceback(name):
+            ratings.append(rated(rater, model, shown, state))
+        rows.append({"test": name, "surprise": ratings[-1].surprise})
+        if doubted := [str(path) for path in (*familiarization, Path(name)) if doubt(states[path])]:
+            rows[-1]["check"] = doubted
+    if plot:
         from derender.reasoning.plot import plot_ratings
 
-        ratings = [rater.explain(shown, state) for state in tests]
-        plot_ratings(plot, [episode_of(state) for state in tests], ratings)
-        values = [rating.surprise for rating in ratings]
-    else:
-        values = [checked(rater, model, shown, state) for state in tests]
-    rows = list(zip(test, values, strict=True))
-    if as_json:
-        print(json.dumps([{"test": name, "surprise": value} for name, value in rows]))
-    else:
-        print("\n".join(f"{value:10.3f}  {name}" for name, value in rows))
+        named = (
+            [(str(path), states[Path(path)]) for path in own] for own in (familiarization, test)
+        )
+        plot_ratings(plot, next(named), next(named), ratings)
+    lines = (f"{row['surprise']:10.3f}  {row['test']}" for row in rows)
+    print(json.dumps(rows) if as_json else "\n".join(lines))

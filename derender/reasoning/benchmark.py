@@ -5,19 +5,22 @@ from __future__ import annotations
 import contextlib
 import inspect
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from derender.errors import InputError
 from derender.files import digest
-from derender.reasoning.inputs import training_example
+from derender.reasoning.inputs import doubt, open_state, training_example
 from derender.reasoning.ledger import Ledger
 from derender.reasoning.models import FILES, load_model
-from derender.reasoning.rater import Model
+from derender.reasoning.rater import Model, rated
+from derender.reasoning.scenes import check_named
 from derender.reasoning.scores import Pair
 from derender.reasoning.training import folds, some_of, train_model
-from derender.resources import CHECKPOINTS
+from derender.reasoning.users import ModelError
+from derender.resources import CHECKPOINTS, code_digest
+from derender.state import VideoState
 from derender.state.layout import Trial, find_trials
 
 
@@ -25,71 +28,120 @@ from derender.state.layout import Trial, find_trials
 class Entrant:
     name: str
     model: Model
-    identity: str  # Changes when its ratings might.
+    identity: str  # Changes with its own file, but not with what a user's model imports.
     trials: set[Trial]  # Those that it is tested on.
+    fold: str = ""
 
 
 @dataclass(frozen=True)
 class Training:
     seed: int
     limit: int | None
-    steps: int
+    steps: int | None
     minutes: float | None
 
 
-def entrant(name: str, weights: Path | None, seed: int, trials: Iterable[Trial]) -> Entrant:
+@dataclass(frozen=True)
+class Bench:
+    data: Path
+    states: Path | None  # Derendered ones, to rate in place of the dataset's.
+    out: Path
+    agent: str | None = None
+    overwrite: bool = False  # Reuse nothing in `out`.
+    reuse: bool = False  # Reuse the ratings of users' models too.
+
+
+@dataclass
+class Results:
+    pairs: dict[str, list[Pair]]  # By model.
+    #: Each message, with its model's traceback if that is the first of its kind.
+    errors: dict[str, str] = field(default_factory=dict)
+    doubted: list[Path] = field(default_factory=list)  # The states that are marked `check`.
+
+
+def entrant(
+    name: str, weights: Path | None, seed: int, trials: Iterable[Trial], fold: str = ""
+) -> Entrant:
     model = load_model(name, weights, seed)
     files = [weights or CHECKPOINTS / FILES[name]] if name in FILES else []
     if (source := name.rpartition(":")[0]).endswith(".py"):
         files.append(Path(source))
     with contextlib.suppress(TypeError, OSError):
         files.append(Path(inspect.getfile(model if inspect.isfunction(model) else type(model))))
-    return Entrant(name, model, digest(files, f"{name} {seed}"), set(trials))
+    return Entrant(name, model, digest(files, f"{name} {seed}"), set(trials), fold)
 
 
 def trained_entrants(
-    names: Sequence[str],
-    split: str,
-    data: Path,
-    test: Sequence[Trial],
-    training: Training,
-    out: Path,
+    names: Sequence[str], split: str, test: Sequence[Trial], training: Training, bench: Bench
 ) -> Iterator[Entrant]:
     """A model for each fold of a generalization split. One already in `out` is reused."""
-    example = cache(training_example)
-    for fold in folds(split, some_of(find_trials(data, "train"), training.limit), test, data):
-        clips = [clip for trial in fold.train for clip in (*trial.familiarization, trial.expected)]
-        made_from = digest((clip.state_path for clip in clips), repr(training))
+    example = cache(partial(training_example, agent=bench.agent))
+    content = cache(lambda trial: digest(_paths(trial, bench.data, None)[:-1]))
+    train = some_of(find_trials(bench.data, "train"), training.limit)
+    for fold in folds(split, train, test, bench.data):
+        made_from = digest(
+            (), repr((training, bench.agent, code_digest(), *map(content, fold.train)))
+        )
         for name in names:
-            path = out / f"{fold.name}.{made_from}.{FILES[name]}"
-            if not path.exists():
+            path = bench.out / f"{fold.name}.{made_from}.{FILES[name]}"
+            if bench.overwrite or not path.exists():
                 examples = [example(trial) for trial in fold.train]
                 train_model(name, examples, path, training.seed, training.steps, training.minutes)
-            yield entrant(name, path, training.seed, fold.test)
+            yield entrant(name, path, training.seed, fold.test, fold.name)
 
 
-def _state_paths(trial: Trial, data: Path, states: Path | None) -> list[Path]:
+def _paths(trial: Trial, data: Path, states: Path | None) -> list[Path]:
     clips = [*trial.familiarization, trial.expected, trial.surprising]
     return [clip.state_path if states is None else clip.derendered(data, states) for clip in clips]
 
 
-def rate_trials(
-    entrants: Sequence[Entrant], trials: Iterable[Trial], data: Path, states: Path | None, out: Path
-) -> tuple[dict[str, list[Pair]], list[str]]:
-    """Pairs by model name, and what went wrong. A pair that cannot be rated counts as wrong."""
-    ledger = Ledger(out / "ratings.jsonl")
-    errors: dict[str, None] = {}
-    pairs: dict[str, list[Pair]] = {own.name: [] for own in entrants}
+class _Files:
+    """One trial's states, the two test videos last. They are read once, and only if needed."""
+
+    def __init__(self, trial: Trial, bench: Bench) -> None:
+        self.paths, self._agent = _paths(trial, bench.data, bench.states), bench.agent
+        self.content = digest(self.paths, f"{code_digest()} {bench.agent}")
+
+    @cached_property
+    def _states(self) -> list[VideoState]:
+        check_named(states := [open_state(path, self._agent) for path in self.paths], self._agent)
+        return states
+
+    def doubts(self) -> list[float]:
+        return [float(doubt(state) is not None) for state in self._states]
+
+    def ratings(self, own: Entrant) -> list[float]:
+        *shown, expected, surprising = self._states
+        return [rated(own.model, own.name, shown, test).surprise for test in (expected, surprising)]
+
+
+def rate_trials(entrants: Sequence[Entrant], trials: Iterable[Trial], bench: Bench) -> Results:
+    """A pair that cannot be rated has no ratings, and so counts as wrong."""
+    ledger = Ledger(bench.out / "ratings.jsonl")
+    results = Results({own.name: [] for own in entrants})
     for trial in trials:
-        rate, folder = None, trial.folder.relative_to(data).as_posix()
-        tested = [own for own in entrants if trial in own.trials]
-        made = {own.name: Pair(folder, trial.type, []) for own in tested}
+        folder = trial.folder.relative_to(bench.data).as_posix()
+        tested, doubted = [own for own in entrants if trial in own.trials], []
+        made: dict[str, dict[str, tuple[float, float]]] = {own.name: {} for own in tested}
+        try:
+            files = _Files(trial, bench)
+            marks = ledger.numbers(f"check:{files.content}", files.doubts, not bench.overwrite)
+            doubted = [path for path, mark in zip(files.paths, marks, strict=True) if mark]
+        except InputError as error:
+            results.errors[str(error)], tested = "", []
         for own in tested:
+            reuse = not bench.overwrite and (bench.reuse or ":" not in own.name)
+            key = f"{own.identity}:{files.content}"
             try:
-                rate = rate or ledger.rater(_state_paths(trial, data, states))
-                made[own.name].ratings.append(rate(own.model, own.name, own.identity))
+                expected, surprising = ledger.numbers(key, partial(files.ratings, own), reuse)
+                made[own.name][own.fold] = expected, surprising
             except InputError as error:
-                errors[str(error)] = None
-        for name, pair in made.items():
-            pairs[name].append(pair)
-    return pairs, list(errors)
+                trace = error.trace if isinstance(error, ModelError) else ""
+                results.errors[f"{folder}: {error}"] = trace * (
+                    trace not in results.errors.values()
+                )
+        results.doubted += doubted
+        for name, by_fold in made.items():
+            pair = Pair(folder, trial.type, [*by_fold.values()], [*by_fold], bool(doubted))
+            results.pairs[name].append(pair)
+    return results

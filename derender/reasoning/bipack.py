@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
+from scipy.special import softmax
 
 from derender.files import read_json, validate, write_text
 from derender.geometry.rotation import Array
@@ -18,11 +19,15 @@ from derender.reasoning.episode import Episode, resample
 from derender.reasoning.minds import GOAL_LABELS, MOST_REWARD, Minds, Rating, draw, normalized
 from derender.reasoning.planner import SETTINGS, Plans, plan
 from derender.reasoning.rater import Example, Rater
-from derender.reasoning.world import survey
+from derender.reasoning.solidity import breach
+from derender.reasoning.terrain import survey
 
 _BETA = 0.2
-_PATH_POINTS = 60
-_MINDS, _FITTING_MINDS, _SAMPLED_PATHS = 100_000, 30_000, 10
+_PATH_POINTS, _SLACK = 60, 0.1
+#: How far an agent misjudges a goal's cost and a route's, as shares of the least cost.
+_CHOICE_NOISE, _ROUTE_NOISE = 0.08, 0.06
+_SOLIDITY = 100.0  # The surprise of a path through a solid, more than that of a wrong goal.
+_MINDS, _FITTING_MINDS, _SHOWN_PATHS = 40_000, 20_000, 10
 _REWARD_EDGES = np.geomspace(1, MOST_REWARD, 21)
 _FLAT_SHARE = 0.1  # Of a fitted prior, kept flat so that no agent is impossible.
 
@@ -49,19 +54,42 @@ class Prior(BaseModel):
         return Minds(settings, _REWARD_EDGES[bins] * ratio ** rng.random(bins.shape)), bins
 
 
-_planned: WeakKeyDictionary[Episode, dict[tuple[float, int], tuple[Plans, Array]]] = (
-    WeakKeyDictionary()
-)
+@dataclass(frozen=True, eq=False)
+class _Comparison:
+    plans: Plans
+    distances: Array  # From each route to the observed path.
+    breach: float
+
+    def route_odds(self, speed: float) -> Array:
+        """(settings, routes): the log probability of each route, once its goal is chosen."""
+        costs, options = self.plans.costs(speed), self.plans.options
+        least = self.plans.best(speed)[0][:, options]
+        logs = (least - costs) / (_ROUTE_NOISE * least + 1e-3)
+        return logs - np.log(np.exp(logs) @ (options[:, None] == options))
+
+    def fits(self, speed: float) -> Array:
+        """(settings, options): the likelihood of the observed path, if that option is chosen."""
+        own = self.plans.options[:, None] == np.arange(self.plans.options.max() + 1)
+        return np.exp(self.route_odds(speed) - _BETA * self.distances) @ own + 1e-100
 
 
-def _compare(episode: Episode, speed: float, seed: int) -> tuple[Plans, Array]:
-    """The episode's plans, and the distance from each of their paths to the observed one."""
-    known = _planned.setdefault(episode, {})
-    if (speed, seed) not in known:
-        plans = plan(episode, survey(episode), episode.path[0], speed, seed)
+_compared: WeakKeyDictionary[Episode, _Comparison] = WeakKeyDictionary()
+
+
+def _compare(episode: Episode) -> _Comparison:
+    if episode not in _compared:
+        plans = plan(episode, terrain := survey(episode))
         paths = np.array([resample(path, _PATH_POINTS) for path in plans.paths])
-        known[speed, seed] = plans, warped_distances(paths, resample(episode.path, _PATH_POINTS))
-    return known[speed, seed]
+        distances = warped_distances(paths, resample(episode.path, _PATH_POINTS), _SLACK)
+        _compared[episode] = _Comparison(plans, distances, breach(episode, terrain))
+    return _compared[episode]
+
+
+def _choices(minds: Minds, episode: Episode, speed: float) -> Array:
+    """(minds, options): how likely each is. An agent misjudges costs a little."""
+    costs = _compare(episode).plans.best(speed)[0]
+    noise = _CHOICE_NOISE * costs[:, 1:].min(axis=1, keepdims=True) + 1e-3
+    return softmax(minds.values(episode, costs) / noise[minds.settings], axis=1)
 
 
 def _revealed(familiarization: Sequence[Episode], test: Episode) -> list[Episode]:
@@ -74,11 +102,11 @@ def _revealed(familiarization: Sequence[Episode], test: Episode) -> list[Episode
     ]
 
 
-def _log_likelihoods(minds: Minds, episodes: Sequence[Episode], speed: float, seed: int) -> Array:
+def _log_likelihoods(minds: Minds, episodes: Sequence[Episode], speed: float) -> Array:
     total = np.zeros(len(minds.settings))
     for episode in episodes:
-        plans, distances = _compare(episode, speed, seed)
-        total -= _BETA * distances[minds.routes(episode, plans)]
+        fits = _compare(episode).fits(speed)[minds.settings]
+        total += np.log(np.einsum("mo,mo->m", _choices(minds, episode, speed), fits))
     return total
 
 
@@ -105,7 +133,7 @@ class BIPaCK(Rater):
             (
                 normalized(
                     _log_likelihoods(
-                        minds, [*_revealed(example[:-1], example[-1]), example[-1]], speed, seed
+                        minds, [*_revealed(example[:-1], example[-1]), example[-1]], speed
                     )
                 ).astype(np.float32),
                 sorted({goal.label - 1 for episode in example for goal in episode.goals}),
@@ -132,15 +160,24 @@ class BIPaCK(Rater):
         )
 
     def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
-        minds, speed = self._minds, self.prior.speed
-        weights = normalized(
-            _log_likelihoods(minds, _revealed(familiarization, test), speed, self.seed)
-        )
-        plans, distances = _compare(test, speed, self.seed)
-        shares = np.bincount(minds.routes(test, plans), weights, len(plans.paths))
-        routes = draw(shares, _SAMPLED_PATHS, np.random.default_rng(self.seed))
+        """The expected distance over goals, where that to a goal is a soft least over its routes.
+
+        To this are added the odds against going, or against staying; and any breach of solidity.
+        """
+        minds, speed, compared = self._minds, self.prior.speed, _compare(test)
+        weights = normalized(_log_likelihoods(minds, _revealed(familiarization, test), speed))
+        choices = weights[:, None] * _choices(minds, test, speed)
+        # (settings, options)
+        shares = np.array([np.bincount(minds.settings, own, len(SETTINGS)) for own in choices.T]).T
+        shares = shares + 1e-12
+        chances = shares.sum(axis=0)
+        distances = -np.log((shares * compared.fits(speed)).sum(axis=0) / chances) / _BETA
+        done = slice(1) if test.stays else slice(1, None)
+        surprise = np.average(distances[done], weights=chances[done])
+        surprise += _SOLIDITY * compared.breach - np.log(chances[done].sum()) / _BETA
+        routes = shares[:, compared.plans.options] * np.exp(compared.route_odds(speed))
+        drawn = draw(routes.sum(axis=0), _SHOWN_PATHS, np.random.default_rng(self.seed))
         labels = sorted({goal.label for goal in test.goals})
         preferences = dict(zip(labels, (weights @ minds.favorites(labels)).tolist(), strict=True))
-        return Rating(
-            float(distances[routes].mean()), [plans.paths[k] for k in routes], preferences
-        )
+        paths = [compared.plans.paths[route] for route in drawn]
+        return Rating(max(float(surprise), 0.0), paths, preferences)

@@ -9,7 +9,6 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.reasoning.episode import Episode
-from derender.reasoning.planner import Plans
 
 GOAL_LABELS = 8
 MOST_REWARD = 100.0
@@ -23,14 +22,10 @@ class Minds:
     def __getitem__(self, rows: Array) -> Minds:
         return Minds(self.settings[rows], self.rewards[rows])
 
-    def choices(self, episode: Episode, plans: Plans, known: Array | bool = True) -> Array:
-        """Each mind's option of highest reward less cost, among the goals that it knows of."""
+    def values(self, episode: Episode, costs: Array) -> Array:
+        """(n, options): reward less cost, from `costs` (settings, options). Staying is worth 0."""
         rewards = self.rewards[:, [goal.label - 1 for goal in episode.goals]]
-        values = np.where(known, rewards - plans.costs[self.settings, 1:], -np.inf)
-        return np.where(values.max(axis=1) > 0, values.argmax(axis=1) + 1, 0)
-
-    def routes(self, episode: Episode, plans: Plans, known: Array | bool = True) -> Array:
-        return plans.routes[self.settings, self.choices(episode, plans, known)]
+        return np.insert(rewards, 0, 0, axis=1) - costs[self.settings]
 
     def favorites(self, labels: Sequence[int]) -> Array:
         """(n, len(labels)): whether each label is the one that a mind values most."""
@@ -52,7 +47,7 @@ class Beliefs:
 @dataclass(frozen=True, eq=False)
 class Rating:
     surprise: float
-    predicted: list[Array]  # Paths (n, 3) that the model expected.
+    predicted: list[Array] = field(default_factory=list)  # Paths (n, 3), in the episode's frame.
     preferences: dict[int, float] = field(default_factory=dict)  # P(it is the favourite), by label.
     beliefs: list[Beliefs] = field(default_factory=list)  # For each video, the test last.
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import importlib
-import runpy
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from derender.errors import InputError
+from derender.reasoning.users import users_model
 from derender.resources import CHECKPOINTS
 
 if TYPE_CHECKING:
@@ -22,23 +21,8 @@ def canonical(name: str) -> str:
     return name if ":" in name else _ALIASES.get(name.lower(), name.lower())
 
 
-def _users_model(name: str) -> Model:
-    source, _, attribute = name.rpartition(":")
-    try:
-        names = (
-            runpy.run_path(source)
-            if source.endswith(".py")
-            else vars(importlib.import_module(source))
-        )
-    except Exception as error:
-        raise InputError(source, f"cannot be loaded: {error!r}") from error
-    if not callable(model := names.get(attribute)):
-        raise InputError(source, f"it has no callable named '{attribute}'")
-    return model
-
-
 def load_model(name: str, weights: str | Path | None = None, seed: int = 0) -> Model:
-    """`name` is bipack, tomnet, popki, `package.module:callable` or `file.py:callable`.
+    """`name` is bipack, tomnet, popki, a shortcut, `package.module:rate` or `file.py:rate`.
 
     `weights` is a file made by `derender train-reasoner`; by default, the shipped one.
     """
@@ -46,13 +30,18 @@ def load_model(name: str, weights: str | Path | None = None, seed: int = 0) -> M
     if weights is not None and name not in FILES:
         raise InputError(weights, f"{name} takes no weights")
     if ":" in name:
-        return _users_model(name)
+        return users_model(name)
     if name == "popki":
         from derender.reasoning.popki import POPKI
 
         return POPKI(seed)
     if name not in FILES:
-        raise InputError("--model", f"expected bipack, tomnet, popki or FILE.py:NAME, not '{name}'")
+        from derender.reasoning.shortcuts import SHORTCUTS, Shortcut
+
+        if name in SHORTCUTS:
+            return Shortcut(name)
+        known = ", ".join([*FILES, "popki", *SHORTCUTS])
+        raise InputError("--model", f"expected {known} or FILE.py:NAME, not '{name}'")
     path = CHECKPOINTS / FILES[name] if weights is None else Path(weights)
     if name == "bipack":
         from derender.reasoning.bipack import BIPaCK

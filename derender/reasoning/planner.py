@@ -1,147 +1,139 @@
-"""RRT* for an agent that walks, climbs and jumps, for every setting of its costs at once.
+"""The distinct routes to each goal, and what each costs under every setting of an agent's costs.
 
-Sampling, steering and collision checks do not depend on the costs, so they are done once. The
-tree is then rewired, until no parent improves, for each setting.
+Dijkstra's search of a roadmap gives the best path through each move. Two paths take the same
+route if they jump the same barriers, and pass the others on the same sides.
 """
 
 from __future__ import annotations
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.ndimage import uniform_filter
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
 from derender.geometry.rotation import Array
-from derender.reasoning.episode import Episode
-from derender.reasoning.world import CELL, GRAVITY, Terrain
+from derender.reasoning.episode import RADIUS, Episode, resample
+from derender.reasoning.roadmap import GRAVITY, Roadmap, build_roadmap
+from derender.reasoning.terrain import PADDING, Terrain
 
 #: The weight of vertical force, that of horizontal force being 1; and the friction coefficient.
 SETTINGS = np.array(list(itertools.product((0.1, 0.2, 0.3, 0.5, 1, 10), (0, 0.05, 0.1, 0.15, 0.2))))
-JUMP_SPEED = 1.3
 _DRAG = 1.0  # Force for each m/s and kilogram, so that walking costs something with no friction.
-_REACH = 1.7  # The longest move, and the radius within which parents are chosen.
-_ROUNDS, _SAMPLES = 4, 36
-_HIGHEST_STEP, _HIGHEST_JUMP = 0.14, 2.0
-_ALONG = np.linspace(0, 1, round(_REACH / CELL) + 1)
+_SEARCHES = (0.15, 30.0)  # What a unit of lift costs in metres: to a jumper, and to a walker.
+_ROUTES = 5  # From each search, for each goal.
+_NO_WAY = 20.0  # The lift that is charged for going straight to a goal that has no route.
+_ALONG = np.linspace(0, 1, 21)[:, None]
 
 
 @dataclass(frozen=True, eq=False)
 class Plans:
-    """Option 0 is to stay; option g + 1 is to go to goal g."""
+    """Option 0 is to stay, and has route 0. Option g + 1 is to go to goal g."""
 
-    costs: Array  # (settings, options); infinite where there is no way.
-    routes: Array  # (settings, options): places in `paths`.
-    paths: list[Array]
+    paths: list[Array]  # For each route.
+    options: Array  # (routes,)
+    lengths: Array
+    lifts: Array
 
+    def costs(self, speed: float) -> Array:
+        """(settings, routes): the weighted force, summed over time, for each kilogram."""
+        vertical, friction = SETTINGS.T[..., None]
+        # Friction is charged for a jump too, as the push that starts it; or hopping would be free.
+        return (_DRAG + friction * GRAVITY / speed) * self.lengths + vertical * self.lifts
 
-def _arches(terrain: Terrain, starts: Array, ends: Array) -> Array:
-    """For each move: 0 if it can be walked, else how high the least jump arches, or infinity."""
-    line = starts[:, None] + _ALONG[:, None] * (ends - starts)[:, None]
-    cells = terrain.cells(line[..., ::2])
-    steps = np.abs(np.diff(terrain.standing[cells], axis=1))
-    walkable = terrain.open[cells][:, 1:-1].all(axis=1) & (steps.max(axis=1) < _HIGHEST_STEP)
-    inner = _ALONG[1:-1]
-    needed = ((terrain.clearing[cells] - line[..., 1])[:, 1:-1] / (4 * inner * (1 - inner))).max(
-        axis=1
-    )
-    flight = np.hypot(*(ends - starts).T[::2]) / JUMP_SPEED
-    arches = np.maximum(needed, GRAVITY * flight**2 / 8) + 1e-3
-    return np.where(walkable, 0, np.where(arches < _HIGHEST_JUMP, arches, np.inf))
+    def best(self, speed: float) -> tuple[Array, Array]:
+        """(settings, options): each option's least cost, and the route that has it."""
+        own = self.options == np.arange(self.options.max() + 1)[:, None]
+        costs = np.where(own, self.costs(speed)[:, None], np.inf)
+        return costs.min(axis=2), costs.argmin(axis=2)
 
 
-def launch_velocity(start: Array, end: Array, arch: Array) -> Array:
-    """The velocity (..., 3) of a jump from `start` that lands at `end`, `arch` above the chord."""
-    seconds = np.sqrt(8 * arch / GRAVITY)[..., None]
-    return (end - start) / seconds + np.array([0, GRAVITY / 2, 0]) * seconds
+@dataclass(frozen=True, eq=False)
+class _Tree:
+    """The best paths between a root and every node."""
+
+    costs: Array
+    chains: list[list[int]]  # Their moves, from the root outwards.
+    sums: Array  # Of their moves' marks.
+
+    @classmethod
+    def grown(cls, moves: Array, costs: Array, marks: Array, root: int, count: int) -> _Tree:
+        """A move of infinite cost is never taken."""
+        rows = np.flatnonzero(np.isfinite(costs))
+        graph = csr_array((costs[rows], tuple(moves[rows].T)), (count, count))
+        totals, parents = dijkstra(graph, indices=root, return_predecessors=True)
+        numbers = np.zeros((count, count), int)
+        numbers[tuple(moves[rows].T)] = rows
+        chains: list[list[int]] = [[] for _ in range(count)]
+        sums = np.zeros((count, marks.shape[1]), int)
+        for node in totals.argsort():
+            if (parent := parents[node]) >= 0:
+                move = numbers[parent, node]
+                chains[node], sums[node] = [*chains[parent], move], sums[parent] + marks[move]
+        return cls(totals, chains, sums)
 
 
-def _impulses(starts: Array, ends: Array, arches: Array, speed: float) -> Array:
-    """Force summed over time, a kilogram (n, 3): against drag, against unit friction, upward."""
-    length, jumps = np.hypot(*(ends - starts).T[::2]), arches > 0
-    climb = GRAVITY * (ends - starts)[:, 1].clip(0) / speed
-    launch = launch_velocity(starts, ends, arches + 1e-9)[:, 1].clip(0)
-    # Friction is charged for a jump too, as the push that starts it; or hopping would be free.
-    return np.column_stack(
-        [_DRAG * length, GRAVITY * length / speed, np.where(jumps, launch, climb)]
-    )
+def _routes(roadmap: Roadmap, goal_count: int) -> Iterator[tuple[int, list[int]]]:
+    """Each option, with the moves of the cheapest path of each of its cheaper routes."""
+    moves, count = roadmap.moves, len(roadmap.nodes)
+    marks = np.column_stack([roadmap.turns, roadmap.jumped, roadmap.optional])
+    barriers = roadmap.turns.shape[1]
+    hashes = np.random.default_rng(0).integers(1 << 40, size=barriers + 1)
+    for weight in _SEARCHES:
+        costs = roadmap.lengths + weight * roadmap.lifts + 1e-4
+        needed = np.where(roadmap.optional, np.inf, costs)
+        out = _Tree.grown(moves, needed, marks, 0, count)
+        for option in range(1, goal_count + 1):
+            back = _Tree.grown(moves[:, ::-1], needed, marks, option, count)
+            totals = out.costs[moves[:, 0]] + costs + back.costs[moves[:, 1]]
+            order = totals.argsort()[: np.isfinite(totals).sum()]
+            sums = out.sums[moves[order, 0]] + marks[order] + back.sums[moves[order, 1]]
+            sides = np.where(sums[:, barriers:-1] > 0, 99, sums[:, :barriers])
+            names = np.column_stack([sides, sums[:, -1]]) @ hashes
+            for move in order[np.sort(np.unique(names, return_index=True)[1])[:_ROUTES]]:
+                chain = [*out.chains[moves[move, 0]], move, *back.chains[moves[move, 1]][::-1]]
+                if len({0, *moves[chain, 1]}) > len(chain):  # It passes no place twice.
+                    yield option, chain
 
 
-def _on_terrain(terrain: Terrain, places: Array) -> Array:
-    return np.insert(places, 1, terrain.standing[terrain.cells(places)], axis=1)
-
-
-def _grow(terrain: Terrain, ends: Array, rng: np.random.Generator) -> tuple[Array, Array, Array]:
-    """The nodes, `ends` first; the moves (n, 2) between them; and the moves' arches."""
-    nodes, reached = ends, np.arange(len(ends)) == 0
-    moves, arches = np.zeros((0, 2), int), np.zeros(0)
-    extent = np.array(terrain.open.shape) * CELL
-    crowding = uniform_filter(1.0 - terrain.open, 3, mode="nearest")
-    corners = terrain.origin + CELL * np.argwhere(terrain.open & (abs(crowding - 1 / 9) < 0.01))
-    for lap in range(_ROUNDS):
-        # Most samples are near the way to a goal, or at the corner of something.
-        aims = ends[rng.integers(1, len(ends), _SAMPLES), ::2]
-        places = ends[0, ::2] + rng.random((_SAMPLES, 1)) * (aims - ends[0, ::2])
-        places += rng.normal(size=places.shape) * rng.choice((0.02, 0.02, 0.3, 0.7), (_SAMPLES, 1))
-        places[::6] = terrain.origin + rng.random(places[::6].shape) * extent
-        if len(corners):
-            places[1::4] = corners[rng.integers(len(corners), size=len(places[1::4]))]
-        tree = nodes[reached][:, ::2]
-        nearest = tree[np.linalg.norm(places[:, None] - tree, axis=2).argmin(axis=1)]
-        distances = np.linalg.norm(places - nearest, axis=1, keepdims=True)
-        places = nearest + (places - nearest) * np.minimum(0.95 * _REACH / (distances + 1e-9), 1)
-        places = places.clip(terrain.origin, terrain.origin + extent)
-        first = len(nodes) if lap else 0
-        nodes = np.concatenate(
-            [nodes, _on_terrain(terrain, places[terrain.open[terrain.cells(places)]])]
-        )
-        near = np.linalg.norm(nodes[:, None, ::2] - nodes[:, ::2], axis=2) < _REACH
-        pairs = np.argwhere(np.tril(near, -1))
-        pairs = pairs[pairs[:, 0] >= first]
-        found = _arches(terrain, nodes[pairs[:, 0]], nodes[pairs[:, 1]])
-        moves = np.concatenate([moves, pairs[np.isfinite(found)]])
-        arches = np.concatenate([arches, found[np.isfinite(found)]])
-        links = csr_array((np.ones(len(moves)), tuple(moves.T)), (len(nodes),) * 2)
-        reached = np.isfinite(dijkstra(links, False, 0))
-    return nodes, np.concatenate([moves, moves[:, ::-1]]), np.tile(arches, 2)
-
-
-def _trace(terrain: Terrain, stops: Array, arches: Array) -> Array:
+def _trace(terrain: Terrain, roadmap: Roadmap, chain: list[int]) -> Array:
     pieces = []
-    for start, end, arch in zip(stops[:-1], stops[1:], arches, strict=True):
-        line = start + _ALONG[::2, None] * (end - start)
-        line[:, 1] += 4 * arch * _ALONG[::2] * (1 - _ALONG[::2])
-        pieces.append(line if arch else _on_terrain(terrain, line[:, ::2]))
+    for (start, end), arch in zip(
+        roadmap.nodes[roadmap.moves[chain]], roadmap.arches[chain], strict=True
+    ):
+        line = start + _ALONG * (end - start)
+        line[:, 1:2] += 4 * arch * _ALONG * (1 - _ALONG)
+        pieces.append(line if arch else terrain.on_ground(line[:, ::2]))
     return np.concatenate(pieces)
 
 
-def plan(episode: Episode, terrain: Terrain, start: Array, speed: float, seed: int) -> Plans:
-    """The cheapest path from `start` to touching each goal, under each of `SETTINGS`."""
-    ends = _on_terrain(terrain, np.array([start, *(goal.center for goal in episode.goals)])[:, ::2])
-    nodes, moves, arches = _grow(terrain, ends, np.random.default_rng(seed))
-    impulses = _impulses(nodes[moves[:, 0]], nodes[moves[:, 1]], arches, speed)
-    arch_of = np.zeros((len(nodes),) * 2)
-    arch_of[tuple(moves.T)] = arches
-    graph = csr_array((np.arange(1.0, len(moves) + 1), tuple(moves.T)), arch_of.shape)
-    impulses = impulses[graph.data.astype(int) - 1]
-    costs = np.zeros((len(SETTINGS), len(ends)))
-    routes, paths, known = costs.astype(int), [start[None]], {}
-    lift = np.array([0, episode.size[1] / 2 - 0.9 * episode.radius, 0])
-    for row, (vertical, friction) in enumerate(SETTINGS):
-        graph.data = impulses @ (1, friction, vertical) + 1e-9
-        totals, parents = dijkstra(graph, indices=0, return_predecessors=True)
-        costs[row] = totals[: len(ends)]
-        for option in np.flatnonzero(np.isfinite(costs[row]))[1:]:
-            chain = [option]
-            while chain[0]:
-                chain.insert(0, parents[chain[0]])
-            if (key := tuple(chain)) not in known:
-                path = _trace(terrain, nodes[chain], arch_of[chain[:-1], chain[1:]]) + lift
-                touch = episode.radius + episode.goals[option - 1].size[0] / 2
-                apart = np.linalg.norm(path - path[-1], axis=1) > touch
-                known[key] = len(paths)
-                paths.append(path[: np.flatnonzero(apart).max(initial=0) + 2])
-            routes[row, option] = known[key]
-    return Plans(costs, routes, paths)
+def _alike(first: Array, second: Array) -> bool:
+    """Whether two paths are too near to be told apart. Jumps are told apart less finely."""
+    apart = np.linalg.norm(resample(first, 30) - resample(second, 30), axis=1).max()
+    return bool(apart < RADIUS + 0.4 * min(np.ptp(first[:, 1]), np.ptp(second[:, 1])))
+
+
+def plan(episode: Episode, terrain: Terrain) -> Plans:
+    """The routes from the first point of the episode's path to touching each goal."""
+    roadmap, count = build_roadmap(episode, terrain), len(episode.goals)
+    found = [(0, episode.path[:1], 0.0, 0.0)]
+    raised = np.array([0, episode.size[1] / 2 - PADDING, 0])
+
+    def add(option: int, path: Array, length: float, lift: float) -> None:
+        path, touch = resample(path + raised, 120), RADIUS + episode.goals[option - 1].size[0] / 2
+        apart = np.linalg.norm(path - path[-1], axis=1) > touch
+        path = path[: np.flatnonzero(apart).max(initial=0) + 2]
+        if not any(own == option and _alike(path, other) for own, other, *_ in found):
+            found.append((option, path, length, lift))
+
+    for option, chain in dict.fromkeys((o, tuple(c)) for o, c in _routes(roadmap, count)):
+        rows = list(chain)
+        path = _trace(terrain, roadmap, rows)
+        add(option, path, roadmap.lengths[rows].sum(), roadmap.lifts[rows].sum())
+    for option in set(range(count + 1)) - {own for own, *_ in found}:
+        ends = roadmap.nodes[[0, option]]
+        add(option, ends, float(np.linalg.norm(ends[1] - ends[0])), _NO_WAY)
+    options, paths, lengths, lifts = zip(*found, strict=True)
+    return Plans(list(paths), *map(np.array, (options, lengths, lifts)))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
 from derender.reasoning.episode import Episode, resample
 from derender.reasoning.minds import (
@@ -20,12 +21,14 @@ from derender.reasoning.minds import (
 )
 from derender.reasoning.planner import SETTINGS, Plans, plan
 from derender.reasoning.rater import Rater
-from derender.reasoning.world import World, survey
+from derender.reasoning.solidity import breach
+from derender.reasoning.terrain import survey
 
 _PARTICLES = 20_000
 _KNOWS_UNSEEN = 0.5
 _SPREAD = 0.3  # Metres: of the Gaussian around the planned path.
 _SPEED = 1.1
+_SOLIDITY = 200.0  # The surprise of a path through a solid.
 _MOVED = 0.08
 
 
@@ -34,13 +37,8 @@ def sightlines(episode: Episode) -> Array:
     targets = np.array(
         [g.center + (0, lift * g.size[1], 0) for g in episode.goals for lift in (0, 0.4)]
     )
-    sees, built = [], None
-    for moment in episode.moments:
-        if (now := [(*box.center, *box.size) for box in moment.opaque]) != built:
-            world, built = World(moment.opaque), now
-        clear = world.trace(np.tile(moment.agent, (len(targets), 1)), targets) == 1
-        sees.append(clear.reshape(-1, 2).any(axis=1))
-    return np.array(sees)
+    hits = [first_hit(m.opaque, m.agent, targets - m.agent) for m in episode.moments]
+    return np.reshape(hits, (len(hits), -1, 2)).max(axis=2) >= 1
 
 
 def _places_after(paths: list[Array], distance: float) -> Array:
@@ -57,14 +55,21 @@ class _Step:
     sees: Array  # (goals,)
     plans: Plans  # From where the agent last saw a new goal.
     fresh: bool  # Whether they were made at this step.
-    log_likelihoods: Array  # For each of their paths.
+    log_likelihoods: Array  # For each of their routes, less that of a perfect match.
+
+    def routes(self, minds: Minds, episode: Episode, knows: Array | bool = True) -> Array:
+        """Each mind's route of highest reward less cost, among the goals that it knows of."""
+        costs, routes = self.plans.best(_SPEED)
+        values = minds.values(episode, costs)
+        values[:, 1:] = np.where(knows, values[:, 1:], -np.inf)
+        return routes[minds.settings, values.argmax(axis=1)]
 
 
-def _steps(episode: Episode, seed: int) -> Iterator[_Step]:
+def _steps(episode: Episode) -> Iterator[_Step]:
     """The planned path advances as far as the agent has; waiting says nothing until the end."""
     sees, terrain = sightlines(episode), survey(episode)
     seen, place = np.zeros(len(episode.goals), bool), episode.path[0]
-    plans, distance = plan(episode, terrain, place, _SPEED, seed), 0.0
+    plans, distance = plan(episode, terrain), 0.0
     for number, moment in enumerate(episode.moments):
         fresh, last = bool((sees[number] & ~seen).any()), number == len(episode.moments) - 1
         seen |= sees[number]
@@ -72,11 +77,9 @@ def _steps(episode: Episode, seed: int) -> Iterator[_Step]:
         if moved := stride > _MOVED:
             place, distance = moment.agent, distance + stride
         if fresh and distance:
-            plans, distance = plan(episode, terrain, place, _SPEED, seed), 0.0
+            plans, distance = plan(replace(episode, path=place[None]), terrain), 0.0
         misses = _places_after(plans.paths, np.inf if last else distance) - moment.agent
-        logs = -(misses**2).sum(axis=1) / (2 * _SPREAD**2) - 3 * np.log(
-            _SPREAD * np.sqrt(2 * np.pi)
-        )
+        logs = -(misses**2).sum(axis=1) / (2 * _SPREAD**2)
         yield _Step(sees[number], plans, fresh or not number, logs * (moved or last))
 
 
@@ -108,7 +111,7 @@ class POPKI(Rater):
         for step in steps:
             knows |= step.sees
             if step.fresh:
-                routes = minds.routes(episode, step.plans, knows)
+                routes = step.routes(minds, episode, knows)
             log_weights += step.log_likelihoods[routes]
             weights = normalized(log_weights)
             rows.append((step.sees, weights @ knows, weights @ minds.favorites(labels)))
@@ -129,11 +132,11 @@ class POPKI(Rater):
         minds = Minds(rng.integers(len(SETTINGS), size=_PARTICLES), rewards)
         for episode in familiarization:
             before = minds
-            minds, own = self._watch(minds, episode, list(_steps(episode, self.seed)), rng)
+            minds, own = self._watch(minds, episode, list(_steps(episode)), rng)
             if all(len(shown.goals) == 1 for shown in familiarization):
                 minds = _refreshed(minds, before, episode.goals[0].label, rng)
             beliefs.append(own)
-        steps = list(_steps(test, self.seed))
+        steps = list(_steps(test))
         # Sum out what the agent knows at first: every set of the goals that it has not yet seen.
         unseen = np.flatnonzero(~steps[0].sees)[:4]
         totals = []
@@ -144,13 +147,14 @@ class POPKI(Rater):
             for step in steps:
                 knows |= step.sees
                 if step.fresh:
-                    routes = minds.routes(test, step.plans, knows)
+                    routes = step.routes(minds, test, knows)
                 total += step.log_likelihoods[routes]
             totals.append(total)
-        surprise = -float(np.logaddexp.reduce(totals).mean())
+        surprise = _SOLIDITY * breach(test, survey(test))
+        surprise -= float(np.logaddexp.reduce(totals).mean())
         labels = sorted({goal.label for goal in test.goals})
         preferences = dict(zip(labels, minds.favorites(labels).mean(axis=0).tolist(), strict=True))
         first = steps[0].plans
-        sampled = minds[rng.integers(_PARTICLES, size=10)].routes(test, first)
+        sampled = steps[0].routes(minds[rng.integers(_PARTICLES, size=10)], test)
         beliefs.append(self._watch(minds, test, steps, rng)[1])
         return Rating(surprise, [first.paths[k] for k in sampled], preferences, beliefs)

@@ -18,7 +18,7 @@ def train_model(
     examples: Sequence[Example],
     out: Path,
     seed: int,
-    steps: int,
+    steps: int | None,
     minutes: float | None,
     report: Callable[[float, float], None] = lambda *_: None,
 ) -> None:

@@ -44,14 +44,16 @@ class DatasetSpec(BaseModel):
     camera: Literal["rig", "near", "off", "crop", "free"] | None = None
     size: Literal["small", "large", "both"] = "both"
     images: bool = True
-    kind: Literal["scenes", "lab", "trials", "even-trials", "plus-trials"] = "scenes"
+    kind: Literal["scenes", "lab", "trials", "even-trials", "hard-trials", "plus-trials"] = "scenes"
     video: bool = True
 
     def trial(self, index: int) -> dict[str, Scene]:
         """Its scenes by folder name."""
         rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index, 1])
         large = bool(rng.integers(2)) if self.size == "both" else self.size == "large"
-        scenes = sample_trial(rng, self.trial_type(index), large)
+        # There are 13 types, so each has all four quarters in every four rounds.
+        quarter = index % 4 if self.kind == "hard-trials" else None
+        scenes = sample_trial(rng, self.trial_type(index), large, quarter)
         return {
             k: scene for k, scene in scenes.items() if k != "surprising" or self.split == "test"
         }

@@ -114,8 +114,9 @@ def test_goal_preferences(name):
 def test_action_efficiency(name):
     for (shown,), expected, surprising in trials(name):
         old, new = length(path(shown)), length(path(expected))
-        assert length(path(surprising)) == pytest.approx(old, abs=0.03)
-        assert new > old + 0.1 if name == "2.5" else new < old - 0.05
+        straight = np.ptp(path(surprising)[:, 1]) < 0.01 and name == "2.5"
+        assert straight or length(path(surprising)) == pytest.approx(old, abs=0.03)
+        assert new > length(path(surprising)) - 0.3 if name == "2.5" else new < old - 0.05
         assert (name == "2.1") == all(box.size[0] > 10 for box in obstacles(expected))
 
 
@@ -177,3 +178,21 @@ def test_a_trial_mixes_kinds_of_obstacle():
     walls = [b.last for shown, *_ in trials("4.1") for b in shown[0].bodies if b.name == "barrier"]
     assert [wall.size[2] for wall in walls] == pytest.approx([4] * len(walls))
     assert walls
+
+
+@pytest.mark.parametrize("name", TYPES)
+def test_hard_trials_are_possible_and_counterbalanced(name):
+    signs = []
+    for quarter in range(4):
+        scenes = sample_trial(
+            np.random.default_rng([quarter, *name.encode()]), name, False, quarter
+        )
+        *shown, a, b = scenes.values()
+        assert not any(collides(path(s), obstacles(s)) for s in (*shown, a))
+        measures = {
+            "2": [length(path(s)) for s in (a, b)],
+            "3": [sum(box.volume for box in obstacles(s)) for s in (a, b)],
+        }
+        distances = [np.linalg.norm(goals(s)[reached(s)] - path(s)[0]) for s in (a, b)]
+        signs.append(np.sign(np.subtract(*measures.get(name[0], distances))))
+    assert sorted(signs) == [-1, -1, 1, 1]

@@ -1,0 +1,83 @@
+"""Baselines with no planner. A score that one of these matches shows no reasoning."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from derender.reasoning.episode import Episode, Goal, length, resample
+from derender.reasoning.minds import Rating
+from derender.reasoning.rater import Rater
+
+_POINTS = 30
+_DIGITS = 3  # Measures within about a millimetre of each other tie.
+
+
+def _nearest_goal(episode: Episode) -> Goal:
+    return min(episode.goals, key=lambda goal: np.linalg.norm(goal.center - episode.path[-1]))
+
+
+def _goal_of(episode: Episode) -> int | None:
+    """The label of the goal that the agent ends nearest to, unless it stays."""
+    return None if episode.stays else _nearest_goal(episode).label
+
+
+def _shorter(shown: Sequence[Episode], test: Episode) -> float:
+    return length(test.path)
+
+
+def _lower(shown: Sequence[Episode], test: Episode) -> float:
+    return float(np.ptp(test.path[:, 1]))
+
+
+def _nearer(shown: Sequence[Episode], test: Episode) -> float:
+    return float(np.linalg.norm(_nearest_goal(test).center - test.path[0]))
+
+
+def _familiar(shown: Sequence[Episode], test: Episode) -> float:
+    """The mean distance to the nearest of the familiarization's paths, each from its start."""
+    own, *others = (
+        resample(e.path - e.path[0], _POINTS) @ e.to_state.turn.T for e in (test, *shown)
+    )
+    return float(min((np.linalg.norm(o - own, axis=1).mean() for o in others), default=0))
+
+
+def _novel(shown: Sequence[Episode], test: Episode) -> float:
+    return -_familiar(shown, test)
+
+
+def _farthest(shown: Sequence[Episode], test: Episode) -> float:
+    """Less the length of the longest path that the agent took to the goal that it now goes to."""
+    same = [length(episode.path) for episode in shown if _goal_of(episode) == _goal_of(test)]
+    return -max(same, default=0.0)
+
+
+def _bigger(shown: Sequence[Episode], test: Episode) -> float:
+    return -sum(box.volume for box in test.obstacles)
+
+
+def _rule(shown: Sequence[Episode], test: Episode) -> float:
+    return (_farthest if len(test.goals) > 1 else _bigger if test.screened else _novel)(shown, test)
+
+
+_MEASURES: dict[str, Callable[[Sequence[Episode], Episode], float]] = {
+    "shorter": _shorter,
+    "lower": _lower,
+    "nearer": _nearer,
+    "familiar": _familiar,
+    "novel": _novel,
+    "farthest": _farthest,
+    "bigger": _bigger,
+    "rule": _rule,
+}
+#: Each is named for what it expects.
+SHORTCUTS = tuple(_MEASURES)
+
+
+class Shortcut(Rater):
+    def __init__(self, name: str) -> None:
+        self._measure = _MEASURES[name]
+
+    def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
+        return Rating(round(self._measure(familiarization, test), _DIGITS) + 0.0)
