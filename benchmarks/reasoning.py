@@ -1,54 +1,62 @@
 """The figures of docs/reasoning.md that `derender benchmark` does not print by itself."""
 
 import argparse
+import os
 import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from other_trials import write_other_trials
 from sets import rendered
 
-from derender import Derenderer, FrameState, VideoState, load_state
-from derender.framewise import entities_of, read_frames
-from derender.models.head_code import decode_camera
-from derender.models.networks import Networks
+from derender import Derenderer, load_state
+from derender.cli.inputs import derender_videos
 from derender.reasoning import load_model
 from derender.reasoning.inputs import open_state
-from derender.resources import CHECKPOINTS
-from derender.state import VideoInfo
+from derender.reasoning.models import FILES
+from derender.reasoning.shortcuts import SHORTCUTS
 from derender.state.layout import Clip, Trial, find_trials
-from derender.state.padding import PAD
 from derender.synth.clips import write_clip
 from derender.synth.dataset import DatasetSpec
 from derender.synth.renderer import Renderer
-from derender.video.reader import Video
+from derender.tables import markdown_table
 
-_STRIDE = 10
+_PLUS_PAIRS = 12
+#: Each source's familiarization files, then its expected and its surprising test.
+_STUDIES = {
+    "infants": ("habituation", "efficient", "inefficient"),
+    "maze": ("expected", "unexpected"),
+}
 
 
-def unrefined(data: Path) -> None:
-    """Write states as --no-refine does, but of every tenth frame, to filmed-unrefined/."""
-    networks, root = Networks(CHECKPOINTS), data / "filmed"
-    for clip in rendered(root, 104, kind="even-trials", size="small"):
-        if (path := clip.derendered(root, data / "filmed-unrefined")).exists():
-            continue
-        video = Video(clip.video_path)
-        frames = video.frames(range(video.expected_frames - PAD, 2 * PAD - _STRIDE, -_STRIDE))
-        times, readings = zip(*read_frames(networks, frames), strict=True)
-        camera = decode_camera(np.concatenate([r.outputs for r in readings]), video.size)
-        rows = enumerate(zip(times, entities_of(readings, camera), strict=True))
-        VideoState(
-            video=VideoInfo(source="video", width=video.size[0], height=video.size[1], fps=3.5),
-            camera=camera,
-            frames=[FrameState(index=i, time=time, entities=e) for i, (time, e) in rows],
-        ).save(path)
+def other(data: Path) -> None:
+    """Write the second script's pairs, for `derender benchmark`."""
+    write_other_trials(data / "other", seed=0, count=130)
+
+
+def footage(data: Path) -> None:
+    """Each model's two ratings of other labs' stimuli, in the folder DERENDER_REAL_DATA."""
+    root, columns = Path(os.environ["DERENDER_REAL_DATA"]), {}
+    for source, stems in _STUDIES.items():
+        paths = [root / source / f"{stem}.mp4" for stem in stems]
+        columns[f"{source}, mp4"] = derender_videos(paths)
+        columns[f"{source}, true"] = [load_state(path.with_suffix(".truth.json")) for path in paths]
+    rows = [["Expected, surprising", *columns]]
+    for name in (*FILES, "popki", *SHORTCUTS):
+        model = load_model(name)
+        pairs = ([model(own[:-2], test) for test in own[-2:]] for own in columns.values())
+        rows.append(
+            [name, *(f"{a:.3f}, {b:.3f}" + (f" (x{b / a:.2f})" if a > 0 else "") for a, b in pairs)]
+        )
+    print(markdown_table(rows))
 
 
 def transparency(data: Path) -> None:
     """After `derender video plus --out plus-states`. A barrier that is missed counts as wrong."""
     right, root = [], data / "plus"
-    for clip in rendered(root, 24, kind="plus-trials", size="small"):
+    for clip in rendered(root, _PLUS_PAIRS, kind="plus-trials", size="small"):
         state = load_state(clip.derendered(root, data / "plus-states"))
         found = {entity.id: entity.transparent for entity in state.frames[-1].entities}
         true = [e for e in load_state(clip.folder).frames[-1].entities if e.label == 10]
@@ -60,7 +68,7 @@ def cleared(data: Path) -> None:
     """POPKI's raw margin on type 2, as it is and filmed again with both barriers transparent."""
     model, derenderer, renderer, margins = load_model("popki"), Derenderer.load(), Renderer(), []
     spec, root = DatasetSpec(split="test", kind="plus-trials", size="small"), data / "plus"
-    for index in range(1, 24, 3):
+    for index in range(1, _PLUS_PAIRS, 3):
         trial, scene = Trial(spec.trial_folder(root, index)), next(iter(spec.trial(index).values()))
         clear = [replace(body, transparent=body.label == 10) for body in scene.bodies]
         scene = replace(scene, bodies=clear)
@@ -80,7 +88,7 @@ def times(data: Path) -> None:
     """Seconds to read and rate one test video, with its familiarization."""
     for name, folder in (("bipack", "filmed"), ("tomnet", "filmed"), ("popki", "plus")):
         model, seconds = load_model(name), []
-        for trial in find_trials(data / folder, "test")[::4]:
+        for trial in find_trials(data / folder, "test")[::2]:
             began = time.perf_counter()
             shown = [open_state(clip.state_path) for clip in trial.familiarization]
             model(shown, open_state(trial.expected.state_path))
@@ -89,7 +97,7 @@ def times(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (unrefined, transparency, cleared, times)}
+    sections = {f.__name__: f for f in (other, footage, transparency, cleared, times)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", choices=sections)
     parser.add_argument("--data", type=Path, default=Path("data/benchmark"))

@@ -82,8 +82,8 @@ def encode(examples: Sequence[Sequence[Episode]]) -> tuple[Views, Views]:
         for episode in example[:-1]
         for label in sorted({goal.label for goal in episode.goals})
     ]
-    tests = [(number, own[-1], own[-1].goals[0].label) for number, own in enumerate(examples)]
-    return Views.of(shown), Views.of(tests)
+    tests = Views.of([(n, own[-1], own[-1].goals[0].label) for n, own in enumerate(examples)])
+    return Views.of(shown) if shown else tests.chosen(torch.zeros(0)), tests
 
 
 def varied(shown: Views, tests: Views) -> tuple[Views, Views]:

@@ -57,7 +57,7 @@ class Network(nn.Module):
         """The predicted test paths (trials, steps + 1, 3); the observed ones are not read."""
         watched = self._watch(shown)
         own = (tests.trials[:, None] == shown.trials).float()
-        character = own @ watched / own.sum(1, keepdim=True)
+        character = own @ watched / own.sum(1, keepdim=True).clamp(min=1)
         same = own[:, None] * (tests.labels[..., None] == shown.subjects)
         by_goal = same @ watched / same.sum(2, keepdim=True).clamp(min=1)
         scores = self.attention(by_goal)[..., 0].masked_fill(tests.labels == 0, -torch.inf)

@@ -51,12 +51,12 @@ def bare(entities):
     return [Entity(id=f"e{n}", **e.model_dump(include=keys)) for n, e in enumerate(entities[::-1])]
 
 
-@pytest.mark.parametrize(("name", "least"), [("bipack", 13), ("tomnet", 0)])
+@pytest.mark.parametrize(("name", "least"), [("bipack", 13), ("tomnet", 12)])
 def test_ids_frame_rate_origin_heading_and_scale_do_not_matter(pairs, name, least):
     model = load_model(name)
     margins, others = (np.array([margin(model, states) for states in own]) for own in pairs)
     assert min((margins > 0).sum(), (others > 0).sum()) >= least
-    assert name == "tomnet" or others == pytest.approx(margins, rel=0.1, abs=0.05 * margins.std())
+    assert others == pytest.approx(margins, rel=0.1, abs=0.05 * margins.std())
 
 
 @pytest.mark.parametrize("name", ["bipack", "popki"])
@@ -73,7 +73,7 @@ def test_walking_through_a_wall_is_stranger_than_any_way_past_it(name):
     assert through > 1.5 * max(others)
 
 
-@pytest.mark.parametrize("name", ["bipack", "popki"])
+@pytest.mark.parametrize("name", MODELS)
 def test_the_favourite_of_five_goals_is_learnt_from_a_file_of_scenes(name):
     def visit(label, turn):
         angles = turn + 2 * np.pi * np.arange(5) / 5
@@ -92,6 +92,11 @@ def test_the_favourite_of_five_goals_is_learnt_from_a_file_of_scenes(name):
     assert ratings[0] == pytest.approx(model([], joined(*shown, tests[0])), rel=0.01)
 
 
+@pytest.mark.parametrize("name", MODELS)
+def test_a_needless_jump_is_surprising_with_no_familiarization(name):
+    assert margin(load_model(name), [scene(leap(0)), scene(leap(0.8))]) > 0
+
+
 def test_one_of_several_agents_must_be_named():
     model, alone = load_model("bipack"), scene(leap(0))
     both = scene(leap(0), more=[("idler", 9, cube(0, z=-1))])
@@ -103,7 +108,7 @@ def test_one_of_several_agents_must_be_named():
     assert model([alone], both, agent="idler") > model([alone], alone) + 5
 
 
-@pytest.mark.parametrize("name", ["bipack", "popki"])
+@pytest.mark.parametrize("name", MODELS)
 def test_other_labs_true_states_are_ordered_as_infants_order_them(real, name):
     model, read = load_model(name), lambda stem: load_state(real / f"{stem}.truth.json")
     shown = [read("infants/habituation")]
