@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 from weakref import WeakKeyDictionary
@@ -15,7 +15,7 @@ from scipy.special import softmax
 from derender.files import read_json, validate, write_text
 from derender.geometry.rotation import Array
 from derender.reasoning.dtw import warped_distances
-from derender.reasoning.episode import Episode, resample
+from derender.reasoning.episode import Episode, resample, revealed
 from derender.reasoning.minds import GOAL_LABELS, MOST_REWARD, Minds, Rating, draw, normalized
 from derender.reasoning.planner import SETTINGS, Plans, plan
 from derender.reasoning.rater import Example, Rater
@@ -92,16 +92,6 @@ def _choices(minds: Minds, episode: Episode, speed: float) -> Array:
     return softmax(minds.values(episode, costs) / noise[minds.settings], axis=1)
 
 
-def _revealed(familiarization: Sequence[Episode], test: Episode) -> list[Episode]:
-    """What the test's occluder hid is taken to be what the familiarization's did."""
-    return [
-        replace(episode, obstacles=test.obstacles)
-        if episode.screened and test.screened
-        else episode
-        for episode in familiarization
-    ]
-
-
 def _log_likelihoods(minds: Minds, episodes: Sequence[Episode], speed: float) -> Array:
     total = np.zeros(len(minds.settings))
     for episode in episodes:
@@ -133,7 +123,7 @@ class BIPaCK(Rater):
             (
                 normalized(
                     _log_likelihoods(
-                        minds, [*_revealed(example[:-1], example[-1]), example[-1]], speed
+                        minds, [*revealed(example[:-1], example[-1]), example[-1]], speed
                     )
                 ).astype(np.float32),
                 sorted({goal.label - 1 for episode in example for goal in episode.goals}),
@@ -165,7 +155,7 @@ class BIPaCK(Rater):
         To this are added the odds against going, or against staying; and any breach of solidity.
         """
         minds, speed, compared = self._minds, self.prior.speed, _compare(test)
-        weights = normalized(_log_likelihoods(minds, _revealed(familiarization, test), speed))
+        weights = normalized(_log_likelihoods(minds, revealed(familiarization, test), speed))
         choices = weights[:, None] * _choices(minds, test, speed)
         # (settings, options)
         shares = np.array([np.bincount(minds.settings, own, len(SETTINGS)) for own in choices.T]).T

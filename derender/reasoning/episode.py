@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -102,6 +103,16 @@ class Episode:
                 for m in self.moments
             ],
         )
+
+
+def revealed(familiarization: Sequence[Episode], test: Episode) -> list[Episode]:
+    """What the test's occluder hid is taken to be what the familiarization's did."""
+    return [
+        replace(episode, obstacles=test.obstacles)
+        if episode.screened and test.screened
+        else episode
+        for episode in familiarization
+    ]
 
 
 def length(path: Array) -> float:

@@ -99,4 +99,6 @@ def read_people(path: Path, trials: Sequence[str]) -> People:
         for trial in trials
         if all((trial, video) in ratings for video in _VIDEOS)
     }
+    if not margins:
+        raise InputError(path, "no trial has a rating of both its videos")
     return People(margins, skipped)

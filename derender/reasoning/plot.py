@@ -55,7 +55,7 @@ def _scene(axes: Axes, episode: Episode, predicted: Sequence[Array], upward: int
 
 
 def _preferences(axes: Axes, rating: Rating) -> None:
-    if not rating.preferences:
+    if len(rating.preferences) < 2:
         axes.set_axis_off()
         return
     labels, shares = zip(*rating.preferences.items(), strict=True)
@@ -95,7 +95,8 @@ def plot_ratings(
     timelines = list(zip(scenes, ratings[0].beliefs[:-1], strict=False))[-_MOST_TIMELINES:]
     pairs = list(zip(tests, ratings, strict=True))
     timelines += [(_title(name), r.beliefs[-1]) for (name, _), r in pairs if r.beliefs]
-    count, columns = len(tests) + len(timelines), 2 + any(r.preferences for r in ratings)
+    count = len(tests) + len(timelines)
+    columns = 2 + any(len(r.preferences) > 1 or r.beliefs for r in ratings)
     figure = Figure((4.4 * columns, 2.9 * count + 0.4), layout="constrained")
     rows, labels = figure.subplots(count, columns, squeeze=False), set()
     for row, ((name, state), rating) in zip(rows, pairs, strict=False):

@@ -9,7 +9,7 @@ import numpy as np
 
 from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
-from derender.reasoning.episode import Episode, resample
+from derender.reasoning.episode import Episode, resample, revealed
 from derender.reasoning.minds import (
     GOAL_LABELS,
     MOST_REWARD,
@@ -130,7 +130,7 @@ class POPKI(Rater):
         rng, beliefs = np.random.default_rng(self.seed), []
         rewards = MOST_REWARD * (1 - rng.random((_PARTICLES, GOAL_LABELS)))
         minds = Minds(rng.integers(len(SETTINGS), size=_PARTICLES), rewards)
-        for episode in familiarization:
+        for episode in revealed(familiarization, test):
             before = minds
             minds, own = self._watch(minds, episode, list(_steps(episode)), rng)
             if all(len(shown.goals) == 1 for shown in familiarization):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ from derender.state import Entity, FrameState, VideoState
 from derender.state.labels import AGENT
 
 LONE_AGENT = "agent"  # The id of an agent that has its video to itself.
+_SAME_COLOR = 40  # In levels of RGB.
 
 
 def agent_in(frame: FrameState, name: str | None) -> Entity | None:
@@ -22,12 +24,42 @@ def rated_agent(state: VideoState) -> str | None:
     return getattr(state, "rated_agent", None)
 
 
+def _alike(first: Entity, second: Entity) -> bool:
+    colors = first.color and second.color and math.dist(first.color, second.color) < _SAME_COLOR
+    return bool(colors) and math.dist(first.size, second.size) < 0.3 * max(first.size)
+
+
+def _without_stand_ins(frames: list[FrameState]) -> list[FrameState]:
+    """An agent that hides for good, and one like it that then appears, are one agent.
+
+    Derendering may lose an agent in a wall and leave it there. It is dropped when it comes out.
+    """
+    entered: dict[str, tuple[int, Entity]] = {}
+    last_seen: dict[str, int] = {}
+    for frame in frames:
+        for agent in (e for e in frame.entities if e.label == AGENT):
+            entered.setdefault(agent.id, (frame.index, agent))
+            last_seen |= {agent.id: frame.index} if agent.visible else {}
+    ends = {
+        name: start
+        for name, seen in last_seen.items()
+        for start, other in reversed(entered.values())
+        if start > seen and _alike(entered[name][1], other)
+    }
+    if not ends:
+        return frames
+    kept = ([e for e in f.entities if f.index < ends.get(e.id, math.inf)] for f in frames)
+    return [f.model_copy(update={"entities": own}) for f, own in zip(frames, kept, strict=True)]
+
+
 def _stretches(state: VideoState) -> list[list[FrameState]]:
     """A state that lists no scenes is divided where its frames are empty."""
     if state.scenes:
-        return [[f for f in state.frames if s.start <= f.index < s.stop] for s in state.scenes]
-    runs = itertools.groupby(state.frames, lambda frame: bool(frame.entities))
-    return [list(frames) for filled, frames in runs if filled]
+        parts = [[f for f in state.frames if s.start <= f.index < s.stop] for s in state.scenes]
+    else:
+        runs = itertools.groupby(state.frames, lambda frame: bool(frame.entities))
+        parts = [list(frames) for filled, frames in runs if filled]
+    return [*map(_without_stand_ins, parts)]
 
 
 def agents_of(state: VideoState) -> list[str]:
@@ -66,7 +98,7 @@ def scenes_of(state: VideoState) -> list[VideoState]:
     if not (kept := [own for own in stretches if any(agent_in(frame, name) for frame in own)]):
         raise InputError(state.video.source, "there is no agent in it")
     if len(stretches) == 1:
-        return [state]
+        return [state.model_copy(update={"frames": _without_stand_ins(state.frames)})]
     return [
         state.model_copy(
             update={

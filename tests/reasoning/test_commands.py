@@ -57,6 +57,19 @@ def test_surprise_reads_videos(command, sample):
     assert 0 < json.loads(printed.out)[0]["surprise"] < 20
 
 
+def test_another_labs_videos_share_a_camera_and_are_ordered_as_infants_do(real, command, tmp_path):
+    (tmp_path / "m.py").write_text(
+        "from derender.reasoning import load_model\n"
+        "def rate(shown, test):\n"
+        "    assert [state.camera for state in shown] == [test.camera] * 3\n"
+        "    return load_model('bipack')(shown, test)\n"
+    )
+    shown, *tests = (real / f"infants/{n}.mp4" for n in ("habituation", "efficient", "inefficient"))
+    options = "--familiarization", shown, "--test", *tests, "--model", f"{tmp_path}/m.py:rate"
+    low, high = json.loads(command("surprise", *options, "--json").out)
+    assert high["surprise"] > 1.5 * low["surprise"]
+
+
 def test_surprise_rates_a_last_scene_with_a_users_model_and_says_what_is_doubted(study, command):
     state = joined(scene(leap(0.8)), scene(leap(0.6)), scene(leap(0.3)))
     doubted(state, {"code": "poor_outline"}).save(study / "$a_$.json")

@@ -108,6 +108,23 @@ def test_one_of_several_agents_must_be_named():
     assert model([alone], both, agent="idler") > model([alone], alone) + 5
 
 
+def test_an_agent_lost_in_a_wall_goes_on_as_the_like_one_that_comes_out():
+    def split(color):
+        def entities(own):
+            first = own[0].model_copy(update={"color": (200, 0, 0)})
+            if first.center[0] > 0:
+                return [first, *own[1:]]
+            lost = first.model_copy(update={"center": (0, 0.1, -2.5), "visible": False})
+            return [lost, first.model_copy(update={"id": "new", "color": color}), *own[1:]]
+
+        return rewritten(whole, entities)
+
+    model, whole = load_model("bipack"), scene(leap(0), wall(0.4))
+    assert model([], split((190, 5, 0))) == pytest.approx(model([], whole))
+    with pytest.raises(InputError, match="several agents"):
+        model([], split((0, 0, 200)))
+
+
 @pytest.mark.parametrize("name", MODELS)
 def test_other_labs_true_states_are_ordered_as_infants_order_them(real, name):
     model, read = load_model(name), lambda stem: load_state(real / f"{stem}.truth.json")

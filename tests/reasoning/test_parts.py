@@ -64,3 +64,6 @@ def test_human_ratings_are_averaged_and_checked(tmp_path, top):
             InputError, match=f"people.csv: row {len(rows.splitlines()) + 1}{where}"
         ):
             read_people(path, ["t/0", "t/1"])
+    path.write_text(top + "trial;video;rating\nt/0;expected;1\nt/0;surprising;n/a\n")
+    with pytest.raises(InputError, match="no trial has a rating of both"):
+        read_people(path, ["t/0"])
