@@ -14,6 +14,7 @@ from derender.geometry.rotation import Array, as_tuple
 from derender.infer.video import Inferred
 from derender.models.detections import Detections
 from derender.models.head_code import decode_box, decode_camera
+from derender.models.head_inputs import head_input
 from derender.models.networks import Networks
 from derender.quality.findings import finding
 from derender.state import Entity
@@ -44,8 +45,6 @@ def _one_agent(found: Detections) -> Detections:
 
 
 def read_images(networks: Networks, images: list[Array]) -> list[Reading]:
-    from derender.models.head import head_input  # It imports torch.
-
     found = [_one_agent(detections) for detections in networks.segmenter.detect(images)]
     side = networks.head.spec.crop
     inputs = [head_input(image, own, side) for image, own in zip(images, found, strict=True)]

@@ -24,6 +24,12 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def thread_count() -> int:
+    """The threads that this process may keep busy: OMP_NUM_THREADS, or one for each core."""
+    wanted = os.environ.get("OMP_NUM_THREADS", "")
+    return max(int(wanted), 1) if wanted.isdecimal() else usable_cores()
+
+
 def weight_paths(folder: Path) -> dict[str, Path]:
     """By kind. A folder with only a segmenter goes with the shipped head."""
     with_head = folder if (folder / HEAD_FILE).exists() else CHECKPOINTS

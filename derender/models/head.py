@@ -3,73 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from derender.geometry.rotation import Array
-from derender.models.detections import Detections, mask_box, resize
 from derender.models.head_code import EXTRA_OUTPUTS, PAPER_OUTPUTS
+from derender.models.head_inputs import HeadInput, stack_inputs
 from derender.models.precision import quick
 from derender.models.resnet import ResNet, normalize
 from derender.models.specs import HeadSpec
 from derender.state.labels import CLASS_COUNT
 
-_WORKING_WIDTH = 540
 _BUMPS = 12
 
 
-@dataclass(frozen=True)
-class HeadInput:
-    """One frame and its n entities, as the head sees them."""
-
-    context: Array  # (crop, 1.5 crop, 3): the whole frame.
-    crops: Array  # (n, crop, crop, 3): each entity, with what is outside its mask faded.
-    boxes: Array  # (n, 4): the masks' extents, in the frame's pixels.
-    cues: Array  # (n, 7): where each mask is and how large, each about 0 to 1.
-    labels: Array  # (n,)
-
-
-def head_input(image: Array, detections: Detections, side: int) -> HeadInput:
-    width, height = detections.size
-    scale = min(_WORKING_WIDTH / width, 1)
-    size = max(round(width * scale), 1), max(round(height * scale), 1)
-    image = resize(image, size)
-    crops, boxes, cues = [], [], []
-    for row in range(len(detections)):
-        soft = detections.soft_mask(row, size)
-        mask = soft >= min(0.5, soft.max())
-        box = mask_box(mask)
-        middle, extent = (box[:2] + box[2:]) / 2, box[2:] - box[:2]
-        step = (1.3 * extent.max() + 6) / side
-        image_from_crop = np.column_stack([np.eye(2) * step, middle - step * (side - 1) / 2 - 0.5])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        crop, alpha = (
-            cv2.warpAffine(plane, image_from_crop, (side, side), flags=flags)
-            for plane in (image, soft)
-        )
-        crops.append(128 + (crop - 128.0) * (0.4 + 0.6 * alpha[..., None]))
-        boxes.append(box / scale)
-        logs = np.log([*extent, np.sqrt(mask.sum())]) - np.log(size[0])
-        cues.append([*(box / np.tile(size, 2)), *(1 + logs / 4.5)])
-    return HeadInput(
-        resize(image, (side * 3 // 2, side)),
-        np.array(crops, np.uint8).reshape(-1, side, side, 3),
-        np.array(boxes).reshape(-1, 4),
-        np.array(cues, np.float32).reshape(-1, 7),
-        detections.labels,
-    )
-
-
-def stack_inputs(inputs: Sequence[HeadInput]) -> list[Tensor]:
-    """The arguments of `Head.forward`."""
-    frame_of_entity = np.repeat(np.arange(len(inputs)), [len(i.crops) for i in inputs])
-    arrays = [np.concatenate([getattr(i, n) for i in inputs]) for n in ("crops", "cues", "labels")]
-    contexts = np.stack([i.context for i in inputs])
-    return [torch.from_numpy(array) for array in (contexts, frame_of_entity, *arrays)]
+def _averaging(length: int, cells: int) -> Tensor:
+    """(cells, length): adaptive average pooling as a matrix, which is exported at any size."""
+    places, edges = np.arange(length), np.arange(cells + 1)[:, None] * length / cells
+    inside = (places >= np.floor(edges[:-1])) & (places < np.ceil(edges[1:]))
+    return torch.tensor(inside / inside.sum(axis=1, keepdims=True), dtype=torch.float32)
 
 
 class Head(nn.Module):
@@ -92,9 +46,13 @@ class Head(nn.Module):
     def _see(self, images: Tensor, cells: tuple[int, int]) -> Tensor:
         with quick(self):
             features = self.trunk(normalize(images))[-1]
-        flat = nn.functional.adaptive_avg_pool2d(features.float(), cells).flatten(1)
+        down, across = (
+            _averaging(int(side), own).to(features.device)
+            for side, own in zip(features.shape[2:], cells, strict=True)
+        )
+        flat = (down @ features.float() @ across.T).flatten(1)
         # Thousands of features share a layer with a hundred cues; this keeps them from drowning.
-        return 0.15 * nn.functional.layer_norm(flat, flat.shape[1:])
+        return 0.15 * nn.functional.layer_norm(flat, [int(flat.shape[1])])
 
     def forward(
         self, contexts: Tensor, frame_of_entity: Tensor, crops: Tensor, cues: Tensor, labels: Tensor
@@ -115,5 +73,6 @@ class Head(nn.Module):
         counts = [len(i.crops) for i in inputs]
         if not sum(counts):
             return [np.zeros((0, self.output.out_features)) for _ in inputs]
-        outputs = self(*(tensor.to(self.output.weight.device) for tensor in stack_inputs(inputs)))
+        device = self.output.weight.device
+        outputs = self(*(torch.from_numpy(own).to(device) for own in stack_inputs(inputs)))
         return [rows.numpy().astype(float) for rows in outputs.cpu().split(counts)]

@@ -19,6 +19,7 @@ from derender.resources import weight_paths
 if TYPE_CHECKING:
     from derender.models.detectron import DetectronMaskRCNN
     from derender.models.head import Head
+    from derender.models.onnx_head import OnnxHead
     from derender.models.segmenter import MaskRCNN
 
 
@@ -30,6 +31,10 @@ def _has_cuda() -> bool:
     import torch
 
     return torch.cuda.is_available()
+
+
+def is_cpu(device: str) -> bool:
+    return device == "cpu" or (device == "auto" and not _has_cuda())
 
 
 def segmenter_type(spec: SegmenterSpec, source: str | Path) -> type[MaskRCNN | DetectronMaskRCNN]:
@@ -48,7 +53,7 @@ def segmenter_type(spec: SegmenterSpec, source: str | Path) -> type[MaskRCNN | D
 def load_segmenter(path: Path, device: str) -> tuple[Segmenter, int]:
     """The segmenter, and how many frames it takes at once. "auto" is CUDA, or else the CPU."""
     spec = validate(SegmenterSpec, read_header(path, "maskrcnn").get("spec"), path)
-    on_cpu = device == "cpu" or (device == "auto" and not _has_cuda())
+    on_cpu = is_cpu(device)
     if on_cpu and spec.library == "torchvision":
         from derender.models.onnx_segmenter import OnnxSegmenter
 
@@ -67,8 +72,12 @@ class Networks:
         self.segmenter, self.batch = load_segmenter(self._paths["maskrcnn"], device)
 
     @cached_property
-    def head(self) -> Head:
+    def head(self) -> Head | OnnxHead:
         """Loaded on first use: the scene fit needs it only when lines do not settle the camera."""
+        if is_cpu(self.device):
+            from derender.models.onnx_head import OnnxHead
+
+            return OnnxHead(self._paths["head"])
         from derender.models.head import Head
         from derender.models.weights import choose_device, load_network, place
 

@@ -2,36 +2,31 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
 
-from derender.files import validate
+from derender.files import digest, validate
 from derender.geometry.rotation import Array
-from derender.models import onnx_graphs, specs
+from derender.models import specs
 from derender.models.detections import Detections
 from derender.models.framing import color_planes, letterbox, mask_windows, unletterbox
-from derender.models.weight_files import misfit, read_weights
-from derender.resources import usable_cores
+from derender.models.graphs import float_graphs, graphs_path, open_session, stored
+from derender.models.weight_files import read_weights
 from derender.state.labels import AGENT
 
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or it makes a device id, and goes online.
-import onnxruntime
-
-_RAMP = np.linspace(-1, 1, specs.MASK_SIDE // 2, dtype=np.float32)
-_RAMPS = np.stack(np.meshgrid(_RAMP, _RAMP, indexing="ij"))[None]
+_MEAN, _DEVIATION = np.array([specs.PIXEL_MEAN, specs.PIXEL_DEVIATION], "f4")[..., None, None]
 
 
-def _session(graph: bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    wanted = os.environ.get("OMP_NUM_THREADS", "")
-    options.intra_op_num_threads = int(wanted) if wanted.isdecimal() else min(usable_cores(), 8)
-    options.log_severity_level = 4
-    options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave cores to decode.
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+def inputs_of(image: Array, width: int) -> tuple[dict[str, Array], tuple[int, int]]:
+    """Those of the graph "features"; and the size of the picture within them."""
+    canvas, inner = letterbox([image], width)
+    planes = canvas.transpose(0, 3, 1, 2).astype(np.float32, order="C")
+    colors = np.stack(color_planes(*planes[0]))[None]
+    return {"image": (planes - _MEAN) / _DEVIATION, "colors": colors}, inner
 
 
 def _decode(boxes: Array, deltas: Array, size: tuple[int, int]) -> Array:
@@ -48,21 +43,21 @@ def _suppress(boxes: Array, scores: Array, groups: Array, overlap: float, least:
 
 
 class OnnxSegmenter:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, int8: bool = True) -> None:
+        """With `int8`, the trunk runs in it if these weights have been calibrated."""
         weights, spec = read_weights(path, "maskrcnn")
         self.spec = validate(specs.SegmenterSpec, spec, path)
-        onnxruntime.disable_telemetry_events()
-        try:
-            self._features = _session(onnx_graphs.features_graph(weights, self.spec))
-            self._boxes = _session(onnx_graphs.boxes_graph(weights))
-            self._masks = _session(onnx_graphs.masks_graph(weights))
-        except Exception as error:  # ONNX Runtime's errors have no narrower base.
-            raise misfit(path, "maskrcnn") from error
+        graphs = float_graphs(path, "maskrcnn", self.spec)
+        graphs |= stored(graphs_path(path), digest([path])) if int8 else {}
+        self._features, self._boxes, self._masks = (
+            open_session(graphs[name], weights, path, "maskrcnn")
+            for name in ("features", "boxes", "masks")
+        )
 
     def _propose(self, outputs: list[Array], size: tuple[int, int]) -> Array:
         found = []
         for level, sides in enumerate(self.spec.anchor_sides):
-            logits, deltas = (maps[0].transpose(1, 2, 0) for maps in outputs[2 * level :][:2])
+            logits, deltas = (maps[0].transpose(1, 2, 0) for maps in outputs[level::3])
             best = np.argsort(-logits, axis=None)[: 3 * self.spec.proposals]
             row, column, kind = np.unravel_index(best, logits.shape)
             tall = np.sqrt(specs.ANCHOR_RATIOS)[:, None]
@@ -77,23 +72,17 @@ class OnnxSegmenter:
         return rows[kept[: self.spec.proposals], :4].astype(np.float32)
 
     @staticmethod
-    def _on_boxes(
-        session: onnxruntime.InferenceSession, maps: dict[str, Array], boxes: Array
-    ) -> list[Array]:
+    def _on_boxes(session: Any, maps: dict[str, Array], boxes: Array) -> list[Array]:
         """Each box is pooled from the level that suits its size."""
         side = np.sqrt((boxes[:, 2:] - boxes[:, :2]).prod(axis=1)).clip(1)
         levels = np.floor(1 + np.log2(side / specs.POOLED_SIDE) + 1e-6).clip(0, 2)
+        boxes = np.pad(boxes, ((0, 0), (1, 0)))  # Each is in image 0.
         outputs = session.run(None, maps | {f"boxes{k}": boxes[levels == k] for k in range(3)})
         return [output[levels.argsort(kind="stable").argsort()] for output in outputs]
 
     def _detect(self, image: Array, threshold: float) -> Detections:
-        canvas, inner = letterbox([image], self.spec.width)
-        planes = canvas.transpose(0, 3, 1, 2).astype(np.float32, order="C")
-        colors = np.stack(color_planes(*planes[0]))[None]
-        mean, deviation = np.array([specs.PIXEL_MEAN, specs.PIXEL_DEVIATION], np.float32)[
-            ..., None, None
-        ]
-        outputs = self._features.run(None, {"image": (planes - mean) / deviation, "colors": colors})
+        inputs, inner = inputs_of(image, self.spec.width)
+        outputs = self._features.run(None, inputs)
         maps = {f"level{k}": outputs[k] for k in range(3)}
         boxes = self._propose(outputs[3:], inner)
         for least in (min(threshold, 0.1), threshold):
@@ -109,9 +98,8 @@ class OnnxSegmenter:
         if not len(boxes):
             return Detections.empty((image.shape[1], image.shape[0]))
         windows = np.hstack(mask_windows(boxes))
-        maps |= {"colors": colors, "ramps": _RAMPS.repeat(len(boxes), axis=0)}
-        (grids,) = self._on_boxes(self._masks, maps, windows)
-        return unletterbox(image, inner, windows, odds, grids[:, 0])
+        (grids,) = self._on_boxes(self._masks, maps | {"colors": inputs["colors"]}, windows)
+        return unletterbox(image, inner, windows, odds, grids)
 
     def detect(self, images: Sequence[Array], threshold: float = 0.5) -> list[Detections]:
         return [self._detect(image, threshold) for image in images]

@@ -88,7 +88,7 @@ class _MaskHead(nn.Module):
     def forward(self, features: Tensor, colors: Tensor) -> Tensor:
         ramp = torch.linspace(-1, 1, features.shape[-1], device=features.device)
         place = torch.stack(torch.meshgrid(ramp, ramp, indexing="ij"))
-        x = self.first(torch.cat([features, place.expand(len(features), -1, -1, -1)], 1))
+        x = self.first(torch.cat([features, place.expand(features.shape[0], -1, -1, -1)], 1))
         for conv in self.rest:
             x = x + 0.5 * conv(x)
         return self.fine(torch.cat([self.up(x).relu(), colors], 1))[:, 0]

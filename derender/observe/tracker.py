@@ -51,14 +51,16 @@ class Tracker:
     def see(self, frame: Frame, urgently: bool = False) -> None:
         """With `urgently`, it is a keyframe."""
         time, image, index = frame.time, frame.image, len(self.times)
-        self.start, small = frame.index - index, thumbnail(image)
+        repeats = index and image is self._latest.image
+        small = self._latest.thumbnail if repeats else thumbnail(image)
+        self.start = frame.index - index
         self.times.append(time)
         self._latest = moment = Moment(index, image, small, self._shown())
-        smooth = cv2.blur(small, (2, 2))
+        smooth = small if repeats else cv2.blur(small, (2, 2))
         if not index:
             self._grid, self._kept = Grid.over(small, self.size), smooth
             self._busy_until = np.full(small.shape[:2], -np.inf)
-        elif differs(smooth, self._kept, self.options.change).any():
+        elif not repeats and cv2.norm(smooth, self._kept, cv2.NORM_INF) > self.options.change:
             strong = differs(smooth, self._kept, 2 * self.options.change)
             self._kept = smooth
             claimed, doubt = self._follow_all(moment)

@@ -18,9 +18,12 @@ from derender.geometry.rotation import Array
 from derender.models import head_code as code
 from derender.models.detections import Detections, Segmenter, mask_box, mask_iou, resize
 from derender.models.framing import mask_windows
-from derender.models.head import Head, HeadInput, head_input, stack_inputs
+from derender.models.graph_files import write_graphs
+from derender.models.head import Head
+from derender.models.head_inputs import HeadInput, head_input, stack_inputs
 from derender.models.networks import load_segmenter
 from derender.models.specs import MASK_SIDE
+from derender.resources import HEAD_FILE
 from derender.state import Entity
 from derender.state.labels import CLASS_COUNT
 from derender.training.batches import Batches
@@ -119,7 +122,8 @@ class _HeadBatches(Batches):
     def build(self, number: int, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
         chosen = [self.examples[row] for row in rows]
         targets = torch.from_numpy(np.concatenate([example.targets for example in chosen]))
-        contexts, frames, crops, *rest = stack_inputs([example.seen for example in chosen])
+        arrays = stack_inputs([example.seen for example in chosen])
+        contexts, frames, crops, *rest = map(torch.from_numpy, arrays)
         return _recolored(rng, contexts), frames, _recolored(rng, crops), *rest, targets
 
 
@@ -158,3 +162,5 @@ def train_head(phase: HeadPhase, splits: Splits, maskrcnn: Path, run: Run) -> No
     head = _HeadWithLoss(phase.network)
     batches = _HeadBatches(usable, phase.micro_batch, run.seed)
     train("head", head, phase, batches, lambda: _validate(head, held_out), run)
+    if run.rank == 0:
+        write_graphs(run.out / HEAD_FILE, "head")

@@ -11,7 +11,9 @@ from derender.data.augment import augment
 from derender.data.frames import LabelledFrame, Splits
 from derender.evaluation.mask_ap import mask_ap
 from derender.models.detections import mask_box
+from derender.models.graph_files import CALIBRATION_FRAMES, write_graphs
 from derender.models.networks import segmenter_type
+from derender.resources import SEGMENTER_FILE
 from derender.training.batches import Batches
 from derender.training.config import SegmenterPhase
 from derender.training.loop import train
@@ -52,3 +54,6 @@ def train_maskrcnn(phase: SegmenterPhase, splits: Splits, run: Run) -> None:
     held_out = run.frames(splits.validation, phase.validation_frames)
     batches = SegmenterBatches(frames, phase, run.seed)
     train("maskrcnn", network, phase, batches, lambda: mask_ap(network, held_out), run)
+    if run.rank == 0:
+        some = held_out[:: len(held_out) // CALIBRATION_FRAMES + 1]
+        write_graphs(run.out / SEGMENTER_FILE, "maskrcnn", (frame.image() for frame in some))

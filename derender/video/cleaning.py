@@ -14,6 +14,7 @@ from derender.geometry.rotation import Array
 from derender.video.borders import Window, find_window
 from derender.video.denoising import NOISY, denoised, group_length
 from derender.video.reader import Frame, Source
+from derender.video.recording import Recording
 from derender.video.scenes import find_shots
 from derender.video.survey import Survey, survey
 
@@ -59,7 +60,7 @@ class Cleaned:
         ignore: Sequence[Sequence[float]] = (),
         progress: Callable[[int], None] = lambda _: None,
     ) -> None:
-        self._video, self.fps = video, video.fps
+        self._video, self._expected, self.fps = Recording(video), video.expected_frames, video.fps
         self.whole_size, self.ignored = video.size, _mask_of(ignore, video)
         self._window = Window(0, 0, *video.size)
         seen = self._surveyed(progress)
@@ -89,13 +90,15 @@ class Cleaned:
 
     def _surveyed(self, progress: Callable[[int], None]) -> Survey:
         ignored = None if self.ignored is None else self.carry(self.ignored)
-        return survey(self._cropped(None, progress), self._video.expected_frames, ignored)
+        return survey(self._cropped(None, progress), self._expected, ignored)
 
     def locate(self, pixels: Array) -> Array:
         return pixels - self._window[:2]
 
     def carry(self, labels: Array) -> Array:
         left, top, right, bottom = self._window
+        if self._window.size == self.whole_size:
+            return labels
         return np.ascontiguousarray(labels[top:bottom, left:right])
 
     def _cropped(

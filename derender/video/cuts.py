@@ -25,13 +25,20 @@ def _largest(colors: Array) -> Array:
     return np.maximum(np.maximum(colors[..., 0], colors[..., 1]), colors[..., 2])
 
 
+def _relit(picture: Array, other: Array) -> Array:
+    """In the other's light, if that brings the two nearer."""
+    change = _largest(cv2.absdiff(picture, other))
+    if np.count_nonzero(change > _CHANGED // 3) <= change.size / 4:
+        return picture
+    light = fit_light(colors_of(picture), colors_of(other), rigid=True)
+    relit = light.cast_on(picture).round().astype(np.uint8)
+    nearer = _largest(cv2.absdiff(relit, other)).sum() < change.sum()
+    return relit if nearer and 0.4 < light.strength < 2.5 else picture
+
+
 def change_between(before: Array, after: Array) -> Array:
     """By how much each pixel changes, other than with the light; 0 where it hardly does."""
-    change = _largest(cv2.absdiff(before, after))
-    if np.count_nonzero(change > _CHANGED / 3) > change.size / 4:
-        light = fit_light(colors_of(before), colors_of(after), rigid=True)
-        if 0.4 < light.strength < 2.5:
-            change = min(change, _largest(np.abs(light.cast_on(before) - after)), key=np.sum)
+    change = _largest(cv2.absdiff(_relit(before, after), after))
     return change * (change > _CHANGED)
 
 
@@ -120,5 +127,7 @@ def dissolves(miniatures: Sequence[Array], frames: range, fps: float) -> Iterato
         first, last = numbers[0] - lag, numbers[-1] + lag
         if blending and last - first < _LONGEST_DISSOLVE * fps and first > frames[0]:
             before, middle, after = (miniatures[n] for n in (first, (first + last) // 2, last))
+            if (change_between(before, after) > 0).mean() < _ANOTHER_ROOM:  # Light blends too.
+                before, after = _relit(before, middle), _relit(after, middle)
             if _blends(before, middle, after, _CHANGED) and is_another(before, after):
                 yield range(first + 1, last)

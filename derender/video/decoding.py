@@ -14,6 +14,7 @@ import av
 import numpy as np
 from av.container import InputContainer
 from av.stream import Disposition
+from av.video.reformatter import VideoReformatter
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
@@ -125,7 +126,7 @@ def decode(
 ) -> Iterator[tuple[int, float, Array]]:
     """Each wanted frame's index, its seconds after the first, and upright RGB of square pixels."""
     with _opened(path) as (source, stream):
-        aspect = stream.sample_aspect_ratio or 1
+        aspect, reformatter = stream.sample_aspect_ratio or 1, VideoReformatter()
         for index, (time, frame) in enumerate(_stamped(source, stream)):
             stamp = index / fps if time is None else time
             if index == 0:
@@ -133,5 +134,9 @@ def decode(
                 display = None if side is None else np.frombuffer(bytes(side), np.int32)
             if wanted is None or index in wanted:
                 check_size(path, width := round(frame.width * aspect), frame.height)
-                image = frame.to_ndarray(format="rgb24", width=width, height=frame.height)
-                yield index, stamp - start, _upright(image, display)
+                rgb = reformatter.reformat(frame, width, frame.height, "rgb24", threads=1)
+                yield (
+                    index,
+                    stamp - start,
+                    _upright(np.ascontiguousarray(rgb.to_ndarray()), display),
+                )

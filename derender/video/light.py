@@ -13,6 +13,7 @@ from derender.geometry.rotation import Array
 _EXPLAINED = 3.0  # Grey levels, in a miniature.
 _STALE = 0.88  # A picture that explains less than this share of another is too old to compare.
 _COMMON_GAIN = 150.0  # A channel with less variance than this mostly takes the others' gain.
+_FEW = 0.1  # With no more of its values changed, a frame has the light of the last.
 _UNNOTICED = 1.5  # Grey levels. A smaller change is left alone.
 
 
@@ -77,9 +78,12 @@ def colors_of(miniature: Array) -> Array:
 def _followed(miniatures: Sequence[Array], order: range) -> dict[int, Light]:
     """Each frame's light, against that of the first in `order`."""
     lights = {order[0]: USUAL}
-    light, scene = USUAL, colors_of(miniatures[order[0]])
+    light, scene = USUAL, colors_of(checked := miniatures[order[0]])
     for number in order[1:]:
-        frame = colors_of(miniatures[number])
+        miniature, lights[number] = miniatures[number], light
+        if np.count_nonzero(miniature != checked) < _FEW * miniature.size:
+            continue
+        frame = colors_of(checked := miniature)
         share = (_misses(light, scene, frame) < _UNNOTICED).mean()
         if share < _STALE:
             fitted = fit_light(scene, frame, light)

@@ -13,6 +13,7 @@ from typing import Protocol
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
+from derender.resources import thread_count
 from derender.state.images import read_image
 from derender.state.layout import FPS
 from derender.video.decoding import decode, measure
@@ -27,7 +28,7 @@ _RATES = 0.1, 10_000
 class Frame:
     index: int
     time: float  # Seconds after the first frame.
-    image: Array  # RGB (h, w, 3), upright.
+    image: Array  # RGB (h, w, 3), upright. Frames that repeat may share one, so never change it.
 
 
 class Source(Protocol):
@@ -111,6 +112,9 @@ class Video:
     def frames(self, wanted: Collection[int] | None = None) -> Generator[Frame]:
         """Every frame, or those whose index is in `wanted`, decoded a little ahead on a thread."""
         with closing(self._decode(wanted)) as frames, ThreadPoolExecutor(1) as thread:
+            if thread_count() == 1:
+                yield from frames
+                return
 
             def some() -> list[Frame]:
                 return list(itertools.islice(frames, _READ_AHEAD))

@@ -7,6 +7,7 @@ import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 _BLANK = 6  # Grey levels between a blank miniature's lightest and darkest pixels.
 _FAINT = 0.45  # The share of its usual contrast under which a faded frame is not read.
 _DIP = 0.25  # The same, at the bottom of a fade that may lead to another picture.
+_BLACK, _WHITE = 25, 240
 _PLAIN = 0.7  # The share of a card that is bare background.
 
 
@@ -37,9 +39,8 @@ def _runs(numbers: Iterable[int]) -> Iterator[range]:
 
 
 def _contrast(miniature: Array) -> float:
-    colors = miniature.reshape(-1, 3)
-    channels = np.ascontiguousarray(colors.T)
-    return float(channels.std(axis=1).mean()) if np.ptp(channels, axis=1).max() > _BLANK else 0.0
+    spread = float(cv2.meanStdDev(miniature)[1].mean())
+    return spread if spread > _BLANK or np.ptp(miniature, axis=(0, 1)).max() > _BLANK else 0.0
 
 
 def _between_dips(frames: range, contrasts: Array) -> Iterator[range]:
@@ -98,12 +99,10 @@ def _without_cards(miniatures: Sequence[Array], shots: list[Shot]) -> list[Shot]
     def is_card(shot: Shot) -> bool:
         if (color := backgrounds[shot]) is None:
             return False
-        if shot in moving:
-            return bool(rooms and (color.max() < 25 or color.min() > 240))
-        others = [backgrounds[other] for other in moving or rooms]
-        return (
-            bool(others) and all(own is None or np.abs(own - color).max() > 10 for own in others)
-        ) or (bool(rooms) and (color.max() < 25 or color.min() > 240))
+        if rooms and (color.max() < _BLACK or color.min() > _WHITE):
+            return True
+        others = [] if shot in moving else [backgrounds[other] for other in moving or rooms]
+        return bool(others) and all(o is None or np.abs(o - color).max() > 10 for o in others)
 
     cards = [shot for shot in shots if is_card(shot)]
     for card in cards:

@@ -14,7 +14,7 @@ from derender.video.spool import Spool
 
 _MINIATURE = 96  # Pixels along its longer side.
 _SAMPLES = 40  # The pixels whose noise is measured, along the shorter side.
-_AVERAGED = 24  # About this many frames go into the mean.
+_AVERAGED = 16  # About this many frames go into the mean.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +31,7 @@ def _miniature(image: Array) -> Array:
     width, height = (max(round(side * scale), 2) for side in image.shape[1::-1])
     if scale < 1 / 4:
         image = cv2.resize(image, (4 * width, 4 * height))
+        image = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
 
 
@@ -47,23 +48,25 @@ def _noise(samples: Array, before: Array) -> float:
 def survey(frames: Iterable[Frame], expected: int, ignored: Array | None = None) -> Survey:
     """`expected` is about how many frames there are. Miniatures are plain where `ignored`."""
     times, noises, miniatures = list[float](), list[float](), Spool()
-    stride = max(expected // _AVERAGED, 1)
+    stride, last = max(expected // _AVERAGED, 1), None
+    hidden = None if ignored is None else _miniature(ignored * np.uint8(255)) > 0
     for frame in frames:
-        step = max(min(frame.image.shape[:2]) // _SAMPLES, 1)
-        small, samples = _miniature(frame.image), frame.image[::step, ::step].astype(np.int16)
-        if ignored is not None:
-            if not times:
-                hidden = _miniature(ignored * np.uint8(255)) > 0
-            small[hidden] = small[~hidden].mean(axis=0) if not hidden.all() else 0
-        if not times:
-            total = np.zeros(frame.image.shape, np.float32)
-            activity, before = np.zeros(small.shape, np.float32), (small, samples)
+        image, noise = frame.image, 0.0
+        if image is not last:
+            step = max(min(image.shape[:2]) // _SAMPLES, 1)
+            small, samples = _miniature(image), image[::step, ::step].astype(np.int16)
+            if hidden is not None:
+                small[hidden] = 0 if hidden.all() else small[~hidden].mean(axis=0)
+            if last is None:
+                total = np.zeros(image.shape, np.float32)
+                activity, before = np.zeros(small.shape, np.float32), (small, samples)
+            change = cv2.absdiff(small, before[0])
+            cv2.accumulate(cv2.threshold(change, 8, 0, cv2.THRESH_TOZERO)[1], activity)
+            noise, before, last = _noise(samples, before[1]), (small, samples), image
         if len(times) % stride == 0:
-            cv2.accumulate(frame.image, total)
-        cv2.accumulate(cv2.absdiff(small, before[0]).clip(8) - 8, activity)
+            cv2.accumulate(image, total)
         times.append(frame.time)
-        noises.append(_noise(samples, before[1]))
+        noises.append(noise)
         miniatures.append(small)
-        before = small, samples
     mean = cv2.convertScaleAbs(total, alpha=1 / len(times[::stride]))
     return Survey(np.array(times), miniatures, np.array(noises), mean, activity.sum(axis=2))

@@ -12,7 +12,8 @@ from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
 from derender.models import head_code
 from derender.models.detections import Detections
-from derender.models.head import Head, head_input
+from derender.models.head import Head
+from derender.models.head_inputs import head_input
 from derender.models.networks import load_segmenter
 from derender.models.onnx_segmenter import OnnxSegmenter
 from derender.models.pooling import PyramidPool
@@ -80,7 +81,7 @@ def test_onnx_runtime_and_torch_find_the_same(sample):
     path = CHECKPOINTS / "maskrcnn.safetensors"
     images = [frame.image for frame in Video(sample).frames({70, 150})]
     expected = load_network(path, "maskrcnn", SegmenterSpec, MaskRCNN).detect(images, 0.2)
-    for ours, theirs in zip(OnnxSegmenter(path).detect(images, 0.2), expected, strict=True):
+    for ours, theirs in zip(OnnxSegmenter(path, False).detect(images, 0.2), expected, strict=True):
         assert len(ours) == len(theirs) >= 4
         a, b = (found[found.windows.sum(axis=1).argsort()] for found in (ours, theirs))
         assert a.windows == pytest.approx(b.windows, abs=0.02)

@@ -1,0 +1,73 @@
+"""Running a network on ONNX Runtime: its weights, and the file of graphs that is beside them.
+
+That file holds graphs by the shape of network that they serve, and so does the shipped one.
+An int8 graph serves only the weights for which it was calibrated.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from derender.files import digest
+from derender.geometry.rotation import Array
+from derender.models.specs import HeadSpec, SegmenterSpec
+from derender.models.weight_files import misfit, read_arrays
+from derender.resources import CHECKPOINTS, thread_count
+
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or it makes a device id, and goes online.
+import onnxruntime
+
+KIND = "graphs"
+Spec = SegmenterSpec | HeadSpec
+
+
+def graphs_path(weights: Path) -> Path:
+    return weights.with_suffix(".graphs.safetensors")
+
+
+def shape_key(spec: Spec) -> str:
+    return digest([], spec.model_dump_json(exclude={"width", "proposals"}))
+
+
+def reference(name: str) -> str:
+    """What a graph gives as the place of a weight. No such file is read."""
+    return f"weights/{name}.f32"
+
+
+def stored(path: Path, key: str) -> dict[str, bytes]:
+    """The graphs of a file that are for a shape or for the weights of a digest, by name."""
+    arrays = read_arrays(path, KIND)[0] if path.exists() else {}
+    return {
+        name.split("/")[1]: own.tobytes()
+        for name, own in arrays.items()
+        if name.startswith(f"{key}/")
+    }
+
+
+def float_graphs(weights: Path, kind: str, spec: Spec) -> dict[str, bytes]:
+    """Only a shape that no file has needs torch."""
+    for path in (weights, CHECKPOINTS / f"{kind}.safetensors"):
+        if graphs := stored(graphs_path(path), shape_key(spec)):
+            return graphs
+    from derender.models.export import graphs_of
+
+    return graphs_of(spec)
+
+
+def open_session(graph: bytes, weights: Mapping[str, Array], path: Path, kind: str) -> Any:
+    """`weights` are those of the file at `path`."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = min(thread_count(), 8)
+    options.log_severity_level = 4
+    options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave cores to decode.
+    onnxruntime.disable_telemetry_events()
+    names = [name for name in weights if reference(name).encode() in graph]
+    try:
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name]) for name in names]
+        options.add_external_initializers(names, values)
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors have no narrower base.
+        raise misfit(path, kind) from error

@@ -1,0 +1,32 @@
+"""`head.Head.predict` on ONNX Runtime, for CPUs."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from derender.files import validate
+from derender.geometry.rotation import Array
+from derender.models.graphs import float_graphs, open_session
+from derender.models.head_inputs import HeadInput, stack_inputs
+from derender.models.specs import HeadSpec
+from derender.models.weight_files import read_weights
+
+
+class OnnxHead:
+    def __init__(self, path: Path) -> None:
+        weights, spec = read_weights(path, "head")
+        self.spec = validate(HeadSpec, spec, path)
+        graph = float_graphs(path, "head", self.spec)["head"]
+        self._session = open_session(graph, weights, path, "head")
+        self._width = len(weights["output.bias"])
+
+    def predict(self, inputs: Sequence[HeadInput]) -> list[Array]:
+        counts = [len(own.crops) for own in inputs]
+        if not sum(counts):
+            return [np.zeros((0, self._width)) for _ in inputs]
+        names = (own.name for own in self._session.get_inputs())
+        (outputs,) = self._session.run(None, dict(zip(names, stack_inputs(inputs), strict=True)))
+        return np.split(outputs.astype(float), np.cumsum(counts)[:-1])
