@@ -1,9 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FLOORS ?= .floors
 
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 
-.PHONY: demo test test-detectron2
+.PHONY: demo test test-detectron2 test-floors
 
 demo: .venv/.run
 	$(BIN)/python tools/derender_video.py videos/ --out out --overlay
@@ -17,6 +18,22 @@ test: .venv/.dev
 test-detectron2: .conda/.made
 	.conda/bin/python -m pytest -q tests/models/test_detectron.py tests/video/test_reader.py \
 		tests/test_docs.py -k "detectron or test_reader"
+
+# The main job and the quick tests, on the lowest version of each dependency that setup.cfg allows.
+# Those have wheels for Python 3.11.
+test-floors: $(FLOORS)/.made
+	$(FLOORS)/bin/python -m derender video videos/ramp.mp4 --out $(FLOORS)/out --overwrite --overlay --csv
+	OMP_NUM_THREADS=1 $(FLOORS)/bin/python -m pytest -q tests/batch tests/data tests/evaluation \
+		tests/fit tests/geometry tests/models tests/reasoning/test_parts.py tests/state/test_files.py \
+		tests/training/test_config.py tests/training/test_training.py \
+		tests/video/test_containers.py tests/video/test_reader.py tests/viz tests/test_promises.py
+
+$(FLOORS)/.made: setup.cfg
+	$(PYTHON) -m venv --clear $(FLOORS)
+	sed -n 's/^ \{1,\}\([a-z0-9-]*\)>=/\1==/p' setup.cfg > $(FLOORS)/pins.txt
+	$(FLOORS)/bin/pip install -q --only-binary :all: -c $(FLOORS)/pins.txt -e ".[all]" \
+		jsonschema playwright pytest
+	touch $@
 
 .conda/.made: environment.yml setup.cfg
 	@test -n "$(CONDA)" || { echo "this needs micromamba, mamba or conda"; exit 1; }

@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from derender import VideoState
+from derender.state.labels import AGENT
 
 Images = Sequence[np.ndarray]
 _CODECS = {".webm": "libvpx-vp9", ".avi": "mpeg4", ".gif": "gif"}
@@ -132,13 +133,18 @@ FORMS: dict[str, Callable[[Path, Images], Path]] = {
 }
 
 
-def offsets(state: VideoState, clean: VideoState) -> np.ndarray | None:
-    """Metres between centres (frames, entities), NaN unless both show it. None if ids differ."""
+def offsets(state: VideoState, clean: VideoState, colors: bool = True) -> np.ndarray | None:
+    """Metres between centres (frames, entities), NaN unless both show it.
+
+    None if their ids or labels differ. Without `colors`, any goal's label will do.
+    """
     ours, theirs = state.to_arrays(), clean.to_arrays()
     if sorted(state.ids) != sorted(clean.ids) or len(state.frames) != len(clean.frames):
         return None
     columns = [state.ids.index(name) for name in clean.ids]
-    if (ours["label"].max(axis=0)[columns] != theirs["label"].max(axis=0)).any():
+    least = 0 if colors else AGENT - 1
+    labels = [own["label"].max(axis=0, initial=least) for own in (ours, theirs)]
+    if (labels[0][columns] != labels[1]).any():
         return None
     gaps = np.linalg.norm(ours["center"][:, columns] - theirs["center"], axis=2)
     return np.where(ours["visible"][:, columns] & theirs["visible"], gaps, np.nan)

@@ -1,5 +1,7 @@
 import json
+import shutil
 import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from derender.models.detections import Detections
 from derender.models.head import Head
 from derender.models.head_inputs import head_input
 from derender.models.networks import load_segmenter
+from derender.models.onnx_head import OnnxHead
 from derender.models.onnx_segmenter import OnnxSegmenter
 from derender.models.pooling import PyramidPool
 from derender.models.segmenter import MaskRCNN, survivors
@@ -87,6 +90,51 @@ def test_onnx_runtime_and_torch_find_the_same(sample):
         assert a.windows == pytest.approx(b.windows, abs=0.02)
         assert a.probabilities == pytest.approx(b.probabilities, abs=1e-3)
         assert np.abs(a.grids - b.grids).max() < 0.01
+
+
+def test_int8_finds_the_masks_of_float32(sample):
+    path = CHECKPOINTS / "maskrcnn.safetensors"
+    images = [frame.image for frame in Video(sample).frames({70, 150})]
+    found = (OnnxSegmenter(path, int8).detect(images, 0.8) for int8 in (True, False))
+    for rough, exact in zip(*found, strict=True):
+        assert sorted(rough.labels) == sorted(exact.labels)
+        assert not np.array_equal(rough.scores, exact.scores)
+        for mask in exact.masks():
+            assert max((mask & own).sum() / (mask | own).sum() for own in rough.masks()) > 0.9
+
+
+def test_other_weights_never_run_with_this_calibration(sample, tmp_path):
+    network = load_network(
+        CHECKPOINTS / "maskrcnn.safetensors", "maskrcnn", SegmenterSpec, MaskRCNN
+    )
+    next(network.trunk.stages.parameters()).data *= 1.02
+    save_network(path := tmp_path / "maskrcnn.safetensors", "maskrcnn", network, network.spec, True)
+    shutil.copy(CHECKPOINTS / "maskrcnn.graphs.safetensors", tmp_path)
+    images = [frame.image for frame in Video(sample).frames({70})]
+    (ours,), (exact,) = (OnnxSegmenter(path, int8).detect(images) for int8 in (True, False))
+    assert np.array_equal(ours.scores, exact.scores)
+
+
+def test_the_head_is_the_same_on_onnx_runtime(sample):
+    path, images = CHECKPOINTS / "head.safetensors", Video(sample).frames({70, 150})
+    segmenter, head = OnnxSegmenter(CHECKPOINTS / "maskrcnn.safetensors"), OnnxHead(path)
+    inputs = [head_input(f.image, *segmenter.detect([f.image]), head.spec.crop) for f in images]
+    expected = load_network(path, "head", HeadSpec, Head).predict(inputs)
+    assert np.vstack(head.predict(inputs)) == pytest.approx(np.vstack(expected), abs=1e-3)
+
+
+def test_no_run_on_a_cpu_imports_torch(sample):
+    code = f"""
+import sys
+from derender import Derenderer
+from derender.video.reader import Video
+from pathlib import Path
+(frame,) = Video(Path({str(sample)!r})).frames({{100}})
+for options in ({{"refine": False}}, {{"camera": "estimate"}}):
+    assert Derenderer.load(device="cpu")(frame.image, **options).frames[0].entities
+assert "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=CHECKPOINTS.parent)
 
 
 def test_the_papers_backbone_also_runs_on_onnx_runtime(tmp_path):
