@@ -104,6 +104,9 @@ def watch(
     video: Footage = Straightened(picture, optics.distortion) if optics.distortion else picture
     ignored = None if picture.ignored is None else video.carry(picture.ignored.view(np.uint8)) > 0
     pointers = [_pointer(hint, video, ignored) for hint in hints.things]
+    marks = video.straighten(picture.marks) if isinstance(video, Straightened) else picture.marks
+    if marks.any() and not any(marks[int(p.pixel[1]), int(p.pixel[0])] for p in pointers):
+        ignored = marks if ignored is None else ignored | marks
     guide, options = Guide(pointers, ignored), Watching()
     if hints.id_images:
         ids = IdImages(hints.id_images, len(picture.times), picture.whole_size)

@@ -95,3 +95,8 @@ def doubted(state, *findings):
     own = [Finding(**{"message": f"About {f['code']}.", "frames": [0]} | f) for f in findings]
     quality = Quality(verdict="check" if own else "good", findings=own)
     return state.model_copy(update={"quality": quality})
+
+
+def codes(state):
+    """Those of its findings."""
+    return {finding.code for finding in state.quality.findings}

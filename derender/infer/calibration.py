@@ -29,12 +29,13 @@ log = logging.getLogger(__name__)
 #: From a picture to a rough pitch of its camera, in degrees.
 Guess = Callable[[Array], float | None]
 
-_MOST_SHORT_NEAR = 500  # The same, once the camera is near and it is known which are lines.
+_MOST_SHORT_NEAR = 500  # Short segments that are used, once the camera is near.
 _TELLING_LINES = -25.0  # With a cost above this, the lines do not settle where the camera looks.
 _PITCHES = (-0.7, 0.0, 0.8)  # Further starts for then, in spreads of the prior.
 _UNSETTLED = 22.0  # Degrees between the starts' pitches, past which a guess is asked for.
 _GUESS_SPREAD = 9.0
 _RIVALS, _RIVAL_MARGIN = 4, 25.0  # The most starts from lines, and by how much each may cost more.
+_RIVAL_COST = 5.0  # A start that ends with this much more cost is e times less likely.
 _MOST_THINGS, _MOST_SCENES = 14, 6
 _ROUGH, _FINE = (0.3, 0.15, 0.08, 0.04, 0.02, 0), (0.05, 0.02, 0, 0)
 _SETTLED = np.array([0.05, 0.4, 0.6, 0.3, 0.03, 9e9, 9e9])  # A change that calls for no new layout.
@@ -113,7 +114,10 @@ def _starts(scene: Observations, lens: Lens) -> list[Lens]:
     return starts
 
 
-def _best_start(scene: Observations, lens: Lens, world: World, guess: Guess | None) -> Lens:
+def _best_start(
+    scene: Observations, lens: Lens, world: World, guess: Guess | None
+) -> tuple[Lens, Array]:
+    """Also the variances that the other starts add, if they end elsewhere and fit about as well."""
     lines, starts = segments_of(scene), _starts(scene, lens)
     doubtful = starts and np.ptp([start.values[PITCH] for start in starts]) > _UNSETTLED
     if doubtful and guess and (pitch := guess(scene.room.image)) is not None:
@@ -128,12 +132,12 @@ def _best_start(scene: Observations, lens: Lens, world: World, guess: Guess | No
         joint = fit_together(start, figures, lines, _ROUGH)
         log.debug("from %s to %s: %s", start.values, joint.lens.values, joint.costs)
         results.append((joint.cost + penalty, joint))
-    best = min(results, key=lambda result: result[0])[1]
-    return (
-        _squared_up(best.lens, best.figures)
-        if best.costs["lines"] > _TELLING_LINES / 3
-        else best.lens
-    )
+    least, best = min(results, key=lambda result: result[0])
+    weights = np.exp([(least - cost) / _RIVAL_COST for cost, _ in results])
+    apart = np.array([joint.lens.values - best.lens.values for _, joint in results])
+    variances = weights @ apart**2 / weights.sum() * np.isin(np.arange(7), (PITCH, FOCAL))
+    is_square = best.costs["lines"] <= _TELLING_LINES / 3
+    return best.lens if is_square else _squared_up(best.lens, best.figures), variances
 
 
 def refined_by(
@@ -148,7 +152,8 @@ def refined_by(
 
 def calibrate(scene: Observations, lens: Lens, world: World, guess: Guess | None = None) -> Joint:
     """`lens` holds what is known beforehand."""
-    lines, found = segments_of(scene, _MOST_SHORT_NEAR), _best_start(scene, lens, world, guess)
+    lines = segments_of(scene, _MOST_SHORT_NEAR)
+    found, variances = _best_start(scene, lens, world, guess)
     for _ in range(2):
         start = at_usual_scale(found, scene.tracks)
         joint = fit_together(start, lay_out(scene, start, world).figures, lines, _FINE)
@@ -156,4 +161,6 @@ def calibrate(scene: Observations, lens: Lens, world: World, guess: Guess | None
         log.debug("refined to %s: %s", found.values, joint.costs)
         if (np.abs(found.values - start.values)[1:] < _SETTLED[1:]).all():
             break
-    return tidied(joint, lines, world.usual_lenses(joint.lens, scene.size))
+    joint = tidied(joint, lines, world.usual_lenses(joint.lens, scene.size))
+    doubt = np.diag(variances * (joint.lens.spreads > 0))
+    return replace(joint, covariance=joint.covariance + doubt)

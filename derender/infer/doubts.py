@@ -17,16 +17,17 @@ from derender.quality.findings import finding
 from derender.state.labels import AGENT
 from derender.state.records import Finding
 
-_DEPTH = 0.3  # The most sigma along the line of sight, as a share of the body's own extent.
-_ANGLE, _FOCAL = 0.8, 0.08  # The most sigma of the camera's pitch in degrees, and of its log focal.
+_DEPTH = 0.3  # The most sigma along any axis, as a share of the body's own extent along it.
+_THINNEST = 0.25  # No extent counts as less than this share of the body's middle side.
+_ANGLE, _FOCAL = 2.0, 0.09  # The most sigma of the camera's pitch in degrees, and of its log focal.
 
 
 def _uncertain_depth(scene: Observations, body: Estimate) -> Iterator[Finding]:
     """In the frames that show it."""
     if not body.track or not (frames := np.flatnonzero(body.track.seen[body.start :])).size:
         return
-    sigmas = np.linalg.norm(body.sigmas, axis=1)[frames.clip(0, len(body.sigmas) - 1)]
-    shares = sigmas / (_DEPTH * np.median(body.rest.size))
+    extents = np.ptp(body.rest.corners, axis=0).clip(_THINNEST * np.median(body.rest.size))
+    shares = (body.sigmas / extents).max(axis=1)[frames.clip(0, len(body.sigmas) - 1)] / _DEPTH
     if (usual := float(np.median(shares))) > 1:
         doubted = scene.start + body.start + frames[shares > 1]
         yield finding("uncertain_depth", doubted, usual, body.name)
@@ -59,6 +60,8 @@ def notes(scene: Observations, stage: Stage, bodies: Sequence[Estimate]) -> Iter
         yield "the camera seems to move, and the fit assumes that it does not"
     if scene.is_crowded:
         yield f"more than {MAX_THINGS} things were in view at once, and the rest are left out"
+    if scene.burnt_in:
+        yield "what looks like a cursor or a logo is left out: point at it if it is a thing"
     agents = [body for body in bodies if body.label == AGENT]
     if not bodies:
         yield "no entities were found"

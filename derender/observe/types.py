@@ -106,6 +106,7 @@ class Observations:
     shifts: bool  # The whole picture moves, as when the camera does.
     witnesses: tuple[Witness, ...] = ()
     ignored: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # A mask of any size.
+    burnt_in: tuple[Track, ...] = ()  # Cursors and logos, which are not among `tracks`.
 
     @property
     def stop(self) -> int:

@@ -13,7 +13,8 @@ import numpy as np
 from derender.geometry.rotation import Array
 from derender.models.detections import Segmenter
 from derender.observe import outlines
-from derender.observe.color import differs
+from derender.observe.burnt_in import without_burnt_in
+from derender.observe.color import differs, grow
 from derender.observe.guide import Guide, detector_for
 from derender.observe.history import History, histories_of, spread
 from derender.observe.lines import find_lines
@@ -36,10 +37,14 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
         cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY).astype(np.float32) for key in (first, other)
     )
     shift, agreement = cv2.phaseCorrelate(a, b, cv2.createHanningWindow(a.shape[::-1], cv2.CV_32F))
-    changed = differs(first.thumbnail, other.thumbnail, 5).mean()
-    return bool(
-        changed > 0.5 if agreement < 0.15 else changed > 0.1 and np.linalg.norm(shift) > 0.7
-    )
+    changed = differs(first.thumbnail, other.thumbnail, 5)
+    masks = [mask for key in (first, other) for mask in key.detections.masks(a.shape[::-1])]
+    edges = cv2.morphologyEx(a, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 25
+    edges &= ~grow(np.any([np.zeros_like(edges), *masks], axis=0), 2)
+    if np.count_nonzero(edges) > 50 and changed[edges].mean() < 0.3:
+        return False  # The room's own edges stay: what moves is a large thing.
+    share = changed.mean()
+    return bool(share > 0.5 if agreement < 0.15 else share > 0.1 and np.linalg.norm(shift) > 0.7)
 
 
 def _room_keys(keyframes: Sequence[Keyframe], histories: Sequence[History]) -> list[Keyframe]:
@@ -157,4 +162,7 @@ def observe(
         tracker.finish()
         scenes.append(_Scene(tracker, guide.ignored))
     again = video.frames({index for scene in scenes for index in scene.wanted})
-    return [with_pointers(scene.observations(again), guide.pointers) for scene in scenes]
+    return [
+        without_burnt_in(with_pointers(scene.observations(again), guide.pointers))
+        for scene in scenes
+    ]

@@ -14,6 +14,7 @@ from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
 from derender.observe.color import grow
 from derender.observe.history import spread
+from derender.observe.outlines import beyond
 from derender.observe.types import Observations, Witness
 from derender.state import Entity
 from derender.state.labels import AGENT
@@ -74,4 +75,8 @@ def exhibits(
     for number in spread(len(scene.witnesses), _MOST_WITNESSES):
         witness = scene.witnesses[number]
         own = entities[witness.index]
-        yield Exhibit(witness, scene.start + witness.index, own, painter.paint(own), ignored)
+        excused = ignored.astype(np.uint8)
+        for track in (track for track in scene.burnt_in if track.seen[witness.index]):
+            around = beyond(track.outlines[track.rows[witness.index]], 3 / scale) * scale
+            cv2.fillConvexPoly(excused, cv2.convexHull(around.astype(np.int32)), 1)
+        yield Exhibit(witness, scene.start + witness.index, own, painter.paint(own), excused > 0)

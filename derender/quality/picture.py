@@ -85,7 +85,7 @@ def _moved(before: Exhibit, after: Exhibit) -> Iterator[_Fault]:
     """A shadow keeps the hue of what it falls on, and is not black."""
     a, b = (cv2.blur(own.witness.thumbnail, (2, 2)) for own in (before, after))
     changed = differs(a, b, _CHANGE)
-    known = grow(before.near_any | after.near_any, 3) | before.ignored
+    known = grow(before.near_any | after.near_any, 3) | before.ignored | after.ignored
     changed &= ~resized(known, (a.shape[1], a.shape[0]))
     if np.count_nonzero(changed) < _LEAST_CHANGE:
         return

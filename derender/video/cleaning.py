@@ -13,6 +13,7 @@ from derender.errors import InputError
 from derender.geometry.rotation import Array
 from derender.video.borders import Window, find_window
 from derender.video.denoising import NOISY, denoised, group_length
+from derender.video.marks import find_marks
 from derender.video.reader import Frame, Source
 from derender.video.recording import Recording
 from derender.video.scenes import find_shots
@@ -69,7 +70,7 @@ class Cleaned:
             self._window = window
             seen = self._surveyed(lambda _: None)
         self.corner, self.size, self.times = window[:2], window.size, seen.times
-        shots = find_shots(seen.miniatures, video.fps)
+        shots, cards = find_shots(seen.miniatures, video.fps)
         self.scenes = [shot.frames for shot in shots]
         self._lights = {n: own for s in shots for n, own in zip(s.frames, s.lights, strict=True)}
         # Frames may repeat, and then most show no noise.
@@ -87,6 +88,11 @@ class Cleaned:
             (frame,) = self.frames({max(shots, key=lambda shot: len(shot.frames)).frames.start})
             self._is_dithered = _speckle(frame.image) > _DITHERED
             self.sample = _undithered(frame.image) if self._is_dithered else frame.image
+        #: The pixels of logos and captions that its cards show to be burnt in.
+        self.marks = np.zeros(self.size[::-1], bool)
+        if cards and self.sample is not None:
+            for card in self._cropped({cards[0].clearest, cards[-1].clearest}):
+                self.marks |= find_marks(card.image, self.sample)
 
     def _surveyed(self, progress: Callable[[int], None]) -> Survey:
         ignored = None if self.ignored is None else self.carry(self.ignored)

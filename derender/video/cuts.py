@@ -114,6 +114,14 @@ def _blends(before: Array, middle: Array, after: Array, least: int) -> bool:
     return bool((bend[changed] <= 1 + 0.2 * way[changed]).mean() > 0.7)
 
 
+def _is_fade(first: Array, last: Array) -> bool:
+    """Whether one is the other, much fainter."""
+    faint, clear = sorted((first, last), key=lambda picture: float(picture.std(axis=(0, 1)).sum()))
+    light = fit_light(colors_of(clear), colors_of(faint), rigid=True)
+    misses = np.abs(light.cast_on(clear) - faint).max(axis=2)
+    return light.strength < 0.6 and bool((misses < _CHANGED // 3).mean() > 0.9)
+
+
 def dissolves(miniatures: Sequence[Array], frames: range, fps: float) -> Iterator[range]:
     """The frames in which two pictures are mixed."""
     lag = max(round(_LAG_SECONDS * fps), 1)
@@ -127,6 +135,8 @@ def dissolves(miniatures: Sequence[Array], frames: range, fps: float) -> Iterato
         first, last = numbers[0] - lag, numbers[-1] + lag
         if blending and last - first < _LONGEST_DISSOLVE * fps and first > frames[0]:
             before, middle, after = (miniatures[n] for n in (first, (first + last) // 2, last))
+            if _is_fade(before, after):
+                continue
             if (change_between(before, after) > 0).mean() < _ANOTHER_ROOM:  # Light blends too.
                 before, after = _relit(before, middle), _relit(after, middle)
             if _blends(before, middle, after, _CHANGED) and is_another(before, after):

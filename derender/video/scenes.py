@@ -86,7 +86,7 @@ def _is_still(miniatures: Sequence[Array], shot: Shot) -> bool:
     return all(np.count_nonzero(change_between(clear, miniatures[n])) < 4 for n in some)
 
 
-def _without_cards(miniatures: Sequence[Array], shots: list[Shot]) -> list[Shot]:
+def _cards(miniatures: Sequence[Array], shots: list[Shot]) -> list[Shot]:
     """A card is plain, in a video whose action has another background.
 
     A plain picture in which something moves is a scene, unless it is black or white and the
@@ -107,12 +107,13 @@ def _without_cards(miniatures: Sequence[Array], shots: list[Shot]) -> list[Shot]
     cards = [shot for shot in shots if is_card(shot)]
     for card in cards:
         log.info("frames %d to %d are a card", card.frames[0], card.frames[-1])
-    return [shot for shot in shots if shot not in cards]
+    return cards
 
 
-def find_shots(miniatures: Sequence[Array], fps: float) -> list[Shot]:
-    """In order. A frame that is in none is blank, a card, faint, or a mixture of two scenes."""
+def find_shots(miniatures: Sequence[Array], fps: float) -> tuple[list[Shot], list[Shot]]:
+    """The scenes and the cards, in order. Any other frame is blank, faint, or a mixture of two."""
     contrasts = np.array([_contrast(miniatures[number]) for number in range(len(miniatures))])
     stretches = _stretches(miniatures, contrasts, fps)
     shots = [shot for own in stretches for shot in _shots(miniatures, own, contrasts)]
-    return _without_cards(miniatures, shots) if len(shots) > 1 else shots
+    cards = _cards(miniatures, shots) if len(shots) > 1 else []
+    return [shot for shot in shots if shot not in cards], cards

@@ -28,9 +28,16 @@ class Straightened:
     def locate(self, pixels: Array) -> Array:
         return self._distortion.straighten(self._video.locate(pixels))
 
+    def straighten(self, mask: Array) -> Array:
+        """Booleans (h, w), from the frames of the video that it wraps."""
+        return self._remapped(mask.view(np.uint8), cv2.INTER_NEAREST) > 0
+
     def carry(self, labels: Array) -> Array:
         return self._remapped(self._video.carry(labels), cv2.INTER_NEAREST)
 
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
+        last = None
         for frame in self._video.frames(wanted):
-            yield Frame(frame.index, frame.time, self._remapped(frame.image, cv2.INTER_LINEAR))
+            if frame.image is not last:
+                last, image = frame.image, self._remapped(frame.image, cv2.INTER_LINEAR)
+            yield Frame(frame.index, frame.time, image)
