@@ -21,6 +21,7 @@ _WALKING = 0.2  # Metres a second. Less is standing.
 _OVERHANG = 0.08
 # The costs of a frame in the air, moving and still, and of taking off or landing.
 _FLYING, _HOVERING, _SWITCH = 1.8, 8.0, 3.0
+_ABSENT = 20.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,12 +66,14 @@ def resting_scales(
     """
     rays, scales = centers - camera.position, np.full(clear.shape, np.nan)
     for column, surface in enumerate(surfaces):
-        fall = np.minimum(rays @ surface.normal - clear[:, column], -1e-6)
-        scale = (surface.level - surface.normal @ camera.position) / fall
-        # A surface that is seen edge-on says little of the scale, for a small error moves it far.
-        scale = scale.clip(1e-3) ** (
-            1 / np.hypot(1, _FIT_ERROR * bool(surface.box) / fall / SIZE_ERROR)
-        )
+        rise = rays @ surface.normal - clear[:, column]
+        gap = rise + surface.normal @ camera.position - surface.level
+        if surface.box:
+            # Seen edge-on, it says little of the scale, for a small error would move that far.
+            rise = np.copysign(np.hypot(rise, _FIT_ERROR / SIZE_ERROR), rise)
+        else:
+            rise = np.minimum(rise, -1e-6)
+        scale = 1 - gap / rise
         carried = (scale > 0.05) & surface.carries(camera.position + rays * scale[:, None])
         scales[carried, column] = scale[carried]
     return scales
@@ -138,7 +141,8 @@ def find_supports(
     """
     known, count = spreads < 0.1, scales.shape[1]
     errors = np.log(scales) / np.hypot(spreads, SIZE_ERROR)[:, None]
-    resting = np.nan_to_num(2.5 * np.log1p(errors**2 / 5), nan=_HOVERING + 1)
+    # An outline may mislead by any amount, but a surface that is elsewhere carries nothing.
+    resting = np.nan_to_num(np.minimum(2.5 * np.log1p(errors**2 / 5), _HOVERING + 1), nan=_ABSENT)
     costs = np.column_stack([resting, _FLYING + (_HOVERING - _FLYING) * stillness])
     switches = 1 - np.eye(count + 1)
     switches[count, :count] = switches[:count, count] = _SWITCH

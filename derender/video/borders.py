@@ -16,6 +16,7 @@ _STEP, _EVEN = 7, 6  # Grey levels: across a border's edge, and along the border
 _CANDIDATES = 4  # Edges that are tried for each side.
 _LEAST_AREA = 0.15  # The picture's share of the frame.
 _THIN = 0.13  # The share of the frame that a title bar or a player's controls may take.
+_CORNER = 0.01  # A share of the picture: a window's rounded corners end within it.
 _INSIDE = 0.9  # The share of all change that must be within the picture.
 
 
@@ -71,6 +72,17 @@ def _holds_the_action(window: Window, seen: Survey) -> bool:
     return bool(seen.activity[top:bottom, left:right].sum() >= _INSIDE * seen.activity.sum())
 
 
+def _is_rounded(window: Window, image: Array, paint: Array) -> bool:
+    """Its corners have the border's colour, and the middles of its sides do not.
+
+    That is the rim of a lens's picture, which has lost nothing of its width.
+    """
+    shares = np.array([_CORNER, 0.5, 1 - _CORNER])
+    x, y = (np.outer(shares, window.size) + window[:2]).astype(int).T
+    painted = np.abs(image[y[:, None], x] - paint).max(axis=2) <= _EVEN
+    return bool(painted[::2, ::2].all() and not painted[1, ::2].any())
+
+
 def find_window(seen: Survey) -> Window:
     """The smallest upright rectangle that has a plain border on opposite sides, or the frame."""
     image, turned = seen.mean, cv2.transpose(seen.mean)
@@ -97,6 +109,8 @@ def find_window(seen: Survey) -> Window:
             continue
         colors = [own for n in framed if (own := paint(n, widths, window)) is not None]
         if len(colors) < len(framed) or not _holds_the_action(window, seen):
+            continue
+        if _is_rounded(window, image, colors[0]):
             continue
         if len(framed) == 2:
             pair = widths[framed[0]], widths[framed[1]]
