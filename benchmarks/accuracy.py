@@ -8,9 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
+from degrade import DEGRADED
 from footage import aligned_table, detection_table
-from recode import FORMS, offsets
+from recode import FORMS, encode, offsets
 from sets import rendered
+from verdicts import judge, verdict_table
 
 from derender import Derenderer, Entity, FrameState, VideoState, box_iou, load_camera, load_state
 from derender.data.frames import sample_frames
@@ -25,6 +27,7 @@ from derender.models.networks import Networks
 from derender.resources import CHECKPOINTS
 from derender.state.layout import Clip
 from derender.state.padding import PAD
+from derender.state.scenes import split_scenes
 from derender.tables import cell, markdown_table
 from derender.video.reader import Video
 
@@ -79,6 +82,7 @@ def rigs(data: Path) -> None:
         c.trial_folder.name: summarize([s])["all"]["iou_mean"]
         for c, s in zip(clips, scores, strict=True)
     }
+    print(verdict_table({"AGENT's scenes": [judge(*pair) for pair in pairs]}))
     print("Under 0.7:", {name: iou for name, iou in each.items() if iou < 0.7})
 
 
@@ -133,6 +137,34 @@ def forms(data: Path) -> None:
     print(markdown_table(rows))
 
 
+def _within(own: list[np.ndarray]) -> str:
+    return cell(np.mean(np.concatenate(own) <= 0.03)) if own else "-"
+
+
+def degraded(data: Path) -> None:
+    """Each spoiled form against the clean file, and its verdicts against the truth."""
+    gaps: dict[str, list] = {name: [] for name in (*DEGRADED, "twice")}
+    unlike, judged = dict.fromkeys(gaps, 0), []
+    for clip in rendered(data / "test", 46)[::2]:
+        clean, truth = DERENDERER(clip.video_path), load_state(clip.folder)
+        images = [frame.image for frame in Video(clip.video_path).frames()]
+        with tempfile.TemporaryDirectory() as folder:
+            for name in gaps:
+                frames = images + images[PAD:] if name == "twice" else list(DEGRADED[name](images))
+                state = DERENDERER(encode(Path(folder) / "a.mp4", frames))
+                if name == "twice":
+                    own = offsets(split_scenes(state)[-1], split_scenes(clean)[-1])
+                else:
+                    own = offsets(state, clean, name != "grey")
+                    judged.append(judge(aligned(state, truth, clip.folder), truth))
+                if own is not None:
+                    gaps[name].append(own[np.isfinite(own)])
+                unlike[name] += own is None and state.quality.verdict == "good"
+    rows = [["Of 23", "Same entities", "Others that pass as good", "Centres within 3 cm"]]
+    rows += [[k, str(len(own)), str(unlike[k]), _within(own)] for k, own in gaps.items()]
+    print(markdown_table(rows), verdict_table({"Spoiled forms": judged}), sep="\n\n")
+
+
 def looks(data: Path) -> None:
     clips = rendered(data / "wide", 23, style="wide", camera="rig", size="small")
     print(_brief({"Randomized look": summarize([score_video(*derendered(c)) for c in clips])}))
@@ -146,7 +178,9 @@ def playroom(data: Path) -> None:
 
 def lab(data: Path) -> None:
     clips = rendered(data / "lab", 24, kind="lab")
-    print(aligned_figures([score_aligned(*derendered(clip)) for clip in clips]))
+    pairs = [derendered(clip) for clip in clips]
+    print(aligned_figures([score_aligned(*pair) for pair in pairs]))
+    print(verdict_table({"Lab scenes": [judge(*pair) for pair in pairs]}))
     given = [derendered(clip, camera=load_state(clip.folder).camera) for clip in clips]
     print("With the true camera:", aligned_figures([score_aligned(*pair) for pair in given]))
 
@@ -203,7 +237,19 @@ def real(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    generated = rigs, ablation, keyframes, cameras, near, forms, looks, playroom, lab, masks
+    generated = (
+        rigs,
+        ablation,
+        keyframes,
+        cameras,
+        near,
+        forms,
+        degraded,
+        looks,
+        playroom,
+        lab,
+        masks,
+    )
     sections = {f.__name__: f for f in (*generated, real, footage)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")

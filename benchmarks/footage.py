@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+from verdicts import judge, verdict_table
 
 from derender import Derenderer, VideoState, load_state
 from derender.evaluation.alignment import aligned_figures, format_aligned, score_aligned
@@ -64,11 +65,14 @@ def detection_table(segmenter: Segmenter, root: Path) -> str:
 
 
 def aligned_table(derenderer: Derenderer, root: Path) -> str:
-    scores = {
-        name: [score_aligned(derenderer(video), truth) for video, truth in clips]
+    pairs = {
+        name: [(derenderer(video), truth) for video, truth in clips]
         for name, clips in sources(root).items()
     }
+    scores = {name: [score_aligned(*pair) for pair in own] for name, own in pairs.items()}
     everything = aligned_figures([score for own in scores.values() for score in own])
-    return format_aligned(
+    table = format_aligned(
         everything | {"videos": {k: aligned_figures(v) for k, v in scores.items()}}
     )
+    judged = {name: [judge(*pair) for pair in own] for name, own in pairs.items()}
+    return f"{table}\n\n{verdict_table(judged)}"

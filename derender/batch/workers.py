@@ -13,9 +13,21 @@ from contextlib import contextmanager
 
 from derender.batch.clusters import run_on_cluster
 from derender.batch.plan import Job
+from derender.batch.warming import warm_context
 from derender.batch.work import Result, Settings, lost_worker, run_job
 from derender.drafts import discard_drafts
-from derender.resources import usable_cores
+from derender.models.networks import is_cpu
+from derender.resources import thread_count
+
+_MOST_BY_DEFAULT = 8  # Workers. Each may take 500 MB.
+
+
+def default_workers(jobs: int, device: str) -> int:
+    """One for each core; or one for each job, if the last ones would leave cores idle."""
+    cores = thread_count()
+    if cores == 1 or jobs < 2 or not is_cpu(device):
+        return 1
+    return min(jobs if jobs < 2 * cores else cores, _MOST_BY_DEFAULT)
 
 
 def _start_worker(threads: int) -> None:
@@ -43,10 +55,9 @@ def _leave() -> None:
 
 @contextmanager
 def _local_pool(workers: int) -> Iterator[Executor]:
-    threads = max(usable_cores() // workers, 1)
+    threads = max(thread_count() // workers, 1)
     before = set(multiprocessing.active_children())
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers, context, _start_worker, (threads,))
+    pool = ProcessPoolExecutor(workers, warm_context(), _start_worker, (threads,))
     try:
         yield pool
     finally:
@@ -78,13 +89,14 @@ def _run_in_pool(workers: int, jobs: Sequence[Job], settings: Settings) -> Itera
 def run_jobs(
     jobs: Sequence[Job],
     settings: Settings,
-    workers: int = 1,
+    workers: int | None = 1,
     scheduler: str | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Iterator[Result]:
     """Results as they come. `progress` hears of the current video when it runs in this process."""
     if scheduler:
         return run_on_cluster(scheduler, jobs, settings)
+    workers = workers or default_workers(len(jobs), settings.device)
     if workers > 1 and len(jobs) > 1:
         return _run_in_pool(min(workers, len(jobs)), jobs, settings)
     return (run_job(job, settings, progress) for job in jobs)

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Exit, Option
 
+from derender.batch.warming import warm_context
 from derender.cli.console import complain, progress_bar, say
 from derender.errors import InputError
+from derender.resources import thread_count
 
 if TYPE_CHECKING:
     from derender.batch.work import Result
@@ -115,7 +117,10 @@ def video(
     overwrite: Annotated[
         bool, Option("--overwrite", help="Redo outputs that are current.")
     ] = False,
-    workers: Annotated[int, Option(min=1, max=256, help="Processes on this machine.")] = 1,
+    workers: Annotated[
+        int | None,
+        Option(min=1, max=256, help="Processes on this machine; by default, about one a core."),
+    ] = None,
     shard: Annotated[str, Option(metavar="I/N", help="Take every Nth input, from I.")] = "0/1",
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
@@ -124,11 +129,13 @@ def video(
 ) -> None:
     """Turn videos into state files."""
     first, step = _parse_shard(shard)
-    if scheduler and workers > 1:
+    if scheduler and (workers or 1) > 1:
         raise BadParameter("a Dask cluster has its own workers", param_hint="--workers")
     if (split or same_camera) and not refine:
         flag = "--split" if split else "--same-camera"
         raise BadParameter("it needs the scene fit, so not --no-refine", param_hint=flag)
+    if not scheduler and (workers or thread_count()) > 1 and (inputs[1:] or inputs[0].is_dir()):
+        warm_context()
     from derender.batch.plan import passed_over, plan_jobs
     from derender.batch.sharing import with_shared_camera
     from derender.batch.work import Settings

@@ -81,5 +81,8 @@ def mask_iou(a: Array, b: Array) -> Array:
 
 
 def resize(image: Array, size: tuple[int, int]) -> Array:
+    while 2 * size[0] <= image.shape[1] and not (image.shape[0] % 2 or image.shape[1] % 2):
+        half = image.shape[1] // 2, image.shape[0] // 2  # OpenCV is far faster at exact halves.
+        image = cv2.resize(image, half, interpolation=cv2.INTER_AREA)
     shrinking = size[0] < image.shape[1]
     return cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)

@@ -35,7 +35,7 @@ def _is_lettered(track: Track) -> bool:
         np.zeros(track.plate.mask.shape, np.uint8), hull.astype(np.int32), 1
     )
     others = unlikeness(track.plate.image[inside > 0], track.color) > 1.5 * SAME_COLOR
-    return np.count_nonzero(others) > _LETTERING * len(others)
+    return bool(np.count_nonzero(others) > _LETTERING * len(others))
 
 
 def _is_outlined(track: Track) -> bool:

@@ -56,7 +56,7 @@ def differs(a: Array, b: Array, threshold: int) -> Array:
 def grow(mask: Array, pixels: int) -> Array:
     """Dilate a boolean mask; or with negative `pixels`, erode it."""
     kernel = np.ones((2 * abs(pixels) + 1,) * 2, np.uint8)
-    return (cv2.dilate if pixels > 0 else cv2.erode)(mask.astype(np.uint8), kernel) > 0
+    return (cv2.dilate if pixels > 0 else cv2.erode)(mask.view(np.uint8), kernel).view(bool)
 
 
 @cache
@@ -71,8 +71,8 @@ def _tables() -> tuple[Array, Array]:
 
 def cells_of(image: Array) -> Array:
     """Each pixel's cell in a palette."""
-    coarse = (image >> 2).astype(np.int32)
-    return _tables()[0].take(coarse[..., 0] << 12 | coarse[..., 1] << 6 | coarse[..., 2])
+    red, green, blue = np.moveaxis(image >> 2, -1, 0).astype(np.int32, order="C")
+    return _tables()[0].take(red << 12 | green << 6 | blue)
 
 
 def same_hue(cells: Array, others: Array) -> Array:

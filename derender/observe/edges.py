@@ -25,6 +25,8 @@ def sample(image: Array, pixels: Array) -> Array:
 def profiles(image: Array, points: Array, normals: Array, offsets: Array, width: int = 1) -> Array:
     """Values (n, len(offsets), ...) along normals, each the mean of `width` parallel lines."""
     line = points[:, None] + normals[:, None] * offsets[:, None]
+    if width == 1:
+        return sample(image, line)
     tangents = normals[:, None, ::-1] * (1, -1)
     shifts = np.arange(width) - (width - 1) / 2
     return np.mean([sample(image, line + tangents * shift) for shift in shifts], axis=0)

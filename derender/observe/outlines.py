@@ -80,7 +80,8 @@ def mark_neighbors(
 
 def middles(outlines: Array) -> tuple[Array, Array]:
     """The middle (..., 2) and the larger extent (...) of each outline, in pixels."""
-    low, high = outlines[..., POINT].min(axis=-2), outlines[..., POINT].max(axis=-2)
+    axes = np.ascontiguousarray(outlines[..., POINT].swapaxes(-1, -2))
+    low, high = axes.min(axis=-1), axes.max(axis=-1)
     return (low + high) / 2, (high - low).max(axis=-1)
 
 

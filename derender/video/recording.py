@@ -51,7 +51,7 @@ class Recording:
                 changes.append(change := _Change.between(last, frame))
                 size += 1.5 * change.words.nbytes
                 last = frame.image if len(change.words) else last
-                frame = replace(frame, image=last)
+                frame = frame if last is None else replace(frame, image=last)
             else:
                 changes.clear()
             yield frame
