@@ -16,10 +16,10 @@ from torch import Tensor, nn
 from torchvision.ops import roi_align
 
 from derender.geometry.rotation import Array
-from derender.models.graphs import reference
 from derender.models.head import Head
 from derender.models.segmenter import MaskRCNN
 from derender.models.specs import MASK_SIDE, HeadSpec, SegmenterSpec
+from derender.models.weight_files import reference
 
 _OPSET = 17
 _PREFIX = "network."

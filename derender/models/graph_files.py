@@ -18,12 +18,13 @@ from derender.models.weight_files import read_header
 from derender.models.weights import load_network, write_tensors
 
 CALIBRATION_FRAMES = 64
+_FEWEST_FRAMES = 16  # Fewer may not show how large its values get.
 
 
 def write_graphs(
     path: Path, kind: str, images: Iterable[Array] = (), other_shapes: Iterable[Spec] = ()
 ) -> None:
-    """Beside the weights at `path`. A segmenter is calibrated for int8 on any `images`."""
+    """Beside the weights at `path`. A segmenter is calibrated for int8 if it has enough `images`."""
     described = read_header(path, kind).get("spec")
     spec: Spec = (
         validate(HeadSpec, described, path)
@@ -33,7 +34,7 @@ def write_graphs(
     if isinstance(spec, SegmenterSpec) and spec.library != "torchvision":
         return
     graphs = {shape_key(own): graphs_of(own) for own in (spec, *other_shapes)}
-    if isinstance(spec, SegmenterSpec) and (images := list(images)):
+    if isinstance(spec, SegmenterSpec) and len(images := list(images)) >= _FEWEST_FRAMES:
         network = load_network(path, kind, SegmenterSpec, MaskRCNN)
         samples = (inputs_of(image, spec.width)[0] for image in images)
         graphs[digest([path])] = {"features": int8_features(network, samples)}

@@ -14,7 +14,7 @@ from typing import Any
 from derender.files import digest
 from derender.geometry.rotation import Array
 from derender.models.specs import HeadSpec, SegmenterSpec
-from derender.models.weight_files import misfit, read_arrays
+from derender.models.weight_files import misfit, read_arrays, reference
 from derender.resources import CHECKPOINTS, thread_count
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or it makes a device id, and goes online.
@@ -30,11 +30,6 @@ def graphs_path(weights: Path) -> Path:
 
 def shape_key(spec: Spec) -> str:
     return digest([], spec.model_dump_json(exclude={"width", "proposals"}))
-
-
-def reference(name: str) -> str:
-    """What a graph gives as the place of a weight. No such file is read."""
-    return f"weights/{name}.f32"
 
 
 def stored(path: Path, key: str) -> dict[str, bytes]:

@@ -54,6 +54,11 @@ def read_arrays(path: Path, kind: str) -> tuple[dict[str, Array], dict[str, Any]
         return {name: file.get_tensor(name) for name in file.keys()}, header  # noqa: SIM118
 
 
+def reference(name: str) -> str:
+    """What an ONNX graph gives as the place of a weight. No such file is read."""
+    return f"weights/{name}.f32"
+
+
 def misfit(path: Path, kind: str) -> InputError:
     return InputError(path, f"its tensors do not fit the {kind} that it describes")
 

@@ -14,7 +14,6 @@ from derender.geometry.rotation import Array
 from derender.models.detections import Segmenter
 from derender.observe import outlines
 from derender.observe.burnt_in import without_burnt_in
-from derender.observe.color import differs, grow
 from derender.observe.guide import Guide, detector_for
 from derender.observe.history import History, histories_of, spread
 from derender.observe.lines import find_lines
@@ -22,6 +21,7 @@ from derender.observe.matching import floor_color, is_floorlike
 from derender.observe.patch import Grid, thumbnail
 from derender.observe.plates import Exposure
 from derender.observe.pointing import with_pointers
+from derender.observe.steadiness import camera_moves
 from derender.observe.things import Keyframe
 from derender.observe.tracker import Tracker, Watching
 from derender.observe.types import Observations, Track, Witness
@@ -29,22 +29,6 @@ from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.video.reader import Footage, Frame
 
 log = logging.getLogger(__name__)
-
-
-def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
-    """Whether the two differ nearly everywhere, or as one picture and the same picture moved."""
-    a, b = (
-        cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY).astype(np.float32) for key in (first, other)
-    )
-    shift, agreement = cv2.phaseCorrelate(a, b, cv2.createHanningWindow(a.shape[::-1], cv2.CV_32F))
-    changed = differs(first.thumbnail, other.thumbnail, 5)
-    masks = [mask for key in (first, other) for mask in key.detections.masks(a.shape[::-1])]
-    edges = cv2.morphologyEx(a, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > 25
-    edges &= ~grow(np.any([np.zeros_like(edges), *masks], axis=0), 2)
-    if np.count_nonzero(edges) > 50 and changed[edges].mean() < 0.3:
-        return False  # The room's own edges stay: what moves is a large thing.
-    share = changed.mean()
-    return bool(share > 0.5 if agreement < 0.15 else share > 0.1 and np.linalg.norm(shift) > 0.7)
 
 
 def _room_keys(keyframes: Sequence[Keyframe], histories: Sequence[History]) -> list[Keyframe]:
@@ -122,7 +106,6 @@ class _Scene:
         ]
         room, _ = whole.develop([h for h in self.histories if not (self.slabs and h in floor)])
         room = replace(room, blocked=room.blocked | self.ignored)
-        pairs = list(itertools.pairwise(self.keyframes[:: len(self.keyframes) // 8 + 1]))
         log.info(
             "frames %d to %d: %d keyframes, %d things, of which %d may move",
             *(self.start, self.start + len(self.times) - 1, len(self.keyframes), len(tracks)),
@@ -137,7 +120,7 @@ class _Scene:
             lines=find_lines(room, self._avoided() | self.ignored),
             slabs=np.reshape(self.slabs, (-1, outlines.POINTS, 5)),
             is_crowded=self.is_crowded,
-            shifts=bool(pairs and np.mean([_has_shifted(*pair) for pair in pairs]) > 0.35),
+            shifts=camera_moves(self.keyframes),
             witnesses=tuple(Witness(k.index, k.thumbnail, k.detections) for k in self.keyframes),
             ignored=thumbnail(self.ignored.view(np.uint8)) > 0,
         )

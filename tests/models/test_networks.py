@@ -14,6 +14,7 @@ from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
 from derender.models import head_code
 from derender.models.detections import Detections
+from derender.models.graph_files import write_graphs
 from derender.models.head import Head
 from derender.models.head_inputs import head_input
 from derender.models.networks import load_segmenter
@@ -113,6 +114,17 @@ def test_other_weights_never_run_with_this_calibration(sample, tmp_path):
     images = [frame.image for frame in Video(sample).frames({70})]
     (ours,), (exact,) = (OnnxSegmenter(path, int8).detect(images) for int8 in (True, False))
     assert np.array_equal(ours.scores, exact.scores)
+
+
+def test_new_weights_can_be_calibrated(sample, tmp_path):
+    shutil.copy(CHECKPOINTS / "maskrcnn.safetensors", path := tmp_path / "maskrcnn.safetensors")
+    images = [frame.image for frame in Video(sample).frames(range(60, 156, 6))]
+    write_graphs(path, "maskrcnn", images)
+    (rough,), (exact,) = (
+        OnnxSegmenter(path, int8).detect(images[:1], 0.8) for int8 in (True, False)
+    )
+    assert sorted(rough.labels) == sorted(exact.labels)
+    assert not np.array_equal(rough.scores, exact.scores)
 
 
 def test_the_head_is_the_same_on_onnx_runtime(sample):
