@@ -24,7 +24,7 @@ _FEWEST_FRAMES = 16  # Fewer may not show how large its values get.
 def write_graphs(
     path: Path, kind: str, images: Iterable[Array] = (), other_shapes: Iterable[Spec] = ()
 ) -> None:
-    """Beside the weights at `path`. A segmenter is calibrated for int8 if it has enough `images`."""
+    """Beside the weights at `path`. Enough `images` calibrate a segmenter for int8."""
     described = read_header(path, kind).get("spec")
     spec: Spec = (
         validate(HeadSpec, described, path)
