@@ -78,9 +78,9 @@ def main(data: Path) -> None:
     for count in (2, 4, 8, 16):
         _write(root / f"movers-{count}.mp4", _crowd(count))
     (root / "lab").mkdir(exist_ok=True)
-    for clip in rendered(data / "lab", 24, kind="lab"):
+    for number, clip in enumerate(rendered(data / "lab", 24, kind="lab")):
         if _movers(clip.folder) == 3:
-            shutil.copy(clip.video_path, root / "lab" / f"{clip.folder.name}.mp4")
+            shutil.copy(clip.video_path, root / "lab" / f"{number}.mp4")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -47,7 +48,11 @@ class Lens:
         shift = 0.06 * math.exp(self.values[FOCAL])
         return np.array([0.3, 5, 6, 2, 0.15, shift, shift]) * (self.spreads > 0)
 
-    @property
+    @cached_property
+    def matrix(self) -> Array:
+        return self.projection(self.values)
+
+    @cached_property
     def camera(self) -> Camera:
         rotation = quaternion_from_matrix(matrix_from_euler(*self.values[ANGLES].tolist()))
         height, focal = np.exp(self.values[[HEIGHT, FOCAL]]).tolist()

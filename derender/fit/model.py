@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -87,7 +88,12 @@ class Model:
         """Those of the first copy, in its first view."""
         return [box_of(frame) for frame in self.build(self.values[0, 0])]
 
-    @property
+    @cached_property
+    def free(self) -> Array:
+        """(m,): whether each value may change in any copy or view."""
+        return np.asarray((self.spreads > 0).any(axis=(0, 1)))
+
+    @cached_property
     def columns(self) -> Array:
         """(views, m): where each value is among the model's variables."""
         _, views, count = self.values.shape

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -89,6 +89,16 @@ class Silhouettes:
         return pixels @ self.normals.swapaxes(1, 2) - self.levels[:, None]
 
 
+def _picked(values: Array, rows: Array) -> Array:
+    """For each body, some `rows` (n, q) of its values (n, m, ...). Faster than a fancy index."""
+    count, own = values.shape[:2]
+    return values.reshape(-1, *values.shape[2:]).take(rows + own * np.arange(count)[:, None], 0)
+
+
+def _dot(a: Array, b: Array) -> Array:
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
+
+
 def counted(outlines: Array, distances: Array) -> Array:
     """The points that tell: those on the edge, and any others that the silhouette leaves out."""
     kinds = outlines[..., KIND]
@@ -117,6 +127,10 @@ class Outlines:
     tolerance: float = 0.005  # Points that miss by more than this share of it are outliers.
     name: str = "outline"
 
+    @cached_property
+    def _extents(self) -> Array:
+        return middles(self.outlines)[1]
+
     def _flat(self, frames: Array) -> tuple[Array, Array]:
         shape = *frames.shape[:2], *self.outlines.shape[2:]
         outlines = np.broadcast_to(self.outlines, shape).reshape(-1, *shape[2:])
@@ -133,17 +147,20 @@ class Outlines:
     def pins(self, camera: Camera, shape: str, frames: Array, slack: float) -> Pins:
         outlines, flat = self._flat(frames)
         hulls, pixels = Silhouettes.of(camera, shape, flat), outlines[..., POINT]
-        outside, rows = hulls.outside(pixels), np.arange(len(flat))[:, None]
+        outside = hulls.outside(pixels)
         nearest = outside.argmax(axis=2)
         used = counted(outlines, np.take_along_axis(outside, nearest[..., None], 2)[..., 0])
-        start, side, ends = (v[rows, nearest] for v in (hulls.starts, hulls.sides, hulls.ends))
-        share = (((pixels - start) * side).sum(axis=2) / ((side**2).sum(axis=2) + 1e-9)).clip(0, 1)
-        mix = np.stack([1 - share, share], axis=-1) * hulls.nearness[rows[..., None], ends]
-        mix /= mix.sum(axis=-1, keepdims=True)
-        points = (mix[..., None, :] @ hulls.points[rows[..., None], ends])[..., 0, :]
-        extent = middles(outlines)[1][:, None]
+        start, side, ends, normals = (
+            _picked(v, nearest) for v in (hulls.starts, hulls.sides, hulls.ends, hulls.normals)
+        )
+        share = (_dot(pixels - start, side) / (_dot(side, side) + 1e-9)).clip(0, 1)
+        near, far = (_picked(hulls.nearness, ends[..., k]) for k in (0, 1))
+        share = share * far / ((1 - share) * near + share * far)  # Along the side, in space.
+        first, last = (_picked(hulls.points, ends[..., k]) for k in (0, 1))
+        points = first + share[..., None] * (last - first)
+        extent = np.broadcast_to(self._extents, frames.shape[:2]).reshape(-1, 1)
         noise = _NOISE + self.roughness * extent
-        normals = hulls.normals[rows, nearest] * (used / noise)[..., None]
+        normals = normals * (used / noise)[..., None]
         width = (0.4 + extent * (self.tolerance + self.roughness + 0.15 * slack)) / noise
         width = width * np.where(outlines[..., KIND] == CUT, 3, 1)  # A border is seldom mistaken.
         points, pixels, normals, width = (

@@ -33,7 +33,7 @@ class Evidence(Protocol):
 
 
 def _outer(a: Array, b: Array) -> Array:
-    return (a[..., None] * b[..., None, :]).reshape(*a.shape[:-1], a.shape[-1] * b.shape[-1])
+    return np.einsum("...i,...j->...ij", a, b).reshape(*a.shape[:-1], a.shape[-1] * b.shape[-1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +60,11 @@ class PinFactor:
         pins = self.evidence.pins(lens.camera, self.model.shape, frames, slack)
 
         def linearize(values: Array) -> tuple[Array, Array]:
-            maps, slopes = differentiate(self._maps, values[..., :count])
+            maps, slopes = differentiate(self._maps, values[..., :count], self.model.free)
             if free:
                 matrix, zoom = differentiate(lens.projection, values[0, 0, count:])
             else:
-                matrix = lens.projection(lens.values)
+                matrix = lens.matrix
             points = pins.points @ maps.swapaxes(-1, -2)
             image = points @ matrix[:, :3].T + matrix[:, 3]
             depth = np.maximum(image[..., 2:], NEAR)

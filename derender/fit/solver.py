@@ -62,12 +62,19 @@ def as_a_whole(loss: Loss, limit: float) -> Loss:
     return softened
 
 
-def differentiate(function: Callable[[Array], Array], values: Array) -> tuple[Array, Array]:
-    """A function of values (..., m) that takes any leading axes; its derivatives on a last axis."""
+def differentiate(
+    function: Callable[[Array], Array], values: Array, free: Array | slice = slice(None)
+) -> tuple[Array, Array]:
+    """A function of values (..., m) that takes any leading axes; its derivatives on a last axis.
+
+    They are left at 0 for values that are not `free`.
+    """
     count = values.shape[-1]
-    nudges = _NUDGE * np.eye(count + 1, count, -1).reshape(-1, *[1] * (values.ndim - 1), count)
-    results = function(values + nudges)
-    return results[0], np.moveaxis(results[1:] - results[0], 0, -1) / _NUDGE
+    nudges = np.vstack([np.zeros(count), _NUDGE * np.eye(count)[free]])
+    results = function(values + nudges.reshape(-1, *[1] * (values.ndim - 1), count))
+    slopes = np.zeros((count, *results.shape[1:]))
+    slopes[free] = (results[1:] - results[0]) / _NUDGE
+    return results[0], np.moveaxis(slopes, 0, -1)
 
 
 class Bound(NamedTuple):

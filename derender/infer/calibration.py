@@ -17,7 +17,7 @@ from derender.infer.pinning import tidied
 from derender.observe.types import Observations
 from derender.propose import contact, structures
 from derender.propose.blocks import ROUGHNESS, fit_blocks
-from derender.propose.movers import fit_movers, usable
+from derender.propose.movers import Shortlists, fit_movers, usable
 from derender.propose.objects import AFLOAT, fit_resting
 from derender.propose.parts import parts_of
 from derender.propose.segments import segments_of
@@ -49,7 +49,9 @@ def open_lens(size: tuple[int, int]) -> Lens:
     return Lens(usual, usual, np.array([5, 30, 1000, 0.8, 0.35, 0.13 * width, 0.13 * height]))
 
 
-def _rough_figures(scene: Observations, lens: Lens, world: World) -> tuple[list[Figure], float]:
+def _rough_figures(
+    scene: Observations, lens: Lens, world: World, shortlists: Shortlists
+) -> tuple[list[Figure], float]:
     """Each thing as one solid fitted to its outline, and what those choices cost beyond the fit."""
     tracks = sorted(scene.tracks, key=lambda track: -np.ptp(track.outline[:, :2], axis=0).prod())
     tracks = [
@@ -75,7 +77,9 @@ def _rough_figures(scene: Observations, lens: Lens, world: World) -> tuple[list[
     outlines = [track.outlines.astype(float) for track in moving]
     figures += [
         m.figure
-        for m in fit_movers(lens, moving, outlines, contact.surfaces_of([]), world.priors, 6)
+        for m in fit_movers(
+            lens, moving, outlines, contact.surfaces_of([]), world.priors, 6, shortlists
+        )
     ]
     resting = fit_resting(lens, still, [[]] * len(still), world.priors)
     afloat = sum(own.support == "air" for own in resting)
@@ -115,7 +119,7 @@ def _starts(scene: Observations, lens: Lens) -> list[Lens]:
 
 
 def _best_start(
-    scene: Observations, lens: Lens, world: World, guess: Guess | None
+    scene: Observations, lens: Lens, world: World, guess: Guess | None, shortlists: Shortlists
 ) -> tuple[Lens, Array]:
     """Also the variances that the other starts add, if they end elsewhere and fit about as well."""
     lines, starts = segments_of(scene), _starts(scene, lens)
@@ -128,7 +132,7 @@ def _best_start(
     results = []
     for start in starts or [lens]:
         start = at_usual_scale(start, scene.tracks)
-        figures, penalty = _rough_figures(scene, start, world)
+        figures, penalty = _rough_figures(scene, start, world, shortlists)
         joint = fit_together(start, figures, lines, _ROUGH)
         log.debug("from %s to %s: %s", start.values, joint.lens.values, joint.costs)
         results.append((joint.cost + penalty, joint))
@@ -153,10 +157,12 @@ def refined_by(
 def calibrate(scene: Observations, lens: Lens, world: World, guess: Guess | None = None) -> Joint:
     """`lens` holds what is known beforehand."""
     lines = segments_of(scene, _MOST_SHORT_NEAR)
-    found, variances = _best_start(scene, lens, world, guess)
+    shortlists: Shortlists = {}
+    found, variances = _best_start(scene, lens, world, guess, shortlists)
     for _ in range(2):
         start = at_usual_scale(found, scene.tracks)
-        joint = fit_together(start, lay_out(scene, start, world).figures, lines, _FINE)
+        figures = lay_out(scene, start, world, shortlists=shortlists).figures
+        joint = fit_together(start, figures, lines, _FINE)
         found = joint.lens
         log.debug("refined to %s: %s", found.values, joint.costs)
         if (np.abs(found.values - start.values)[1:] < _SETTLED[1:]).all():

@@ -13,7 +13,7 @@ from derender.infer.furniture import fit_furniture
 from derender.observe.types import Observations, Track
 from derender.propose import contact
 from derender.propose.estimate import Estimate, first_frames, resolved
-from derender.propose.movers import Mover, fit_movers, usable
+from derender.propose.movers import Mover, Shortlists, fit_movers, usable
 from derender.propose.objects import Resting, fit_resting
 from derender.propose.obstacles import Structure
 from derender.state.labels import OBSTACLE
@@ -33,7 +33,11 @@ class Layout:
 
 
 def lay_out(
-    scene: Observations, lens: Lens, world: World, known: dict[Track, list[Structure]] | None = None
+    scene: Observations,
+    lens: Lens,
+    world: World,
+    known: dict[Track, list[Structure]] | None = None,
+    shortlists: Shortlists | None = None,
 ) -> Layout:
     """`known` is shared between the scenes of one camera."""
     priors, camera = world.priors, lens.camera
@@ -48,7 +52,9 @@ def lay_out(
         if track.moves or track.agent_vote > 0.5
     }
     outlines = {track: own for track, own in outlines.items() if usable(own).any()}
-    movers = fit_movers(lens, list(outlines), list(outlines.values()), surfaces, priors)
+    movers = fit_movers(
+        lens, list(outlines), list(outlines.values()), surfaces, priors, shortlists=shortlists
+    )
     still = [track for track in small if not (track.moves and track in outlines)]
     resting = fit_resting(
         lens,

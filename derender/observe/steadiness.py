@@ -18,7 +18,7 @@ _LASTING = 0.35  # The share of the keyframes.
 
 
 def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
-    """Nearly all the room's corners must move; and if there are several things, theirs too."""
+    """Nearly all the room's corners must move; in a bare room, all the things', and as one."""
     a, b = (cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY) for key in (first, other))
     edges = cv2.morphologyEx(a, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _EDGE
     things = first.detections.masks(first.grid.size)
@@ -27,7 +27,10 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
         corners = cv2.goodFeaturesToTrack(a, 100, 0.02, 6, mask=zone.view(np.uint8))
         if corners is not None and len(corners) >= _LEAST_CORNERS:
             ends = cv2.calcOpticalFlowPyrLK(a, b, corners, corners.copy(), winSize=(11, 11))[0]
-            shares.append((np.linalg.norm(ends - corners, axis=2) > _MOVED).mean())
+            moved = np.linalg.norm(ends - corners, axis=2) > _MOVED
+            if zone is edges and not shares:
+                moved &= cv2.estimateAffinePartial2D(corners, ends)[1] > 0
+            shares.append(moved.mean())
     return bool(min(shares, default=0) > _MOST)
 
 

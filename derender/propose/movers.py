@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -17,13 +18,15 @@ from derender.geometry.rotation import Array
 from derender.observe.outlines import KIND, ON_EDGE, POINTS, are_whole, middles
 from derender.observe.types import Track
 from derender.propose import contact, solids
-from derender.propose.priors import USUAL_WIDTH, Priors
+from derender.propose.priors import USUAL_WIDTH, Form, Priors
 from derender.propose.shading import shading_costs
 
+#: The likeliest forms of each track. They hardly depend on the camera, so trials of it share them.
+Shortlists = dict[Track, list[Form]]
+
 VIEWS = 8
-_VIEWS_ERR_ALIKE = (
-    0.01  # So in the camera's fit each has this much more noise, a share of its extent.
-)
+# So in the camera's fit each has this much more noise, as a share of its extent.
+_VIEWS_ERR_ALIKE = 0.01
 _TILT = 5.0  # Degrees, of an agent.
 
 
@@ -99,8 +102,13 @@ def fit_movers(
     surfaces: Sequence[contact.Surface],
     priors: Priors,
     count: int = VIEWS,
+    shortlists: Shortlists | None = None,
 ) -> list[Mover]:
-    """Each of `outlines` must have some that are `usable`."""
+    """Each of `outlines` must have some that are `usable`.
+
+    A track that is in `shortlists` is tried only in those forms, and any other is added to it.
+    """
+    shortlists = {} if shortlists is None else shortlists
     movers: dict[int, Mover] = {}
     samples = [_sample(own[usable(own)], count) for own in outlines]
     for lively in (True, False):
@@ -111,20 +119,28 @@ def fit_movers(
         spread = priors.agent_spread if lively else priors.object_spread
         views = np.concatenate([samples[number] for number in numbers])
         owners = np.repeat(numbers, [len(samples[number]) for number in numbers])
-        nowhere = np.full(len(views), np.nan)
-        each = solids.fit_forms(lens, views, nowhere, forms, spread, -1, _TILT if lively else FIXED)
+        each, tilt = defaultdict(list), _TILT if lively else FIXED
+        for form in forms:
+            if tried := [n for n in numbers if form in shortlists.get(tracks[n], forms)]:
+                chosen = np.isin(owners, tried)
+                nowhere = np.full(chosen.sum(), np.nan)
+                (fitted,) = solids.fit_forms(lens, views[chosen], nowhere, [form], spread, -1, tilt)
+                for number in tried:
+                    each[number].append((fitted, np.flatnonzero(owners[chosen] == number)))
         for number in numbers:
-            rows = np.flatnonzero(owners == number)
             shaded = dict(zip(forms, shading_costs(tracks[number].plate, forms), strict=True))
             own = [
-                solids.Shaped(s.form, s.model[rows], s.costs[rows] + shaded[s.form]) for s in each
+                solids.Shaped(s.form, s.model[rows], s.costs[rows] + shaded[s.form])
+                for s, rows in each[number]
             ]
             rivals = []
             # Blur makes a sphere look like a smaller cube, so the size at which it rests counts.
             for shaped in solids.fit_one_shape(lens, samples[number], own):
                 model, cost = _rested(lens.camera, shaped.model, surfaces, spread)
-                rivals.append((shaped.costs[0] + 2 * cost + shaded[shaped.form], model))
-            movers[number] = Mover(
-                min(rivals, key=lambda r: r[0])[1], samples[number], spread, lively
-            )
+                rivals.append(
+                    (shaped.costs[0] + 2 * cost + shaded[shaped.form], model, shaped.form)
+                )
+            rivals.sort(key=lambda rival: rival[0])
+            movers[number] = Mover(rivals[0][1], samples[number], spread, lively)
+            shortlists.setdefault(tracks[number], [form for _, _, form in rivals])
     return [movers[number] for number in range(len(tracks))]

@@ -14,7 +14,7 @@ import numpy as np
 from derender.fit.lens import Lens
 from derender.fit.model import FIXED, FREE, Model, frames_of
 from derender.fit.outline import Outlines
-from derender.fit.problem import fit
+from derender.fit.problem import FROM_AFAR, fit
 from derender.geometry import Camera
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import ROUND_SHAPES
@@ -27,6 +27,7 @@ ANY_TURN = 36.0  # Degrees: the spread that is as vague as a quarter turn.
 ROUGHNESS = 0.003  # By this share of its extent, a real thing is not quite its form.
 _LIMITS = np.array([0.3, 0.3, 0.5, 15, 1, 1, 1, 15, 15, 15])
 _LOG_SIZES = np.array([[1, 1, 1], [0, 1, 0], [0.5, 0, -0.5]])
+_SIFTING = 4  # Steps.
 _FARTHEST = 40.0  # Metres. A floor that is met only beyond this does not carry a thing.
 
 
@@ -129,7 +130,18 @@ def fit_forms(
         resting = stands & np.isfinite(levels)
         values[resting, :, Y], spreads[resting, :, Y] = levels[resting, None], FIXED
         model = solid(form.shape, *(v.reshape(-1, 1, 10) for v in (values, spreads, usual)))
-        fitted = fit(lens, model, Outlines(outlines.repeat(len(turns), axis=0)[:, None], ROUGHNESS))
+        views, slacks = outlines.repeat(len(turns), axis=0)[:, None], list(FROM_AFAR)
+        if len(turns) > 2:  # After a few steps, only the best of the turned starts goes on.
+            rough = fit(lens, model, Outlines(views, ROUGHNESS), slacks[:_SIFTING])
+            best = 1 + rough.costs.reshape(-1, len(turns))[:, 1:].argmin(axis=1)
+            kept = (np.outer(best, (0, 1)) + len(turns) * np.arange(len(best))[:, None]).ravel()
+            model, views, turns, slacks = (
+                rough.model[kept],
+                views[kept],
+                turns[:2],
+                slacks[_SIFTING:],
+            )
+        fitted = fit(lens, model, Outlines(views, ROUGHNESS), slacks)
         costs = (fitted.costs + fitted.occam).reshape(-1, len(turns)) + turned * (turns > 0)
         best = costs.argmin(axis=1) + len(turns) * np.arange(len(costs))
         costs = np.where(stands, costs.min(axis=1) + form.cost, np.inf)
