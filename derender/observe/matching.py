@@ -19,6 +19,7 @@ _LEAST_OVERLAP = 0.3  # IoU with where a thing was followed to; twice this, what
 _PART = 0.6  # The share of a detection that must be inside a thing to be a piece of it.
 _LEAST_NEW_SCORE = 0.5
 _FLOOR_COLOR = 0.035
+_GREY = 3  # Grey levels between a colour's channels.
 _GROUND_SHARE = 0.06  # Of the picture: what is larger, and looks like the floor, is the floor.
 
 
@@ -35,7 +36,9 @@ def floor_color(thumbnail: Array) -> Array:
 
 
 def is_floorlike(color: Array, floor: Array) -> bool:
-    return bool(color_distance(color, floor) < _FLOOR_COLOR)
+    """It has the floor's hue; or where neither has any, its lightness too."""
+    distance = unlikeness if max(np.ptp(color), np.ptp(floor)) < _GREY else color_distance
+    return bool(distance(color, floor) < _FLOOR_COLOR)
 
 
 def is_ground(instance: Instance, key: Keyframe) -> bool:
@@ -90,7 +93,8 @@ def _is_another(one: Instance, host: Patch, color: Array, large: bool) -> bool:
     """Whether a detection inside a thing's mask is a small thing on it or before it."""
     share = one.patch.area / host.area
     if large:
-        small = one.votes[:AGENT].sum() > 0.7 and unlikeness(color, one.color) > SAME_COLOR / 3
+        vote = one.votes[:AGENT].sum()
+        small = vote > 0.95 or (vote > 0.7 and unlikeness(color, one.color) > SAME_COLOR / 3)
         return bool(small and share < 0.5)
     unlike = unlikeness(color, one.color) > 1.5 * SAME_COLOR
     return bool(unlike and one.votes.sum() > 0.9 and 0.2 < share < 0.8)

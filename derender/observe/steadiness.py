@@ -29,7 +29,7 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
             ends = cv2.calcOpticalFlowPyrLK(a, b, corners, corners.copy(), winSize=(11, 11))[0]
             moved = np.linalg.norm(ends - corners, axis=2) > _MOVED
             if zone is edges and not shares:
-                moved &= cv2.estimateAffinePartial2D(corners, ends)[1] > 0
+                moved &= cv2.estimateAffinePartial2D(corners, ends)[1].reshape(moved.shape) > 0
             shares.append(moved.mean())
     return bool(min(shares, default=0) > _MOST)
 
