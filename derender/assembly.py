@@ -11,7 +11,6 @@ from derender.geometry.rotation import Array
 from derender.infer.video import Inferred
 from derender.quality.findings import finding, quality_of
 from derender.state import Entity, FrameState, VideoInfo, VideoState
-from derender.state.labels import AGENT
 from derender.state.records import SceneRange
 from derender.state.scenes import SEVERAL_CAMERAS
 from derender.video.cleaning import Cleaned
@@ -58,9 +57,8 @@ def assemble(
         ranges.append(SceneRange(start=scene.start, stop=stop, camera=own))
         if own:
             warnings.append(SEVERAL_CAMERAS)
-    coded = [n for n, own in enumerate(entities) if any(entity.label < AGENT for entity in own)]
-    if reel.is_grey and coded:
-        findings.append(finding("colors_guessed", coded))
+    if reel.is_grey and (shown := [number for number, own in enumerate(entities) if own]):
+        findings.append(finding("colors_guessed", shown))
     return VideoState(
         video=reel.info,
         camera=first.camera,

@@ -12,8 +12,8 @@ from scipy.sparse.csgraph import connected_components
 
 from derender.geometry.rotation import Array
 from derender.observe import outlines
-from derender.observe.color import SAME_PAINT, differs, grow, unlikeness
-from derender.observe.matching import floor_color, is_floorlike
+from derender.observe.color import differs
+from derender.observe.matching import adjoining, floor_color, is_floorlike
 from derender.observe.things import Glimpse, Instance, Keyframe, Thing, joined
 from derender.observe.types import UNSEEN
 from derender.state.labels import OBSTACLE
@@ -175,9 +175,7 @@ def _join_touching(histories: list[History]) -> list[History]:
     still = [h for h in histories if h.thing.votes.argmax() + 1 == OBSTACLE]
     if len(still) < 2:
         return histories
-    near = np.array([grow(history.footprint, 1).ravel() for history in still], np.float32)
-    colors = np.array([history.thing.color for history in still])
-    linked = (near @ near.T > 0) & (unlikeness(colors[:, None], colors) < SAME_PAINT)
+    linked = adjoining([own.footprint for own in still], [own.thing.color for own in still])
     # Pieces of one colour trade pixels, so each need only keep within the two of them.
     stays = np.array([[one.keeps_within(other) for other in still] for one in still])
     count, groups = connected_components(linked & stays & stays.T)

@@ -76,14 +76,18 @@ def _return_merit(thing: Thing, instance: Instance, index: int, fps: float) -> f
     return 1.2 + 1.3 * np.exp(-(far**2)) - unlike - 0.1 * min(far, 4) - 2 * grown
 
 
+def adjoining(masks: Sequence[Array], colors: Sequence[Array]) -> Array:
+    """(n, n): whether two masks touch and have one paint."""
+    near, paints = np.array([grow(mask, 1).ravel() for mask in masks], np.float32), np.array(colors)
+    return (near @ near.T > 0) & (unlikeness(paints[:, None], paints) < SAME_PAINT)
+
+
 def _touching(instances: list[Instance], key: Keyframe) -> Iterator[list[Instance]]:
     """A door's three pieces, or a ramp's two, are one thing."""
     if not instances:
         return
-    near = np.array([grow(one.patch.covers(key.grid), 1).ravel() for one in instances], np.float32)
-    colors = np.array([one.color for one in instances])
     obstacle = np.array([one.label == OBSTACLE and not is_ground(one, key) for one in instances])
-    linked = (near @ near.T > 0) & (unlikeness(colors[:, None], colors) < SAME_PAINT)
+    linked = adjoining([o.patch.covers(key.grid) for o in instances], [o.color for o in instances])
     count, groups = connected_components(linked & obstacle & obstacle[:, None])
     for group in range(count):
         yield [one for one, own in zip(instances, groups, strict=True) if own == group]

@@ -18,7 +18,7 @@ from derender.observe.history import spread
 from derender.observe.types import Track
 from derender.propose import screens
 from derender.propose.blocks import ROUGHNESS
-from derender.propose.estimate import between, first_frames
+from derender.propose.estimate import between
 from derender.propose.obstacles import Structure
 from derender.propose.priors import Priors
 from derender.propose.solids import is_poor
@@ -59,20 +59,16 @@ def _shifted(rest: Array, starts: Array, free: list[int]) -> Model:
     return Model("cube", build, 0, values, values, spreads, np.array([0.4, 0.4, 0.4, 10]), rules)
 
 
-def _smoothest(costs: Array, grid: Array, frames: Array, pace: float) -> Array:
+def _smoothest(costs: Array, grid: Array, pace: float) -> Array:
     """A value of the grid for each of some frames in order. It seldom goes `pace` in one frame."""
     steps = np.abs(grid[:, None] - grid) / pace
-    return (
-        grid[cheapest_path(costs, np.minimum(steps**2, 12) + 0.3 * steps)]
-        if len(frames)
-        else grid[:0]
-    )
+    return grid[cheapest_path(costs, np.minimum(steps**2, 12) + 0.3 * steps)]
 
 
-def _lifted(lens: Lens, rest: Array, views: Array, frames: Array) -> Fitted:
+def _lifted(lens: Lens, rest: Array, views: Array) -> Fitted:
     model = _shifted(rest, np.outer(_LIFTS, (0, 1, 0, 0)), [1])
     costs = scan(lens.camera, model.build(model.values[:, 0]), views)
-    model = _shifted(rest, np.outer(_smoothest(costs, _LIFTS, frames, 0.3), (0, 1, 0, 0)), [1])
+    model = _shifted(rest, np.outer(_smoothest(costs, _LIFTS, 0.3), (0, 1, 0, 0)), [1])
     return fit(lens, model, Outlines(views[:, None]), FROM_NEAR)
 
 
@@ -83,10 +79,10 @@ def _slid(lens: Lens, rest: Array, home: Array, views: Array) -> Fitted:
     return fit(lens, _shifted(rest, starts * (1, 0, 1, 0), [0, 2, 3]), Outlines(views[:, None]))
 
 
-def _swung(lens: Lens, board: Model, views: Array, frames: Array) -> Fitted:
+def _swung(lens: Lens, board: Model, views: Array) -> Fitted:
     values = board.values[0, 0]
     costs = scan(lens.camera, board.build(screens.leaning(values, screens.LEANS)), views)
-    starts = screens.leaning(values, _smoothest(costs, screens.LEANS, frames, 8))[:, None]
+    starts = screens.leaning(values, _smoothest(costs, screens.LEANS, 8))[:, None]
     model = replace(
         board, values=starts, usual=starts, spreads=np.where(np.arange(8) == LEAN, FREE, FIXED)
     )
@@ -105,7 +101,7 @@ def fit_motion(
     lens: Lens, track: Track, times: Array, structures: list[Structure], priors: Priors
 ) -> Motion | None:
     """None if being still, and at times partly hidden, explains its outlines as well."""
-    camera, views, frames = lens.camera, track.outlines.astype(float), first_frames(track)
+    camera, views = lens.camera, track.outlines.astype(float)
     rest = np.array([box.frame for structure in structures for box in structure.boxes])
     at_rest = scan(camera, rest[None], views)[:, 0]
     home = track.rows[track.plate_frame]
@@ -114,7 +110,7 @@ def fit_motion(
     if np.isin(track.rows, away).sum() < 2:
         return None
     rows = away[spread(len(away), _VIEWS)]
-    fits = {"lift": _lifted(lens, rest, views[rows], frames[rows])}
+    fits = {"lift": _lifted(lens, rest, views[rows])}
     fits["slide"] = _slid(lens, rest, track.outline, views[rows])
     shapes = {kind: fitted.model.build(fitted.model.values[:, 0]) for kind, fitted in fits.items()}
     still = scan(camera, rest[None], views[rows], 0.01).mean()
@@ -141,10 +137,10 @@ def fit_motion(
     if costs[kind] > 0.55 * still:
         return None
     if kind == "hinge":
-        fitted = _swung(lens, hinge.model, views, frames)
+        fitted = _swung(lens, hinge.model, views)
     else:
         fitted = (
-            _lifted(lens, rest, views, frames)
+            _lifted(lens, rest, views)
             if kind == "lift"
             else _slid(lens, rest, track.outline, views)
         )

@@ -30,8 +30,8 @@ MESSAGES = {
     "Ignore the regions that do not matter.",
     "no_agent": "The scene looks like one of AGENT's, but no agent was found. "
     "Point at it with a hint, and give its role.",
-    "colors_guessed": "The video has no colour, so the objects' labels are guesses. "
-    "Tell objects apart by their ids.",
+    "colors_guessed": "The video has no colour, so objects' labels are guesses "
+    "and paths are less exact. Tell objects apart by their ids, and look at the overlay.",
     "not_fitted": "The boxes come from the networks alone, and their depth is rough. "
     "Use the scene fit for positions and sizes.",
 }
