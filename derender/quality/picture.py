@@ -30,6 +30,7 @@ _LASTING = 0.2  # The share of the keyframes in which a fault must show.
 _FLOOR = 0.05  # An unlikeness to the floor's colour.
 _CHANGE, _NEW_HUE, _NEW_LIGHT = 30, 0.12, 1.1  # Grey levels; chromaticity; a log of lightness.
 _LEAST_CHANGE = 6  # Pixels of a thumbnail.
+_SLIVER = 30  # So many more beside an entity, which may be a little out of place.
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,7 @@ def _moved(before: Exhibit, after: Exhibit) -> Iterator[_Fault]:
     a, b = (cv2.blur(own.witness.thumbnail, (2, 2)) for own in (before, after))
     changed = differs(a, b, _CHANGE)
     known = grow(before.near_any | after.near_any, 3) | before.ignored | after.ignored
-    changed &= ~resized(known, (a.shape[1], a.shape[0]))
+    changed &= ~(known := resized(known, (a.shape[1], a.shape[0])))
     if np.count_nonzero(changed) < _LEAST_CHANGE:
         return
     was, now = a[changed], b[changed]
@@ -94,7 +95,8 @@ def _moved(before: Exhibit, after: Exhibit) -> Iterator[_Fault]:
         np.abs(lightness(was) - lightness(now)) > _NEW_LIGHT
     )
     _, parts, boxes, _ = cv2.connectedComponentsWithStats(changed.view(np.uint8))
-    areas = boxes[1:, cv2.CC_STAT_AREA]
+    beside = np.isin(np.arange(len(boxes)), parts[grow(known, 1)])
+    areas = (boxes[:, cv2.CC_STAT_AREA] - _SLIVER * beside)[1:]
     if areas.max(initial=0) >= _LEAST_CHANGE:
         yield _Fault(after, parts == areas.argmax() + 1, 1)
 
