@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import io
+import os
 import statistics
 import subprocess
 import sys
@@ -31,7 +32,8 @@ def whole_process(source: Path, code: Path = ROOT) -> tuple[float, float]:
     with tempfile.TemporaryDirectory() as out:
         line = [sys.executable, "-m", "derender", "video", source.absolute(), "--out", out]
         began, peak = time.perf_counter(), 0
-        process = psutil.Popen(line, cwd=code, stderr=subprocess.DEVNULL)
+        environment = os.environ | {"PYTHONPATH": str(code)}
+        process = psutil.Popen(line, cwd=code, env=environment, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with contextlib.suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
                 family = [process, *process.children(recursive=True)]

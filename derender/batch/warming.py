@@ -1,20 +1,34 @@
-"""Where local workers come from. This module is light, so that they can warm up early."""
+"""Readying a process to derender. This module is light, so that it can come before NumPy."""
 
 from __future__ import annotations
 
+import ctypes
+import gc
 import multiprocessing
 import os
 import sys
 from multiprocessing.context import BaseContext
 
 _PRELOADED = ["derender.pipeline", "derender.batch.workers", "derender.models.onnx_segmenter"]
-# Read when NumPy is imported. Its matrices here are small, and more threads would only spin.
-_BLAS_THREADS = "OPENBLAS_NUM_THREADS"
+# Read on import. Matrices and crops here are small, and more threads would only spin.
+_ONE_THREAD = "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"
+# glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD, in bytes.
+_MALLOC = {-3: 32 << 20, -1: 64 << 20}
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+
+def tune_process() -> None:
+    """For a process that is ours alone. Otherwise the kernel clears new pages for every frame."""
+    for name in _ONE_THREAD:
+        os.environ.setdefault(name, "1")
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        for option, value in _MALLOC.items():
+            libc.mallopt(option, value)
 
 
 def warm_context() -> BaseContext:
     """Starts a process that imports the pipeline once, and from which each worker is forked."""
-    os.environ.setdefault(_BLAS_THREADS, "1")
     if sys.platform != "linux":  # Elsewhere, forking is not safe.
         return multiprocessing.get_context("spawn")
     from multiprocessing import forkserver

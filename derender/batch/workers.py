@@ -13,7 +13,7 @@ from contextlib import contextmanager
 
 from derender.batch.clusters import run_on_cluster
 from derender.batch.plan import Job
-from derender.batch.warming import warm_context
+from derender.batch.warming import tune_process, warm_context
 from derender.batch.work import Result, Settings, lost_worker, run_job
 from derender.drafts import discard_drafts
 from derender.models.networks import is_cpu
@@ -32,10 +32,8 @@ def default_workers(jobs: int, device: str) -> int:
 
 def _start_worker(threads: int) -> None:
     """Take a share of the cores, and tidy up rather than outlive the parent."""
-    import cv2
-
+    tune_process()
     os.environ["OMP_NUM_THREADS"] = str(threads)  # Read as the networks are loaded.
-    cv2.setNumThreads(threads)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: _leave())
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, BadParameter, Exit, Option
 
-from derender.batch.warming import warm_context
+from derender.batch.warming import tune_process, warm_context
 from derender.cli.console import complain, progress_bar, say
 from derender.errors import InputError
 from derender.resources import thread_count
@@ -134,6 +134,7 @@ def video(
     if (split or same_camera) and not refine:
         flag = "--split" if split else "--same-camera"
         raise BadParameter("it needs the scene fit, so not --no-refine", param_hint=flag)
+    tune_process()
     if not scheduler and (workers or thread_count()) > 1 and (inputs[1:] or inputs[0].is_dir()):
         warm_context()
     from derender.batch.plan import passed_over, plan_jobs
