@@ -155,8 +155,9 @@ def int8_features(network: MaskRCNN, samples: Iterable[dict[str, Array]]) -> byt
     logging.disable(logging.WARNING)  # It advises steps that this graph does not need.
     try:
         with tempfile.TemporaryDirectory() as folder:
+            onnx.save(model, source := Path(folder) / "float32.onnx")
             quantization.quantize_static(
-                model,
+                source,
                 path := Path(folder) / "int8.onnx",
                 Reader(),
                 nodes_to_quantize=[
