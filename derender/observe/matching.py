@@ -18,6 +18,7 @@ from derender.state.labels import AGENT, OBSTACLE
 _LEAST_OVERLAP = 0.3  # IoU with where a thing was followed to; twice this, whatever the colour.
 _PART = 0.6  # The share of a detection that must be inside a thing to be a piece of it.
 _LEAST_NEW_SCORE = 0.5
+_SURE, _SURE_RETURN = 0.95, 0.6  # A score; and a merit, by which two tracks are one thing.
 _FLOOR_COLOR = 0.035
 _GREY = 3  # Grey levels between a colour's channels.
 _GROUND_SHARE = 0.06  # Of the picture: what is larger, and looks like the floor, is the floor.
@@ -74,6 +75,36 @@ def _return_merit(thing: Thing, instance: Instance, index: int, fps: float) -> f
         return (1 - unlike - 0.3 * far - 0.4 * (thing.is_large != instance.is_large)) * recent
     grown = max(np.log(patch.span / span) - 0.3, 0)
     return 1.2 + 1.3 * np.exp(-(far**2)) - unlike - 0.1 * min(far, 4) - 2 * grown
+
+
+def _seen_frames(thing: Thing) -> list[int]:
+    return [frame for frame, glimpse in thing.glimpses.items() if glimpse]
+
+
+def _is_sure(thing: Thing) -> bool:
+    sure = sum(own[0].votes.sum() > _SURE for own in thing.sightings.values())
+    return sure > 1 and not thing.is_large and not thing.is_ground
+
+
+def rejoined(things: Sequence[Thing], fps: float) -> list[Thing]:
+    """A thing that came back with only an eye showing was taken for a new one. Now it is known."""
+    kept: list[Thing] = []
+    for late in things:
+        lost = [own for own in kept if own.place.lost and _is_sure(own)] if _is_sure(late) else []
+        start = min(_seen_frames(late), default=0)
+        lost = [own for own in lost if max(_seen_frames(own)) < start]
+        first = next(
+            own[0] for own in late.sightings.values() if not lost or own[0].votes.sum() > _SURE
+        )
+        merits = [_return_merit(own, first, start, fps) for own in lost]
+        if max(merits, default=0) < _SURE_RETURN:
+            kept.append(late)
+            continue
+        early = lost[int(np.argmax(merits))]
+        early.glimpses = {n: own for n, own in early.glimpses.items() if n < start} | late.glimpses
+        early.sightings |= late.sightings
+        early.place = late.place
+    return kept
 
 
 def adjoining(masks: Sequence[Array], colors: Sequence[Array]) -> Array:

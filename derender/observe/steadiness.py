@@ -21,6 +21,7 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
     """Nearly all the room's corners must move; in a bare room, all the things', and as one."""
     a, b = (cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY) for key in (first, other))
     edges = cv2.morphologyEx(a, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _EDGE
+    changed = grow(cv2.absdiff(a, b) > _EDGE / 2, 1)
     things = first.detections.masks(first.grid.size)
     room, shares = edges & ~grow(np.asarray(things.any(axis=0)), 4), []
     for zone in [room] + [edges] * (len(things) > 2):
@@ -28,6 +29,8 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
         if corners is not None and len(corners) >= _LEAST_CORNERS:
             ends = cv2.calcOpticalFlowPyrLK(a, b, corners, corners.copy(), winSize=(11, 11))[0]
             moved = np.linalg.norm(ends - corners, axis=2) > _MOVED
+            x, y = corners.astype(int).reshape(-1, 2).T
+            moved &= changed[y, x].reshape(moved.shape)  # A fine pattern can mislead the flow.
             if zone is edges and not shares:
                 moved &= cv2.estimateAffinePartial2D(corners, ends)[1].reshape(moved.shape) > 0
             shares.append(moved.mean())

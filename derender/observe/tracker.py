@@ -12,7 +12,7 @@ from derender.geometry.rotation import Array
 from derender.observe.color import cells_of, differs, grow, palette_of
 from derender.observe.follow import Moment, Reference, follow, glimpse
 from derender.observe.guide import Detector
-from derender.observe.matching import is_ground, match
+from derender.observe.matching import is_ground, match, rejoined
 from derender.observe.patch import Grid, Patch, thumbnail
 from derender.observe.things import Instance, Keyframe, Place, Thing, instances_of, refined
 from derender.video.reader import Frame
@@ -79,6 +79,7 @@ class Tracker:
     def finish(self) -> None:
         if self._due < np.inf:
             self._segment(self._latest)
+        self.things = rejoined(self.things, self.fps)
 
     def _is_stirred(self, thing: Thing, place: Place, moment: Moment, claimed: Array) -> bool:
         """Whether its part of the picture has changed, other than by what moves in front of it."""

@@ -57,7 +57,10 @@ class _Side:
         even = (np.abs(misses.mean(axis=2)) <= _EVEN) & (np.abs(misses).max(axis=2) <= 2 * _EVEN)
         plain = even.mean() > 0.97
         ends = (self._steps[width - 1, along] > _STEP).mean() > 0.35
-        return color[0, 0] if plain and ends else None
+        # Past a line, such as the joint of two tiles, the same colour goes on.
+        inside = self._image[min(width + 3, len(self._image) - 1), along]
+        differs = (np.abs(inside - color[0, 0]).max(axis=1) > _STEP).mean() > 0.35
+        return color[0, 0] if plain and ends and differs else None
 
 
 def _is_pair(widths: tuple[int, int], paints: list[Array], length: int) -> bool:

@@ -1,5 +1,6 @@
 """Footage as people really have it gives the state of the clean file."""
 
+import cv2
 import numpy as np
 import pytest
 
@@ -9,6 +10,8 @@ from derender.state.images import write_image
 from derender.state.scenes import split_scenes
 from derender.synth.filming import film
 from derender.synth.motion import Step
+from derender.video.arrays import ArrayVideo
+from derender.video.cleaning import Cleaned
 from tests.builders import LANE, centers, codes, goal, save_video, scene_of, walk, wall
 
 LEAD_IN = 8
@@ -100,3 +103,14 @@ def test_a_folder_of_frames_takes_the_rate_that_is_given(derenderer, images, cle
     ours, theirs = (own.to_arrays()["velocity"][row, 0] for own, row in ((state, 8), (clean, 32)))
     assert np.linalg.norm(theirs) > 0.9
     assert ours == pytest.approx(theirs, abs=0.25)
+
+
+def test_the_joints_of_a_plain_wall_and_floor_are_no_border():
+    image = np.full((280, 420, 3), 48, np.uint8)
+    image[140:], image[8], image[260] = (178, 147, 95), 34, (160, 130, 80)
+    assert Cleaned(ArrayVideo([image])).size == (420, 280)
+
+
+def test_a_lenss_black_rim_is_no_border(images):
+    large = cv2.resize(images[-1], (1080, 720))
+    assert Cleaned(ArrayVideo(list(DEGRADED["barrel"]([large])))).size == (1080, 720)
