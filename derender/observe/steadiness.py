@@ -23,7 +23,7 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
     edges = cv2.morphologyEx(a, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _EDGE
     changed = grow(cv2.absdiff(a, b) > _EDGE / 2, 1)
     things = first.detections.masks(first.grid.size)
-    room, shares = edges & ~grow(np.asarray(things.any(axis=0)), 4), []
+    room, shares = edges & ~grow(np.asarray(things.any(axis=0)), 4), list[float]()
     for zone in [room] + [edges] * (len(things) > 2):
         corners = cv2.goodFeaturesToTrack(a, 100, 0.02, 6, mask=zone.view(np.uint8))
         if corners is not None and len(corners) >= _LEAST_CORNERS:

@@ -14,11 +14,11 @@ from derender.files import digest
 from derender.reasoning.inputs import doubt, open_state, training_example
 from derender.reasoning.ledger import Ledger
 from derender.reasoning.models import FILES, load_model
-from derender.reasoning.rater import Model, rated
+from derender.reasoning.rater import rated
 from derender.reasoning.scenes import check_named
 from derender.reasoning.scores import Pair
 from derender.reasoning.training import folds, some_of, train_model
-from derender.reasoning.users import ModelError
+from derender.reasoning.users import Model, ModelError
 from derender.resources import CHECKPOINTS, code_digest
 from derender.state import VideoState
 from derender.state.layout import Trial, find_trials

@@ -10,7 +10,7 @@ from derender.reasoning.users import users_model
 from derender.resources import CHECKPOINTS
 
 if TYPE_CHECKING:
-    from derender.reasoning.rater import Model
+    from derender.reasoning.users import Model
 
 #: The models that are trained, and their shipped files.
 FILES = {"bipack": "bipack.json", "tomnet": "tomnet.safetensors"}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 
 from derender.errors import InputError
@@ -13,10 +13,9 @@ from derender.reasoning.episode import Episode
 from derender.reasoning.minds import Rating
 from derender.reasoning.reading import episodes_of
 from derender.reasoning.scenes import about, check_named, scenes_of
-from derender.reasoning.users import ModelError
+from derender.reasoning.users import Model, ModelError
 from derender.state import VideoState
 
-Model = Callable[[Sequence[VideoState], VideoState], float]
 #: A training trial: its familiarization videos, then its expected test video.
 Example = Sequence[Episode]
 

@@ -6,17 +6,15 @@ import importlib
 import importlib.util
 import sys
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 from derender.errors import InputError
+from derender.state import VideoState
 
-if TYPE_CHECKING:
-    from derender.reasoning.rater import Model
-    from derender.state import VideoState
+Model = Callable[[Sequence[VideoState], VideoState], float]
 
 _OWN_FRAMES = (
     str(Path(__file__).parent),
