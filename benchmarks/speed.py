@@ -53,7 +53,7 @@ def decoding(paths: list[Path]) -> tuple[float, int]:
 
 
 def row(source: Path) -> list[str]:
-    paths = sorted(source.glob("*.mp4")) or [source]
+    paths = sorted(source.glob("[!.]*.mp4")) or [source]
     frames, runs = decoding(paths)[1], []
     for _ in range(1 if frames > _LONG else 3):
         runs.append((decoding(paths)[0], *whole_process(source)))

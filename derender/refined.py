@@ -114,7 +114,7 @@ def watch(
         guide = replace(guide, ids_of=lambda frame: video.carry(ids[frame]))
         options = replace(options, keyframe_seconds=_GIVEN_MASK_SECONDS)
     if picture.is_grey:  # Things are followed by their colours, so the segmenter must help more.
-        options = replace(options, keyframe_seconds=_GREY_SECONDS, patience=1)
+        options = replace(options, keyframe_seconds=_GREY_SECONDS)
     if every_frame:
         options = replace(options, keyframe_seconds=0)
     if hints.size and not video.scenes:

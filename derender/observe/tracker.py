@@ -24,7 +24,6 @@ _KEPT_BYTES = 100e6  # Of recent frames, through which a new thing is followed b
 @dataclass(frozen=True)
 class Watching:
     keyframe_seconds: float = 0.7  # Between keyframes, while the picture changes.
-    patience: float = 2.0  # That many times longer, after one that told nothing new.
     urgent_seconds: float = 0.15  # The same, after a change that no known thing explains.
     change: int = 10  # Grey levels, after a blur; codecs' noise stays under it.
     least_score: float = 0.35  # Lenient, because things that flicker are dropped later.
@@ -46,7 +45,6 @@ class Tracker:
         self.is_crowded = False
         self._due = -np.inf  # When the next keyframe is.
         self._keyed_at = -np.inf
-        self._pause = options.keyframe_seconds
 
     def _shown(self) -> dict[Thing, Place]:
         return {thing: thing.place for thing in self.things if not thing.place.lost}
@@ -70,8 +68,8 @@ class Tracker:
             onset = strong & (self._busy_until < time) & ~grow(claimed, 6)
             self._busy_until[grow(strong, 12)] = time + 1.0
             urgent = doubt or np.count_nonzero(onset) >= 6
-            pause = min(self.options.urgent_seconds if urgent else np.inf, self._pause)
-            self._due = min(self._due, self._keyed_at + pause)
+            pause = self.options.urgent_seconds if urgent else self.options.keyframe_seconds
+            self._due = min(self._due, self._keyed_at + min(pause, self.options.keyframe_seconds))
             self._recent.append(moment)
         if urgently or time >= self._due:
             self._segment(moment)
@@ -188,9 +186,7 @@ class Tracker:
             if not thing.is_ground:
                 self._follow_back(thing, moment)
         # What prompted a hurried keyframe may have been too little of a thing to detect.
-        missed = self._due < self._keyed_at + 0.9 * self._pause and not placed
-        expected = not (placed or missed) and len(matching.known) == len(self.things)
-        self._pause = self.options.keyframe_seconds * (self.options.patience if expected else 1)
+        missed = self._due < self._keyed_at + 0.9 * self.options.keyframe_seconds and not placed
         hurried = missed and time - self._keyed_at > 3 * self.options.urgent_seconds
         self._due = time + 2 * self.options.urgent_seconds if hurried else np.inf
         self._keyed_at = time
