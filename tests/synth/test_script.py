@@ -163,7 +163,8 @@ def test_benchmark_reads_the_states_and_they_need_no_mujoco(run, tmp_path):
         line = [sys.executable, "-c", code, *words, "--out", tmp_path / "data", "--no-video"]
         subprocess.run(line, check=True)
     run("benchmark", tmp_path / "data", "--model", "bipack", "--out", tmp_path / "out")
-    _, expected, surprising = json.loads((tmp_path / "out" / "ratings.jsonl").read_text())
+    _, ratings, *_ = (tmp_path / "out" / "ratings.jsonl").read_text().strip().splitlines()
+    _, expected, surprising = json.loads(ratings)
     assert surprising > 2 * expected
     assert "pass --overwrite" in run("script", EXAMPLE, "--out", tmp_path / "data", status=1).stderr
 
