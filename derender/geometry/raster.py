@@ -15,11 +15,28 @@ from derender.geometry.visibility import image_extent
 
 Area = tuple[slice, slice]
 
+_AT_ONCE = 100_000  # Pairs of a ray and a face, so that they stay in the cache.
+
 
 @cache
 def _faces(shape: str) -> Array:
     """(n, 4): a point p of the unit cube is inside when every `row[:3] @ p + row[3]` <= 0."""
     return np.unique(ConvexHull(shape_points(shape)).equations.round(9) + 0.0, axis=0)
+
+
+def _span(faces: Array, start: Array, steps: Array) -> Array:
+    """(2, n): after how many of their `steps` (n, 3) rays enter a solid, and leave it.
+
+    They enter by a face that the start is outside of, and leave by another. At 0 they miss.
+    """
+    gaps = faces[:, :3] @ start + faces[:, 3]
+    rates = faces[:, :3] / -np.where(gaps == 0, -1e-12, gaps)[:, None]  # Inverses of depths.
+    inverses, front = np.zeros((2, len(steps))), gaps > 0
+    for first in range(0, len(steps) * front.any(), count := _AT_ONCE // len(faces) + 1):
+        some = steps[first : first + count].T
+        inverses[0, first : first + count] = (rates[front] @ some).min(axis=0)
+        inverses[1, first : first + count] = (rates[~front] @ some).max(axis=0, initial=1e-12)
+    return np.divide(1, inverses, out=np.zeros_like(inverses), where=inverses > 0)
 
 
 def depth_patch(camera: Camera, size: tuple[int, int], box: Box, shape: str) -> tuple[Area, Array]:
@@ -34,11 +51,6 @@ def depth_patch(camera: Camera, size: tuple[int, int], box: Box, shape: str) -> 
     rays = camera.rays(np.dstack(np.meshgrid(np.arange(left, right), np.arange(top, bottom))) + 0.5)
     unit_from_world = box.world_from_box / np.maximum(box.size, 1e-6)
     start, steps = (camera.position - box.center) @ unit_from_world, rays @ unit_from_world
-    enter, leave = np.zeros(rays.shape[:2]), np.full(rays.shape[:2], np.inf)
-    for face in _faces(shape):
-        closing = steps @ face[:3]
-        depth = -(start @ face[:3] + face[3]) / np.where(closing == 0, 1e-12, closing)
-        np.maximum(enter, depth, out=enter, where=closing < 0)
-        np.minimum(leave, depth, out=leave, where=closing >= 0)
+    enter, leave = _span(_faces(shape), start, steps.reshape(-1, 3)).reshape(2, *rays.shape[:2])
     seen = (enter > 0) & (enter <= leave) & (camera.position[1] + enter * rays[..., 1] > -1e-6)
     return np.s_[top:bottom, left:right], np.where(seen, enter, np.inf)

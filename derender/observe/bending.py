@@ -41,28 +41,47 @@ def _straightened(points: Array, radius: float, terms: Array) -> Array:
     return points * (1 + square * (terms[0] + terms[1] * square))
 
 
-def _lines(points: Array, angles: Array, radius: float, trial: float) -> tuple[float, list[Array]]:
-    """How long the longest lines are with this distortion, and the rows of each one's points."""
-    moved = _straightened(points, radius, np.array([trial, 0])) / (1 + trial / 2)
-    steps = (np.round(angles / np.pi * _ANGLES).astype(int)[:, None] + np.arange(-10, 11)) % _ANGLES
-    ways = np.arange(_ANGLES) * np.pi / _ANGLES
-    offsets = moved[:, :1] * np.cos(ways)[steps] + moved[:, 1:] * np.sin(ways)[steps]
-    span = int(3 * radius)
-    cells = steps * span + (offsets + span / 2).astype(int)
-    votes = np.bincount(cells.ravel(), minlength=_ANGLES * span + 1)
-    votes[:-1] += votes[1:]
-    best = np.maximum(votes[cells], votes[cells - 1])
-    support, lines = best.max(axis=1), list[Array]()
-    while len(lines) < _LINES and support.max(initial=0) > 10:
-        row = support.argmax()
-        cell = cells[row, best[row].argmax()]
-        own = np.flatnonzero((np.abs(cells - cell) <= 1).any(axis=1) & (support > 0))
-        support[own] = 0
-        lines += [own] * bool(
-            np.ptp(moved[own], axis=0).max() > _SHORTEST * _SIDE and len(own) > 30
-        )
-        support *= support > 0.3 * best.max()
-    return float(np.mean(best.max(axis=1) ** 2)) ** 0.5, lines
+class _Ballot:
+    """Each edge point votes for the lines through it that run about its way."""
+
+    def __init__(self, points: Array, angles: Array, radius: float) -> None:
+        self._points, self._radius, self._span = points, radius, int(3 * radius)
+        steps = np.round(angles / np.pi * _ANGLES).astype(int) + np.arange(-10, 11)[:, None]
+        steps %= _ANGLES
+        ways = np.arange(_ANGLES) * np.pi / _ANGLES
+        offsets = points[:, 0] * np.cos(ways)[steps] + points[:, 1] * np.sin(ways)[steps]
+        self._offsets = offsets.astype(np.float32)
+        self._middles = (steps * self._span + self._span / 2).astype(np.float32)
+        self._squares = (points**2).sum(axis=1) / radius**2
+
+    def _count(self, trial: float) -> tuple[Array, Array]:
+        """(ways, points): the lines, with this distortion; and the votes of each."""
+        stretch = (1 + trial * self._squares) / (1 + trial / 2)
+        cells = (self._middles + self._offsets * stretch.astype(np.float32)).astype(np.intp)
+        votes = np.bincount(cells.ravel(), minlength=_ANGLES * self._span + 1).astype(np.int16)
+        votes[:-1] += votes[1:]
+        votes[1:] = np.maximum(votes[1:], votes[:-1])
+        return cells, votes.take(cells)
+
+    def length(self, trial: float) -> float:
+        """How long the longest lines are with this distortion."""
+        return float(np.mean(self._count(trial)[1].max(axis=0).astype(float) ** 2)) ** 0.5
+
+    def lines(self, trial: float) -> list[Array]:
+        """The rows of each one's points."""
+        cells, votes = self._count(trial)
+        moved = _straightened(self._points, self._radius, np.array([trial, 0])) / (1 + trial / 2)
+        support, lines = votes.max(axis=0), list[Array]()
+        while len(lines) < _LINES and support.max(initial=0) > 10:
+            row = support.argmax()
+            cell = cells[votes[:, row].argmax(), row]
+            own = np.flatnonzero((np.abs(cells - cell) <= 1).any(axis=0) & (support > 0))
+            support[own] = 0
+            lines += [own] * bool(
+                np.ptp(moved[own], axis=0).max() > _SHORTEST * _SIDE and len(own) > 30
+            )
+            support *= support > 0.3 * votes.max()
+        return lines
 
 
 def _crookedness(points: Array, lines: list[Array], radius: float, terms: Array) -> Array:
@@ -89,14 +108,13 @@ def find_distortion(image: Array) -> Distortion | None:
     points += normals * locate_edges(small, points, normals, 1.0)[0][:, None]
     points -= np.array(small.shape[1::-1]) / 2
     radius = float(np.hypot(*small.shape[:2])) / 2
-    straight, *near = (_lines(points, angles, radius, trial)[0] for trial in (0, -0.04, 0.04))
+    ballot = _Ballot(points, angles, radius)
+    straight, *near = map(ballot.length, (0, -0.04, 0.04))
     if max(near) < straight:
         return None
-    trial, length, lines = max(
-        ((k, *_lines(points, angles, radius, k)) for k in _TRIALS), key=lambda own: own[1]
-    )
-    spans = sum(np.ptp(points[rows], axis=0).max() for rows in lines) / _SIDE
-    if length < _GAIN * straight or spans < _LEAST_SPANS:
+    length, trial = max((ballot.length(trial), trial) for trial in _TRIALS)
+    lines = ballot.lines(trial) if length >= _GAIN * straight else []
+    if sum(np.ptp(points[rows], axis=0).max() for rows in lines) < _LEAST_SPANS * _SIDE:
         return None
     fit = least_squares(
         lambda terms: np.append(_crookedness(points, lines, radius, terms), terms[1] / 0.005),

@@ -59,6 +59,14 @@ def grow(mask: Array, pixels: int) -> Array:
     return (cv2.dilate if pixels > 0 else cv2.erode)(mask.view(np.uint8), kernel).view(bool)
 
 
+def area_around(mask: Array, margin: int) -> tuple[slice, slice]:
+    """The rows and columns within `margin` of a boolean mask's pixels."""
+    left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+    return np.s_[
+        max(top - margin, 0) : top + height + margin, max(left - margin, 0) : left + width + margin
+    ]
+
+
 @cache
 def _tables() -> tuple[Array, Array]:
     """The cell of each colour of six bits a channel; and each cell's hue, as a complex number."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.observe.color import grow
+from derender.observe.color import area_around, grow
 from derender.observe.edges import profiles
 from derender.observe.outlines import NORMAL, POINT, beyond
 from derender.observe.patch import Patch
@@ -41,16 +42,17 @@ def _white_and_dark(
         polygon = beyond(outline, margin) - corner - 0.5
         cv2.fillConvexPoly(drawn, (polygon * 8).astype(np.int32), level, shift=3)
     red, green, blue = cv2.split(crop)
-    whiteness, light = cv2.min(cv2.min(red, green), blue), cv2.max(cv2.max(red, green), blue)
-    body, least = drawn == 2, color.min() + 60
-    white = (body & (whiteness > least)) | ((drawn == 1) & (whiteness > max(least, behind + 15)))
-    if not len(columns := np.nonzero(white)[1]):
+    whiteness, body = cv2.min(cv2.min(red, green), blue), drawn == 2
+    least = int(color.min() + 60)  # Whole numbers, or each pixel is compared as a float.
+    outer = max(least, int(behind + 15))
+    white = (body & (whiteness > least)) | ((drawn == 1) & (whiteness > outer))
+    if not len(places := np.flatnonzero(white)):
         return Eyes()
-    dark = body & (light < 0.5 * color.max()) & grow(white, max(round(0.05 * span), 1))
-    area = max(int(np.count_nonzero(body)), 1)
-    return Eyes(
-        len(columns) / area, np.count_nonzero(dark) / area, columns.mean() + 0.5 + corner[0]
-    )
+    near = area_around(white, reach := max(round(0.05 * span), 1))
+    light = cv2.max(cv2.max(red[near], green[near]), blue[near])
+    dark = body[near] & (light < math.ceil(0.5 * color.max())) & grow(white[near], reach)
+    area, column = max(int(np.count_nonzero(body)), 1), (places % white.shape[1]).mean()
+    return Eyes(len(places) / area, np.count_nonzero(dark) / area, column + 0.5 + corner[0])
 
 
 def find_eyes(image: Array, patch: Patch, outline: Array, color: Array) -> tuple[Eyes, Array]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import itertools
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections
-from derender.observe.color import sharpen
+from derender.observe.color import area_around, grow, sharpen
 from derender.observe.eyes import Eyes
 from derender.observe.patch import Grid, Patch
 from derender.state.labels import AGENT
@@ -84,6 +85,14 @@ class Glimpse:
     eyes: Eyes
 
 
+class Zone(NamedTuple):
+    """Where a thing would change the thumbnail if it stirred."""
+
+    area: tuple[slice, slice]
+    whole: Array  # Booleans over `area`.
+    rim: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Place:
     """Where a thing was last measured, and the thumbnail of that frame."""
@@ -98,6 +107,11 @@ class Place:
     @cached_property
     def footprint(self) -> Array:
         return self.patch.covers(self.grid)
+
+    @cached_property
+    def zone(self) -> Zone:
+        own = self.footprint[area := area_around(self.footprint, 4)]
+        return Zone(area, whole := grow(own, 1), whole & ~grow(own, -1))
 
     def drift(self, index: int) -> Array:
         """How far it has gone by another frame. One that was not measured for a while stood."""

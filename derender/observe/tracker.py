@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.observe.color import cells_of, differs, grow, palette_of
+from derender.observe.color import area_around, cells_of, differs, grow, palette_of
 from derender.observe.follow import Moment, Reference, follow, glimpse
 from derender.observe.guide import Detector
 from derender.observe.matching import is_ground, match, rejoined
@@ -65,8 +65,9 @@ class Tracker:
             strong = differs(smooth, self._kept, 2 * self.options.change)
             self._kept = smooth
             claimed, doubt = self._follow_all(moment)
-            onset = strong & (self._busy_until < time) & ~grow(claimed, 6)
-            self._busy_until[grow(strong, 12)] = time + 1.0
+            area = area_around(strong, 12)
+            onset = strong[area] & (self._busy_until[area] < time) & ~grow(claimed[area], 6)
+            self._busy_until[area][grow(strong[area], 12)] = time + 1.0
             urgent = doubt or np.count_nonzero(onset) >= 6
             pause = self.options.urgent_seconds if urgent else self.options.keyframe_seconds
             self._due = min(self._due, self._keyed_at + min(pause, self.options.keyframe_seconds))
@@ -81,13 +82,12 @@ class Tracker:
 
     def _is_stirred(self, thing: Thing, place: Place, moment: Moment, claimed: Array) -> bool:
         """Whether its part of the picture has changed, other than by what moves in front of it."""
-        zone = grow(place.footprint, 1)
-        if thing.is_large:
-            zone &= ~grow(place.footprint, -1) | place.lost
-        changed = differs(moment.thumbnail, place.thumbnail, self.options.change + 4) & zone
-        if not place.drift(moment.index).any():
-            changed &= ~grow(claimed, 3 if thing.is_large else 1)
+        area, whole, rim = place.zone
+        zone, now = rim if thing.is_large and not place.lost else whole, moment.thumbnail[area]
+        changed = differs(now, place.thumbnail[area], self.options.change + 4) & zone
         least = max(0.04 * np.count_nonzero(zone), 4) if thing.is_large or place.lost else 2
+        if np.count_nonzero(changed) >= least and not place.drift(moment.index).any():
+            changed &= ~grow(claimed[area], 3 if thing.is_large else 1)
         return bool(np.count_nonzero(changed) >= least)
 
     def _moved(self, last: Place, patch: Patch, moment: Moment) -> Place:

@@ -112,7 +112,8 @@ class Cleaned:
     ) -> Iterator[Frame]:
         for frame in self._video.frames(wanted):
             progress(frame.index)
-            yield Frame(frame.index, frame.time, self.carry(frame.image))
+            is_whole = self._window.size == self.whole_size
+            yield frame if is_whole else Frame(frame.index, frame.time, self.carry(frame.image))
 
     def _evenly_lit(self, wanted: Collection[int]) -> Iterator[Frame]:
         for frame in self._cropped(wanted):

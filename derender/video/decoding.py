@@ -135,8 +135,4 @@ def decode(
             if wanted is None or index in wanted:
                 check_size(path, width := round(frame.width * aspect), frame.height)
                 rgb = reformatter.reformat(frame, width, frame.height, "rgb24", threads=1)
-                yield (
-                    index,
-                    stamp - start,
-                    _upright(np.ascontiguousarray(rgb.to_ndarray()), display),
-                )
+                yield index, stamp - start, _upright(rgb.to_ndarray(), display)

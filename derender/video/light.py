@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -24,7 +25,7 @@ class Light:
     gain: Array = field(default_factory=lambda: np.ones(3, np.float32))
     offset: Array = field(default_factory=lambda: np.zeros(3, np.float32))
 
-    @property
+    @cached_property
     def strength(self) -> float:
         return float(self.gain.mean())
 

@@ -29,6 +29,7 @@ class Frame:
     index: int
     time: float  # Seconds after the first frame.
     image: Array  # RGB (h, w, 3), upright. Frames that repeat may share one, so never change it.
+    changed: Array | None = None  # If known: whether each row differs from frame `index - 1`.
 
 
 class Source(Protocol):

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.video.reader import Frame, Source
 
 _MOST_BYTES = 80e6
+_BAND = 16  # Rows.
+_SHIMMER = 3  # Grey levels. H.264 changes a still picture by up to this in every frame.
 
 
 def _words(image: Array) -> Array:
@@ -21,18 +24,27 @@ def _words(image: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class _Change:
-    time: float
+    rows: slice
     places: Array | slice
     words: Array
 
     @classmethod
-    def between(cls, before: Array | None, frame: Frame) -> _Change:
-        words = _words(frame.image)
-        differing = True if before is None else _words(before) != words
-        if before is None or np.count_nonzero(differing) > len(words) / 2:
-            return cls(frame.time, slice(None), words)
-        places = np.flatnonzero(differing)
-        return cls(frame.time, places.astype(np.int32), words[places])
+    def of(cls, canvas: Array, image: Array, rows: slice) -> _Change:
+        words = _words(image[rows].copy())
+        places = np.flatnonzero(_words(canvas[rows]) != words)
+        if len(places) > len(words) / 2:
+            return cls(rows, slice(None), words)
+        return cls(rows, places.astype(np.int32), words[places])
+
+    def make(self, canvas: Array) -> None:
+        _words(canvas[self.rows])[self.places] = self.words
+
+
+def _changed_rows(canvas: Array, image: Array) -> Array:
+    """Whether each row is in a band that differs by more than a codec's shimmer."""
+    bands = (slice(top, top + _BAND) for top in range(0, len(image), _BAND))
+    greatest = np.array([cv2.norm(canvas[rows], image[rows], cv2.NORM_INF) for rows in bands])
+    return (greatest > _SHIMMER).repeat(_BAND)[: len(image)]
 
 
 class Recording:
@@ -42,33 +54,43 @@ class Recording:
     """
 
     def __init__(self, video: Source) -> None:
-        self._video, self._is_tried, self._changes = video, False, list[_Change]()
+        self._video, self._is_tried = video, False
+        self._steps: list[tuple[float, list[_Change]]] = []  # For each frame, with its time.
+
+    def _blank(self) -> Array:
+        return np.zeros((*self._video.size[::-1], 3), np.uint8)
 
     def _recorded(self) -> Iterator[Frame]:
-        changes, size, last = [], 0.0, None
-        for frame in self._video.frames():
-            if size < _MOST_BYTES:
-                changes.append(change := _Change.between(last, frame))
+        steps, size, frames = [], 0.0, self._video.frames()
+        canvas = self._blank()
+        last = canvas.copy()
+        for frame in frames:
+            changed = _changed_rows(canvas, frame.image)
+            runs = np.flatnonzero(np.diff(changed, prepend=False, append=False)).reshape(-1, 2)
+            changes = [_Change.of(canvas, frame.image, slice(*run)) for run in runs.tolist()]
+            for change in changes:
+                change.make(canvas)
                 size += 1.5 * change.words.nbytes
-                last = frame.image if len(change.words) else last
-                frame = frame if last is None else replace(frame, image=last)
-            else:
-                changes.clear()
-            yield frame
-        self._changes = changes
+            steps.append((frame.time, changes))
+            last = frame.image if changes else last
+            yield Frame(frame.index, frame.time, last, changed)
+            if size > _MOST_BYTES:
+                steps.clear()
+                yield from frames
+        self._steps = steps
 
     def _replayed(self, wanted: Collection[int] | None) -> Iterator[Frame]:
-        canvas, is_given = np.zeros((*self._video.size[::-1], 3), np.uint8), False
-        for index, change in enumerate(self._changes):
-            if len(change.words):
+        canvas, is_given = self._blank(), False
+        for index, (time, changes) in enumerate(self._steps):
+            for change in changes:
                 canvas, is_given = canvas.copy() if is_given else canvas, False
-                _words(canvas)[change.places] = change.words
+                change.make(canvas)
             if wanted is None or index in wanted:
                 is_given = True
-                yield Frame(index, change.time, canvas)
+                yield Frame(index, time, canvas)
 
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
-        if self._changes:
+        if self._steps:
             return self._replayed(wanted)
         if wanted is None and not self._is_tried:
             self._is_tried = True

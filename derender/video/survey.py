@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from derender.video.reader import Frame
 from derender.video.spool import Spool
 
 _MINIATURE = 96  # Pixels along its longer side.
+_STRIP = 8  # Its rows that are made together.
 _SAMPLES = 40  # The pixels whose noise is measured, along the shorter side.
 _AVERAGED = 16  # About this many frames go into the mean.
 
@@ -26,13 +28,25 @@ class Survey:
     activity: Array  # For each of a miniature's pixels, how much it changes in all.
 
 
-def _miniature(image: Array) -> Array:
-    scale = min(_MINIATURE / max(image.shape[:2]), 1)
-    width, height = (max(round(side * scale), 2) for side in image.shape[1::-1])
-    if scale < 1 / 4:
+def _shrunk(image: Array, width: int, height: int) -> Array:
+    if 4 * width < image.shape[1]:
         image = cv2.resize(image, (4 * width, 4 * height))
         image = cv2.resize(image, (2 * width, 2 * height), interpolation=cv2.INTER_AREA)
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
+
+
+def _miniature(image: Array, changed: Array | None = None, before: Array | None = None) -> Array:
+    """Made in strips. One in which no row has `changed` is taken from the miniature `before`."""
+    scale = min(_MINIATURE / max(image.shape[:2]), 1)
+    width, height = (max(round(side * scale), 2) for side in image.shape[1::-1])
+    strips = []
+    for top, bottom in itertools.pairwise([*range(0, height, _STRIP), height]):
+        rows = slice(top * len(image) // height, -(-bottom * len(image) // height))
+        if changed is None or before is None or changed[rows].any():
+            strips.append(_shrunk(image[rows], width, bottom - top))
+        else:
+            strips.append(before[top:bottom])
+    return np.concatenate(strips)
 
 
 def _noise(samples: Array, before: Array) -> float:
@@ -48,14 +62,16 @@ def _noise(samples: Array, before: Array) -> float:
 def survey(frames: Iterable[Frame], expected: int, ignored: Array | None = None) -> Survey:
     """`expected` is about how many frames there are. Miniatures are plain where `ignored`."""
     times, noises, miniatures = list[float](), list[float](), Spool()
-    stride, last = max(expected // _AVERAGED, 1), None
+    stride, last, plain = max(expected // _AVERAGED, 1), None, None
     hidden = None if ignored is None else _miniature(ignored * np.uint8(255)) > 0
     for frame in frames:
         image, noise = frame.image, 0.0
         if image is not last:
             step = max(min(image.shape[:2]) // _SAMPLES, 1)
-            small, samples = _miniature(image), image[::step, ::step].astype(np.int16)
+            small = plain = _miniature(image, frame.changed, plain)
+            samples = image[::step, ::step].astype(np.int16)
             if hidden is not None:
+                small = plain.copy()
                 small[hidden] = 0 if hidden.all() else small[~hidden].mean(axis=0)
             if last is None:
                 total = np.zeros(image.shape, np.float32)
