@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +22,7 @@ from derender.evaluation.mask_ap import mask_ap
 from derender.evaluation.matching import score_video
 from derender.evaluation.pairs import aligned
 from derender.evaluation.summary import format_summary, summarize
+from derender.files import atomic_path
 from derender.framewise import entities_of, read_images
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
@@ -141,25 +143,38 @@ def _within(own: list[np.ndarray]) -> str:
     return cell(np.mean(np.concatenate(own) <= 0.03)) if own else "-"
 
 
+def _spoiled(clip: Clip, folder: Path) -> dict[str, Path]:
+    """Each form is encoded on first use."""
+    paths = {name: folder / f"{name}.mp4" for name in (*DEGRADED, "twice")}
+    missing = [name for name, path in paths.items() if not path.exists()]
+    images = [frame.image for frame in Video(clip.video_path).frames()] if missing else []
+    for name in missing:
+        with atomic_path(paths[name]) as draft:
+            encode(
+                draft, images + images[PAD:] if name == "twice" else list(DEGRADED[name](images))
+            )
+    return paths
+
+
 def degraded(data: Path) -> None:
     """Each spoiled form against the clean file, and its verdicts against the truth."""
     gaps: dict[str, list] = {name: [] for name in (*DEGRADED, "twice")}
     unlike, judged = dict.fromkeys(gaps, 0), []
-    for clip in rendered(data / "test", 46)[::2]:
+    for number, clip in enumerate(rendered(data / "test", 46)[::2]):
         clean, truth = DERENDERER(clip.video_path), load_state(clip.folder)
-        images = [frame.image for frame in Video(clip.video_path).frames()]
-        with tempfile.TemporaryDirectory() as folder:
-            for name in gaps:
-                frames = images + images[PAD:] if name == "twice" else list(DEGRADED[name](images))
-                state = DERENDERER(encode(Path(folder) / "a.mp4", frames))
-                if name == "twice":
-                    own = offsets(split_scenes(state)[-1], split_scenes(clean)[-1])
-                else:
-                    own = offsets(state, clean, name != "grey")
-                    judged.append(judge(aligned(state, truth, clip.folder), truth))
-                if own is not None:
-                    gaps[name].append(own[np.isfinite(own)])
-                unlike[name] += own is None and state.quality.verdict == "good"
+        for name, path in _spoiled(clip, data / "spoiled" / str(number)).items():
+            state = DERENDERER(path)
+            if name == "twice":
+                own = offsets(split_scenes(state)[-1], split_scenes(clean)[-1])
+            else:
+                own = offsets(state, clean, name != "grey")
+                judged.append(judge(aligned(state, truth, clip.folder), truth))
+            if own is not None:
+                gaps[name].append(own := own[np.isfinite(own)])
+            unlike[name] += own is None and state.quality.verdict == "good"
+            if own is None or np.mean(own <= 0.03) < 0.9:
+                fault = "other entities" if own is None else f"{_within([own])} within 3 cm"
+                print(f"{path}: {fault}; {state.quality.verdict}", file=sys.stderr)
     rows = [["Of 23", "Same entities", "Others that pass as good", "Centres within 3 cm"]]
     rows += [[k, str(len(own)), str(unlike[k]), _within(own)] for k, own in gaps.items()]
     print(markdown_table(rows), verdict_table({"Spoiled forms": judged}), sep="\n\n")

@@ -112,9 +112,9 @@ def watch(
     if hints.id_images:
         ids = IdImages(hints.id_images, len(picture.times), picture.whole_size)
         guide = replace(guide, ids_of=lambda frame: video.carry(ids[frame]))
-        options = replace(options, keyframe_seconds=_GIVEN_MASK_SECONDS)
+        options = replace(options, keyframe_seconds=_GIVEN_MASK_SECONDS, patience=1)
     if picture.is_grey:  # Things are followed by their colours, so the segmenter must help more.
-        options = replace(options, keyframe_seconds=_GREY_SECONDS)
+        options = replace(options, keyframe_seconds=_GREY_SECONDS, patience=1)
     if every_frame:
         options = replace(options, keyframe_seconds=0)
     if hints.size and not video.scenes:

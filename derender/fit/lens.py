@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from derender.fit.solver import differentiate
 from derender.geometry import Camera
 from derender.geometry.rotation import Array, matrix_from_euler, quaternion_from_matrix
 
@@ -51,6 +52,11 @@ class Lens:
     @cached_property
     def matrix(self) -> Array:
         return self.projection(self.values)
+
+    @cached_property
+    def slopes(self) -> Array:
+        """(3, 4, 7): of its matrix."""
+        return differentiate(self.projection, self.values)[1]
 
     @cached_property
     def camera(self) -> Camera:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -38,12 +39,20 @@ class LineFactor:
     columns: Array
     name: str = "lines"
 
+    @cached_property
+    def _forms(self) -> tuple[Array, Array]:
+        """Each segment's line (3, n); and the terms (4, n) of a squared distance to its middle."""
+        (x, y), (dx, dy) = self.segments.ends.mean(axis=1).T, self.segments.halves.T
+        return np.array([-dy, dx, dy * x - dx * y]), np.array([x**0, -2 * x, -2 * y, x * x + y * y])
+
     def strays(self, values: Array) -> Array:
         """(..., 3, n): by how many pixels each segment's end misses the way to each axis."""
-        points = self.lens.projection(values)[..., :3, None]
-        middle, half = self.segments.ends.mean(axis=1), self.segments.halves
-        x, y = (points[..., i, :, :] - points[..., 2, :, :] * middle[:, i] for i in (0, 1))
-        return (half[:, 0] * y - half[:, 1] * x) / (np.sqrt(x * x + y * y) + 1e-9)
+        points, (lines, terms) = self.lens.projection(values)[..., :3].swapaxes(-1, -2), self._forms
+        x, y, w = (flat := points.reshape(-1, 3)).T
+        squares = np.column_stack([x * x + y * y, x * w, y * w, w * w]) @ terms
+        return (flat @ lines / np.sqrt(squares.clip(1e-18))).reshape(
+            *points.shape[:-1], len(lines.T)
+        )
 
     def _noise(self, slack: float) -> tuple[Array, Array]:
         """Each segment's, in pixels; and how much likelier a hit is if it lies along an axis."""

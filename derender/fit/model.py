@@ -69,7 +69,8 @@ class Model:
 
     def __post_init__(self) -> None:
         for name in ("usual", "spreads"):
-            object.__setattr__(self, name, np.broadcast_to(getattr(self, name), self.values.shape))
+            if (own := getattr(self, name)).shape != self.values.shape:
+                object.__setattr__(self, name, np.broadcast_to(own, self.values.shape))
 
     def __getitem__(self, copies: ArrayLike) -> Model:
         rows = np.atleast_1d(copies)
@@ -89,9 +90,9 @@ class Model:
         return [box_of(frame) for frame in self.build(self.values[0, 0])]
 
     @cached_property
-    def free(self) -> Array:
-        """(m,): whether each value may change in any copy or view."""
-        return np.asarray((self.spreads > 0).any(axis=(0, 1)))
+    def free(self) -> tuple[int, ...]:
+        """The values that may change in some copy or view."""
+        return tuple(np.flatnonzero((self.spreads > 0).any(axis=(0, 1))).tolist())
 
     @cached_property
     def columns(self) -> Array:

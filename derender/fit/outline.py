@@ -11,14 +11,16 @@ import numpy as np
 from derender.fit.pins import Pins
 from derender.fit.solver import cauchy
 from derender.geometry import Camera
-from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import shape_points
 from derender.observe.outlines import CUT, KIND, ON_EDGE, POINT, middles
 
 DIAMOND = "diamond"  # An octahedron whose corners are on its axes.
 _NOISE = 0.5  # Pixels. Neighbouring points err together, so this is above any one's error.
-_RING = np.exp(2j * np.pi * np.arange(24) / 24)
+_TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+_RING = np.column_stack([np.cos(_TURNS), np.sin(_TURNS), np.ones(24)])
+_CROSS_UP = np.cross(np.eye(3), (0.001, 1, 0.002))
+_NEXT, _LAST = [1, 2, 0], [2, 0, 1]  # The components of a cross product.
 _RING_GAIN = 1.0057  # Gives a polygon of 24 sides the mean radius of its circle.
 
 
@@ -29,74 +31,77 @@ def unit_points(shape: str) -> Array:
     return shape_points(shape, 20 if shape == "bowl" else 32)
 
 
+@cache
+def _corners(shape: str, pieces: int) -> Array:
+    """(1, v, 4 * pieces): as the points of `Pins`."""
+    units = unit_points(shape)
+    return np.kron(np.eye(pieces), np.column_stack([units, np.ones(len(units))]))[None]
+
+
 def _rim(camera: Camera, frames: Array) -> Array:
-    """Points (n, 24, 3) of the unit sphere that are on its silhouette."""
+    """Points (n, 24, 4) of the unit sphere that are on its silhouette, as those of `Pins`."""
     eye = np.linalg.solve(frames[:, :, :3], (camera.position - frames[:, :, 3])[..., None])[..., 0]
     away = np.maximum(np.linalg.norm(eye, axis=1, keepdims=True), 0.6)
     ahead = eye / away
-    across = np.cross(ahead, (0.001, 1, 0.002))
+    across = ahead @ _CROSS_UP
     across /= np.linalg.norm(across, axis=1, keepdims=True)
-    ring = (
-        across[:, None] * _RING.real[:, None]
-        + np.cross(ahead, across)[:, None] * _RING.imag[:, None]
-    )
+    above = ahead[:, _NEXT] * across[:, _LAST] - ahead[:, _LAST] * across[:, _NEXT]
     radius = _RING_GAIN * np.sqrt(0.25 - 1 / (16 * away**2))
-    return (ahead / (4 * away))[:, None] + ring * radius[:, None]
+    basis = np.zeros((len(frames), 3, 4))
+    basis[:, 0, :3], basis[:, 1, :3] = across * radius, above * radius
+    basis[:, 2, :3], basis[:, 2, 3] = ahead / (4 * away), 1
+    return _RING @ basis
 
 
 @dataclass(frozen=True, eq=False)
 class Silhouettes:
     """The convex hulls in the picture of n bodies, padded to one number of sides."""
 
-    points: Array  # (n, v, 4 * pieces): as in `Pins`.
-    ends: Array  # (n, sides, 2): rows of `points`.
-    starts: Array  # (n, sides, 2) in pixels, as are `sides`.
-    sides: Array
-    normals: Array
-    levels: Array
-    nearness: Array  # (n, v): the inverse of depth.
+    points: Array  # (n or 1, v, 4 * pieces): as in `Pins`.
+    depths: Array  # (n, v)
+    loops: Array  # (n, sides + 1): rows of `points`.
+    corners: Array  # (2, n, sides + 1): x and y in pixels.
+    lines: Array  # (n, 3, sides): the outward normal's x and y, and minus its level.
 
     @classmethod
     def of(cls, camera: Camera, shape: str, frames: Array) -> Silhouettes:
-        """`frames` are (n, pieces, 3, 4)."""
+        """`frames` are (n, pieces, 3, 4); a sphere has one piece."""
         count, pieces = frames.shape[:2]
-        units = _rim(camera, frames[:, 0]) if shape == "sphere" else unit_points(shape)[None]
-        units = np.concatenate([units, np.ones_like(units[..., :1])], axis=-1)
-        points = np.einsum("pq,nvk->npvqk", np.eye(pieces), units).reshape(
-            len(units), -1, 4 * pieces
-        )
+        points = _rim(camera, frames[:, 0]) if shape == "sphere" else _corners(shape, pieces)
         world = points @ frames.transpose(0, 1, 3, 2).reshape(count, -1, 3)
-        pixels = camera.project(world)
+        pixels, depths = camera.project_with_depth(world)
         hulls = [cv2.convexHull(own, returnPoints=False) for own in pixels.astype(np.float32)]
         lengths = np.array([len(hull) for hull in hulls])[:, None]
         around = np.arange(lengths.max() + 1) % lengths + lengths.cumsum(axis=0) - lengths
-        loops = np.concatenate(hulls)[around, 0]
-        corners = pixels[np.arange(count)[:, None], loops]
-        sides = np.diff(corners, axis=1)
-        normals = sides[..., ::-1] * (1, -1) / (np.hypot(sides[..., :1], sides[..., 1:]) + 1e-9)
-        return cls(
-            np.broadcast_to(points, (count, *points.shape[1:])),
-            np.stack([loops[:, :-1], loops[:, 1:]], axis=-1),
-            corners[:, :-1],
-            sides,
-            normals,
-            (normals * corners[:, :-1]).sum(axis=2),
-            1 / np.maximum(camera.to_camera(world)[..., 2], NEAR),
-        )
+        loops = np.concatenate(hulls).take(around)
+        x, y = corners = pixels.reshape(-1, 2).T.take(_flat(loops, depths), axis=1)
+        dx, dy = corners[..., 1:] - corners[..., :-1]
+        lines = np.stack([dy, -dx, dx * y[:, :-1] - dy * x[:, :-1]], axis=1)
+        return cls(points, depths, loops, corners, lines / (np.hypot(dx, dy) + 1e-9)[:, None])
 
     def outside(self, pixels: Array) -> Array:
         """(n, q, sides): how far pixels (n or 1, q, 2) are past each side."""
-        return pixels @ self.normals.swapaxes(1, 2) - self.levels[:, None]
+        return np.concatenate([pixels, np.ones((*pixels.shape[:2], 1))], axis=2) @ self.lines
+
+    def nearest(self, pixels: Array) -> tuple[Array, Array, Array]:
+        """For pixels (n, q, 2): the point and the normal of the nearest side, and how far out."""
+        first = _flat(self.outside(pixels).argmax(axis=2), self.loops)
+        ends = np.array([first, first + 1])
+        (x, far_x), (y, far_y) = self.corners.reshape(2, -1).take(ends, axis=1)
+        dx, dy, x, y = far_x - x, far_y - y, pixels[..., 0] - x, pixels[..., 1] - y
+        length = np.hypot(dx, dy) + 1e-9
+        dx, dy, rows = dx / length, dy / length, self.loops.take(ends)
+        share = np.minimum(np.maximum((x * dx + y * dy) / length, 0), 1)
+        near, far = self.depths.take(flat := _flat(rows, self.depths))
+        share = share * near / ((1 - share) * far + share * near)  # Along the side, in space.
+        points = self.points.reshape(-1, self.points.shape[-1])
+        start, stop = points.take(flat if len(self.points) > 1 else rows, axis=0)
+        return start + share[..., None] * (stop - start), np.stack([dy, -dx], -1), x * dy - y * dx
 
 
-def _picked(values: Array, rows: Array) -> Array:
-    """For each body, some `rows` (n, q) of its values (n, m, ...). Faster than a fancy index."""
-    count, own = values.shape[:2]
-    return values.reshape(-1, *values.shape[2:]).take(rows + own * np.arange(count)[:, None], 0)
-
-
-def _dot(a: Array, b: Array) -> Array:
-    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
+def _flat(rows: Array, values: Array) -> Array:
+    """Where each body's `rows` (..., n, q) of `values` (n, m) are, once those are flattened."""
+    return rows + np.arange(0, values.size, values.shape[1])[:, None]
 
 
 def counted(outlines: Array, distances: Array) -> Array:
@@ -112,7 +117,9 @@ def scan(camera: Camera, frames: Array, outlines: Array, tolerance: float = 0.02
     """
     hulls, costs = Silhouettes.of(camera, "cube", frames), []
     for outline in outlines:
-        distances = hulls.outside(outline[None, :, POINT]).max(axis=2)
+        distances = (hulls.lines.transpose(2, 0, 1) @ np.insert(outline[:, POINT].T, 2, 1, 0)).max(
+            0
+        )
         misses = (
             counted(outline, distances) * distances / (0.7 + tolerance * middles(outline)[1] / 2)
         )
@@ -131,36 +138,29 @@ class Outlines:
     def _extents(self) -> Array:
         return middles(self.outlines)[1]
 
-    def _flat(self, frames: Array) -> tuple[Array, Array]:
-        shape = *frames.shape[:2], *self.outlines.shape[2:]
-        outlines = np.broadcast_to(self.outlines, shape).reshape(-1, *shape[2:])
-        return outlines, frames.reshape(-1, *frames.shape[2:])
+    def _each(self, frames: Array) -> tuple[Array, Array, Array]:
+        """An outline, its extent and its frames, for each view of each copy."""
+        times = len(frames) // len(self.outlines)
+        outlines, extents = self.outlines, self._extents
+        if times > 1:
+            outlines, extents = outlines.repeat(times, axis=0), extents.repeat(times, axis=0)
+        flat = frames.reshape(-1, *frames.shape[2:])
+        return outlines.reshape(-1, *outlines.shape[2:]), extents.reshape(-1, 1), flat
 
     def misfits(self, camera: Camera, shape: str, frames: Array) -> Array:
         """(copies, views): the mean distance from outline to silhouette, in pixels."""
-        outlines, flat = self._flat(frames)
-        distances = Silhouettes.of(camera, shape, flat).outside(outlines[..., POINT]).max(axis=2)
+        outlines, _, flat = self._each(frames)
+        distances = Silhouettes.of(camera, shape, flat).nearest(outlines[..., POINT])[2]
         used = counted(outlines, distances)
         means = np.abs(distances * used).sum(axis=1) / np.maximum(used.sum(axis=1), 1)
         return means.reshape(frames.shape[:2])
 
     def pins(self, camera: Camera, shape: str, frames: Array, slack: float) -> Pins:
-        outlines, flat = self._flat(frames)
-        hulls, pixels = Silhouettes.of(camera, shape, flat), outlines[..., POINT]
-        outside = hulls.outside(pixels)
-        nearest = outside.argmax(axis=2)
-        used = counted(outlines, np.take_along_axis(outside, nearest[..., None], 2)[..., 0])
-        start, side, ends, normals = (
-            _picked(v, nearest) for v in (hulls.starts, hulls.sides, hulls.ends, hulls.normals)
-        )
-        share = (_dot(pixels - start, side) / (_dot(side, side) + 1e-9)).clip(0, 1)
-        near, far = (_picked(hulls.nearness, ends[..., k]) for k in (0, 1))
-        share = share * far / ((1 - share) * near + share * far)  # Along the side, in space.
-        first, last = (_picked(hulls.points, ends[..., k]) for k in (0, 1))
-        points = first + share[..., None] * (last - first)
-        extent = np.broadcast_to(self._extents, frames.shape[:2]).reshape(-1, 1)
+        outlines, extent, flat = self._each(frames)
+        pixels = outlines[..., POINT]
+        points, normals, distances = Silhouettes.of(camera, shape, flat).nearest(pixels)
         noise = _NOISE + self.roughness * extent
-        normals = normals * (used / noise)[..., None]
+        normals *= (counted(outlines, distances) / noise)[..., None]
         width = (0.4 + extent * (self.tolerance + self.roughness + 0.15 * slack)) / noise
         width = width * np.where(outlines[..., KIND] == CUT, 3, 1)  # A border is seldom mistaken.
         points, pixels, normals, width = (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -32,6 +33,17 @@ class Evidence(Protocol):
         """For solids at `frames` (copies, views, pieces, 3, 4)."""
 
 
+def dot(a: Array, b: Array) -> Array:
+    """Of the first two components. A sum along so short an axis is far slower."""
+    return a[..., 0] * b[..., 0] + a[..., 1] * b[..., 1]
+
+
+@lru_cache(maxsize=2)
+def _moved(lens: Lens, values: tuple[float, ...]) -> Lens:
+    """Every body of a fit asks for the same one."""
+    return replace(lens, values=np.array(values))
+
+
 def _outer(a: Array, b: Array) -> Array:
     return np.einsum("...i,...j->...ij", a, b).reshape(*a.shape[:-1], a.shape[-1] * b.shape[-1])
 
@@ -47,36 +59,36 @@ class PinFactor:
     evidence: Evidence
     limit: float = np.inf  # The cost past which the model is taken not to suit the body.
 
-    def _maps(self, values: Array) -> Array:
-        """(..., 3, 4 * pieces), which carry pins' points into the world."""
-        frames = self.model.build(values).swapaxes(-2, -3)
-        return frames.reshape(*frames.shape[:-2], -1)
-
     def bind(self, values: Array, slack: float) -> Bound:
         count = self.model.values.shape[-1]
         free = values.shape[-1] > count
-        lens = replace(self.lens, values=values[0, 0, count:]) if free else self.lens
-        frames = self.model.build(values[..., :count])
-        pins = self.evidence.pins(lens.camera, self.model.shape, frames, slack)
+        lens = _moved(self.lens, tuple(values[0, 0, count:].tolist())) if free else self.lens
+        start = values[..., :count]
+        built = differentiate(self.model.build, start, self.model.free)
+        pins = self.evidence.pins(lens.camera, self.model.shape, built[0], slack)
+        levels = dot(pins.normals, pins.pixels)
 
         def linearize(values: Array) -> tuple[Array, Array]:
-            maps, slopes = differentiate(self._maps, values[..., :count], self.model.free)
+            frames, slopes = built
+            if not (values[..., :count] == start).all():
+                frames, slopes = differentiate(
+                    self.model.build, values[..., :count], self.model.free
+                )
             if free:
-                matrix, zoom = differentiate(lens.projection, values[0, 0, count:])
+                own = _moved(self.lens, tuple(values[0, 0, count:].tolist()))
+                matrix, zoom = own.matrix, own.slopes
             else:
                 matrix = lens.matrix
-            points = pins.points @ maps.swapaxes(-1, -2)
+            points = pins.points @ frames.swapaxes(-1, -2).reshape(*values.shape[:2], -1, 3)
             image = points @ matrix[:, :3].T + matrix[:, 3]
-            depth = np.maximum(image[..., 2:], NEAR)
-            along = (pins.normals * image[..., :2]).sum(axis=-1, keepdims=True) / depth
-            pull = np.concatenate([pins.normals, -along], axis=-1) / depth
-            slopes = slopes.reshape(*values.shape[:2], -1, count)
+            depth = np.maximum(image[..., 2], NEAR)
+            along = dot(pins.normals, image) / depth
+            pull = np.concatenate([pins.normals, -along[..., None]], axis=-1) / depth[..., None]
+            slopes = slopes.swapaxes(2, 3).reshape(*values.shape[:2], -1, count)
             jacobian = _outer(pull @ matrix[:, :3], pins.points) @ slopes
             if free:
-                points = np.concatenate([points, np.ones_like(depth)], axis=-1)
-                jacobian = np.concatenate(
-                    [jacobian, _outer(pull, points) @ zoom.reshape(12, -1)], -1
-                )
-            return along[..., 0] - (pins.normals * pins.pixels).sum(axis=-1), jacobian
+                moves = _outer(pull, points) @ zoom[:, :3].reshape(9, -1) + pull @ zoom[:, 3]
+                jacobian = np.concatenate([jacobian, moves], axis=-1)
+            return along - levels, jacobian
 
         return Bound(linearize, as_a_whole(pins.loss, self.limit))

@@ -18,6 +18,7 @@ from derender.geometry.rotation import Array
 #: Slacks: from a rough start; from a good one; and for `Edges`, the mask's stage and the image's.
 FROM_AFAR, FROM_NEAR = (1, 0.35, 0.12, 0.04, 0.015, 0, 0), (0.08, 0.02, 0, 0)
 TO_MASK, TO_EDGES = (1, 0.5, 0.25), (0.1, 0.05, 0.02, 0)
+_MOST_VARIABLES = 1000  # Of one fit. Its time grows with their cube.
 _UNSUITED = 10.0  # A body that costs more than this in one view has less say about the camera.
 
 
@@ -38,6 +39,7 @@ class Fitted:
     @property
     def occam(self) -> Array:
         """What each copy's freedom costs: how much the picture narrows its prior, as a log."""
+        assert isinstance(self.solution.curvature, np.ndarray)
         spreads = self.model.flat(np.minimum(self.model.spreads, 3 * self.model.limits))
         scaled = self.solution.curvature * spreads[:, None] * spreads[..., None]
         return np.linalg.slogdet(scaled + np.eye(spreads.shape[1]) * (spreads == 0)[:, None])[1] / 2
@@ -86,7 +88,8 @@ def lens_factors(lens: Lens, lines: Segments) -> list[Factor]:
 def fit_together(
     lens: Lens, figures: Sequence[Figure], lines: Segments, slacks: Sequence[float]
 ) -> Joint:
-    """The camera and the bodies, each of which has one copy."""
+    """The camera and the bodies, each of which has one copy; or of a great many, a sample."""
+    figures = figures[:: sum(own.model.columns.max() for own in figures) // _MOST_VARIABLES + 1]
     factors, start, limits = lens_factors(lens, lines), [lens.values], [lens.limits]
     firsts = []
     for model, evidence in figures:

@@ -5,26 +5,27 @@ Values have the shape (copies, variables). A factor has rows, and each row reads
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import sparse
-from scipy.sparse.linalg import splu
+from scipy.linalg import solve_banded
 
 from derender.geometry.rotation import Array
 
 #: From residuals in standard deviations to their weights and their costs.
 Loss = Callable[[Array], tuple[Array, Array]]
-#: From values (copies, rows, m) to residuals (copies, rows, r) and their Jacobian (..., r, m).
+#: From values (copies, rows, m) to residuals (copies, rows, r) and their Jacobian (..., r, m),
+#: whose leading axes need only broadcast.
 Linearizer = Callable[[Array], tuple[Array, Array]]
 
-_DENSE = 500  # More variables than this make a sparse problem.
+_CHAIN = 10  # A problem is one if its variables are this many times as many as a row spans.
 _NUDGE = 1e-5
 _PROBE_SPACING = 96  # Variables. Those of a chain that are this far apart are hardly correlated.
+_EXACT = 500  # Variables. A shorter chain is probed one at a time.
 
 
 def squared(residuals: Array) -> tuple[Array, Array]:
@@ -34,9 +35,11 @@ def squared(residuals: Array) -> tuple[Array, Array]:
 def cauchy(width: ArrayLike) -> Loss:
     """Past `width` standard deviations, a residual pulls less and less."""
 
+    square = np.square(width)
+
     def loss(residuals: Array) -> tuple[Array, Array]:
-        excess = (residuals / width) ** 2
-        return 1 / (1 + excess), np.square(width) / 2 * np.log1p(excess)
+        ratio = 1 + residuals * residuals / square
+        return 1 / ratio, square / 2 * np.log(ratio)
 
     return loss
 
@@ -59,22 +62,27 @@ def as_a_whole(loss: Loss, limit: float) -> Loss:
         excess = costs.sum(axis=(1, 2), keepdims=True) / limit + 1e-9
         return weights / (1 + excess), costs * np.log1p(excess) / excess
 
-    return softened
+    return softened if limit < np.inf else loss
+
+
+@cache
+def _nudges(count: int, free: tuple[int, ...] | None) -> Array:
+    """None at all, and then one for each free value."""
+    return _NUDGE * np.eye(count + 1)[[-1, *(range(count) if free is None else free)], :-1]
 
 
 def differentiate(
-    function: Callable[[Array], Array], values: Array, free: Array | slice = slice(None)
+    function: Callable[[Array], Array], values: Array, free: tuple[int, ...] | None = None
 ) -> tuple[Array, Array]:
     """A function of values (..., m) that takes any leading axes; its derivatives on a last axis.
 
     They are left at 0 for values that are not `free`.
     """
     count = values.shape[-1]
-    nudges = np.vstack([np.zeros(count), _NUDGE * np.eye(count)[free]])
+    nudges = _nudges(count, free)
     results = function(values + nudges.reshape(-1, *[1] * (values.ndim - 1), count))
-    slopes = np.zeros((count, *results.shape[1:]))
-    slopes[free] = (results[1:] - results[0]) / _NUDGE
-    return results[0], np.moveaxis(slopes, 0, -1)
+    changes = (results[1:] - results[0]).reshape(len(nudges) - 1, results[0].size)
+    return results[0], (changes.T @ nudges[1:] / _NUDGE**2).reshape(*results.shape[1:], count)
 
 
 class Bound(NamedTuple):
@@ -107,16 +115,28 @@ class Linear:
     def bind(self, values: Array, slack: float) -> Bound:
         def linearize(values: Array) -> tuple[Array, Array]:
             residuals = (self.matrix @ values[..., None])[..., 0] - self.target
-            return residuals, np.broadcast_to(self.matrix, (*residuals.shape, values.shape[-1]))
+            return residuals, self.matrix
 
         return Bound(linearize, self.loss)
+
+
+class Banded(NamedTuple):
+    """The curvature of a chain, as its diagonals."""
+
+    bands: Array
+
+    def solve(self, targets: Array) -> Array:
+        return solve_banded((len(self.bands) // 2,) * 2, self.bands, targets, check_finite=False)
+
+
+Curvature = Array | Banded
 
 
 @dataclass(frozen=True, eq=False)
 class Solution:
     values: Array
     costs: dict[str, Array]  # For each name, (copies,): before the last step.
-    curvature: Array  # (copies, n, n); or sparse (n, n).
+    curvature: Curvature  # If it is an array, (copies, n, n).
 
     @property
     def cost(self) -> Array:
@@ -124,36 +144,51 @@ class Solution:
 
     def covariance(self, columns: Array) -> Array:
         """(copies, rows, m, m), of each row of variables. A fixed variable has almost none."""
-        if not sparse.issparse(self.curvature):
+        if not isinstance(self.curvature, Banded):
             return np.linalg.inv(self.curvature)[:, columns[:, :, None], columns[:, None]]
         # Probe many variables of a chain at once: only those near each other are correlated.
-        count = self.curvature.shape[0]
-        probes = np.arange(count)[:, None] % _PROBE_SPACING == np.arange(_PROBE_SPACING)
-        inverse = splu(self.curvature, "NATURAL").solve(probes.astype(float))
-        return inverse[columns[:, :, None], columns[:, None] % _PROBE_SPACING][None]
+        count = self.curvature.bands.shape[1]
+        spacing = count if count <= _EXACT else _PROBE_SPACING
+        probes = np.arange(count)[:, None] % spacing == np.arange(spacing)
+        inverse = self.curvature.solve(probes.astype(float))
+        return inverse[columns[:, :, None], columns[:, None] % spacing][None]
 
 
-def _step(blocks: Sequence[tuple[Array, Array, Array]], limits: Array) -> tuple[Array, Array]:
-    """The step, and the curvature, from each factor's columns, curvatures and gradients."""
-    copies, count = limits.shape
-    free, first = limits > 0, np.arange(copies)[:, None] * count
-    rows = np.concatenate([np.repeat(c, c.shape[1], axis=1).ravel() for c, _, _ in blocks])
-    columns = np.concatenate([np.tile(c, c.shape[1]).ravel() for c, _, _ in blocks])
-    entries = np.hstack([curvature.reshape(copies, -1) for _, curvature, _ in blocks])
-    places = first + np.concatenate([own.ravel() for own, _, _ in blocks])
-    pulls = np.hstack([gradient.reshape(copies, -1) for _, _, gradient in blocks])
-    gradient = np.bincount(places.ravel(), pulls.ravel(), limits.size).reshape(limits.shape) * free
-    # What nothing determines stays where it is, give or take its limit.
-    damping = 1 / np.maximum(limits, 1e-6) ** 2
-    if count > _DENSE and copies == 1:
-        kept = entries[0] * free[0, rows] * free[0, columns]
-        matrix = sparse.csc_array((kept, (rows, columns)), (count, count))
-        matrix = sparse.csc_array(matrix + sparse.diags_array(damping[0]))
-        return -splu(matrix, "NATURAL").solve(gradient[0])[None], matrix
-    cells = (first + rows) * count + columns
-    dense = np.bincount(cells.ravel(), entries.ravel(), copies * count**2).reshape(-1, count, count)
-    dense = dense * (free[:, None] & free[..., None]) + np.eye(count) * damping[:, None]
-    return -np.linalg.solve(dense, gradient[..., None])[..., 0], dense
+class _System:
+    """The normal equations of some factors, each of which has its `columns`."""
+
+    def __init__(self, columns: Sequence[Array], limits: Array) -> None:
+        copies, count = self._shape = limits.shape
+        self._free, first = limits > 0, np.arange(copies)[:, None] * count
+        self._rows = np.concatenate([own.repeat(own.shape[1], axis=1).ravel() for own in columns])
+        self._columns = np.concatenate([own.repeat(own.shape[1], 0).ravel() for own in columns])
+        self._places = (first + np.concatenate([own.ravel() for own in columns])).ravel()
+        self._cells = ((first + self._rows) * count + self._columns).ravel()
+        self._kept = self._free[:, self._rows] & self._free[:, self._columns]
+        # What nothing determines stays where it is, give or take its limit.
+        self._damping = 1 / np.maximum(limits, 1e-6) ** 2
+        self._reach = int(np.abs(self._rows - self._columns).max())
+
+    def step(self, curvatures: Sequence[Array], pulls: Sequence[Array]) -> tuple[Array, Curvature]:
+        """From those of each factor's rows."""
+        copies, count = self._shape
+        entries, slopes = (
+            np.concatenate([own.reshape(copies, -1) for own in parts], axis=1)
+            for parts in (curvatures, pulls)
+        )
+        entries = (entries * self._kept).ravel()
+        gradient = np.bincount(self._places, slopes.ravel(), copies * count).reshape(self._shape)
+        gradient *= self._free
+        if copies == 1 and count > _CHAIN * self._reach:
+            cells = (self._reach + self._rows - self._columns) * count + self._columns
+            bands = np.bincount(cells, entries, (2 * self._reach + 1) * count).reshape(-1, count)
+            bands[self._reach] += self._damping[0]
+            chain = Banded(bands)
+            return -chain.solve(gradient[0])[None], chain
+        dense = np.bincount(self._cells, entries, copies * count**2).reshape(copies, -1)
+        dense[:, :: count + 1] += self._damping
+        dense = dense.reshape(copies, count, count)
+        return -np.linalg.solve(dense, gradient[..., None])[..., 0], dense
 
 
 def solve(
@@ -168,23 +203,22 @@ def solve(
     No step moves a variable by more than its limit, so a limit of 0 fixes it.
     """
     values, limits = np.array(start, float), np.broadcast_to(np.asarray(limits, float), start.shape)
+    system, reach = _System([factor.columns for factor in factors], limits), limits.clip(1e-9)
     for slack in slacks:
         bound = [factor.bind(values[:, factor.columns], slack) for factor in factors]
-        costs: dict[str, Array] = defaultdict(lambda: np.zeros(len(start)))
+        costs: dict[str, Array] = {}
         weights = []
         for step in range(steps):
-            blocks = []
+            curvatures, pulls = [], []
             for number, (factor, (linearize, loss)) in enumerate(zip(factors, bound, strict=True)):
                 residuals, jacobian = linearize(values[:, factor.columns])
                 if not step:
                     own, cost = loss(residuals)
-                    costs[factor.name] += cost.sum(axis=(1, 2))
+                    costs[factor.name] = costs.get(factor.name, 0) + cost.sum(axis=(1, 2))
                     weights.append(own[..., None])
                 weighted = (jacobian * weights[number]).swapaxes(-1, -2)
-                blocks.append(
-                    (factor.columns, weighted @ jacobian, weighted @ residuals[..., None])
-                )
-            change, curvature = _step(blocks, limits)
-            excess = (np.abs(change) / np.maximum(limits, 1e-9)).max(axis=1, keepdims=True)
-            values += change / np.maximum(excess, 1)
-    return Solution(values, dict(costs), curvature)
+                curvatures.append(weighted @ jacobian)
+                pulls.append(weighted @ residuals[..., None])
+            change, curvature = system.step(curvatures, pulls)
+            values += change / (np.abs(change) / reach).max(axis=1, keepdims=True, initial=1)
+    return Solution(values, costs, curvature)

@@ -73,7 +73,8 @@ class Box:
         step = directions @ self.world_from_box
         step = np.where(np.abs(step) < 1e-12, 1e-12, step)
         middle, reach = -start / step, np.abs(self.size / 2 / step)
-        return (middle - reach).max(axis=-1), (middle + reach).min(axis=-1)
+        (a, b, c), (d, e, f) = (middle - reach).T, (middle + reach).T  # Faster than along an axis.
+        return np.maximum(np.maximum(a, b), c).T, np.minimum(np.minimum(d, e), f).T
 
 
 def first_hit(boxes: Sequence[Box], origin: ArrayLike, directions: Array) -> Array:

@@ -103,10 +103,14 @@ class Camera(BaseModel):
 
     def project(self, points: ArrayLike) -> Array:
         """World points (..., 3) to pixels (..., 2). Points behind `NEAR` are held at it."""
+        return self.project_with_depth(points)[0]
+
+    def project_with_depth(self, points: ArrayLike) -> tuple[Array, Array]:
         local = self.to_camera(points)
-        depth = np.maximum(local[..., 2:], NEAR)
-        pixels = local[..., :2] / depth * (self.fx, -self.fy) + (self.cx, self.cy)
-        return self._lens.bend(pixels) if self.distortion else pixels
+        depth, pixels = np.maximum(local[..., 2], NEAR), np.empty((*local.shape[:-1], 2))
+        pixels[..., 0] = self.cx + self.fx * local[..., 0] / depth
+        pixels[..., 1] = self.cy - self.fy * local[..., 1] / depth
+        return self._lens.bend(pixels) if self.distortion else pixels, depth
 
     def rays(self, pixels: ArrayLike) -> Array:
         """World directions (..., 3) through pixels (..., 2), each of z-depth 1."""

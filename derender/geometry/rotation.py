@@ -61,15 +61,18 @@ def matrix_from_euler(x: ArrayLike = 0.0, y: ArrayLike = 0.0, z: ArrayLike = 0.0
 
     x is pitch (positive looks down), y is heading (0 faces +z, 90 faces +x) and z is roll.
     """
-    plain = all(isinstance(angle, int | float) for angle in (x, y, z))
-    angles = np.radians(np.array([x, y, z]) if plain else np.broadcast_arrays(x, y, z))
-    (sx, sy, sz), (cx, cy, cz) = np.sin(angles), np.cos(angles)
-    entries = [
-        [cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx],
-        [cx * sz, cx * cz, -sx],
-        [cy * sx * sz - sy * cz, sy * sz + cy * sx * cz, cy * cx],
-    ]
-    return np.array(entries).transpose(*range(2, angles.ndim + 1), 0, 1)
+    x, y, z = np.radians(x), np.radians(y), np.radians(z)
+    matrices, sy, cy = np.zeros((*np.broadcast(x, y, z).shape, 3, 3)), np.sin(y), np.cos(y)
+    entries = {(0, 0): cy, (0, 2): sy, (1, 1): 1, (2, 0): -sy, (2, 2): cy}
+    if np.count_nonzero(x) or np.count_nonzero(z):  # Most things are upright.
+        sx, cx, sz, cz = np.sin(x), np.cos(x), np.sin(z), np.cos(z)
+        a, b = sx * sz, sx * cz
+        entries = {(0, 0): cy * cz + sy * a, (0, 1): sy * b - cy * sz, (0, 2): sy * cx}
+        entries |= {(1, 0): cx * sz, (1, 1): cx * cz, (1, 2): -sx}
+        entries |= {(2, 0): cy * a - sy * cz, (2, 1): sy * sz + cy * b, (2, 2): cy * cx}
+    for (row, column), values in entries.items():
+        matrices[..., row, column] = values
+    return matrices
 
 
 def _angles(matrix: Array, order: Any) -> Array:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -27,12 +27,32 @@ def _row(values: Sequence[Any] | Array, number: int) -> Any:
     return values[min(number, len(values) - 1)]
 
 
-@dataclass(frozen=True, eq=False)
+def _overlap(a: Sequence[float], b: Sequence[float]) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
 class Writer:
-    scene: Scene[Estimate]
-    times: Array
-    frame: Similarity  # From the fit's frame to the state's.
-    camera_doubt: Callable[[Array], Array]  # The sigmas that the camera adds at a point.
+    """`frame` goes from the fit's to the state's. `camera_doubt` gives its sigmas at a point."""
+
+    def __init__(
+        self,
+        scene: Scene[Estimate],
+        times: Array,
+        frame: Similarity,
+        camera_doubt: Callable[[Array], Array],
+    ) -> None:
+        self.scene, self.times, self.frame, self.camera_doubt = scene, times, frame, camera_doubt
+        # Most boxes stay as they are from one frame to the next.
+        recent = lru_cache(4 * len(scene.bodies))
+        self._extent, self._shows = recent(self._measure), recent(self._is_in_sight)
+
+    def _measure(self, box: Box) -> list[float]:
+        return list(image_extent(self.scene.camera, self.scene.size, box.corners).tolist())
+
+    def _is_in_sight(self, box: Box, opaque: tuple[Box, ...], is_on_floor: bool) -> bool:
+        below = 0 if is_on_floor else box.corners[:, 1].min()  # A pit's slab is under the floor.
+        shown = visible_pixels(self.scene.camera, self.scene.size, box, opaque, below)
+        return bool(shown >= VISIBLE_SHARE * np.prod(self.scene.size))
 
     def _is_visible(self, body: Estimate, box: Box, index: int) -> bool:
         track = body.track
@@ -41,18 +61,18 @@ class Writer:
                 return bool(track.seen[index])
             if track.detected[index]:
                 return True
-        posed = self.scene.posed(index)
-        opaque = [
-            b for o, b in posed if o is not body and o.label >= OBSTACLE and not o.transparent
-        ]
-        below = 0 if track else box.corners[:, 1].min()  # A pit's slab is under the floor.
-        shown = visible_pixels(self.scene.camera, self.scene.size, box, opaque, below)
-        return bool(shown >= VISIBLE_SHARE * np.prod(self.scene.size))
+        opaque = tuple(
+            own
+            for other, own in self.scene.posed(index)
+            if other is not body and other.label >= OBSTACLE and not other.transparent
+            if _overlap(self._extent(own), self._extent(box))
+        )
+        return self._shows(box, opaque, bool(track))
 
-    def _entity(self, body: Estimate, box: Box, index: int) -> Entity:
+    def _entity(self, body: Estimate, box: Box, index: int, visible: bool) -> Entity:
         camera, row, rest = self.scene.camera, index - body.start, dict[str, Any]()
-        if visible := self._is_visible(body, box, index):
-            rest["box2d"] = as_tuple(image_extent(camera, self.scene.size, box.corners), 1)
+        if visible:
+            rest["box2d"] = as_tuple(self._extent(box), 1)
         if body.track:
             rest["score"] = round(min(float(body.track.votes.sum()), 1), 3)
         if body.headings is not None:
@@ -66,7 +86,7 @@ class Writer:
         ]
         (first, last), seconds = (
             (body.pose(n) or box for n in (ends[0], ends[-1])),
-            np.ptp(self.times[ends]),
+            self.times[ends[-1]] - self.times[ends[0]],
         )
         velocity = self.frame.axes @ (last.center - first.center) / max(seconds, 1e-3)
         pixel = np.linalg.norm(box.center - camera.position) / camera.fx
@@ -91,7 +111,6 @@ class Writer:
         bodies = sorted(self.scene.bodies, key=lambda b: (reading_order(b), b.name))
         made: dict[Estimate, tuple[object, Entity]] = {}
         for index in range(self.scene.frame_count):
-            walls = [body.pose(index) for body in bodies if body.label >= OBSTACLE]
             entities = []
             for body in bodies:
                 if box := body.pose(index):
@@ -99,9 +118,8 @@ class Writer:
                         body.pose(min(max(n, 0), len(self.times) - 1))
                         for n in (index - 1, index + 1)
                     ]
-                    flags = body.track and (body.track.seen[index], body.track.detected[index])
-                    key = box, poses, walls, flags
+                    key = box, poses, (visible := self._is_visible(body, box, index))
                     if body not in made or made[body][0] != key:
-                        made[body] = key, self._entity(body, box, index)
+                        made[body] = key, self._entity(body, box, index, visible)
                     entities.append(made[body][1])
             yield entities

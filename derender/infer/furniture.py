@@ -46,8 +46,9 @@ def color_of(track: Track) -> tuple[int, int, int]:
 def _poses(frames: Array, rest: Box) -> list[Box | None]:
     """Frames that repeat share a box."""
     poses: list[Box | None] = []
+    resting = np.isclose(frames, rest.frame, atol=1e-6).all(axis=(1, 2))
     for number, frame in enumerate(frames):
-        if np.allclose(frame, rest.frame, atol=1e-6):
+        if resting[number]:
             poses.append(rest)
         else:
             poses.append(

@@ -13,6 +13,7 @@ from derender.geometry.rotation import Array
 SAME_COLOR = 0.1  # A distance between chromaticities.
 SAME_PAINT = 0.17  # The same, between faces of which one has a sheen.
 _ONES = np.ones((3, 1), np.float32)
+_PLACES = np.array([1 << 12, 1 << 6, 1], np.float32)  # Of a colour's three digits of six bits.
 _DARK = 24  # Added to R + G + B, so that noise in black pixels is not read as colour.
 _BINS = (56, 50, 12)  # Of the two chromaticities and of lightness.
 _LOWEST, _BIN = np.array([-0.7, -0.81, 3.15]), np.array([0.025, 0.025, 0.3])
@@ -50,7 +51,8 @@ def unlikeness(a: ArrayLike, b: ArrayLike) -> Array:
 
 def differs(a: Array, b: Array, threshold: int) -> Array:
     """The pixels of two uint8 images where any channel differs by more than `threshold`."""
-    return cv2.inRange(cv2.absdiff(a, b), (0, 0, 0), (threshold,) * 3) == 0
+    over = cv2.threshold(cv2.absdiff(a, b), threshold, 255, cv2.THRESH_BINARY)[1]
+    return cv2.cvtColor(over, cv2.COLOR_RGB2GRAY) > 0
 
 
 def grow(mask: Array, pixels: int) -> Array:
@@ -79,8 +81,8 @@ def _tables() -> tuple[Array, Array]:
 
 def cells_of(image: Array) -> Array:
     """Each pixel's cell in a palette."""
-    red, green, blue = np.moveaxis(image >> 2, -1, 0).astype(np.int32, order="C")
-    return _tables()[0].take(red << 12 | green << 6 | blue)
+    codes = (image >> 2).reshape(-1, 3).astype(np.float32) @ _PLACES
+    return _tables()[0].take(codes.astype(np.intp).reshape(image.shape[:-1]))
 
 
 def same_hue(cells: Array, others: Array) -> Array:

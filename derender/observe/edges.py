@@ -11,6 +11,7 @@ _STEP, _HALF = 0.5, 3  # Pixels between samples; samples from an edge to its two
 # Codecs keep lightness at twice the resolution of colour, so it counts for more.
 _TO_YCC = np.array([[0.299, -0.169, 0.5], [0.587, -0.331, -0.419], [0.114, 0.5, -0.081]])
 _TO_YCC = (_TO_YCC * (1, 0.7, 0.7)).astype(np.float32)
+_ONES = np.ones(3, np.float32)
 
 
 def sample(image: Array, pixels: Array) -> Array:
@@ -22,14 +23,20 @@ def sample(image: Array, pixels: Array) -> Array:
     return values.astype(np.float32)
 
 
+def _complex(pairs: Array) -> Array:
+    """From (n, 2) to (n, 1). NumPy is slow along an axis as short as x and y."""
+    return np.ascontiguousarray(pairs, float).view(complex)
+
+
 def profiles(image: Array, points: Array, normals: Array, offsets: Array, width: int = 1) -> Array:
     """Values (n, len(offsets), ...) along normals, each the mean of `width` parallel lines."""
-    line = points[:, None] + normals[:, None] * offsets[:, None]
+    line = _complex(points) + _complex(normals) * offsets
     if width == 1:
-        return sample(image, line)
-    tangents = normals[:, None, ::-1] * (1, -1)
-    shifts = np.arange(width) - (width - 1) / 2
-    return np.mean([sample(image, line + tangents * shift) for shift in shifts], axis=0)
+        return sample(image, line[..., None].view(float))
+    shifts = 1j * _complex(normals) * (np.arange(width) - (width - 1) / 2)
+    lines = (line[:, None] + shifts[..., None]).reshape(len(points), width * len(offsets), 1)
+    values = sample(image, lines.view(float))
+    return values.reshape(len(points), width, len(offsets), *image.shape[2:]).sum(axis=1) / width
 
 
 def locate_edges(
@@ -45,7 +52,7 @@ def locate_edges(
     colors = profiles(image, points, normals, offsets, width) @ _TO_YCC
     change = colors[:, _HALF + 1 : 1 - _HALF] - colors[:, _HALF - 1 : -1 - _HALF]
     nearness = np.exp(-0.3 * (offsets[_HALF:-_HALF] / reach) ** 2)
-    first = (np.linalg.norm(change, axis=2) * nearness).argmax(axis=1)
+    first = ((change * change) @ _ONES * nearness**2).argmax(axis=1)
     across = colors[np.arange(len(points))[:, None], first[:, None] + np.arange(2 * _HALF + 1)]
     across -= across[:, -1:]
     contrast = np.linalg.norm(across[:, 0], axis=1)

@@ -82,19 +82,23 @@ def _search(
     if patch.area > _STOUT * step * patch.span:  # Then a streak is some other thing's rim.
         stout = cv2.morphologyEx(likely, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
         likely &= cv2.dilate(stout, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
-    count, parts, boxes, _ = cv2.connectedComponentsWithStats(likely)
+    count, parts = cv2.connectedComponents(likely)
     if count < 2:
         return None
-    inside = parts > 0
-    sizes = np.bincount(parts[inside], minlength=count) * step**2
-    weights = np.bincount(parts[inside], near[inside], count) * step**2
+    inside = likely.view(bool)
+    sizes = np.bincount(numbers := parts[inside], minlength=count) * step**2
+    weights = np.bincount(numbers, near[inside], count) * step**2
     # A scrap counts only where the thing was expected; a whole likeness of it counts anywhere.
     merits = np.where(sizes > 0.3 * patch.area, weights + 0.1 * sizes, weights)
     if merits.max() < max(_LEAST_AREA, 0.02 * patch.area):
         return None
     kept = (weights > 0.5 * sizes) & (sizes > 0.04 * sizes[merits.argmax()])
     kept &= weights[merits.argmax()] > 0.3 * sizes[merits.argmax()]
+    kept[merits.argmax()] = True
+    if np.count_nonzero(kept) == 1:
+        return Patch(grid, (parts == merits.argmax()).astype(np.float32))
     if not thing.is_large:  # Its pieces, either side of a post for instance, are no wider than it.
+        boxes = cv2.connectedComponentsWithStats(likely)[2]
         ends, main = np.hstack([-boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]]), merits.argmax()
         kept &= (
             np.maximum(ends, ends[main]).reshape(-1, 2, 2).sum(axis=1).max(axis=1) * step

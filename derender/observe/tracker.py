@@ -9,7 +9,15 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.observe.color import area_around, cells_of, differs, grow, palette_of
+from derender.observe.color import (
+    SAME_COLOR,
+    area_around,
+    cells_of,
+    color_distance,
+    differs,
+    grow,
+    palette_of,
+)
 from derender.observe.follow import Moment, Reference, follow, glimpse
 from derender.observe.guide import Detector
 from derender.observe.matching import is_ground, match, rejoined
@@ -18,12 +26,15 @@ from derender.observe.things import Instance, Keyframe, Place, Thing, instances_
 from derender.video.reader import Frame
 
 MAX_THINGS = 60  # Followed at once. More are passed over.
+_UNEVENTFUL = 4  # Keyframes in a row, after which they come less often.
+_NOTICED = 6  # Pixels of a thumbnail that make a change.
 _KEPT_BYTES = 100e6  # Of recent frames, through which a new thing is followed back.
 
 
 @dataclass(frozen=True)
 class Watching:
     keyframe_seconds: float = 0.7  # Between keyframes, while the picture changes.
+    patience: int = 4  # Up to this many times longer, after a run of them that told nothing new.
     urgent_seconds: float = 0.15  # The same, after a change that no known thing explains.
     change: int = 10  # Grey levels, after a blur; codecs' noise stays under it.
     least_score: float = 0.35  # Lenient, because things that flicker are dropped later.
@@ -45,6 +56,12 @@ class Tracker:
         self.is_crowded = False
         self._due = -np.inf  # When the next keyframe is.
         self._keyed_at = -np.inf
+        self._uneventful = 0  # The latest keyframes that showed only what was expected.
+
+    @property
+    def _pause(self) -> float:
+        times = min(max(self._uneventful - _UNEVENTFUL + 2, 1), self.options.patience)
+        return times * self.options.keyframe_seconds
 
     def _shown(self) -> dict[Thing, Place]:
         return {thing: thing.place for thing in self.things if not thing.place.lost}
@@ -63,17 +80,27 @@ class Tracker:
             self._busy_until = np.full(small.shape[:2], -np.inf)
         elif not repeats and cv2.norm(smooth, self._kept, cv2.NORM_INF) > self.options.change:
             strong = differs(smooth, self._kept, 2 * self.options.change)
-            self._kept = smooth
+            before, self._kept = self._kept, smooth
             claimed, doubt = self._follow_all(moment)
             area = area_around(strong, 12)
             onset = strong[area] & (self._busy_until[area] < time) & ~grow(claimed[area], 6)
             self._busy_until[area][grow(strong[area], 12)] = time + 1.0
-            urgent = doubt or np.count_nonzero(onset) >= 6
-            pause = self.options.urgent_seconds if urgent else self.options.keyframe_seconds
-            self._due = min(self._due, self._keyed_at + min(pause, self.options.keyframe_seconds))
+            urgent = doubt or np.count_nonzero(onset) >= _NOTICED
+            if self._uneventful >= _UNEVENTFUL:
+                stray = strong[area] & ~grow(claimed[area], 2)
+                self._uneventful *= self._is_calm(before[area][stray], smooth[area][stray])
+            pause = min(self.options.urgent_seconds if urgent else np.inf, self._pause)
+            self._due = min(self._due, self._keyed_at + pause)
             self._recent.append(moment)
         if urgently or time >= self._due:
             self._segment(moment)
+
+    def _is_calm(self, was: Array, now: Array) -> bool:
+        """Whether all things are in sight, and colours (n, 3) that change elsewhere are shadows."""
+        recolored = (
+            len(was) >= _NOTICED and (color_distance(was, now) > SAME_COLOR).sum() >= _NOTICED
+        )
+        return not (recolored or any(thing.place.lost for thing in self.things))
 
     def finish(self) -> None:
         if self._due < np.inf:
@@ -186,7 +213,8 @@ class Tracker:
             if not thing.is_ground:
                 self._follow_back(thing, moment)
         # What prompted a hurried keyframe may have been too little of a thing to detect.
-        missed = self._due < self._keyed_at + 0.9 * self.options.keyframe_seconds and not placed
+        missed = self._due < self._keyed_at + 0.9 * self._pause and not placed
+        self._uneventful = 0 if placed else self._uneventful + (not missed)
         hurried = missed and time - self._keyed_at > 3 * self.options.urgent_seconds
         self._due = time + 2 * self.options.urgent_seconds if hurried else np.inf
         self._keyed_at = time

@@ -86,7 +86,7 @@ def common_scale(scales: Array, spread: float) -> float:
     """
     logs = np.log(scales[:: len(scales) // 200 + 1])
     trials = np.arange(-_WIDEST, _WIDEST, SIZE_ERROR / 4)
-    misses = np.nan_to_num(np.abs(logs - trials[:, None, None]), nan=9).min(axis=2)
+    misses = np.abs(np.nan_to_num(logs.T, nan=9)[:, None] - trials[:, None]).min(axis=0)
     resting = np.exp(-((misses / SIZE_ERROR) ** 2) / 2).mean(axis=1)
     resting *= np.exp(-8 * (logs[:, 0] < trials[:, None] - 3 * SIZE_ERROR).mean(axis=1))
     best = trials[(resting * (np.exp(-((trials / spread) ** 2) / 6) + _ANY_SIZE)).argmax()]

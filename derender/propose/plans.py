@@ -73,7 +73,12 @@ def _height(camera: Camera, plate: Plate) -> float:
 def _best_rectangle(gains: Array) -> tuple[float, Area]:
     totals = np.pad(gains.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0))).astype(np.float32)
     best, area = 0.0, cast(Area, np.s_[0:0, 0:0])
+    # The most that each column can give from each row down bounds what starts at that row.
+    below = np.zeros(gains.shape[1])
+    bounds = [(below := (below + row).clip(0)).sum() for row in gains[::-1]][::-1]
     for first in np.flatnonzero(gains.max(axis=1) > 0):
+        if bounds[first] <= best:
+            continue
         strips = totals[first + 1 :] - totals[first]
         sums = strips - np.minimum.accumulate(strips, axis=1)
         if sums.max() > best:

@@ -27,6 +27,7 @@ ANY_TURN = 36.0  # Degrees: the spread that is as vague as a quarter turn.
 ROUGHNESS = 0.003  # By this share of its extent, a real thing is not quite its form.
 _LIMITS = np.array([0.3, 0.3, 0.5, 15, 1, 1, 1, 15, 15, 15])
 _LOG_SIZES = np.array([[1, 1, 1], [0, 1, 0], [0.5, 0, -0.5]])
+_HALF_UP = np.array([0, 0.5, 0])
 _SIFTING = 4  # Steps.
 _FARTHEST = 40.0  # Metres. A floor that is met only beyond this does not carry a thing.
 
@@ -36,7 +37,7 @@ def sizes_of(values: Array) -> Array:
 
 
 def centers_of(values: Array) -> Array:
-    return values[..., FOOT] + sizes_of(values) * (0, 0.5, 0)
+    return values[..., FOOT] + sizes_of(values) * _HALF_UP
 
 
 def centered(values: Array, centers: Array) -> Array:
@@ -56,7 +57,8 @@ def scaled(values: Array, camera: Camera, scale: Array | float) -> Array:
 def build(values: Array) -> Array:
     heading = values[..., BEARING] + values[..., YAW]
     axes = matrix_from_euler(values[..., PITCH], heading, values[..., ROLL])
-    return frames_of(centers_of(values), sizes_of(values), axes)[..., None, :, :]
+    sizes = sizes_of(values)
+    return frames_of(values[..., FOOT] + sizes * _HALF_UP, sizes, axes)[..., None, :, :]
 
 
 def solid(shape: str, values: Array, spreads: Array, usual: Array | None = None) -> Model:

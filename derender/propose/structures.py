@@ -34,8 +34,7 @@ def _placed(values: Array, centers: Array, sizes: Array, tilts: Array | None = N
     axes = matrix_from_euler(0, values[..., HEADING, None])
     foot = values[..., None, [X, X, Z]] * (1, 0, 1)
     centers = (axes @ centers[..., None])[..., 0] + foot
-    axes = np.broadcast_to(axes, (*centers.shape, 3)) if tilts is None else axes @ tilts
-    return frames_of(centers, sizes, axes)
+    return frames_of(centers, sizes, axes if tilts is None else axes @ tilts)
 
 
 def _block(values: Array) -> Array:

@@ -22,7 +22,8 @@ _RING = np.ones((3, 3), np.uint8)
 
 
 def _largest(colors: Array) -> Array:
-    return np.maximum(np.maximum(colors[..., 0], colors[..., 1]), colors[..., 2])
+    red, green, blue = cv2.split(colors)
+    return np.maximum(np.maximum(red, green), blue)
 
 
 def _relit(picture: Array, other: Array) -> Array:
@@ -38,6 +39,8 @@ def _relit(picture: Array, other: Array) -> Array:
 
 def change_between(before: Array, after: Array) -> Array:
     """By how much each pixel changes, other than with the light; 0 where it hardly does."""
+    if cv2.norm(before, after, cv2.NORM_INF) <= _CHANGED // 3:
+        return np.zeros(before.shape[:2], np.uint8)
     change = _largest(cv2.absdiff(_relit(before, after), after))
     return change * (change > _CHANGED)
 

@@ -106,9 +106,11 @@ def lights_of(miniatures: Sequence[Array], frames: range, clearest: int) -> list
     found |= _followed(miniatures, range(clearest, frames.start - 1, -1))
     lights = [found[number] for number in frames]
     strengths = np.array([light.strength for light in lights])
-    full = [own for own in lights if own.strength >= 0.85 * np.quantile(strengths, 0.9)]
+    least = 0.85 * np.quantile(strengths, 0.9)
+    full = [own for own in lights if own.strength >= least]
     scene = colors_of(miniatures[clearest])[::16]
-    usual = sorted(full, key=lambda own: float(own.cast_on(scene).sum()))[len(full) // 2]
+    sums = {own: float(own.cast_on(scene).sum()) for own in set(full)}
+    usual = sorted(full, key=sums.__getitem__)[len(full) // 2]
     results = {}
     for light in set(lights):
         gain = light.gain / usual.gain.clip(0.02)
