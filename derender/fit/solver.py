@@ -185,9 +185,9 @@ class _System:
             bands[self._reach] += self._damping[0]
             chain = Banded(bands)
             return -chain.solve(gradient[0])[None], chain
-        dense = np.bincount(self._cells, entries, copies * count**2).reshape(copies, -1)
-        dense[:, :: count + 1] += self._damping
-        dense = dense.reshape(copies, count, count)
+        flat = np.bincount(self._cells, entries, copies * count**2).reshape(copies, -1)
+        flat[:, :: count + 1] += self._damping
+        dense = flat.reshape(copies, count, count)
         return -np.linalg.solve(dense, gradient[..., None])[..., 0], dense
 
 

@@ -63,7 +63,7 @@ def matrix_from_euler(x: ArrayLike = 0.0, y: ArrayLike = 0.0, z: ArrayLike = 0.0
     """
     x, y, z = np.radians(x), np.radians(y), np.radians(z)
     matrices, sy, cy = np.zeros((*np.broadcast(x, y, z).shape, 3, 3)), np.sin(y), np.cos(y)
-    entries = {(0, 0): cy, (0, 2): sy, (1, 1): 1, (2, 0): -sy, (2, 2): cy}
+    entries = {(0, 0): cy, (0, 2): sy, (1, 1): np.ones(()), (2, 0): -sy, (2, 2): cy}
     if np.count_nonzero(x) or np.count_nonzero(z):  # Most things are upright.
         sx, cx, sz, cz = np.sin(x), np.cos(x), np.sin(z), np.cos(z)
         a, b = sx * sz, sx * cz

@@ -46,7 +46,7 @@ def color_of(track: Track) -> tuple[int, int, int]:
 def _poses(frames: Array, rest: Box) -> list[Box | None]:
     """Frames that repeat share a box."""
     poses: list[Box | None] = []
-    resting = np.isclose(frames, rest.frame, atol=1e-6).all(axis=(1, 2))
+    resting = np.abs(frames - rest.frame).max(axis=(1, 2)) < 1e-5
     for number, frame in enumerate(frames):
         if resting[number]:
             poses.append(rest)

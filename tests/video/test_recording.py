@@ -5,6 +5,7 @@ import pytest
 
 from derender.video import recording
 from derender.video.reader import Frame
+from derender.video.survey import survey
 
 
 def source_of(images, readings):
@@ -17,12 +18,19 @@ def source_of(images, readings):
     return SimpleNamespace(size=images[0].shape[1::-1], frames=frames)
 
 
+def changing(rng, step):
+    """Pictures in which some values go up by `step`, in some of the rows."""
+    images = [rng.integers(256, size=(*rng.integers(5, 150, 2), 3), dtype=np.uint8)]
+    for share in rng.choice([0, 0, 0.01, 0.9], 30):
+        rows = slice(*np.sort(rng.integers(len(images[0]) + 1, size=2)))
+        images.append(image := images[-1].copy())
+        image[rows] += np.uint8(step) * (rng.random(image[rows].shape) < share)
+    return images
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_replay_is_exact_and_decodes_again_only_past_its_budget(seed, monkeypatch):
-    rng, readings = np.random.default_rng(seed), []
-    images = [rng.integers(256, size=(*rng.integers(5, 20, 2), 3), dtype=np.uint8)]
-    for share in rng.choice([0, 0, 0.01, 0.9], 30):
-        images.append(images[-1] + (rng.random(images[0].shape) < share).astype(np.uint8))
+    images, readings = changing(np.random.default_rng(seed), 4), []
     if cramped := seed % 3 == 0:
         monkeypatch.setattr(recording, "_MOST_BYTES", 2 * images[0].size)
     video = recording.Recording(source_of(images, readings))
@@ -31,3 +39,18 @@ def test_a_replay_is_exact_and_decodes_again_only_past_its_budget(seed, monkeypa
         assert [frame.index for frame in frames] == sorted(wanted or range(len(images)))
         assert all(np.array_equal(frame.image, images[frame.index]) for frame in frames)
     assert len(readings) == (3 if cramped else 1)
+
+
+def test_a_shimmer_is_a_repeat_and_a_slow_drift_is_not_lost():
+    levels = [100, 102, 100, 102, *range(100, 130)]
+    video = recording.Recording(source_of([np.full((40, 30, 3), n, "u1") for n in levels], []))
+    for frames in (list(video.frames()), list(video.frames())):
+        assert frames[3].image is frames[0].image
+        assert np.abs([frame.image.mean() for frame in frames] - np.array(levels)).max() <= 3
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_miniatures_made_from_the_changed_rows_are_those_of_whole_frames(seed):
+    source = source_of(changing(np.random.default_rng(seed), 90), [])
+    quick, whole = (survey(video.frames(), 31) for video in (recording.Recording(source), source))
+    assert np.array_equal(list(quick.miniatures), list(whole.miniatures))
