@@ -29,7 +29,6 @@ from derender.video.reader import Footage
 from derender.video.straightened import Straightened
 
 _GIVEN_MASK_SECONDS = 0.15  # Between keyframes, when the user's masks make them cheap.
-_GREY_SECONDS = 0.15
 
 
 @dataclass(frozen=True)
@@ -113,10 +112,8 @@ def watch(
         ids = IdImages(hints.id_images, len(picture.times), picture.whole_size)
         guide = replace(guide, ids_of=lambda frame: video.carry(ids[frame]))
         options = replace(options, keyframe_seconds=_GIVEN_MASK_SECONDS, patience=1)
-    if picture.is_grey:  # Things are followed by their colours, so the segmenter must help more.
-        options = replace(options, keyframe_seconds=_GREY_SECONDS, patience=1)
-    if every_frame:
-        options = replace(options, keyframe_seconds=0)
+    if every_frame or picture.is_grey:  # Between keyframes, things are followed by their colours.
+        options = replace(options, keyframe_seconds=0, by_color=not picture.is_grey)
     if hints.size and not video.scenes:
         raise HintError(str(hints.size), "no frame shows a scene")
     scenes = observe(video, segmenter, options, progress, guide)

@@ -83,7 +83,7 @@ class Exposure:
         ]
         return np.argmin(away, axis=0).astype(np.uint8)
 
-    def develop(self, everything: Sequence[History]) -> tuple[Plate, Array]:
+    def develop(self, everything: Sequence[History], by_color: bool = True) -> tuple[Plate, Array]:
         """The plate; and for a thing, its outline in the whole picture's pixels."""
         passed, corner, subject = self._count == 0, self.grid.window[:2], self.subject
         scale = cv2.cvtColor(1 / np.maximum(self._count, 1), cv2.COLOR_GRAY2RGB)
@@ -104,7 +104,8 @@ class Exposure:
         for other, patch in neighbors.items():  # Where two masks overlap, the smaller is the surer.
             mask *= ~patch.solid | (patch.area > 0.7 * area or bool(alike[other]))
         roams = large and color_distance(color, 128 * np.ones(3)) > 1.5 * SAME_COLOR
-        mask = sharpen(image, mask, twins, bool(roams))[0] * ~(twins & (mask < 0.5))
+        sharp = sharpen(image, mask, twins, bool(roams))[0] if by_color else mask
+        mask = sharp * ~(twins & (mask < 0.5))
         outline = outlines.trace(Patch.of(self.grid.window - np.tile(corner, 2), mask), image)
         outline[:, outlines.POINT] += corner
         small = [(p, bool(alike[o])) for o, p in neighbors.items() if not o.thing.is_large]

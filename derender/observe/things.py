@@ -58,15 +58,18 @@ def joined(instances: list[Instance], grid: Grid) -> Array:
     return np.sum([instance.patch.onto(grid) for instance in instances], axis=0).clip(0, 1)
 
 
-def refined(instances: list[Instance], image: Array) -> tuple[Patch, Array]:
-    """The patch that some instances make together, moved to where colours change; its palette."""
+def refined(instances: list[Instance], image: Array, by_color: bool) -> tuple[Patch, Array]:
+    """The patch that some instances make together, and its palette.
+
+    With `by_color`, its border is moved to where colours change.
+    """
     boxes = np.array([instance.patch.box for instance in instances])
     box = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
     area = sum(instance.patch.area for instance in instances)
     grid = Grid.around(box, 0.4 * area**0.5 + 4, image.shape[1::-1], step_for(area))
     crop, mask = grid.take(image), joined(instances, grid)
     sharp, palette = sharpen(crop, mask, np.zeros(mask.shape, bool))
-    return Patch(grid, sharp if sharp.max() > 0.5 else mask), palette
+    return Patch(grid, sharp if by_color and sharp.max() > 0.5 else mask), palette
 
 
 @dataclass(frozen=True, eq=False)

@@ -39,6 +39,7 @@ class Watching:
     change: int = 10  # Grey levels, after a blur; codecs' noise stays under it.
     least_score: float = 0.35  # Lenient, because things that flicker are dropped later.
     agreement: float = 0.7  # The IoU with its detection that a followed thing must keep.
+    by_color: bool = True  # Without colour a shadow looks like its thing, so nothing is followed.
 
 
 class Tracker:
@@ -123,6 +124,12 @@ class Tracker:
         velocity = shift / frames * (not last.lost)
         return Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
 
+    @staticmethod
+    def _lose(thing: Thing, moment: Moment) -> None:
+        thing.place = replace(thing.place, thumbnail=moment.thumbnail, lost=True)
+        thing.glimpses[moment.index] = None
+        moment.places.pop(thing, None)
+
     def _follow_all(self, moment: Moment) -> tuple[Array, bool]:
         """The thumbnail's pixels that things which stirred cover, and whether any is in doubt."""
         claimed, doubt, found = np.zeros(moment.thumbnail.shape[:2], bool), False, []
@@ -130,11 +137,12 @@ class Tracker:
             last = thing.place
             if thing.is_ground or not self._is_stirred(thing, last, moment, claimed):
                 continue
-            patch = follow(thing, last, moment, self._reference)
-            if patch is None:
-                thing.place = replace(last, thumbnail=moment.thumbnail, lost=True)
-                thing.glimpses[moment.index] = None
-                moment.places.pop(thing, None)
+            if not self.options.by_color:  # It is left for the segmenter to place.
+                thing.place = last if last.lost else replace(last, index=moment.index)
+                claimed |= last.footprint & (not thing.is_large)
+                continue
+            if (patch := follow(thing, last, moment, self._reference)) is None:
+                self._lose(thing, moment)
                 continue
             was = next(reversed(thing.sightings.values()))[0].patch
             doubt |= not thing.is_large and patch.area > 1.6 * max(was.area, last.patch.area) + 20
@@ -173,8 +181,12 @@ class Tracker:
         area = sum(one.patch.area for one in instances)
         if not place.lost and place.index <= before and area < 1.2 * place.patch.area:
             return False
-        patch, palette = refined(instances, moment.image)
+        patch, palette = refined(instances, moment.image, self.options.by_color)
         thing.palette = (thing.palette + palette) / 2
+        if not (self.options.by_color or place.lost):
+            thing.place = self._moved(replace(place, index=before), patch, moment)
+            thing.course = (thing.course + thing.place.velocity) / 2
+            return True
         if not place.lost and patch.overlap(place.patch) > self.options.agreement:
             return False
         thing.place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
@@ -191,10 +203,13 @@ class Tracker:
             trusted = not thing.is_ground and thing not in matching.merged
             if trusted and self._anchor(thing, instances, moment):
                 placed.append(thing)
+        for thing, place in self._shown().items() if not self.options.by_color else ():
+            if place.index == moment.index and not thing.is_large and thing not in matching.known:
+                self._lose(thing, moment)
         room = max(MAX_THINGS - len(self._shown()), 0)
         self.is_crowded |= len(matching.new) > room
         for instances in matching.new[:room]:
-            patch, palette = refined(instances, image)
+            patch, palette = refined(instances, image, self.options.by_color)
             place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
             thing = Thing(
                 place, palette, instances[0].color, is_ground=is_ground(instances[0], key)
@@ -210,7 +225,7 @@ class Tracker:
         self._reference = Reference(image, palette_of(cells_of(moment.thumbnail[grow(free, -1)])))
         for thing in placed:
             thing.glimpses[moment.index] = glimpse(thing, thing.place.patch, image, moment.places)
-            if not thing.is_ground:
+            if not thing.is_ground and self.options.by_color:
                 self._follow_back(thing, moment)
         # What prompted a hurried keyframe may have been too little of a thing to detect.
         missed = self._due < self._keyed_at + 0.9 * self._pause and not placed

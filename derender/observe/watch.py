@@ -54,6 +54,7 @@ class _Scene:
         self.ignored = np.zeros(tracker.size[::-1], bool) if ignored is None else ignored
         self.start, self.size, self.times = tracker.start, tracker.size, np.array(tracker.times)
         self.keyframes, self.is_crowded = tracker.keyframes, tracker.is_crowded
+        self.by_color = tracker.options.by_color
         self.histories = histories_of(tracker.things, tracker.keyframes, len(tracker.times))
         self.slabs = [outlines.around(t.place.patch.hull) for t in tracker.things if t.is_ground]
         self.keys = _room_keys(self.keyframes, self.histories)
@@ -61,7 +62,7 @@ class _Scene:
         self.wanted = {self.start + key.index for key in keys}
 
     def _track(self, history: History, exposure: Exposure) -> Track:
-        plate, outline = exposure.develop(self.histories)
+        plate, outline = exposure.develop(self.histories, self.by_color)
         following = np.searchsorted(
             [key.index for key in self.keyframes], np.arange(len(self.times))
         )
