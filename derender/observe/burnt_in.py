@@ -16,7 +16,7 @@ _LARGEST = 0.16  # Of the picture's longer side.
 _CORNER = 0.2  # A logo's middle is within this share of the picture from two of its sides.
 _UNSHADED = 0.05  # A spread of lightness. Any lit solid has more.
 _LETTERING = 0.05  # The share of a logo that has a second ink.
-_WHITE, _BLACK = 215, 45
+_WHITE, _DIM, _BLACK = 215, 70, 45
 _ALL_ROUND = 0.65  # The share of an outline.
 
 
@@ -46,7 +46,8 @@ def _is_outlined(track: Track) -> bool:
     across = profiles(plate.image, points, outline[:, NORMAL], offsets).mean(axis=2)
     beyond = across[:, -2:].mean(axis=1)
     if np.quantile(pixels.min(axis=1), 0.75) > _WHITE:
-        return bool((across.min(axis=1) < 0.8 * beyond).mean() > _ALL_ROUND)
+        lost = (beyond < _DIM) & track.moves & _is_unshaded(track)  # The line would not show.
+        return bool(((across.min(axis=1) < 0.8 * beyond) | lost).mean() > _ALL_ROUND)
     is_black = np.quantile(pixels.max(axis=1), 0.25) < _BLACK
     return bool(is_black and (across.max(axis=1) > 1.1 * beyond + 10).mean() > _ALL_ROUND)
 
