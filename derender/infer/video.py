@@ -6,7 +6,6 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-import cv2
 import numpy as np
 
 from derender.geometry import Camera
@@ -17,17 +16,13 @@ from derender.infer.frame import camera_doubt
 from derender.infer.presence import with_presence
 from derender.infer.stage import Stage, Take, staged
 from derender.infer.viewpoint import Wishes
-from derender.observe.color import differs
-from derender.observe.patch import thumbnail
-from derender.observe.types import Observations
+from derender.observe.rooms import same_view
 from derender.quality.picture import check_picture
 from derender.scene import Scene
 from derender.state import Entity
 from derender.state.records import Finding
 
 log = logging.getLogger(__name__)
-
-_SAME_PICTURE = 0.06  # The share of the room's pixels that may differ, shadows for instance.
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,19 +49,13 @@ class Inferred:
         )
 
 
-def _same_room(a: Observations, b: Observations) -> bool:
-    if a.size != b.size:
-        return False
-    free = thumbnail((a.room.blocked | b.room.blocked).view(np.uint8)) == 0
-    first, second = (cv2.blur(thumbnail(scene.room.image), (3, 3)) for scene in (a, b))
-    return bool(differs(first, second, 20)[free].sum() < _SAME_PICTURE * max(free.sum(), 1))
-
-
 def by_camera(takes: Sequence[Take]) -> list[list[Take]]:
     """Scenes whose rooms look the same."""
     groups: list[list[Take]] = []
     for take in takes:
-        if group := next((own for own in groups if _same_room(own[0].scene, take.scene)), None):
+        if group := next(
+            (own for own in groups if same_view(own[0].scene.room, take.scene.room)), None
+        ):
             group.append(take)
         else:
             groups.append([take])

@@ -7,7 +7,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from derender.observe.color import SAME_COLOR, color_distance, core_of, lightness, unlikeness
+from derender.observe.color import SAME_COLOR, color_distance, core_of, grow, lightness, unlikeness
 from derender.observe.edges import profiles
 from derender.observe.outlines import NORMAL, POINT, beyond, middles
 from derender.observe.types import Observations, Track
@@ -16,7 +16,7 @@ _LARGEST = 0.16  # Of the picture's longer side.
 _CORNER = 0.2  # A logo's middle is within this share of the picture from two of its sides.
 _UNSHADED = 0.05  # A spread of lightness. Any lit solid has more.
 _LETTERING = 0.05  # The share of a logo that has a second ink.
-_WHITE, _DIM, _BLACK = 215, 70, 45
+_GLARING, _WHITE, _DIM, _BLACK = 240, 215, 70, 45
 _ALL_ROUND = 0.65  # The share of an outline.
 
 
@@ -46,7 +46,9 @@ def _is_outlined(track: Track) -> bool:
     across = profiles(plate.image, points, outline[:, NORMAL], offsets).mean(axis=2)
     beyond = across[:, -2:].mean(axis=1)
     if np.quantile(pixels.min(axis=1), 0.75) > _WHITE:
-        lost = (beyond < _DIM) & track.moves & _is_unshaded(track)  # The line would not show.
+        inner = plate.image[grow(plate.mask > 0.5, -2)]
+        is_flat = track.moves and inner.size and (inner > _GLARING).mean() > 0.9
+        lost = (beyond < _DIM) & bool(is_flat)  # The line would not show.
         return bool(((across.min(axis=1) < 0.8 * beyond) | lost).mean() > _ALL_ROUND)
     is_black = np.quantile(pixels.max(axis=1), 0.25) < _BLACK
     return bool(is_black and (across.max(axis=1) > 1.1 * beyond + 10).mean() > _ALL_ROUND)

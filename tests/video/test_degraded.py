@@ -74,6 +74,12 @@ def test_what_is_burnt_in_is_no_entity(see, images, mark):
     assert see(mark(images)).ids == CAST
 
 
+def test_a_white_cursor_on_a_dim_floor_is_no_entity(see, images):
+    dim = [image // 3 for image in images]
+    state = see(DEGRADED["triangle-cursor"](dim))
+    assert state.ids == see(dim).ids
+
+
 def test_a_trial_that_is_shown_twice_is_two_scenes(see, images, clean):
     shown, count = images[LEAD_IN:], len(images) - LEAD_IN
     state = see(shown * 2)
