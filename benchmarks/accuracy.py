@@ -119,7 +119,7 @@ def near(data: Path) -> None:
 def forms(data: Path) -> None:
     """Each form of a video against the clean file, over the centres that both call visible."""
     gaps: dict[str, list] = {name: [] for name in FORMS}
-    for clip in rendered(data / "test", 46)[::4]:
+    for clip in rendered(data / "test", 46)[::2]:
         clean, images = (
             DERENDERER(clip.video_path),
             [f.image for f in Video(clip.video_path).frames()],
@@ -130,7 +130,7 @@ def forms(data: Path) -> None:
                     own := offsets(DERENDERER(write(Path(folder) / name, images)), clean)
                 ) is not None:
                     gaps[name].append(own[np.isfinite(own)])
-    rows = [["Of 12", "Same entities", "All centres within", "Share within", "Median cm"]]
+    rows = [["Of 23", "Same entities", "All centres within", "Share within", "Median cm"]]
     for name, own in gaps.items():
         limit, pooled = 0.06 if name == "half-size.mp4" else 0.03, np.concatenate(own)
         counts = len(own), sum(video.max() <= limit for video in own)

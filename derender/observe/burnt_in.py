@@ -10,13 +10,13 @@ import numpy as np
 from derender.observe.color import SAME_COLOR, color_distance, core_of, grow, lightness, unlikeness
 from derender.observe.edges import profiles
 from derender.observe.outlines import NORMAL, POINT, beyond, middles
-from derender.observe.types import Observations, Track
+from derender.observe.types import Observations, Plate, Track
 
 _LARGEST = 0.16  # Of the picture's longer side.
 _CORNER = 0.2  # A logo's middle is within this share of the picture from two of its sides.
 _UNSHADED = 0.05  # A spread of lightness. Any lit solid has more.
 _LETTERING = 0.05  # The share of a logo that has a second ink.
-_GLARING, _WHITE, _DIM, _BLACK = 240, 215, 70, 45
+_GLARING, _WHITE, _DIM, _BLACK = 230, 215, 70, 45
 _ALL_ROUND = 0.65  # The share of an outline.
 
 
@@ -38,6 +38,13 @@ def _is_lettered(track: Track) -> bool:
     return bool(np.count_nonzero(others) > _LETTERING * len(others))
 
 
+def _is_glaring(plate: Plate) -> bool:
+    """White all over, but for its rim. A lit solid has a darker side."""
+    grey, solid = cv2.cvtColor(plate.image, cv2.COLOR_RGB2GRAY), plate.mask > 0.5
+    inner = grey[grow(solid & (grey > _DIM), -1) | grow(solid, -3)]
+    return bool(inner.size and (inner > _GLARING).mean() > 0.9)
+
+
 def _is_outlined(track: Track) -> bool:
     """White with a dark line all round it, or black with a light one."""
     plate, outline = track.plate, track.outline
@@ -46,9 +53,7 @@ def _is_outlined(track: Track) -> bool:
     across = profiles(plate.image, points, outline[:, NORMAL], offsets).mean(axis=2)
     beyond = across[:, -2:].mean(axis=1)
     if np.quantile(pixels.min(axis=1), 0.75) > _WHITE:
-        inner = plate.image[grow(plate.mask > 0.5, -2)]
-        is_flat = track.moves and inner.size and (inner > _GLARING).mean() > 0.9
-        lost = (beyond < _DIM) & bool(is_flat)  # The line would not show.
+        lost = (beyond < _DIM) & (track.moves and _is_glaring(plate))  # The line would not show.
         return bool(((across.min(axis=1) < 0.8 * beyond) | lost).mean() > _ALL_ROUND)
     is_black = np.quantile(pixels.max(axis=1), 0.25) < _BLACK
     return bool(is_black and (across.max(axis=1) > 1.1 * beyond + 10).mean() > _ALL_ROUND)
