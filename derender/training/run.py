@@ -62,5 +62,7 @@ def open_run(
     rank, processes = distributed.get_rank(), distributed.get_world_size()
     try:
         yield Run(out, seed, resume, device, (lambda *_: None) if rank else report, rank, processes)
+        # Torch 2.5 can deadlock if the group ends while one of its threads still holds a tensor.
+        distributed.barrier()
     finally:
         distributed.destroy_process_group()
