@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from degrade import DEGRADED
+from degrade import DEGRADED, WINDOW_CORNER
 from footage import aligned_table, detection_table
 from recode import FORMS, encode, offsets
 from sets import rendered
@@ -164,6 +164,9 @@ def degraded(data: Path) -> None:
         clean, truth = DERENDERER(clip.video_path), load_state(clip.folder)
         for name, path in _spoiled(clip, data / "spoiled" / str(number)).items():
             state = DERENDERER(path)
+            if name == "window":  # Entities are paired with true ones in the clean file's pixels.
+                inside = {"camera": state.camera.window(*WINDOW_CORNER), "video": clean.video}
+                state = state.model_copy(update=inside)
             if name == "twice":
                 own = offsets(split_scenes(state)[-1], split_scenes(clean)[-1])
             else:

@@ -11,6 +11,7 @@ import numpy as np
 
 Images = Sequence[np.ndarray]
 _WHITE, _BLACK = (255, 255, 255), (0, 0, 0)
+WINDOW_CORNER = 30, 56  # Of the picture, in the form "window".
 _ARROW = np.array([(0, 0), (0, 16), (4, 12), (7, 18), (9, 17), (7, 11), (11, 11)]) / 18
 
 
@@ -94,8 +95,9 @@ def with_cursor(images: Images, shape=_ARROW, inks=(_WHITE, _BLACK)) -> Iterator
 
 
 def _in_a_window(images: Images) -> Iterator[np.ndarray]:
+    left, top = WINDOW_CORNER
     for image in images:
-        framed = cv2.copyMakeBorder(image, 56, 24, 30, 30, cv2.BORDER_CONSTANT, value=(221,) * 3)
+        framed = cv2.copyMakeBorder(image, top, 24, left, 30, cv2.BORDER_CONSTANT, value=(221,) * 3)
         framed[:28] = 48, 80, 160
         yield framed
 

@@ -52,7 +52,8 @@ class Tracker:
         self.things: list[Thing] = []
         self.keyframes: list[Keyframe] = []
         self.times: list[float] = []
-        self._recent: deque[Moment] = deque(maxlen=max(int(_KEPT_BYTES / 3 / np.prod(size)), 8))
+        kept = min(_KEPT_BYTES / 3 / np.prod(size), 1.2 * options.keyframe_seconds * fps)
+        self._recent: deque[Moment] = deque(maxlen=max(int(kept), 8))
         self._latest: Moment
         self.is_crowded = False
         self._due = -np.inf  # When the next keyframe is.
