@@ -22,15 +22,15 @@ from derender.evaluation.mask_ap import mask_ap
 from derender.evaluation.matching import score_video
 from derender.evaluation.pairs import aligned
 from derender.evaluation.summary import format_summary, summarize
-from derender.files import atomic_path
 from derender.framewise import entities_of, read_images
+from derender.io.atomic import atomic_path
+from derender.io.resources import CHECKPOINTS
+from derender.io.tables import cell, markdown_table
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
-from derender.resources import CHECKPOINTS
 from derender.state.layout import Clip
 from derender.state.padding import PAD
 from derender.state.scenes import split_scenes
-from derender.tables import cell, markdown_table
 from derender.video.reader import Video
 
 DERENDERER, NETWORKS = Derenderer.load(), Networks(CHECKPOINTS)
@@ -149,9 +149,10 @@ def _spoiled(clip: Clip, folder: Path) -> dict[str, Path]:
     missing = [name for name, path in paths.items() if not path.exists()]
     images = [frame.image for frame in Video(clip.video_path).frames()] if missing else []
     for name in missing:
-        with atomic_path(paths[name]) as draft:
+        with atomic_path(paths[name]) as pending:
             encode(
-                draft, images + images[PAD:] if name == "twice" else list(DEGRADED[name](images))
+                pending,
+                images + images[PAD:] if name == "twice" else list(DEGRADED[name](images)),
             )
     return paths
 

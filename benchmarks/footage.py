@@ -10,10 +10,10 @@ from verdicts import judge, verdict_table
 from derender import Derenderer, VideoState, load_state
 from derender.evaluation.alignment import aligned_figures, format_aligned, score_aligned
 from derender.geometry.visibility import extent_iou
+from derender.io.tables import cell, markdown_table
 from derender.models.detections import Segmenter, mask_box
 from derender.state.labels import OBSTACLE
 from derender.state.masks import MaskPainter
-from derender.tables import cell, markdown_table
 from derender.video.reader import Video
 
 _STRIDE = 8

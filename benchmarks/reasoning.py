@@ -13,6 +13,7 @@ from sets import rendered
 
 from derender import Derenderer, load_state
 from derender.cli.inputs import derender_videos
+from derender.io.tables import markdown_table
 from derender.reasoning import load_model
 from derender.reasoning.inputs import open_state
 from derender.reasoning.models import FILES
@@ -21,7 +22,6 @@ from derender.state.layout import Clip, Trial, find_trials
 from derender.synth.clips import write_clip
 from derender.synth.dataset import DatasetSpec
 from derender.synth.renderer import Renderer
-from derender.tables import markdown_table
 
 _PLUS_PAIRS = 12
 #: Each source's familiarization files, then its expected and its surprising test.

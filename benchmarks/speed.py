@@ -15,7 +15,7 @@ from pathlib import Path
 import av
 import psutil
 
-from derender.tables import markdown_table
+from derender.io.tables import markdown_table
 
 ROOT = Path(__file__).parent.parent
 _FIRST_RELEASE = "120adda"

@@ -15,7 +15,7 @@ from recode import encode
 from sets import rendered
 
 from derender import Box, load_state
-from derender.files import atomic_path
+from derender.io.atomic import atomic_path
 from derender.state.labels import GOAL_COLORS
 from derender.state.padding import PAD
 from derender.synth.filming import film, shared_renderer
@@ -68,8 +68,8 @@ def main(data: Path) -> None:
     for kind in (1, 12, 16):
         clean = _write(root / "three" / f"{kind}.mp4", _scene(kind, 384 - 3 * PAD))
         if not (path := root / "noisy" / clean.name).exists():
-            with atomic_path(path) as draft:
-                encode(draft, list(noisy([frame.image for frame in Video(clean).frames()])))
+            with atomic_path(path) as pending:
+                encode(pending, list(noisy([frame.image for frame in Video(clean).frames()])))
     for number, length in enumerate(np.linspace(196, 882, 10).astype(int).tolist()):
         path = _write(root / "twenty" / f"{number}.mp4", _scene(7 * number % 23, length))
         shutil.copy(path, path.with_stem(f"{number}-again"))

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from derender import VideoState
 from derender.evaluation.alignment import aligned_figures, score_aligned
-from derender.tables import markdown_table
+from derender.io.tables import markdown_table
 
 _GRADES = "Wrong", "Between", "Right"
 

@@ -9,8 +9,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from derender.errors import InputError
-from derender.files import Strict, read_json, validate
-from derender.yaml_files import read_yaml
+from derender.io.files import Strict, read_json, validate
+from derender.io.yaml_files import read_yaml
 
 _MOST = 200  # Hints of a kind, for one video.
 

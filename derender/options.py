@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from derender.errors import InputError
-from derender.files import validate
 from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera, focal_length
 from derender.hints import Hints, HintsOption, load_hints
+from derender.io.files import validate
 from derender.video.reader import Source, checked_rate
 
 WorldName = Literal["auto", "agent", "generic"]

@@ -17,11 +17,11 @@ from derender.hints import HintsOption
 from derender.infer.stage import Stage, Take, staged
 from derender.infer.video import Inferred, by_camera, infer
 from derender.infer.viewpoint import Wishes
+from derender.io.resources import CHECKPOINTS, weights_digest
 from derender.models.detections import Detections
 from derender.models.networks import Networks
 from derender.options import CameraOption, Options, WorldName
 from derender.refined import Optics, optics_of, pitch_of, watch
-from derender.resources import CHECKPOINTS, weights_digest
 from derender.state import VideoState
 from derender.state.records import SceneRange
 from derender.video.arrays import ArrayVideo

@@ -11,7 +11,7 @@ import typer.main
 import yaml
 
 from derender.cli import app, main, surprise
-from derender.resources import CHECKPOINTS, CONFIGS
+from derender.io.resources import CHECKPOINTS, CONFIGS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", CHECKPOINTS / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -12,9 +12,9 @@ import pytest
 from derender import load_state
 
 ROOT = Path(__file__).parent.parent
-BASE = {"drafts", "errors", "files", "geometry", "scene", "state", "tables", "yaml_files"}
-REASONING = BASE | {"resources", "tables", "models", "reasoning"}
-OBSERVING = BASE | {"resources", "video", "models", "hints", "options", "observe"}
+BASE = {"errors", "io", "geometry", "scene", "state"}
+REASONING = BASE | {"models", "reasoning"}
+OBSERVING = BASE | {"video", "models", "hints", "options", "observe"}
 PROPOSING = OBSERVING | {"fit", "propose"}
 DERENDERING = PROPOSING | {"worlds", "infer", "quality", "refined", "framewise", "assembly"}
 DERENDERING |= {"viz", "pipeline", "batch"}
@@ -44,7 +44,7 @@ def imports_of(part):
         ({"reasoning"}, REASONING),
         (
             {"data", "evaluation", "training"},
-            DERENDERING | {"data", "evaluation", "training", "tables"},
+            DERENDERING | {"data", "evaluation", "training"},
         ),
     ],
 )
@@ -80,7 +80,7 @@ def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
     subprocess.run(pip, check=True)
     shutil.rmtree(source)
     environment = os.environ | {"PYTHONPATH": str(site)}
-    where = "from derender.resources import CHECKPOINTS as c; print(c)"
+    where = "from derender.io.resources import CHECKPOINTS as c; print(c)"
     found = subprocess.check_output([sys.executable, "-c", where], cwd=tmp_path, env=environment)
     assert Path(found.decode().strip()) == site / "derender" / "checkpoints"
     subprocess.run(

@@ -5,9 +5,9 @@ import argparse
 from pathlib import Path
 
 from derender.data.frames import sample_frames
+from derender.io.resources import HEAD_FILE, SEGMENTER_FILE
 from derender.models.graph_files import CALIBRATION_FRAMES, write_graphs
 from derender.models.specs import HeadSpec
-from derender.resources import HEAD_FILE, SEGMENTER_FILE
 from derender.state.layout import find_clips
 
 if __name__ == "__main__":

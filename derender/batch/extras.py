@@ -10,7 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from derender.errors import InputError
-from derender.files import atomic_folder, digest
+from derender.io.atomic import atomic_folder
+from derender.io.files import digest
 from derender.state import VideoState
 from derender.state.images import write_image
 from derender.state.layout import IMAGES_NAME, STATE_NAME
@@ -46,11 +47,11 @@ def check_replaceable(folder: Path) -> None:
 def write_masks(folder: Path, state: VideoState) -> None:
     """An id image a frame, with each entity in its `segmentation_color` and the room in black."""
     painter = cache(partial(MaskPainter, size=state.video.size))
-    with atomic_folder(folder) as draft:
+    with atomic_folder(folder) as pending:
         for number, frame in enumerate(state.frames):
-            path = draft / f"id_image-{number}.png"
+            path = pending / f"id_image-{number}.png"
             if number and frame.entities == state.frames[number - 1].entities:
-                shutil.copyfile(draft / f"id_image-{number - 1}.png", path)
+                shutil.copyfile(pending / f"id_image-{number - 1}.png", path)
                 continue
             colors = [entity.segmentation_color for entity in frame.entities]  # type: ignore[attr-defined]
             palette = np.array([*colors, (0, 0, 0)], np.uint8)

@@ -12,9 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from derender.batch.extras import check_replaceable, extra_digest, extra_paths, write_masks
-from derender.drafts import swap_in
 from derender.errors import InputError
-from derender.files import MAX_STATE_MIB, read_json
+from derender.io.atomic import swap_in
+from derender.io.files import MAX_STATE_MIB, read_json
 from derender.state import VideoState
 from derender.state.agent_writer import like_the_dataset, with_id_colors
 from derender.state.layout import PROCESSED_NAME, STATE_NAME
@@ -127,12 +127,12 @@ class Outputs:
                 if file.is_dir():
                     raise InputError(file, "it is a folder, not a file")
 
-    def drafted(self, draft: Path, path: Path) -> Path:
-        return draft / path.relative_to(self._target.parent)
+    def carried(self, pending: Path, path: Path) -> Path:
+        return pending / path.relative_to(self._target.parent)
 
-    def _write(self, draft: Path, path: Path, state: VideoState, form: FileFormat) -> VideoState:
+    def _write(self, pending: Path, path: Path, state: VideoState, form: FileFormat) -> VideoState:
         """The table and the masks have the frames of the state file."""
-        sides = {flag: self.drafted(draft, side) for flag, side in self._side_paths(path).items()}
+        sides = {flag: self.carried(pending, side) for flag, side in self._side_paths(path).items()}
         listed = self._vouched(path) if self._is_current(path) else {}
         state = state if form == "state" else like_the_dataset(state)
         state = with_id_colors(state) if "masks" in {*self._extras, *listed} else state
@@ -142,13 +142,13 @@ class Outputs:
             state.save_csv(sides["csv"])
         listed |= {flag: extra_digest(sides[flag]) for flag in self._extras}
         state = state.model_copy(update={"side_files": dict(sorted(listed.items())) or None})
-        state.save(self.drafted(draft, path), form)
+        state.save(self.carried(pending, path), form)
         return state.model_copy(update={"frames": []})
 
     def replace(
-        self, draft: Path, source: Path, state: VideoState, form: FileFormat, overwrite: bool
+        self, pending: Path, source: Path, state: VideoState, form: FileFormat, overwrite: bool
     ) -> tuple[dict[Path, VideoState], list[str]]:
-        """Write everything under `draft`, where any overlay already is, and then move it into
+        """Write everything under `pending`, where any overlay already is, and then move it into
         place. Returns what `current` would, and remarks on the files of earlier runs."""
         video = state.video.model_copy(update={"path": _from_here(source, self._paths(1)[0])})
         state = state.model_copy(update={"video": video, "provenance": self._provenance})
@@ -158,7 +158,7 @@ class Outputs:
         self.check(overwrite, len(parts))
         paths = self._paths(len(parts))
         states = {
-            p: self._write(draft, p, part, form) for p, part in zip(paths, parts, strict=True)
+            p: self._write(pending, p, part, form) for p, part in zip(paths, parts, strict=True)
         }
         sides = list(dict.fromkeys(self._side_paths(p)[f] for p in paths for f in self._extras))
         stale = [path for path in self._found if self._own(path) and not self._is_current(path)]
@@ -166,7 +166,7 @@ class Outputs:
         gone = [path for path in dict.fromkeys(stale) if path not in {*paths, *sides}]
         # The states leave first and come last, so none is ever beside another run's files.
         old = [*paths, *gone, *sides] if gone or sides or self._split else []
-        swap_in(draft, self._target.parent, [*sides, *paths[::-1]], old)
+        swap_in(pending, self._target.parent, [*sides, *paths[::-1]], old)
         return states, [
             *(f"removed {path.name}, which an earlier run wrote" for path in gone),
             *(

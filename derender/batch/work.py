@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Literal
 from derender.batch.extras import extra_paths
 from derender.batch.outputs import Outputs
 from derender.batch.plan import Job
-from derender.drafts import claimed, draft_of, is_claimed
 from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
-from derender.files import digest
 from derender.hints import Hints
+from derender.io.atomic import claimed, is_claimed, unfinished
+from derender.io.files import digest
+from derender.io.resources import code_digest
 from derender.options import Options
-from derender.resources import code_digest
 from derender.state import VideoState
 from derender.state.types import FileFormat
 from derender.video.id_images import id_files
@@ -98,8 +98,8 @@ def _make(
     outputs.check(settings.overwrite)
     derenderer = derenderer_of(settings)
     began = time.perf_counter()
-    with draft_of(job.target, shown=job.target.parent) as draft:
-        overlay = outputs.drafted(draft, extra_paths(job.target)["overlay"])
+    with unfinished(job.target, shown=job.target.parent) as pending:
+        overlay = outputs.carried(pending, extra_paths(job.target)["overlay"])
         state = derenderer.run(
             job.source,
             settings.options,
@@ -109,7 +109,7 @@ def _make(
             settings.shared,
         )
         states, remarks = outputs.replace(
-            draft, job.source, state, settings.file_format, settings.overwrite
+            pending, job.source, state, settings.file_format, settings.overwrite
         )
     seconds = time.perf_counter() - began
     return Result(job, "done", state.warnings + remarks, len(state.frames), seconds, states=states)

@@ -15,9 +15,9 @@ from derender.batch.clusters import run_on_cluster
 from derender.batch.plan import Job
 from derender.batch.warming import tune_process, warm_context
 from derender.batch.work import Result, Settings, lost_worker, run_job
-from derender.drafts import discard_drafts
+from derender.io.atomic import discard_unfinished
+from derender.io.resources import thread_count
 from derender.models.networks import is_cpu
-from derender.resources import thread_count
 
 _MOST_BY_DEFAULT = 8  # Workers. Each may take 500 MB.
 
@@ -47,7 +47,7 @@ def _start_worker(threads: int) -> None:
 
 
 def _leave() -> None:
-    discard_drafts()
+    discard_unfinished()
     os._exit(1)
 
 

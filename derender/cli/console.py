@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from typing import TYPE_CHECKING
 
-from derender.tables import printable
+from derender.io.tables import printable
 
 if TYPE_CHECKING:
     from rich.progress import Progress

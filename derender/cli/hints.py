@@ -9,8 +9,8 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from derender.errors import InputError
-from derender.files import validate
 from derender.hints import Hints, KnownSize, Point, VideoHints, load_hints
+from derender.io.files import validate
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -15,10 +15,10 @@ def table(
     """Write many states as one CSV table, with a row for each entity in each frame."""
     if out.suffix.lower() != ".csv":
         raise BadParameter("the file's name must end in .csv", param_hint="--out")
-    from derender.files import atomic_path
+    from derender.io.atomic import atomic_path
     from derender.state.folders import STUDY_COLUMNS, study_rows
     from derender.state.tabular import write_csv
 
-    with atomic_path(out) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
+    with atomic_path(out) as pending, pending.open("w", encoding="utf-8", newline="") as stream:
         count = write_csv(stream, STUDY_COLUMNS, study_rows(states))
     say(f"{out}: {count} rows")

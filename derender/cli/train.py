@@ -79,7 +79,7 @@ def train_head(
 ) -> None:
     """Phase two: train the 3D head on the frozen Mask R-CNN's masks."""
     from derender.data.frames import Splits
-    from derender.resources import SEGMENTER_FILE
+    from derender.io.resources import SEGMENTER_FILE
     from derender.training.config import load_config
 
     settings, splits = load_config(config), Splits.under(data)
@@ -105,7 +105,7 @@ def finetune(
     as_json: Annotated[bool, Option("--json", help="Print JSON instead of a table.")] = False,
 ) -> None:
     """Fine-tune both networks on your dataset, and report 3D IoU before and after."""
-    from derender.resources import CHECKPOINTS
+    from derender.io.resources import CHECKPOINTS
     from derender.training.config import load_config
 
     settings = load_config(config)

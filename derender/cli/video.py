@@ -12,7 +12,7 @@ from typer import Argument, BadParameter, Exit, Option
 from derender.batch.warming import tune_process, warm_context
 from derender.cli.console import complain, progress_bar, say
 from derender.errors import InputError
-from derender.resources import thread_count
+from derender.io.resources import thread_count
 
 if TYPE_CHECKING:
     from derender.batch.work import Result
@@ -142,9 +142,9 @@ def video(
     from derender.batch.work import Settings
     from derender.batch.workers import run_jobs
     from derender.cli.hints import hints_of
+    from derender.io.resources import CHECKPOINTS, weights_digest
     from derender.models.weight_files import check_folder
     from derender.options import Options
-    from derender.resources import CHECKPOINTS, weights_digest
     from derender.state import load_camera
 
     check_folder(weights := (weights or CHECKPOINTS).absolute())

@@ -13,8 +13,8 @@ import numpy as np
 
 from derender.data.frames import LabelledFrame
 from derender.errors import DETECTRON2_HINT, InputError
-from derender.files import atomic_path
 from derender.geometry.rotation import Array
+from derender.io.atomic import atomic_path
 from derender.models.detections import mask_box
 from derender.state.labels import CLASS_COUNT, category_of, class_name
 
@@ -59,7 +59,7 @@ def write_coco(path: Path, frames: Iterable[LabelledFrame]) -> tuple[int, int]:
         "images": images,
         "annotations": annotations,
     }
-    with atomic_path(path) as draft, draft.open("w") as stream:
+    with atomic_path(path) as pending, pending.open("w") as stream:
         json.dump(content, stream)
     return len(images), len(annotations)
 

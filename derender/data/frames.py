@@ -11,10 +11,11 @@ from pathlib import Path
 import numpy as np
 
 from derender.errors import InputError
-from derender.files import atomic_path, digest
 from derender.geometry import Camera
 from derender.geometry.rigs import PIT_GROUND
 from derender.geometry.rotation import Array
+from derender.io.atomic import atomic_path
+from derender.io.files import digest
 from derender.state import Entity, VideoState, load_state
 from derender.state.images import open_image, read_image, write_image
 from derender.state.labels import AGENT, is_slab
@@ -116,8 +117,8 @@ def _unpacked(clip: Clip, state: VideoState, numbers: list[int], folder: Path) -
     name = digest([clip.video_path])
     paths = {number + 2 * PAD: folder / f"{name}-{number}.png" for number in numbers}
     for frame in video.frames({index for index, path in paths.items() if not path.exists()}):
-        with atomic_path(paths[frame.index]) as draft:
-            write_image(draft, frame.image)
+        with atomic_path(paths[frame.index]) as pending:
+            write_image(pending, frame.image)
     return list(paths.values())
 
 

@@ -14,9 +14,9 @@ from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import ROUND_SHAPES
 from derender.geometry.similarity import Similarity
 from derender.geometry.visibility import extent_iou
+from derender.io.tables import cell, markdown_table
 from derender.state import Entity, VideoState
 from derender.state.labels import AGENT, OBSTACLE
-from derender.tables import cell, markdown_table
 
 _STRIDE = 4  # Frames.
 _LEAST_OVERLAP = 0.3  # The 2D IoU of a pair.

@@ -10,8 +10,8 @@ from typing import Any
 import jinja2
 from PIL import Image
 
-from derender.files import write_text
 from derender.geometry.rotation import Array
+from derender.io.atomic import write_text
 
 
 def data_url(kind: str, data: io.BytesIO) -> str:

@@ -14,8 +14,8 @@ from derender.evaluation.matching import Outcome, VideoScore
 from derender.evaluation.page import data_url, jpeg_url, write_page
 from derender.evaluation.summary import summarize, summary_notes, summary_rows
 from derender.evaluation.worst_frames import PREDICTED, Suspect, picture_of
+from derender.io.tables import cell
 from derender.state.labels import category_of
-from derender.tables import cell
 from derender.viz.draw import TRUE
 
 _COLORS = {"agent": "#d95f02", "goal": "#1f78b4", "obstacle": "#1b9e77", "occluder": "#7570b3"}

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from derender.evaluation.matching import Outcome, VideoScore
+from derender.io.tables import cell, markdown_table
 from derender.state.labels import AGENT, category_of, class_name
-from derender.tables import cell, markdown_table
 
 _Z_90 = 1.645
 

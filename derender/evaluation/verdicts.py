@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from derender.errors import InputError
+from derender.io.tables import cell, markdown_table, printable
 from derender.state.folders import StateFile, read_states, verdict_of
 from derender.state.load import load_header
 from derender.state.records import Finding
-from derender.tables import cell, markdown_table, printable
 
 COLUMNS = ("state", "video", "verdict", "severity", "frames", "doubted_frames", "codes", "messages")
 _ORDER = ("check", "unchecked", "good")

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import torch
 
-from derender.files import digest, validate
 from derender.geometry.rotation import Array
+from derender.io.files import digest, validate
 from derender.models.export import graphs_of, int8_features
 from derender.models.graphs import KIND, Spec, graphs_path, shape_key
 from derender.models.onnx_segmenter import inputs_of

@@ -11,11 +11,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from derender.files import digest
 from derender.geometry.rotation import Array
+from derender.io.files import digest
+from derender.io.resources import CHECKPOINTS, thread_count
 from derender.models.specs import HeadSpec, SegmenterSpec
 from derender.models.weight_files import misfit, read_arrays, reference
-from derender.resources import CHECKPOINTS, thread_count
 
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or it makes a device id, and goes online.
 import onnxruntime

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from derender.errors import DETECTRON2_HINT, InputError
-from derender.files import validate
+from derender.io.files import validate
+from derender.io.resources import weight_paths
 from derender.models.detections import Segmenter
 from derender.models.specs import HeadSpec, SegmenterSpec
 from derender.models.weight_files import check_folder, read_header
-from derender.resources import weight_paths
 
 if TYPE_CHECKING:
     from derender.models.detectron import DetectronMaskRCNN

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from derender.files import validate
 from derender.geometry.rotation import Array
+from derender.io.files import validate
 from derender.models.graphs import float_graphs, open_session
 from derender.models.head_inputs import HeadInput, stack_inputs
 from derender.models.specs import HeadSpec

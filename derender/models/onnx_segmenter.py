@@ -9,8 +9,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from derender.files import digest, validate
 from derender.geometry.rotation import Array
+from derender.io.files import digest, validate
 from derender.models import specs
 from derender.models.detections import Detections
 from derender.models.framing import color_planes, letterbox, mask_windows, unletterbox

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from derender.files import Strict
+from derender.io.files import Strict
 
 #: The blocks in each stage of a ResNet, by its depth.
 BLOCKS = {18: (2, 2, 2, 2), 34: (3, 4, 6, 3), 50: (3, 4, 6, 3)}

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
-from derender.resources import weight_paths
+from derender.io.resources import weight_paths
 
 VERSION = 1
 SCALE = ":scale"  # The suffix of the factors that an int8 tensor is multiplied by.

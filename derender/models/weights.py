@@ -12,7 +12,8 @@ from safetensors.torch import save
 from torch import Tensor, nn
 
 from derender.errors import InputError
-from derender.files import Model, atomic_path, validate
+from derender.io.atomic import atomic_path
+from derender.io.files import Model, validate
 from derender.models.weight_files import SCALE, VERSION, misfit, read_arrays, read_weights
 
 Network = TypeVar("Network", bound=nn.Module)
@@ -23,8 +24,8 @@ def write_tensors(
 ) -> None:
     metadata = {"derender": json.dumps({"kind": kind, "version": VERSION, **header})}
     data = save({k: v.detach().cpu().contiguous() for k, v in tensors.items()}, metadata)
-    with atomic_path(path) as draft:
-        draft.write_bytes(data)
+    with atomic_path(path) as pending:
+        pending.write_bytes(data)
 
 
 def read_tensors(path: Path, kind: str) -> tuple[dict[str, Tensor], dict[str, Any]]:

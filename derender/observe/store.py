@@ -10,7 +10,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 import numpy as np
 
 from derender.errors import InputError
-from derender.files import atomic_path
+from derender.io.atomic import atomic_path
 from derender.observe.types import Observations
 
 VERSION = 1
@@ -44,7 +44,7 @@ def _built(name: str, kind: Any, arrays: Mapping[str, Any]) -> Any:
 
 
 def save_observations(path: Path, scenes: Sequence[Observations]) -> None:
-    with atomic_path(path) as draft, draft.open("wb") as file:
+    with atomic_path(path) as pending, pending.open("wb") as file:
         np.savez_compressed(file, version=VERSION, **dict(_flat("scenes", tuple(scenes))))
 
 

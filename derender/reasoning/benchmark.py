@@ -10,7 +10,8 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 
 from derender.errors import InputError
-from derender.files import digest
+from derender.io.files import digest
+from derender.io.resources import CHECKPOINTS, code_digest
 from derender.reasoning.inputs import doubt, open_state, training_example
 from derender.reasoning.ledger import Ledger
 from derender.reasoning.models import FILES, load_model
@@ -19,7 +20,6 @@ from derender.reasoning.scenes import check_named
 from derender.reasoning.scores import Pair
 from derender.reasoning.training import folds, some_of, train_model
 from derender.reasoning.users import Model, ModelError
-from derender.resources import CHECKPOINTS, code_digest
 from derender.state import VideoState
 from derender.state.layout import Trial, find_trials
 

@@ -12,8 +12,9 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 from scipy.special import softmax
 
-from derender.files import read_json, validate, write_text
 from derender.geometry.rotation import Array
+from derender.io.atomic import write_text
+from derender.io.files import read_json, validate
 from derender.reasoning.dtw import warped_distances
 from derender.reasoning.episode import Episode, resample, revealed
 from derender.reasoning.minds import GOAL_LABELS, MOST_REWARD, Minds, Rating, draw, normalized

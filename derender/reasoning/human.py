@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from derender.errors import InputError
-from derender.files import read_text
+from derender.io.files import read_text
 
 _NAMES = ("trial", "video", "rating")
 _VIDEOS = ("expected", "surprising")

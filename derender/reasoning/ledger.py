@@ -7,7 +7,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from derender.files import read_text
+from derender.io.files import read_text
 
 
 class Ledger:

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from derender.errors import InputError
+from derender.io.resources import CHECKPOINTS
 from derender.reasoning.users import users_model
-from derender.resources import CHECKPOINTS
 
 if TYPE_CHECKING:
     from derender.reasoning.users import Model

@@ -13,14 +13,14 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from scipy.spatial import ConvexHull
 
-from derender.files import atomic_path
 from derender.geometry.rotation import Array, matrix_from_quaternion
+from derender.io.atomic import atomic_path
+from derender.io.tables import printable
 from derender.reasoning.episode import Episode, Frame
 from derender.reasoning.minds import Beliefs, Rating
 from derender.reasoning.reading import episodes_of
 from derender.state import VideoState
 from derender.state.labels import GOAL_COLORS
-from derender.tables import printable
 
 _COLORS = GOAL_COLORS / 255 * 0.85
 _OBSERVED: dict[str, Any] = {"color": "k", "marker": "o"}
@@ -117,5 +117,5 @@ def plot_ratings(
         for label in sorted(labels)
     ]
     figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 6))
-    with atomic_path(path) as draft, matplotlib.rc_context({"svg.fonttype": "none"}):
-        figure.savefig(draft)
+    with atomic_path(path) as pending, matplotlib.rc_context({"svg.fonttype": "none"}):
+        figure.savefig(pending)

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from derender.files import atomic_path, write_text
+from derender.io.atomic import atomic_path, write_text
+from derender.io.tables import cell, markdown_table, printable
 from derender.reasoning.scores import Pair
 from derender.state.tabular import write_csv
-from derender.tables import cell, markdown_table, printable
 
 Summary = dict[str, Any]
 _COLUMNS = ("model", "type", "folder", "expected", "surprising", "right", "tie", "check", "fold")
@@ -92,5 +92,5 @@ def draw_accuracy(path: Path, summaries: Mapping[str, Summary]) -> None:
     legend = figure.legend([*handles, marks, chance], labels, loc="outside upper center", ncols=5)
     for text in legend.get_texts():
         text.set_parse_math(False)
-    with atomic_path(path) as draft:
-        figure.savefig(draft, dpi=150)
+    with atomic_path(path) as pending:
+        figure.savefig(pending, dpi=150)

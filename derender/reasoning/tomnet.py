@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from derender.files import Strict
+from derender.io.files import Strict
 from derender.models.weights import load_network, save_network
 from derender.reasoning.episode import Episode, resample
 from derender.reasoning.minds import Rating

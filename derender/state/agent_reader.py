@@ -9,7 +9,6 @@ import numpy as np
 from pydantic import ValidationError
 
 from derender.errors import InputError
-from derender.files import validate
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import (
     Array,
@@ -20,6 +19,7 @@ from derender.geometry.rotation import (
     matrix_from_quaternion,
 )
 from derender.geometry.shapes import SHAPES
+from derender.io.files import validate
 from derender.state.agent_format import FACES, NOTES, PARKED, PARKING_REACH, VIDEO_NOTES, is_unitys
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER, nearest_goal_label
 from derender.state.layout import FPS

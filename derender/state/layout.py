@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from derender.errors import InputError
-from derender.files import read_text
+from derender.io.files import read_text
 
 FPS = 35.0
 STATE_NAME = "state_info.json"

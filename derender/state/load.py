@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from derender.errors import InputError
-from derender.files import (
+from derender.geometry import Camera
+from derender.geometry.camera import PartialCamera
+from derender.io.files import (
     MAX_SETTINGS_MIB,
     MAX_STATE_MIB,
     parse_json,
@@ -14,8 +16,6 @@ from derender.files import (
     read_text,
     validate,
 )
-from derender.geometry import Camera
-from derender.geometry.camera import PartialCamera
 from derender.state.agent_reader import state_from_agent
 from derender.state.layout import STATE_NAME
 from derender.state.records import FORMAT, VERSION

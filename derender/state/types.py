@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from derender.errors import InputError
-from derender.files import write_text
 from derender.geometry.rotation import Array
+from derender.io.atomic import write_text
 from derender.state.agent_writer import agent_records, like_the_dataset, with_notes
 from derender.state.masks import MaskPainter
 from derender.state.records import StateRecord

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.random import Generator
 
 from derender.errors import InputError
-from derender.files import read_json
+from derender.io.files import read_json
 from derender.state import Entity
 from derender.state.agent_writer import agent_records
 from derender.state.images import write_image

@@ -15,10 +15,10 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from derender.drafts import claimed
 from derender.errors import InputError
-from derender.files import atomic_path, read_json, validate, write_text
 from derender.geometry.shapes import AGENT_SHAPES
+from derender.io.atomic import atomic_path, claimed, write_text
+from derender.io.files import read_json, validate
 from derender.state.layout import SCENARIOS, SPLITS, Clip
 from derender.synth.clips import write_clip, write_samples, write_states
 from derender.synth.filming import shared_renderer
@@ -109,9 +109,9 @@ def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> 
 def _write_scenes(
     folder: Path, spec: DatasetSpec, scenes: dict[str, Scene], rng: np.random.Generator
 ) -> None:
-    with atomic_path(folder) as draft:
+    with atomic_path(folder) as pending:
         for name, scene in scenes.items():
-            (clip := Clip(draft / name)).folder.mkdir(parents=True)
+            (clip := Clip(pending / name)).folder.mkdir(parents=True)
             if not spec.video:
                 write_states(clip, scene)
             elif spec.frames:
@@ -120,7 +120,7 @@ def _write_scenes(
             else:
                 write_clip(clip, shared_renderer(), scene, spec.images)
         basic = all(map(_is_basic, scenes.values()))
-        (draft / "version.txt").write_text("basic" if basic else "extended")
+        (pending / "version.txt").write_text("basic" if basic else "extended")
 
 
 def _one_thread() -> None:

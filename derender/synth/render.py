@@ -12,7 +12,7 @@ from typing import Literal, get_args
 import numpy as np
 
 from derender.errors import InputError
-from derender.files import atomic_folder
+from derender.io.atomic import atomic_folder
 from derender.state import VideoState, load_state
 from derender.state.images import check_size, write_image
 from derender.state.layout import FPS, Clip
@@ -56,18 +56,18 @@ def _write_video(
         if not re.fullmatch(_OWN_FILES, file.name):
             raise InputError(file.parent, f"images would replace {file.name}; choose another --out")
     with ExitStack() as stack:
-        drafts = {kind: stack.enter_context(atomic_folder(own)) for kind, own in kinds.items()}
+        folders = {kind: stack.enter_context(atomic_folder(own)) for kind, own in kinds.items()}
         append = stack.enter_context(write_video(path, scene.size, state.video.fps, 18, exact=True))
         for shot, frame in zip(film(shared_renderer(), scene), state.frames, strict=True):
             # With no `scenes` to say which frames are black, those with no entities are.
             lit = frame.entities or any(s.start <= frame.index < s.stop for s in state.scenes or ())
             append(shot.color * bool(lit))
-            for kind, draft in drafts.items():
-                write_image(draft / f"{kind}_image-{shot.frame}.png", shot.picture(kind))
+            for kind, pending in folders.items():
+                write_image(pending / f"{kind}_image-{shot.frame}.png", shot.picture(kind))
             progress((shot.frame + 1) / scene.frame_count)
-        if "id" in drafts:
+        if "id" in folders:
             colors = {name: id_color(number).tolist() for name, number in scene.numbers.items()}
-            (drafts["id"] / "ids.json").write_text(json.dumps({"version": 1, "colors": colors}))
+            (folders["id"] / "ids.json").write_text(json.dumps({"version": 1, "colors": colors}))
 
 
 def render(
@@ -105,5 +105,5 @@ def render(
         return
     scene = scene_of(_at_agents_rate(state, source), look, seed, source)
     check_replaceable(out, overwrite)
-    with atomic_folder(out) as draft:
-        write_clip(Clip(draft), shared_renderer(), scene, images=masks or depth)
+    with atomic_folder(out) as pending:
+        write_clip(Clip(pending), shared_renderer(), scene, images=masks or depth)

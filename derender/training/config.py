@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from derender.files import Strict, validate
+from derender.io.files import Strict, validate
+from derender.io.resources import CONFIGS
+from derender.io.yaml_files import read_yaml
 from derender.models.specs import HeadSpec, SegmenterSpec
-from derender.resources import CONFIGS
-from derender.yaml_files import read_yaml
 
 Count = Annotated[int, Field(ge=1, le=10**9)]
 Side = Annotated[int, Field(ge=32, le=2048, multiple_of=32)]

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from derender.files import atomic_path, read_text, write_text
+from derender.io.atomic import atomic_path, write_text
+from derender.io.files import read_text
 
 
 class Curves:
@@ -37,5 +38,5 @@ class Curves:
             axes.legend(fontsize="small")
         losses.set(title="Training", xlabel="step", yscale="log")
         scores.set(title="Validation", xlabel="step")
-        with atomic_path(self.path.with_suffix(".png")) as draft:
-            figure.savefig(draft)
+        with atomic_path(self.path.with_suffix(".png")) as pending:
+            figure.savefig(pending)

@@ -15,13 +15,14 @@ from derender.errors import InputError
 from derender.evaluation.matching import score_video
 from derender.evaluation.pairs import aligned, load_truth
 from derender.evaluation.summary import summarize
-from derender.files import validate, write_text
+from derender.io.atomic import write_text
+from derender.io.files import validate
+from derender.io.resources import SEGMENTER_FILE, weight_paths
+from derender.io.tables import cell, markdown_table
 from derender.models.weight_files import read_header
 from derender.pipeline import Derenderer
-from derender.resources import SEGMENTER_FILE, weight_paths
 from derender.state import VideoState
 from derender.state.layout import Clip
-from derender.tables import cell, markdown_table
 from derender.training.config import Config
 from derender.training.head import train_head
 from derender.training.maskrcnn import train_maskrcnn

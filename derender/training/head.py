@@ -15,6 +15,7 @@ from derender.data.frames import LabelledFrame, Splits
 from derender.errors import InputError
 from derender.geometry import Box, box_iou
 from derender.geometry.rotation import Array
+from derender.io.resources import HEAD_FILE
 from derender.models import head_code as code
 from derender.models.detections import Detections, Segmenter, mask_box, mask_iou, resize
 from derender.models.framing import mask_windows
@@ -23,7 +24,6 @@ from derender.models.head import Head
 from derender.models.head_inputs import HeadInput, head_input, stack_inputs
 from derender.models.networks import load_segmenter
 from derender.models.specs import MASK_SIDE
-from derender.resources import HEAD_FILE
 from derender.state import Entity
 from derender.state.labels import CLASS_COUNT
 from derender.training.batches import Batches

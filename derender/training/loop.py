@@ -15,8 +15,8 @@ from torch.nn.parallel import DistributedDataParallel
 from torch.utils.data import DataLoader
 
 from derender.errors import InputError
+from derender.io.resources import weight_paths
 from derender.models.weights import continue_from, place, save_network
-from derender.resources import weight_paths
 from derender.training.batches import Batches
 from derender.training.config import HeadPhase, Schedule, SegmenterPhase
 from derender.training.curves import Curves

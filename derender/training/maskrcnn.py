@@ -10,10 +10,10 @@ import torch
 from derender.data.augment import augment
 from derender.data.frames import LabelledFrame, Splits
 from derender.evaluation.mask_ap import mask_ap
+from derender.io.resources import SEGMENTER_FILE
 from derender.models.detections import mask_box
 from derender.models.graph_files import CALIBRATION_FRAMES, write_graphs
 from derender.models.networks import segmenter_type
-from derender.resources import SEGMENTER_FILE
 from derender.training.batches import Batches
 from derender.training.config import SegmenterPhase
 from derender.training.loop import train

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.optim import Optimizer
 
 from derender.errors import InputError
-from derender.files import validate
+from derender.io.files import validate
 from derender.models.weight_files import misfit
 from derender.models.weights import read_tensors, write_tensors
 from derender.training.config import Schedule, differences

@@ -13,7 +13,7 @@ from typing import Protocol
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
-from derender.resources import thread_count
+from derender.io.resources import thread_count
 from derender.state.images import read_image
 from derender.state.layout import FPS
 from derender.video.decoding import decode, measure

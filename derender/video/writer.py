@@ -10,8 +10,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from derender.files import atomic_path
 from derender.geometry.rotation import Array
+from derender.io.atomic import atomic_path
 
 
 @contextmanager
@@ -27,7 +27,7 @@ def write_video(
     even_size = size if full else (size[0] + size[0] % 2, size[1] + size[1] % 2)
     extra = ((0, even_size[1] - size[1]), (0, even_size[0] - size[0]), (0, 0))
     profile = "high444" if full else "baseline"
-    with atomic_path(path) as draft, av.open(str(draft), "w") as container:
+    with atomic_path(path) as pending, av.open(str(pending), "w") as container:
         stream = container.add_stream(
             "libx264",
             rate=Fraction(fps).limit_denominator(1001),

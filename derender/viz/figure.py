@@ -14,9 +14,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from derender.files import atomic_path
+from derender.io.atomic import atomic_path
+from derender.io.tables import printable
 from derender.state.labels import AGENT, category_of, is_slab
-from derender.tables import printable
 from derender.viz.panels import draw_space, draw_times, planes_of, still_style
 from derender.viz.sketch import Mover, Sketch
 
@@ -114,6 +114,6 @@ def draw_figure(sketches: Sequence[Sketch], views: Sequence[str], together: bool
 def save_figure(
     path: Path, sketches: Sequence[Sketch], views: Sequence[str], together: bool
 ) -> None:
-    with matplotlib.rc_context(_STYLE), atomic_path(path) as draft:
+    with matplotlib.rc_context(_STYLE), atomic_path(path) as pending:
         figure = draw_figure(sketches, views, together)
-        figure.savefig(draft, dpi=_DPI, metadata=_UNDATED.get(path.suffix.lower()))
+        figure.savefig(pending, dpi=_DPI, metadata=_UNDATED.get(path.suffix.lower()))

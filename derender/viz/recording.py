@@ -14,8 +14,8 @@ import numpy as np
 import rerun as rr
 from rerun import blueprint
 
-from derender.files import atomic_path
 from derender.geometry.rotation import Array, quaternion_from_matrix
+from derender.io.atomic import atomic_path
 from derender.state import VideoState
 from derender.state.labels import AGENT, OBSTACLE
 from derender.viz import draw
@@ -98,11 +98,11 @@ def save_recording(
     path: Path, state: VideoState, pictures: Iterable[tuple[int, Array]], truth: VideoState | None
 ) -> None:
     """`pictures` are (row, RGB); `truth` has the same frames as `state`."""
-    with atomic_path(path) as draft:
-        draft.touch()  # Fails as Python does, where Rerun would only log it.
+    with atomic_path(path) as pending:
+        pending.touch()  # Fails as Python does, where Rerun would only log it.
         stream = rr.RecordingStream("derender", recording_id=uuid.uuid4())
         try:
-            stream.save(draft, _layout(state))
+            stream.save(pending, _layout(state))
             stream.log("world", rr.ViewCoordinates.RIGHT_HAND_Y_UP, static=True)
             _log_camera(stream, state)
             _log_entities(stream, "state", state, state)

@@ -79,7 +79,7 @@ def test_the_key_follows_the_code(tmp_path):
     shutil.copytree(Path(derender.__file__).parent, tmp_path / "derender")
 
     def key():
-        code = "from derender.resources import code_digest; print(code_digest())"
+        code = "from derender.io.resources import code_digest; print(code_digest())"
         return subprocess.check_output(
             [sys.executable, "-c", code], cwd=tmp_path, text=True
         ).strip()

@@ -13,7 +13,7 @@ from derender import load_state
 from derender.batch.plan import plan_jobs
 from derender.batch.work import Settings, run_job
 from derender.batch.workers import run_jobs
-from derender.resources import CHECKPOINTS, weights_digest
+from derender.io.resources import CHECKPOINTS, weights_digest
 from derender.synth.motion import Step
 from derender.video.reader import Video
 from tests.builders import LANE, centers, goal, scene_of, shoot, walk

@@ -10,9 +10,9 @@ import torch
 import yaml
 
 from derender import load_state, register_detectron2
+from derender.io.resources import CONFIGS
 from derender.models.resnet import ResNet, normalize
 from derender.models.specs import SegmenterSpec
-from derender.resources import CONFIGS
 from derender.state.layout import Clip
 from tests.builders import CLIP
 

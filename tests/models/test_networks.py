@@ -12,6 +12,7 @@ from torchvision.ops import MultiScaleRoIAlign
 from derender import Box, Derenderer, InputError, box_iou
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
+from derender.io.resources import CHECKPOINTS
 from derender.models import head_code
 from derender.models.detections import Detections
 from derender.models.graph_files import write_graphs
@@ -24,7 +25,6 @@ from derender.models.pooling import PyramidPool
 from derender.models.segmenter import MaskRCNN, survivors
 from derender.models.specs import HeadSpec, SegmenterSpec
 from derender.models.weights import continue_from, load_network, save_network
-from derender.resources import CHECKPOINTS
 from derender.state.images import write_image
 from derender.training.head import head_losses
 from derender.video.reader import Video

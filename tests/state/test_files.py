@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from derender import InputError, box_iou, load_camera, load_state
-from derender.files import MAX_JSON_DEPTH, atomic_path, read_json
 from derender.geometry.rotation import matrix_from_euler
+from derender.io.atomic import atomic_path
+from derender.io.files import MAX_JSON_DEPTH, read_json
 from derender.state.agent_writer import agent_records
 from derender.state.images import read_image
 from derender.state.padding import has_padding, strip_padding
@@ -191,8 +192,8 @@ def test_a_long_state_still_serves_as_a_camera_file(tmp_path):
 
 def test_a_failed_write_keeps_the_old_file_and_leaves_nothing(tmp_path):
     path = written(tmp_path, "old")
-    with pytest.raises(OSError, match="full"), atomic_path(path) as draft:
-        draft.write_text("half")
+    with pytest.raises(OSError, match="full"), atomic_path(path) as pending:
+        pending.write_text("half")
         raise OSError("full")
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("state.json", '"old"')]
 

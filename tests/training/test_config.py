@@ -3,7 +3,7 @@ import pytest
 import yaml
 
 from derender import InputError
-from derender.resources import CONFIGS
+from derender.io.resources import CONFIGS
 from derender.training.config import load_config
 from tests.fuzz import ROUNDS, count_refusals, mangled, spoiled
 

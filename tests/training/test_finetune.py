@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from derender import InputError
+from derender.io.resources import CHECKPOINTS, CONFIGS
 from derender.models.weight_files import read_weights
-from derender.resources import CHECKPOINTS, CONFIGS
 from derender.training.finetune import choose_clips
 from tests.builders import CLIP
 

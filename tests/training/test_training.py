@@ -10,8 +10,8 @@ import torch
 
 from derender import Derenderer, InputError
 from derender.data.frames import Splits, sample_frames
+from derender.io.resources import CONFIGS
 from derender.models.weights import read_tensors, write_tensors
-from derender.resources import CONFIGS
 from derender.training.config import load_config
 from derender.training.maskrcnn import SegmenterBatches, train_maskrcnn
 from derender.training.run import open_run

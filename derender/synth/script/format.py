@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 from PIL import ImageColor
 from pydantic import BeforeValidator, ConfigDict, Field, field_validator
 
-from derender.files import Strict
 from derender.geometry.rigs import RIGS
+from derender.io.files import Strict
 from derender.state.images import MAX_SIDE, MIN_SIDE
 from derender.synth.scene import MAX_THINGS, Face
 from derender.synth.sets import LookName

@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 
 from derender.errors import InputError
-from derender.files import atomic_folder, validate
 from derender.geometry import Camera
 from derender.geometry.camera import focal_length
 from derender.geometry.rigs import RIGS
+from derender.io.atomic import atomic_folder
+from derender.io.files import validate
+from derender.io.yaml_files import read_yaml
 from derender.scene.types import reading_order
 from derender.state import VideoState
 from derender.state.layout import Clip
@@ -26,7 +28,6 @@ from derender.synth.script.things import set_up
 from derender.synth.sets import dress
 from derender.synth.stage import StepError
 from derender.synth.truth import state_of, true_entities
-from derender.yaml_files import read_yaml
 
 _PAUSE = 6  # Frames before the first step and after the last.
 _SIZE = (1080, 720)
@@ -110,14 +111,14 @@ class Script:
         """Add the trial to the dataset `out`, in AGENT's layout. Returns the trial's folder."""
         folder = Path(out) / self.folder
         check_replaceable(folder, overwrite)
-        with atomic_folder(folder) as draft:
+        with atomic_folder(folder) as pending:
             for name, scene in self._scenes.items():
-                (clip := Clip(draft / name)).folder.mkdir()
+                (clip := Clip(pending / name)).folder.mkdir()
                 if video:
                     write_clip(clip, shared_renderer(), scene, images)
                 else:
                     write_states(clip, scene)
-            (draft / "version.txt").write_text("extended")
+            (pending / "version.txt").write_text("extended")
         return folder
 
 

@@ -4,12 +4,12 @@ import os
 from functools import cache
 from pathlib import Path
 
-from derender.files import digest
+from derender.io.files import digest
 
 
 def _shipped(name: str) -> Path:
     """Inside the package when installed from a wheel; beside it in a checkout."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
 
 
@@ -44,4 +44,4 @@ def weights_digest(folder: Path) -> str:
 @cache
 def code_digest() -> str:
     """Names the package's source by its content, so that no result outlives a change to it."""
-    return digest(sorted(Path(__file__).parent.rglob("[!.]*.py")))
+    return digest(sorted(Path(__file__).parents[1].rglob("[!.]*.py")))

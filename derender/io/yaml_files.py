@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from derender.errors import InputError
-from derender.files import MAX_SETTINGS_MIB, read_text
+from derender.io.files import MAX_SETTINGS_MIB, read_text
 
 
 class _Loader(yaml.SafeLoader):

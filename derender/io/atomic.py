@@ -1,4 +1,4 @@
-"""Drafts: outputs that are still being written, hidden beside the place that they will take."""
+"""Atomic writes. An unfinished output is hidden beside the place that it will take."""
 
 from __future__ import annotations
 
@@ -17,20 +17,20 @@ from typing import BinaryIO
 from derender.errors import InputError
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_drafts: list[Path] = []
+_unfinished: list[Path] = []
 
 
-def _discard(draft: Path) -> None:
-    if draft.is_dir():
-        shutil.rmtree(draft, ignore_errors=True)
+def _discard(pending: Path) -> None:
+    if pending.is_dir():
+        shutil.rmtree(pending, ignore_errors=True)
     else:
-        draft.unlink(missing_ok=True)
+        pending.unlink(missing_ok=True)
 
 
-def discard_drafts() -> None:
+def discard_unfinished() -> None:
     """Remove what this process is still writing, before it exits without unwinding."""
-    for draft in _drafts[::-1]:
-        _discard(draft)
+    for pending in _unfinished[::-1]:
+        _discard(pending)
 
 
 def _prefix(path: Path) -> str:
@@ -45,31 +45,60 @@ def _make_parent(path: Path) -> None:
 
 
 @contextmanager
-def _kept_track_of(draft: Path, shown: Path) -> Iterator[None]:
-    """Discards `draft` at the end. Errors name `shown`, the path that the user knows."""
-    _drafts.append(draft)
+def _kept_track_of(pending: Path, shown: Path) -> Iterator[None]:
+    """Discards `pending` at the end. Errors name `shown`, the path that the user knows."""
+    _unfinished.append(pending)
     try:
         yield
     except OSError as error:
         # A failed write names no file.
-        name = Path(error.filename or draft) if error.filename or error.errno in _NO_ROOM else None
-        if name and name.is_relative_to(draft):
+        name = (
+            Path(error.filename or pending) if error.filename or error.errno in _NO_ROOM else None
+        )
+        if name and name.is_relative_to(pending):
             raise OSError(
-                error.errno, error.strerror, str(shown / name.relative_to(draft))
+                error.errno, error.strerror, str(shown / name.relative_to(pending))
             ) from error
         raise
     finally:
-        _discard(draft)
-        _drafts.remove(draft)
+        _discard(pending)
+        _unfinished.remove(pending)
 
 
 @contextmanager
-def draft_of(path: Path, shown: Path | None = None) -> Iterator[Path]:
+def unfinished(path: Path, shown: Path | None = None) -> Iterator[Path]:
     """Yield an unused, hidden name beside `path`. What is left under it at the end is removed."""
     _make_parent(path)
-    draft = path.with_name(f"{_prefix(path)}{uuid.uuid4().hex[:8]}{path.suffix}")
-    with _kept_track_of(draft, shown or path):
-        yield draft
+    pending = path.with_name(f"{_prefix(path)}{uuid.uuid4().hex[:8]}{path.suffix}")
+    with _kept_track_of(pending, shown or path):
+        yield pending
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a hidden sibling of `path`, which takes its place only if the block succeeds."""
+    with unfinished(path) as pending:
+        yield pending
+        os.replace(pending, path)
+
+
+@contextmanager
+def atomic_folder(path: Path) -> Iterator[Path]:
+    """Yield a new, empty folder, which replaces the folder `path` only if the block succeeds."""
+    with atomic_path(path := path.resolve()) as pending:
+        pending.mkdir()
+        yield pending
+        shutil.rmtree(path, ignore_errors=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with (
+        atomic_path(path) as pending,
+        pending.open("w", encoding="utf-8", newline="") as stream,
+    ):
+        stream.write(text)
+        stream.flush()
+        os.fsync(stream.fileno())
 
 
 def _lock(file: BinaryIO, path: Path) -> bool:
@@ -102,7 +131,7 @@ def is_claimed(path: Path) -> bool:
 
 @contextmanager
 def claimed(path: Path) -> Iterator[None]:
-    """Be the only run that writes `path`, and remove the drafts of any that was killed outright.
+    """Be the only run that writes `path`, and remove what any that was killed left unfinished.
 
     The lock is the system's, so it ends with its process. Its file is removed by its holder, which
     `filelock` does not allow, so whoever waited on it must try again.
@@ -123,20 +152,20 @@ def claimed(path: Path) -> Iterator[None]:
             except OSError:
                 continue
             with _kept_track_of(lock, path):
-                for draft in set(path.parent.glob(f"{_prefix(path)}*")) - {lock}:
-                    _discard(draft)
+                for pending in set(path.parent.glob(f"{_prefix(path)}*")) - {lock}:
+                    _discard(pending)
                 yield
             return
     with suppress(OSError):
         lock.unlink()
-    yield  # With no lock, another run's drafts may be live.
+    yield  # With no lock, another run's temporary files may be live.
 
 
-def swap_in(draft: Path, folder: Path, new: Iterable[Path], old: Iterable[Path]) -> None:
+def swap_in(pending: Path, folder: Path, new: Iterable[Path], old: Iterable[Path]) -> None:
     """Take the paths `old` out of `folder`, then move the paths `new` in from the same places
-    under `draft`, each in order. If that fails or is interrupted, all are put back."""
-    moves = [(path, draft / f".old-{n}") for n, path in enumerate(old) if os.path.lexists(path)]
-    moves += [(draft / path.relative_to(folder), path) for path in new]
+    under `pending`, each in order. If that fails or is interrupted, all are put back."""
+    moves = [(path, pending / f".old-{n}") for n, path in enumerate(old) if os.path.lexists(path)]
+    moves += [(pending / path.relative_to(folder), path) for path in new]
     made = []
     try:
         for source, place in moves:

@@ -1,19 +1,15 @@
-"""Reading users' text files and writing outputs atomically."""
+"""Reading users' text files."""
 
 from __future__ import annotations
 
 import hashlib
-import os
-import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic_core import from_json
 
-from derender.drafts import draft_of
 from derender.errors import InputError
 
 MAX_TEXT_MIB = 64  # Tables and logs.
@@ -38,30 +34,6 @@ class Strict(BaseModel):
         if isinstance(value, bool) and annotation is not bool:
             raise ValueError("it cannot be true or false")
         return value
-
-
-@contextmanager
-def atomic_path(path: Path) -> Iterator[Path]:
-    """Yield a hidden sibling of `path`, which takes its place only if the block succeeds."""
-    with draft_of(path) as draft:
-        yield draft
-        os.replace(draft, path)
-
-
-@contextmanager
-def atomic_folder(path: Path) -> Iterator[Path]:
-    """Yield a new, empty folder, which replaces the folder `path` only if the block succeeds."""
-    with atomic_path(path := path.resolve()) as draft:
-        draft.mkdir()
-        yield draft
-        shutil.rmtree(path, ignore_errors=True)
-
-
-def write_text(path: Path, text: str) -> None:
-    with atomic_path(path) as draft, draft.open("w", encoding="utf-8", newline="") as stream:
-        stream.write(text)
-        stream.flush()
-        os.fsync(stream.fileno())
 
 
 def read_text(path: Path, limit_mib: int = MAX_TEXT_MIB) -> str:

@@ -1,0 +1,1 @@
+"""Reading what users type, writing outputs atomically, and finding the shipped files."""
