@@ -22,12 +22,12 @@ from derender.evaluation.mask_ap import mask_ap
 from derender.evaluation.matching import score_video
 from derender.evaluation.pairs import aligned
 from derender.evaluation.summary import format_summary, summarize
-from derender.framewise import entities_of, read_images
 from derender.io.atomic import atomic_path
 from derender.io.resources import CHECKPOINTS
 from derender.io.tables import cell, markdown_table
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
+from derender.pipeline.framewise import entities_of, read_images
 from derender.state.layout import Clip
 from derender.state.padding import PAD
 from derender.state.scenes import split_scenes

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from derender.data.coco import register_detectron2
     from derender.errors import InputError
     from derender.geometry import Box, Camera, box_iou
-    from derender.pipeline import Derenderer
+    from derender.pipeline.derenderer import Derenderer
     from derender.state import Entity, FrameState, VideoState, load_camera, load_state
     from derender.state.folders import load_table
     from derender.synth.render import render
@@ -38,7 +38,7 @@ _HOMES = {
     "geometry": ("Box", "Camera", "box_iou"),
     "state": ("Entity", "FrameState", "VideoState", "load_camera", "load_state"),
     "state.folders": ("load_table",),
-    "pipeline": ("Derenderer",),
+    "pipeline.derenderer": ("Derenderer",),
     "data.coco": ("register_detectron2",),
     "synth.render": ("render",),
     "synth.script.trial": ("Script", "load_script"),

@@ -14,10 +14,9 @@ from derender import load_state
 ROOT = Path(__file__).parent.parent
 BASE = {"errors", "io", "geometry", "scene", "state"}
 REASONING = BASE | {"models", "reasoning"}
-OBSERVING = BASE | {"video", "models", "hints", "options", "observe"}
-PROPOSING = OBSERVING | {"fit", "propose"}
-DERENDERING = PROPOSING | {"worlds", "infer", "quality", "refined", "framewise", "assembly"}
-DERENDERING |= {"viz", "pipeline", "batch"}
+TRACKING = BASE | {"video", "models", "track"}
+RECONSTRUCTING = TRACKING | {"fit", "worlds", "reconstruct"}
+DERENDERING = RECONSTRUCTING | {"viz", "pipeline", "batch"}
 
 
 def imports_of(part):
@@ -35,10 +34,10 @@ def imports_of(part):
     ("parts", "allowed"),
     [
         (BASE, BASE),
-        ({"observe"}, OBSERVING),
-        ({"fit"}, OBSERVING | {"fit"}),
-        ({"propose"}, PROPOSING),
-        ({"worlds"}, PROPOSING | {"worlds"}),
+        ({"track"}, TRACKING),
+        ({"fit"}, TRACKING | {"fit"}),
+        ({"worlds"}, TRACKING | {"fit", "worlds"}),
+        ({"reconstruct"}, RECONSTRUCTING),
         (DERENDERING, DERENDERING),
         ({"synth"}, BASE | {"synth", "video"}),
         ({"reasoning"}, REASONING),
@@ -67,7 +66,7 @@ def test_no_module_imports_itself_through_others():
 
 
 def test_only_its_world_knows_agents_rigs():
-    for part in ("observe", "fit", "propose"):
+    for part in ("track", "fit", "reconstruct/shapes", "reconstruct/motions"):
         assert not {"rigs", "structures"} & {
             name[2] for name in imports_of(part) if name[1:2] == ["geometry"]
         }
@@ -94,7 +93,13 @@ def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
 def test_the_main_job_needs_no_extra():
     extras = {"albumentations", "detectron2", "distributed", "faster_coco_eval", "mujoco"}
     extras |= {"rerun", "timm"}
-    modules = ["batch.workers", "pipeline", "models.head", "evaluation.report", "data.coco"]
+    modules = [
+        "batch.workers",
+        "pipeline.derenderer",
+        "models.head",
+        "evaluation.report",
+        "data.coco",
+    ]
     code = f"import sys; sys.modules.update(dict.fromkeys({extras}))"
     code += "".join(f"; import derender.{name}" for name in modules)
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -10,7 +10,11 @@ import os
 import sys
 from multiprocessing.context import BaseContext
 
-_PRELOADED = ["derender.pipeline", "derender.batch.workers", "derender.models.onnx_segmenter"]
+_PRELOADED = [
+    "derender.pipeline.derenderer",
+    "derender.batch.workers",
+    "derender.models.onnx_segmenter",
+]
 # Read on import. Matrices and crops here are small, and more threads would only spin.
 _ONE_THREAD = "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"
 # glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD, in bytes.

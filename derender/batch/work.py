@@ -15,18 +15,18 @@ from derender.batch.extras import extra_paths
 from derender.batch.outputs import Outputs
 from derender.batch.plan import Job
 from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
-from derender.hints import Hints
 from derender.io.atomic import claimed, is_claimed, unfinished
 from derender.io.files import digest
+from derender.io.hints import Hints
 from derender.io.resources import code_digest
-from derender.options import Options
+from derender.pipeline.options import Options
 from derender.state import VideoState
 from derender.state.types import FileFormat
 from derender.video.id_images import id_files
 from derender.video.sources import frame_files
 
 if TYPE_CHECKING:
-    from derender.pipeline import Derenderer, SharedCamera
+    from derender.pipeline.derenderer import Derenderer, SharedCamera
 
 _MOST_DECISIONS = 10**6
 #: The settings that do not change a state. A change in any other makes the outputs stale.
@@ -64,7 +64,7 @@ class Result:
 def _derenderer(weights: Path, weights_digest: str, device: str) -> Derenderer:
     """Once a process; again only if a long-lived worker is sent other weights."""
     from derender.models.networks import Networks
-    from derender.pipeline import Derenderer
+    from derender.pipeline.derenderer import Derenderer
 
     return Derenderer(Networks(weights, device), weights_digest)
 

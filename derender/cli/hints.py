@@ -9,8 +9,8 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from derender.errors import InputError
-from derender.hints import Hints, KnownSize, Point, VideoHints, load_hints
 from derender.io.files import validate
+from derender.io.hints import Hints, KnownSize, Point, VideoHints, load_hints
 
 Model = TypeVar("Model", bound=BaseModel)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from derender.cli.console import say
 
 if TYPE_CHECKING:
-    from derender.pipeline import Derenderer
+    from derender.pipeline.derenderer import Derenderer
     from derender.state import VideoState
 
 
@@ -22,7 +22,7 @@ def is_state(path: Path) -> bool:
 
 @cache
 def _derenderer() -> Derenderer:
-    from derender.pipeline import Derenderer
+    from derender.pipeline.derenderer import Derenderer
 
     return Derenderer.load()
 

@@ -144,7 +144,7 @@ def video(
     from derender.cli.hints import hints_of
     from derender.io.resources import CHECKPOINTS, weights_digest
     from derender.models.weight_files import check_folder
-    from derender.options import Options
+    from derender.pipeline.options import Options
     from derender.state import load_camera
 
     check_folder(weights := (weights or CHECKPOINTS).absolute())

@@ -1,4 +1,4 @@
-"""A plate as evidence for boxes: their visible edges are pinned to its mask, or to its edges."""
+"""A crop as evidence for boxes: their visible edges are pinned to its mask, or to its edges."""
 
 from __future__ import annotations
 
@@ -17,9 +17,9 @@ from derender.geometry import Box, Camera
 from derender.geometry.box import EDGES, UNIT_CORNERS, first_hit
 from derender.geometry.rotation import Array
 from derender.geometry.visibility import surfaces_hit
-from derender.observe.color import grow
-from derender.observe.edges import locate_edges, mask_crossings
-from derender.observe.types import Plate
+from derender.track.color import grow
+from derender.track.edges import locate_edges, mask_crossings
+from derender.track.types import Crop
 
 _SPACING = 5  # Pixels between the points at which an edge is measured.
 _NOISE = 0.9  # Pixels a point; high, because the points of one edge err together.
@@ -73,28 +73,28 @@ def _along_edges(camera: Camera, frames: Array, size: Array) -> _Samples:
 class Edges:
     """For one copy and one view. While there is slack the mask is used, and then the image."""
 
-    plate: Plate
+    crop: Crop
     name: str = "edges"
 
     @cached_property
     def solid(self) -> Array:
-        return self.plate.mask > 0.5
+        return self.crop.mask > 0.5
 
     @cached_property
     def _avoided(self) -> Array:
-        return grow(self.plate.blocked, 2)
+        return grow(self.crop.blocked, 2)
 
     @cached_property
     def _extent(self) -> int:
         return max(cv2.boundingRect(self.solid.view(np.uint8))[2:])
 
     def inner(self, camera: Camera) -> Camera:
-        """The camera of the plate's window."""
-        return camera.window(*self.plate.corner.tolist())
+        """The camera of the crop's window."""
+        return camera.window(*self.crop.corner.tolist())
 
     def overlap(self, camera: Camera, boxes: Sequence[Box]) -> float:
         """IoU with the mask, where nothing is in front."""
-        drawn, free = silhouette(self.inner(camera), boxes, self.solid.shape), ~self.plate.blocked
+        drawn, free = silhouette(self.inner(camera), boxes, self.solid.shape), ~self.crop.blocked
         shared, either = (
             np.count_nonzero(m & free) for m in (drawn & self.solid, drawn | self.solid)
         )
@@ -129,7 +129,7 @@ class Edges:
         )
         if rim.all():
             return 0.5
-        contrast = locate_edges(self.plate.image, pixels[~rim], normals[~rim], 2.5, 3)[1]
+        contrast = locate_edges(self.crop.image, pixels[~rim], normals[~rim], 2.5, 3)[1]
         return float(np.mean(contrast**2 / (contrast**2 + _FAINT**2)))
 
     def pins(self, camera: Camera, shape: str, frames: Array, slack: float) -> Pins:
@@ -138,16 +138,16 @@ class Edges:
             gaps, trust, width = np.zeros(0), np.zeros(0), 1.0
         elif slack > 0.1:
             reach = 2 + 0.06 * slack * self._extent
-            gaps, found = mask_crossings(self.plate.mask, pixels, normals, reach)
+            gaps, found = mask_crossings(self.crop.mask, pixels, normals, reach)
             trust, width = (found & rim).astype(float), reach / 3
         else:
             reach = 1 + 20 * slack
-            gaps, contrast = locate_edges(self.plate.image, pixels, normals, reach, 3)
+            gaps, contrast = locate_edges(self.crop.image, pixels, normals, reach, 3)
             if reach > 2:  # A line on the floor or a shadow may be near the rim; the mask knows.
-                by_mask, found = mask_crossings(self.plate.mask, pixels, normals, reach)
+                by_mask, found = mask_crossings(self.crop.mask, pixels, normals, reach)
                 gaps = np.where(rim & found, by_mask, gaps)
             trust, width = contrast / np.hypot(contrast, _FAINT), 0.2 + reach / 4
-        pixels = pixels + self.plate.corner + normals * gaps[:, None]
+        pixels = pixels + self.crop.corner + normals * gaps[:, None]
         normals = normals * trust[:, None] / _NOISE
         return Pins(
             points[None, None], pixels[None, None], normals[None, None], cauchy(width / _NOISE)

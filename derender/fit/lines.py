@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from derender.fit.lens import Lens
+from derender.fit.camera import CameraModel
 from derender.fit.solver import Bound, differentiate
 from derender.geometry.rotation import Array
 
@@ -34,7 +34,7 @@ class LineFactor:
     is against all being random, so it is negative.
     """
 
-    lens: Lens
+    camera: CameraModel
     segments: Segments
     columns: Array
     name: str = "lines"
@@ -47,7 +47,10 @@ class LineFactor:
 
     def strays(self, values: Array) -> Array:
         """(..., 3, n): by how many pixels each segment's end misses the way to each axis."""
-        points, (lines, terms) = self.lens.projection(values)[..., :3].swapaxes(-1, -2), self._forms
+        points, (lines, terms) = (
+            self.camera.projection(values)[..., :3].swapaxes(-1, -2),
+            self._forms,
+        )
         x, y, w = (flat := points.reshape(-1, 3)).T
         squares = np.column_stack([x * x + y * y, x * w, y * w, w * w]) @ terms
         return (flat @ lines / np.sqrt(squares.clip(1e-18))).reshape(
@@ -63,7 +66,7 @@ class LineFactor:
         return noise, np.maximum(0.42 * half / noise / crowding, 1.5)
 
     def scan(self, values: Array, slack: float) -> Array:
-        """A quick cost for each of many lenses (m, 7)."""
+        """A quick cost for each of many cameras (m, 7)."""
         noise, peak = self._noise(slack)
         misses = np.abs(self.strays(values)).min(axis=-2) / noise
         return (

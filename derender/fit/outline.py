@@ -13,7 +13,7 @@ from derender.fit.solver import cauchy
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import shape_points
-from derender.observe.outlines import CUT, KIND, ON_EDGE, POINT, middles
+from derender.track.outlines import CUT, KIND, ON_EDGE, POINT, middles
 
 DIAMOND = "diamond"  # An octahedron whose corners are on its axes.
 _NOISE = 0.5  # Pixels. Neighbouring points err together, so this is above any one's error.

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from derender.fit.lens import Lens
+from derender.fit.camera import CameraModel
 from derender.fit.model import Model
 from derender.fit.solver import Bound, Loss, as_a_whole, differentiate
 from derender.geometry import Camera
@@ -39,9 +39,9 @@ def dot(a: Array, b: Array) -> Array:
 
 
 @lru_cache(maxsize=2)
-def _moved(lens: Lens, values: tuple[float, ...]) -> Lens:
+def _moved(camera: CameraModel, values: tuple[float, ...]) -> CameraModel:
     """Every body of a fit asks for the same one."""
-    return replace(lens, values=np.array(values))
+    return replace(camera, values=np.array(values))
 
 
 def _outer(a: Array, b: Array) -> Array:
@@ -50,11 +50,11 @@ def _outer(a: Array, b: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class PinFactor:
-    """Its columns are the model's; then the lens's, unless that is fixed."""
+    """Its columns are the model's; then the camera's, unless that is fixed."""
 
     name: str
     columns: Array
-    lens: Lens
+    camera: CameraModel
     model: Model
     evidence: Evidence
     limit: float = np.inf  # The cost past which the model is taken not to suit the body.
@@ -62,10 +62,10 @@ class PinFactor:
     def bind(self, values: Array, slack: float) -> Bound:
         count = self.model.values.shape[-1]
         free = values.shape[-1] > count
-        lens = _moved(self.lens, tuple(values[0, 0, count:].tolist())) if free else self.lens
+        camera = _moved(self.camera, tuple(values[0, 0, count:].tolist())) if free else self.camera
         start = values[..., :count]
         built = differentiate(self.model.build, start, self.model.free)
-        pins = self.evidence.pins(lens.camera, self.model.shape, built[0], slack)
+        pins = self.evidence.pins(camera.pinhole, self.model.shape, built[0], slack)
         levels = dot(pins.normals, pins.pixels)
 
         def linearize(values: Array) -> tuple[Array, Array]:
@@ -75,10 +75,10 @@ class PinFactor:
                     self.model.build, values[..., :count], self.model.free
                 )
             if free:
-                own = _moved(self.lens, tuple(values[0, 0, count:].tolist()))
+                own = _moved(self.camera, tuple(values[0, 0, count:].tolist()))
                 matrix, zoom = own.matrix, own.slopes
             else:
-                matrix = lens.matrix
+                matrix = camera.matrix
             points = pins.points @ frames.swapaxes(-1, -2).reshape(*values.shape[:2], -1, 3)
             image = points @ matrix[:, :3].T + matrix[:, 3]
             depth = np.maximum(image[..., 2], NEAR)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from derender.fit.lens import Lens
+from derender.fit.camera import CameraModel
 from derender.fit.lines import LineFactor, Segments
 from derender.fit.model import Model
 from derender.fit.pins import Evidence, PinFactor
@@ -57,40 +57,40 @@ def _limits(model: Model) -> Array:
 
 
 def fit(
-    lens: Lens, model: Model, evidence: Evidence, slacks: Sequence[float] = FROM_AFAR
+    camera: CameraModel, model: Model, evidence: Evidence, slacks: Sequence[float] = FROM_AFAR
 ) -> Fitted:
     """Each copy of a model on its own, with the camera as it is."""
-    factors = [PinFactor(evidence.name, model.columns, lens, model, evidence), *model.priors(0)]
+    factors = [PinFactor(evidence.name, model.columns, camera, model, evidence), *model.priors(0)]
     solution = solve(factors, model.flat(model.values), _limits(model), slacks)
     return Fitted(replace(model, values=solution.values[:, model.columns]), solution)
 
 
 @dataclass(frozen=True, eq=False)
 class Joint:
-    lens: Lens
+    camera: CameraModel
     figures: list[Figure]
     costs: dict[str, float]
-    covariance: Array  # (7, 7): of the lens.
+    covariance: Array  # (7, 7): of the camera.
 
     @property
     def cost(self) -> float:
         return sum(self.costs.values())
 
 
-def lens_factors(lens: Lens, lines: Segments) -> list[Factor]:
-    """For a lens that is the first seven variables."""
+def camera_factors(camera: CameraModel, lines: Segments) -> list[Factor]:
+    """For a camera that is the first seven variables."""
     columns = np.arange(7)[None]
-    strength = np.where(lens.spreads > 0, 1 / np.maximum(lens.spreads, 1e-9), 0)
-    prior = Linear("camera", columns, np.diag(strength), strength * lens.usual)
-    return [prior, LineFactor(lens, lines, columns)]
+    strength = np.where(camera.spreads > 0, 1 / np.maximum(camera.spreads, 1e-9), 0)
+    prior = Linear("camera", columns, np.diag(strength), strength * camera.usual)
+    return [prior, LineFactor(camera, lines, columns)]
 
 
 def fit_together(
-    lens: Lens, figures: Sequence[Figure], lines: Segments, slacks: Sequence[float]
+    camera: CameraModel, figures: Sequence[Figure], lines: Segments, slacks: Sequence[float]
 ) -> Joint:
     """The camera and the bodies, each of which has one copy; or of a great many, a sample."""
     figures = figures[:: sum(own.model.columns.max() for own in figures) // _MOST_VARIABLES + 1]
-    factors, start, limits = lens_factors(lens, lines), [lens.values], [lens.limits]
+    factors, start, limits = camera_factors(camera, lines), [camera.values], [camera.limits]
     firsts = []
     for model, evidence in figures:
         firsts.append(first := sum(map(len, start)))
@@ -98,7 +98,7 @@ def fit_together(
         columns = np.hstack([model.columns + first, own])
         limit = _UNSUITED * len(columns) ** 0.5
         factors += [
-            PinFactor(evidence.name, columns, lens, model, evidence, limit),
+            PinFactor(evidence.name, columns, camera, model, evidence, limit),
             *model.priors(first),
         ]
         start.append(model.flat(model.values)[0])
@@ -109,7 +109,7 @@ def fit_together(
         for first, (model, evidence) in zip(firsts, figures, strict=True)
     ]
     return Joint(
-        replace(lens, values=solution.values[0, :7]),
+        replace(camera, values=solution.values[0, :7]),
         fitted,
         {name: float(cost[0]) for name, cost in solution.costs.items()},
         solution.covariance(np.arange(7)[None])[0, 0],

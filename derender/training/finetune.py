@@ -20,7 +20,7 @@ from derender.io.files import validate
 from derender.io.resources import SEGMENTER_FILE, weight_paths
 from derender.io.tables import cell, markdown_table
 from derender.models.weight_files import read_header
-from derender.pipeline import Derenderer
+from derender.pipeline.derenderer import Derenderer
 from derender.state import VideoState
 from derender.state.layout import Clip
 from derender.training.config import Config

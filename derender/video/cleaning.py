@@ -70,14 +70,14 @@ class Cleaned:
             self._window = window
             seen = self._surveyed(lambda _: None)
         self.corner, self.size, self.times = window[:2], window.size, seen.times
-        shots, cards = find_shots(seen.miniatures, video.fps)
+        shots, cards = find_shots(seen.thumbnails, video.fps)
         self.scenes = [shot.frames for shot in shots]
         self._lights = {n: own for s in shots for n, own in zip(s.frames, s.lights, strict=True)}
         # Frames may repeat, and then most show no noise.
         noises = [seen.noises[n] for scene in self.scenes for n in scene[1:]]
         self.noise = float(np.quantile(noises or [0], 0.75))
         self.is_grey = bool(shots) and all(
-            np.ptp(seen.miniatures[shot.clearest], axis=2).max() < _GREY + self.noise
+            np.ptp(seen.thumbnails[shot.clearest], axis=2).max() < _GREY + self.noise
             for shot in shots
         )
         self._is_dithered = False

@@ -1,4 +1,4 @@
-"""Where one picture gives way to another: at once, or in a dissolve. Frames are miniatures."""
+"""Where one picture gives way to another: at once, or in a dissolve. Frames are thumbnails."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from derender.video.light import colors_of, fit_light
 
 _CHANGED = 14  # Grey levels.
 _ANOTHER_ROOM = 0.35  # The share of the picture that changes.
-_LEAST_AREA = 4  # Pixels of a miniature.
+_LEAST_AREA = 4  # Pixels of a thumbnail.
 _SUDDEN = 1.5  # How many times greater a cut's change is than any near it in time...
 _NEAR_SECONDS = 0.25  # ...which allows for a slow animation whose frames repeat.
 _LAG_SECONDS, _LONGEST_DISSOLVE = 0.12, 4.0
@@ -91,11 +91,11 @@ def is_another(before: Array, after: Array, usual: Sequence[Array] = ()) -> bool
     )
 
 
-def hard_cuts(miniatures: Sequence[Array], frames: range, fps: float) -> Iterator[int]:
+def hard_cuts(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[int]:
     """The first frame after each."""
 
     def change(number: int) -> Array:
-        return change_between(miniatures[number - 1], miniatures[number])
+        return change_between(thumbnails[number - 1], thumbnails[number])
 
     steps, reach = frames[1:], max(round(_NEAR_SECONDS * fps), 2)
     amounts = np.array([change(number).sum() for number in steps], float)
@@ -104,7 +104,7 @@ def hard_cuts(miniatures: Sequence[Array], frames: range, fps: float) -> Iterato
         if np.count_nonzero(amounts[near] * 1.2 > amounts[row]) < 2:
             number = steps[row]
             usual = [change(steps[r]) for r in near]
-            if is_another(miniatures[number - 1], miniatures[number], usual):
+            if is_another(thumbnails[number - 1], thumbnails[number], usual):
                 yield number
 
 
@@ -125,19 +125,19 @@ def _is_fade(first: Array, last: Array) -> bool:
     return light.strength < 0.6 and bool((misses < _CHANGED // 3).mean() > 0.9)
 
 
-def dissolves(miniatures: Sequence[Array], frames: range, fps: float) -> Iterator[range]:
+def dissolves(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[range]:
     """The frames in which two pictures are mixed."""
     lag = max(round(_LAG_SECONDS * fps), 1)
 
     def blends(number: int) -> bool:
-        before, middle, after = (miniatures[number + way * lag] for way in (-1, 0, 1))
+        before, middle, after = (thumbnails[number + way * lag] for way in (-1, 0, 1))
         return _blends(before, middle, after, _CHANGED // 3)
 
     for blending, run in itertools.groupby(frames[lag:-lag], blends):
         numbers = list(run)
         first, last = numbers[0] - lag, numbers[-1] + lag
         if blending and last - first < _LONGEST_DISSOLVE * fps and first > frames[0]:
-            before, middle, after = (miniatures[n] for n in (first, (first + last) // 2, last))
+            before, middle, after = (thumbnails[n] for n in (first, (first + last) // 2, last))
             if _is_fade(before, after):
                 continue
             if (change_between(before, after) > 0).mean() < _ANOTHER_ROOM:  # Light blends too.

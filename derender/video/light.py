@@ -11,7 +11,7 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 
-_EXPLAINED = 3.0  # Grey levels, in a miniature.
+_EXPLAINED = 3.0  # Grey levels, in a thumbnail.
 _STALE = 0.88  # A picture that explains less than this share of another is too old to compare.
 _COMMON_GAIN = 150.0  # A channel with less variance than this mostly takes the others' gain.
 _FEW = 0.1  # With no more of its values changed, a frame has the light of the last.
@@ -72,19 +72,19 @@ def fit_light(scene: Array, frame: Array, start: Light = USUAL, rigid: bool = Fa
     return light
 
 
-def colors_of(miniature: Array) -> Array:
-    return miniature[::2, ::2].reshape(-1, 3).astype(np.float32)
+def colors_of(thumbnail: Array) -> Array:
+    return thumbnail[::2, ::2].reshape(-1, 3).astype(np.float32)
 
 
-def _followed(miniatures: Sequence[Array], order: range) -> dict[int, Light]:
+def _followed(thumbnails: Sequence[Array], order: range) -> dict[int, Light]:
     """Each frame's light, against that of the first in `order`."""
     lights = {order[0]: USUAL}
-    light, scene = USUAL, colors_of(checked := miniatures[order[0]])
+    light, scene = USUAL, colors_of(checked := thumbnails[order[0]])
     for number in order[1:]:
-        miniature, lights[number] = miniatures[number], light
-        if np.count_nonzero(miniature != checked) < _FEW * miniature.size:
+        thumbnail, lights[number] = thumbnails[number], light
+        if np.count_nonzero(thumbnail != checked) < _FEW * thumbnail.size:
             continue
-        frame = colors_of(checked := miniature)
+        frame = colors_of(checked := thumbnail)
         share = (_misses(light, scene, frame) < _UNNOTICED).mean()
         if share < _STALE:
             fitted = fit_light(scene, frame, light)
@@ -100,15 +100,15 @@ def _followed(miniatures: Sequence[Array], order: range) -> dict[int, Light]:
     return lights
 
 
-def lights_of(miniatures: Sequence[Array], frames: range, clearest: int) -> list[Light]:
+def lights_of(thumbnails: Sequence[Array], frames: range, clearest: int) -> list[Light]:
     """For each frame of a scene. The usual light is the median of the frames that are not faded."""
-    found = _followed(miniatures, range(clearest, frames.stop))
-    found |= _followed(miniatures, range(clearest, frames.start - 1, -1))
+    found = _followed(thumbnails, range(clearest, frames.stop))
+    found |= _followed(thumbnails, range(clearest, frames.start - 1, -1))
     lights = [found[number] for number in frames]
     strengths = np.array([light.strength for light in lights])
     least = 0.85 * np.quantile(strengths, 0.9)
     full = [own for own in lights if own.strength >= least]
-    scene = colors_of(miniatures[clearest])[::16]
+    scene = colors_of(thumbnails[clearest])[::16]
     sums = {own: float(own.cast_on(scene).sum()) for own in set(full)}
     usual = sorted(full, key=sums.__getitem__)[len(full) // 2]
     results = {}

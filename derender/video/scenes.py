@@ -16,7 +16,7 @@ from derender.video.light import Light, colors_of, lights_of
 
 log = logging.getLogger(__name__)
 
-_BLANK = 6  # Grey levels between a blank miniature's lightest and darkest pixels.
+_BLANK = 6  # Grey levels between a blank thumbnail's lightest and darkest pixels.
 _FAINT = 0.45  # The share of its usual contrast under which a faded frame is not read.
 _DIP = 0.25  # The same, at the bottom of a fade that may lead to another picture.
 _BLACK, _WHITE = 25, 240
@@ -38,9 +38,9 @@ def _runs(numbers: Iterable[int]) -> Iterator[range]:
         yield range(own[0], own[-1] + 1)
 
 
-def _contrast(miniature: Array) -> float:
-    spread = float(cv2.meanStdDev(miniature)[1].mean())
-    return spread if spread > _BLANK or np.ptp(miniature, axis=(0, 1)).max() > _BLANK else 0.0
+def _contrast(thumbnail: Array) -> float:
+    spread = float(cv2.meanStdDev(thumbnail)[1].mean())
+    return spread if spread > _BLANK or np.ptp(thumbnail, axis=(0, 1)).max() > _BLANK else 0.0
 
 
 def _between_dips(frames: range, contrasts: Array) -> Iterator[range]:
@@ -49,29 +49,29 @@ def _between_dips(frames: range, contrasts: Array) -> Iterator[range]:
     return _runs(np.flatnonzero(own >= _DIP * rim) + frames.start)
 
 
-def _stretches(miniatures: Sequence[Array], contrasts: Array, fps: float) -> Iterator[range]:
+def _stretches(thumbnails: Sequence[Array], contrasts: Array, fps: float) -> Iterator[range]:
     for lit in _runs(np.flatnonzero(contrasts).tolist()):
         for start, stop in itertools.pairwise(
-            [lit.start, *hard_cuts(miniatures, lit, fps), lit.stop]
+            [lit.start, *hard_cuts(thumbnails, lit, fps), lit.stop]
         ):
             for own in _between_dips(range(start, stop), contrasts):
-                mixed = {number for run in dissolves(miniatures, own, fps) for number in run}
+                mixed = {number for run in dissolves(thumbnails, own, fps) for number in run}
                 yield from _runs(number for number in own if number not in mixed)
 
 
-def _shots(miniatures: Sequence[Array], frames: range, contrasts: Array) -> Iterator[Shot]:
+def _shots(thumbnails: Sequence[Array], frames: range, contrasts: Array) -> Iterator[Shot]:
     order = np.argsort(contrasts[frames.start : frames.stop], kind="stable")
     clearest = frames[order[int(0.85 * len(order))]]
-    lights = dict(zip(frames, lights_of(miniatures, frames, clearest), strict=True))
+    lights = dict(zip(frames, lights_of(thumbnails, frames, clearest), strict=True))
     for run in _runs(number for number in frames if lights[number].strength >= _FAINT):
         best = clearest if clearest in run else max(run, key=lambda n: lights[n].strength)
         yield Shot(run, [lights[number] for number in run], best)
 
 
-def _background(miniature: Array) -> Array | None:
+def _background(thumbnail: Array) -> Array | None:
     """Its mean colour, if it is one colour or a gradient, with little on it."""
-    colors = colors_of(miniature)
-    places = np.indices(miniature[::2, ::2].shape[:2]).reshape(2, -1).T
+    colors = colors_of(thumbnail)
+    places = np.indices(thumbnail[::2, ::2].shape[:2]).reshape(2, -1).T
     basis, bare = np.column_stack([places, np.ones(len(places))]), np.ones(len(places), bool)
     for limit in (40, 15, 6, 4):
         plane = basis @ np.linalg.lstsq(basis[bare], colors[bare])[0]
@@ -80,20 +80,20 @@ def _background(miniature: Array) -> Array | None:
     return colors[bare].mean(axis=0) if bare.mean() > _PLAIN else None
 
 
-def _is_still(miniatures: Sequence[Array], shot: Shot) -> bool:
-    clear = miniatures[shot.clearest]
+def _is_still(thumbnails: Sequence[Array], shot: Shot) -> bool:
+    clear = thumbnails[shot.clearest]
     some = shot.frames[:: len(shot.frames) // 8 + 1]
-    return all(np.count_nonzero(change_between(clear, miniatures[n])) < 4 for n in some)
+    return all(np.count_nonzero(change_between(clear, thumbnails[n])) < 4 for n in some)
 
 
-def _cards(miniatures: Sequence[Array], shots: list[Shot]) -> list[Shot]:
+def _cards(thumbnails: Sequence[Array], shots: list[Shot]) -> list[Shot]:
     """A card is plain, in a video whose action has another background.
 
     A plain picture in which something moves is a scene, unless it is black or white and the
     rest of the video is not plain: then what moves is a cursor, a clock or an attention-getter.
     """
-    backgrounds = {shot: _background(miniatures[shot.clearest]) for shot in shots}
-    moving = [shot for shot in shots if not _is_still(miniatures, shot)]
+    backgrounds = {shot: _background(thumbnails[shot.clearest]) for shot in shots}
+    moving = [shot for shot in shots if not _is_still(thumbnails, shot)]
     rooms = [shot for shot in shots if backgrounds[shot] is None]
 
     def is_card(shot: Shot) -> bool:
@@ -110,10 +110,10 @@ def _cards(miniatures: Sequence[Array], shots: list[Shot]) -> list[Shot]:
     return cards
 
 
-def find_shots(miniatures: Sequence[Array], fps: float) -> tuple[list[Shot], list[Shot]]:
+def find_shots(thumbnails: Sequence[Array], fps: float) -> tuple[list[Shot], list[Shot]]:
     """The scenes and the cards, in order. Any other frame is blank, faint, or a mixture of two."""
-    contrasts = np.array([_contrast(miniatures[number]) for number in range(len(miniatures))])
-    stretches = _stretches(miniatures, contrasts, fps)
-    shots = [shot for own in stretches for shot in _shots(miniatures, own, contrasts)]
-    cards = _cards(miniatures, shots) if len(shots) > 1 else []
+    contrasts = np.array([_contrast(thumbnails[number]) for number in range(len(thumbnails))])
+    stretches = _stretches(thumbnails, contrasts, fps)
+    shots = [shot for own in stretches for shot in _shots(thumbnails, own, contrasts)]
+    cards = _cards(thumbnails, shots) if len(shots) > 1 else []
     return [shot for shot in shots if shot not in cards], cards

@@ -13,7 +13,7 @@ from derender.geometry.rotation import Array
 from derender.video.reader import Frame
 from derender.video.spool import Spool
 
-_MINIATURE = 96  # Pixels along its longer side.
+_THUMBNAIL = 96  # Pixels along its longer side.
 _STRIP = 8  # Its rows that are made together.
 _SAMPLES = 40  # The pixels whose noise is measured, along the shorter side.
 _AVERAGED = 16  # About this many frames go into the mean.
@@ -22,10 +22,10 @@ _AVERAGED = 16  # About this many frames go into the mean.
 @dataclass(frozen=True, eq=False)
 class Survey:
     times: Array
-    miniatures: Spool  # Of every frame. Each pixel is a mean of many, so it has little noise.
+    thumbnails: Spool  # Of every frame. Each pixel is a mean of many, so it has little noise.
     noises: Array  # For each frame, in grey levels: the standard deviation of a pixel over time.
     mean: Array  # Of some frames, at full size.
-    activity: Array  # For each of a miniature's pixels, how much it changes in all.
+    activity: Array  # For each of a thumbnail's pixels, how much it changes in all.
 
 
 def _shrunk(image: Array, width: int, height: int) -> Array:
@@ -35,9 +35,9 @@ def _shrunk(image: Array, width: int, height: int) -> Array:
     return cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _miniature(image: Array, changed: Array | None = None, before: Array | None = None) -> Array:
-    """Made in strips. One in which no row has `changed` is taken from the miniature `before`."""
-    scale = min(_MINIATURE / max(image.shape[:2]), 1)
+def _thumbnail(image: Array, changed: Array | None = None, before: Array | None = None) -> Array:
+    """Made in strips. One in which no row has `changed` is taken from the thumbnail `before`."""
+    scale = min(_THUMBNAIL / max(image.shape[:2]), 1)
     width, height = (max(round(side * scale), 2) for side in image.shape[1::-1])
     strips = []
     for top, bottom in itertools.pairwise([*range(0, height, _STRIP), height]):
@@ -61,14 +61,14 @@ def _noise(samples: Array, before: Array) -> float:
 
 def survey(frames: Iterable[Frame], expected: int, ignored: Array | None = None) -> Survey:
     """`expected` is about how many frames there are. Miniatures are plain where `ignored`."""
-    times, noises, miniatures = list[float](), list[float](), Spool()
+    times, noises, thumbnails = list[float](), list[float](), Spool()
     stride, last, plain = max(expected // _AVERAGED, 1), None, None
-    hidden = None if ignored is None else _miniature(ignored * np.uint8(255)) > 0
+    hidden = None if ignored is None else _thumbnail(ignored * np.uint8(255)) > 0
     for frame in frames:
         image, noise = frame.image, 0.0
         if image is not last:
             step = max(min(image.shape[:2]) // _SAMPLES, 1)
-            small = plain = _miniature(image, frame.changed, plain)
+            small = plain = _thumbnail(image, frame.changed, plain)
             samples = image[::step, ::step].astype(np.int16)
             if hidden is not None:
                 small = plain.copy()
@@ -83,6 +83,6 @@ def survey(frames: Iterable[Frame], expected: int, ignored: Array | None = None)
             cv2.accumulate(image, total)
         times.append(frame.time)
         noises.append(noise)
-        miniatures.append(small)
+        thumbnails.append(small)
     mean = cv2.convertScaleAbs(total, alpha=1 / len(times[::stride]))
-    return Survey(np.array(times), miniatures, np.array(noises), mean, activity.sum(axis=2))
+    return Survey(np.array(times), thumbnails, np.array(noises), mean, activity.sum(axis=2))

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from derender.fit.lens import Lens
+from derender.fit.body import Body
+from derender.fit.camera import CameraModel
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
-from derender.observe.types import Observations
-from derender.propose.estimate import Estimate
-from derender.propose.priors import USUAL_WIDTH, Form, Priors, Usual
 from derender.state.labels import AGENT
+from derender.track.types import Observations
+from derender.worlds.priors import USUAL_WIDTH, Form, Priors, Usual
 
 _FORMS = (
     Form("sphere"),
@@ -51,11 +51,13 @@ class World:
     #: The height that the floor gets in the state.
     ground = 0.0
 
-    def usual_lenses(self, lens: Lens, size: tuple[int, int]) -> list[tuple[list[int], Array]]:
-        """Some of a lens's values, which are taken as exact when the picture agrees."""
+    def usual_cameras(
+        self, camera: CameraModel, size: tuple[int, int]
+    ) -> list[tuple[list[int], Array]]:
+        """Some of a camera's values, which are taken as exact when the picture agrees."""
         return []
 
-    def completed(self, scene: Observations, lens: Lens, large: list[Estimate]) -> list[Estimate]:
+    def completed(self, scene: Observations, camera: CameraModel, large: list[Body]) -> list[Body]:
         """The large things, with what the world says of what the picture does not show."""
         return large
 
@@ -63,7 +65,7 @@ class World:
         """Which small things are agents, from each one's log odds and the segmenter's vote."""
         return odds > 0
 
-    def oversize(self, bodies: Sequence[Estimate]) -> float:
+    def oversize(self, bodies: Sequence[Body]) -> float:
         """By how much to shrink the scene: to make its agents, or else its objects, 0.2 m wide."""
         agents = [body for body in bodies if body.label == AGENT]
         small = agents or [body for body in bodies if body.label < AGENT]
@@ -74,7 +76,7 @@ class World:
         """The x and z to give the camera, so that `places` (n, 3) are around x = 0, z = -3."""
         return (0, -3) - (places.min(0) + places.max(0))[::2] / 2 if len(places) else np.zeros(2)
 
-    def names(self, bodies: Sequence[Estimate]) -> list[str]:
+    def names(self, bodies: Sequence[Body]) -> list[str]:
         """One of a kind has no number. The pieces of a structure share theirs."""
         counts, used = Counter(body.name for body in bodies), Counter[str]()
         names = []

@@ -24,7 +24,7 @@ from derender.batch import work
 from derender.batch.plan import plan_jobs
 from derender.batch.work import Settings, run_job
 from derender.cli import app
-from derender.options import Options
+from derender.pipeline.options import Options
 from derender.state.images import read_image
 from derender.state.records import SceneRange
 from tests.builders import SIZE, add_padding, cube, doubted, save_video, state_of

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 
 from derender import Box, Camera, box_iou
-from derender.fit.lens import Lens
+from derender.fit.camera import CameraModel
 from derender.fit.lines import Segments
 from derender.fit.outline import Outlines
 from derender.fit.problem import FROM_AFAR, Figure, fit_together
 from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.shapes import shape_points
-from derender.infer.calibration import open_lens
-from derender.observe.outlines import trace
-from derender.observe.patch import Patch
-from derender.propose.blocks import fit_blocks
-from derender.propose.objects import fit_resting
-from derender.propose.structures import unsized
+from derender.reconstruct.camera.calibration import open_camera
+from derender.reconstruct.shapes.blocks import fit_blocks
+from derender.reconstruct.shapes.objects import fit_resting
+from derender.reconstruct.shapes.structures import unsized
+from derender.track.outlines import trace
+from derender.track.patch import Patch
 from derender.worlds.generic import World
 
 SIZE = (640, 480)
@@ -43,11 +43,11 @@ def test_a_solid_of_any_size_is_recovered_from_its_silhouette(shape):
     rng = np.random.default_rng(0)
     tall = 1 if shape in ("cube", "sphere") else 1.3
     boxes = [standing(rng, rng.uniform(0.12, 0.45) * np.array([1, tall, 1])) for _ in range(5)]
-    lens, outlines = Lens.of(CAMERA), [outline_of(box, shape) for box in boxes]
+    camera, outlines = CameraModel.of(CAMERA), [outline_of(box, shape) for box in boxes]
     for box, resting in zip(
-        boxes, fit_resting(lens, outlines, [[]] * 5, World.priors), strict=True
+        boxes, fit_resting(camera, outlines, [[]] * 5, World.priors), strict=True
     ):
-        found, sigma, poor = resting.finished(lens)
+        found, sigma, poor = resting.finished(camera)
         assert (resting.figure.model.shape, resting.support, poor) == (shape, "floor", False)
         assert found.center == pytest.approx(box.center, abs=0.006)
         assert found.size == pytest.approx(box.size, abs=0.006)
@@ -59,7 +59,9 @@ def test_a_block_at_any_heading_is_recovered_from_its_silhouette():
     boxes = [
         standing(rng, rng.uniform(0.15, (0.4, 0.4, 0.8)), rng.uniform(0, 180)) for _ in range(8)
     ]
-    blocks, _ = fit_blocks(Lens.of(CAMERA), np.array(list(map(outline_of, boxes))), square=False)
+    blocks, _ = fit_blocks(
+        CameraModel.of(CAMERA), np.array(list(map(outline_of, boxes))), square=False
+    )
     assert np.median([box_iou(blocks[n].boxes()[0], box) for n, box in enumerate(boxes)]) > 0.93
 
 
@@ -67,17 +69,17 @@ def test_boxes_alone_correct_a_camera():
     rng = np.random.default_rng(2)
     boxes = [standing(rng, rng.uniform(0.3, 0.7, 3), rng.uniform(10, 80)) for _ in range(5)]
     outlines = np.array(list(map(outline_of, boxes)))
-    wrong = Lens.of(Camera.from_euler(CAMERA.position, (22, 195, 0), SIZE, 830))
-    lens = replace(open_lens(SIZE), values=wrong.values).pinned(
+    wrong = CameraModel.of(Camera.from_euler(CAMERA.position, (22, 195, 0), SIZE, 830))
+    camera = replace(open_camera(SIZE), values=wrong.values).pinned(
         [0, 2, 5, 6], wrong.values[[0, 2, 5, 6]]
     )
-    blocks, _ = fit_blocks(lens, outlines, square=False)
+    blocks, _ = fit_blocks(camera, outlines, square=False)
     figures = [
         Figure(unsized(blocks[n]), Outlines(own[None, None])) for n, own in enumerate(outlines)
     ]
     joint = fit_together(
-        lens, figures, Segments(np.zeros((0, 2, 2)), np.zeros(0), np.zeros(0)), FROM_AFAR * 2
+        camera, figures, Segments(np.zeros((0, 2, 2)), np.zeros(0), np.zeros(0)), FROM_AFAR * 2
     )
-    assert joint.lens.camera.euler[0] == pytest.approx(27, abs=1)
-    assert joint.lens.camera.fx == pytest.approx(700, rel=0.04)
+    assert joint.camera.pinhole.euler[0] == pytest.approx(27, abs=1)
+    assert joint.camera.pinhole.fx == pytest.approx(700, rel=0.04)
     assert 0.05 < joint.covariance[1, 1] ** 0.5 < 2

@@ -5,7 +5,7 @@ from scipy.optimize import least_squares
 from derender.fit.path import fit_path
 from derender.fit.solver import Linear, cauchy, solve
 from derender.geometry.rigs import RIGS
-from derender.propose.viterbi import cheapest_path
+from derender.reconstruct.motions.viterbi import cheapest_path
 
 
 @pytest.mark.parametrize("count", [8, 30, 900], ids=["dense", "banded", "probed"])

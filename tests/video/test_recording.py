@@ -50,7 +50,7 @@ def test_a_shimmer_is_a_repeat_and_a_slow_drift_is_not_lost():
 
 
 @pytest.mark.parametrize("seed", range(6))
-def test_miniatures_made_from_the_changed_rows_are_those_of_whole_frames(seed):
+def test_thumbnails_made_from_the_changed_rows_are_those_of_whole_frames(seed):
     source = source_of(changing(np.random.default_rng(seed), 90), [])
     quick, whole = (survey(video.frames(), 31) for video in (recording.Recording(source), source))
-    assert np.array_equal(list(quick.miniatures), list(whole.miniatures))
+    assert np.array_equal(list(quick.thumbnails), list(whole.thumbnails))

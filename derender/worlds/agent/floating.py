@@ -7,9 +7,9 @@ import numpy as np
 from derender.geometry import Box, Camera
 from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
-from derender.observe.color import lightness
-from derender.observe.edges import sample
-from derender.observe.types import Plate
+from derender.track.color import lightness
+from derender.track.edges import sample
+from derender.track.types import Crop
 
 _USUAL_SHARE, _SHARE_SPREAD = 0.45, 0.05  # Of the height of its top, what the wall itself takes.
 _THICKEST = 0.6  # Metres. A thicker box is a platform.
@@ -19,7 +19,7 @@ _STRETCHES = 5
 _SHADOW = 0.14  # The least drop in log lightness.
 
 
-def _floor_light(room: Plate, camera: Camera, wall: Box, across: Array) -> Array:
+def _floor_light(room: Crop, camera: Camera, wall: Box, across: Array) -> Array:
     """Log lightness (len(across), stretches) on the ground, at some places across a wall.
 
     Each value is a mean over a stretch along it, so that a pattern evens out; NaN where unseen.
@@ -39,13 +39,13 @@ def _floor_light(room: Plate, camera: Camera, wall: Box, across: Array) -> Array
     return np.where(counts > 5, light / np.maximum(counts, 1), np.nan)
 
 
-def _light_along_foot(room: Plate, camera: Camera, wall: Box) -> float:
+def _light_along_foot(room: Crop, camera: Camera, wall: Box) -> float:
     """How light the ground is, at its lighter, along the foot of a wall taken to be standing."""
     light = _floor_light(room, camera, wall, np.array([-1, 1]) * (0.5 + 0.07 / wall.size[0]))
     return float(np.nanquantile(light, 0.8)) if np.isfinite(light).sum() > 1 else np.inf
 
 
-def _shade(room: Plate, camera: Camera, wall: Box, beneath: float) -> float:
+def _shade(room: Crop, camera: Camera, wall: Box, beneath: float) -> float:
     """How much darker the ground under a wall is than beside it, all along what can be seen."""
     beyond = 0.5 + np.array([0.2, 0.35]) / wall.size[0]
     light = _floor_light(room, camera, wall, np.array([-0.25, 0, 0.25, *beyond, *-beyond]))
@@ -58,7 +58,7 @@ def _shade(room: Plate, camera: Camera, wall: Box, beneath: float) -> float:
     return float(lit - under.mean()) if apart else 0.0
 
 
-def afloat(box: Box, room: Plate, camera: Camera, back: float) -> Box | None:
+def afloat(box: Box, room: Crop, camera: Camera, back: float) -> Box | None:
     """The box brought nearer until it is over its shadow under a high sun; None if it stands.
 
     With no shadow to go by, only a box that would pierce the back wall, at z = `back`, floats.

@@ -16,11 +16,11 @@ from derender.geometry import Box, Camera
 from derender.geometry.rigs import BACK_WALL_Z
 from derender.geometry.rotation import Array
 from derender.geometry.structures import pit_box, pit_slabs
-from derender.observe.color import chromaticity, lightness
-from derender.observe.edges import sample
-from derender.observe.types import Plate
-from derender.propose.priors import Usual
 from derender.state.labels import slab_names
+from derender.track.color import chromaticity, lightness
+from derender.track.edges import sample
+from derender.track.types import Crop
+from derender.worlds.priors import Usual
 
 _CELL = 0.01
 _X = np.arange(-4.2, 2.8, _CELL) + _CELL / 2
@@ -43,7 +43,7 @@ def _step_near(profile: Array, guess: int, sign: int, reach: int) -> float:
     return float(np.average(near, weights=rise[near] + 1e-9))
 
 
-def _unlike_ground(room: Plate, camera: Camera, places: Array) -> tuple[Array, Array]:
+def _unlike_ground(room: Crop, camera: Camera, places: Array) -> tuple[Array, Array]:
     """Over the grid (z, x): how unlike the ground each cell is, and whether it can be seen."""
     pixels = camera.project(np.stack(np.broadcast_arrays(_X, 0, _Z[:, None]), axis=-1))
     known = ((pixels > 1) & (pixels < np.array(room.blocked.shape[::-1]) - 1)).all(axis=2)
@@ -113,7 +113,7 @@ def _with_usual_depth(span: tuple[float, float], camera: Camera) -> tuple[float,
 
 
 def fit_pits(
-    room: Plate, camera: Camera, places: Array, two_goals: bool, pieces: Sequence[Array]
+    room: Crop, camera: Camera, places: Array, two_goals: bool, pieces: Sequence[Array]
 ) -> list[tuple[str, Box]]:
     """The slabs and any bridges, with their names. `places` are the x of things on the ground.
 

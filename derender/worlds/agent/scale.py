@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from derender.propose.estimate import Estimate
-from derender.propose.priors import USUAL_WIDTH, Priors
+from derender.fit.body import Body
 from derender.state.labels import AGENT
+from derender.worlds.priors import USUAL_WIDTH, Priors
 
 _TRIALS = np.linspace(-0.35, 0.35, 701)
 _USUAL_PLATFORM = 0.7
 
 
-def _yardsticks(bodies: Sequence[Estimate], priors: Priors) -> Iterator[tuple[float, ...]]:
+def _yardsticks(bodies: Sequence[Body], priors: Priors) -> Iterator[tuple[float, ...]]:
     """A length over its usual one, the error of measuring it, and how much such things vary."""
     for body in bodies:
         width, height, depth = body.rest.size
@@ -35,7 +35,7 @@ def _yardsticks(bodies: Sequence[Estimate], priors: Priors) -> Iterator[tuple[fl
             yield depth / priors.doorway.value, 0.02, 0.09
 
 
-def oversize(bodies: Sequence[Estimate], priors: Priors) -> float:
+def oversize(bodies: Sequence[Body], priors: Priors) -> float:
     """How much too large the whole scene has come out. Things keep the sizes that they have
     relative to each other."""
     ratios, errors, spreads = np.array([(1, 0.2, 0.2), *_yardsticks(bodies, priors)]).T

@@ -8,9 +8,9 @@ import math
 import numpy as np
 
 from derender.geometry.rigs import BACK_WALL_Z, RIGS, Rig
-from derender.observe.color import color_distance
-from derender.observe.types import Observations
 from derender.state import labels
+from derender.track.color import color_distance
+from derender.track.types import Observations
 
 # Where a rig must put the foot of the back wall: within this many metres, and degrees of square.
 _WALL_DISTANCE, _WALL_ANGLE = 0.12, 1.0

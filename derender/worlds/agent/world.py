@@ -8,23 +8,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from derender.fit.lens import FOCAL, HEADING, PITCH, Lens
+from derender.fit.body import Body
+from derender.fit.camera import FOCAL, HEADING, PITCH, CameraModel
 from derender.fit.outline import DIAMOND
 from derender.geometry import Box, Camera
 from derender.geometry.camera import focal_length
 from derender.geometry.rigs import BACK_WALL_Z, RIGS
 from derender.geometry.rotation import Array
 from derender.geometry.structures import OCCLUDER_DISTANCE, OCCLUDER_THICKNESS, SLOPE_THICKNESS
-from derender.observe.outlines import middles
-from derender.observe.types import Observations
-from derender.propose.estimate import Estimate
-from derender.propose.priors import USUAL_WIDTH, Form, Priors, Usual
 from derender.state.labels import AGENT, OBSTACLE, OBSTACLE_COLOR, OCCLUDER
+from derender.track.outlines import middles
+from derender.track.types import Observations
 from derender.worlds.agent.floating import afloat
 from derender.worlds.agent.pits import fit_pits
 from derender.worlds.agent.scale import oversize
 from derender.worlds.agent.walls import reach_out_of_view
 from derender.worlds.generic import World
+from derender.worlds.priors import USUAL_WIDTH, Form, Priors, Usual
 
 _NEAR_A_RIG = 3.0  # Degrees.
 _ODD_BOX = Form("cube", Usual(1.0, 0.6), oblong=0.7, cost=7.0)
@@ -47,7 +47,7 @@ _AGENTS = (
 )
 
 
-def _resting_at(body: Estimate, box: Box, doubt: Array) -> Estimate:
+def _resting_at(body: Body, box: Box, doubt: Array) -> Body:
     """With another resting box. Its other poses keep their places in the picture."""
     scale = box.size[1] / body.rest.size[1]
     poses = {
@@ -90,11 +90,13 @@ class AgentWorld(World):
         wall_color=OBSTACLE_COLOR,
     )
 
-    def usual_lenses(self, lens: Lens, size: tuple[int, int]) -> list[tuple[list[int], Array]]:
-        """A cropped picture still has a rig's direction; and a rig that is moved has its lens."""
+    def usual_cameras(
+        self, camera: CameraModel, size: tuple[int, int]
+    ) -> list[tuple[list[int], Array]]:
+        """A cropped picture still has a rig's direction; and a rig that is moved has its camera."""
         ways = np.array([(rig.euler[0], rig.euler[1] % 360) for rig in RIGS.values()])
-        way = ways[np.abs(ways - lens.values[[PITCH, HEADING]]).max(axis=1).argmin()]
-        if np.abs(way - lens.values[[PITCH, HEADING]]).max() > _NEAR_A_RIG:
+        way = ways[np.abs(ways - camera.values[[PITCH, HEADING]]).max(axis=1).argmin()]
+        if np.abs(way - camera.values[[PITCH, HEADING]]).max() > _NEAR_A_RIG:
             return []
         return [([PITCH, HEADING], way), ([FOCAL], np.log([focal_length(size[0])]))]
 
@@ -114,7 +116,7 @@ class AgentWorld(World):
 
     def _slabs(
         self, scene: Observations, camera: Camera, places: Array, origin: Array
-    ) -> list[Estimate]:
+    ) -> list[Body]:
         shift = np.insert(origin, 1, 0)
         placed = camera.model_copy(update={"position": tuple(camera.position + shift)})
         two_goals = bool(abs(camera.euler[1] % 360 - 180) < 5) if self.place else len(places) > 2
@@ -126,10 +128,12 @@ class AgentWorld(World):
         pieces = [t.outline for t in scene.tracks if t.is_large and t.floorlike] + [*scene.slabs]
         slabs = [
             (name, box.moved(-shift))
-            for name, box in fit_pits(scene.room, placed, places + origin[0], two_goals, pieces)
+            for name, box in fit_pits(
+                scene.background, placed, places + origin[0], two_goals, pieces
+            )
         ]
         return [
-            Estimate(
+            Body(
                 name,
                 OBSTACLE,
                 "cube",
@@ -141,21 +145,23 @@ class AgentWorld(World):
             for name, box in slabs
         ]
 
-    def completed(self, scene: Observations, lens: Lens, large: list[Estimate]) -> list[Estimate]:
-        camera = lens.camera
+    def completed(self, scene: Observations, camera: CameraModel, large: list[Body]) -> list[Body]:
+        pinhole = camera.pinhole
         small = sorted((t for t in scene.tracks if not t.is_large), key=lambda t: -t.agent_vote)
         pixels = [middles(track.outlines[track.rows[track.seen.argmax()]])[0] for track in small]
-        standing = camera.cast(np.reshape(pixels, (-1, 2)), USUAL_WIDTH / 2)
+        standing = pinhole.cast(np.reshape(pixels, (-1, 2)), USUAL_WIDTH / 2)
         lane = standing[0, 2] if small and small[0].agent_vote > 0.3 else -np.inf
-        origin, done = self.origin(scene, camera, standing), []
+        origin, done = self.origin(scene, pinhole, standing), []
         for body in large:
             if any(pose and pose.world_from_box[1, 1] < 0.99 for pose in body.poses[1:]):
                 done.append(body)  # It swings, so it is no wall of AGENT's.
                 continue
             if body.label == OBSTACLE and sum(other.track is body.track for other in large) == 1:
                 back = BACK_WALL_Z - origin[1] if self.place else -np.inf
-                if lifted := afloat(body.rest, scene.room, camera, back):
-                    body = _resting_at(body, lifted, 0.04 * np.abs(lifted.center - camera.position))
+                if lifted := afloat(body.rest, scene.background, pinhole, back):
+                    body = _resting_at(
+                        body, lifted, 0.04 * np.abs(lifted.center - pinhole.position)
+                    )
                     body = replace(body, name="barrier{}", supports=["air"])
             if body.label == OBSTACLE:
                 whole = (
@@ -163,22 +169,22 @@ class AgentWorld(World):
                 )
                 far = min(box.corners[:, 2].min() for box in (body.rest, *whole))
                 box = reach_out_of_view(
-                    body.rest, camera, scene.size, lane, far if "barrier" in body.name else None
+                    body.rest, pinhole, scene.size, lane, far if "barrier" in body.name else None
                 )
                 if box is not body.rest:
                     body = _resting_at(body, box, np.abs(box.center - body.rest.center) / 2)
             done.append(body)
-        return done + (self._slabs(scene, camera, standing[:, 0], origin) if self.ground else [])
+        return done + (self._slabs(scene, pinhole, standing[:, 0], origin) if self.ground else [])
 
     def agents_among(self, odds: Array, votes: Array) -> Array:
         """There is one, unless none looks like it or others plainly are agents too."""
         likeliest = odds == odds.max(initial=-np.inf)
         return (likeliest & ((odds > 0) | (votes > 0.3))) | (odds > 2.3)
 
-    def oversize(self, bodies: Sequence[Estimate]) -> float:
+    def oversize(self, bodies: Sequence[Body]) -> float:
         return oversize(bodies, self.priors)
 
-    def names(self, bodies: Sequence[Estimate]) -> list[str]:
+    def names(self, bodies: Sequence[Body]) -> list[str]:
         """With two goals, _1 is on the side of +x and _2 on the other."""
         goals = [body.rest.center[0] for body in bodies if body.label < AGENT]
         if len(goals) != 2:

@@ -1,1 +1,0 @@
-"""From observations to entities: proposals and the fit, in turn. `video.infer` is the way in."""

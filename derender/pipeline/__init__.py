@@ -1,0 +1,1 @@
+"""From a video and the options to its state."""

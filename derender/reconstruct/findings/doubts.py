@@ -1,0 +1,78 @@
+"""Findings and warnings: for a weak fit, and for a video of a kind that it does not suit."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from derender.fit.body import Body
+from derender.fit.camera import FOCAL, PITCH
+from derender.reconstruct.camera.viewpoint import Viewpoint
+from derender.reconstruct.findings.codes import finding
+from derender.reconstruct.stage import Stage
+from derender.state.labels import AGENT
+from derender.state.records import Finding
+from derender.track.tracker import MAX_THINGS
+from derender.track.types import Observations
+from derender.worlds.priors import USUAL_WIDTH
+
+_DEPTH = 0.3  # The most sigma along any axis, as a share of the body's own extent along it.
+_THINNEST = 0.25  # No extent counts as less than this share of the body's middle side.
+_ANGLE, _FOCAL = 2.0, 0.09  # The most sigma of the camera's pitch in degrees, and of its log focal.
+
+
+def _uncertain_depth(scene: Observations, body: Body) -> Iterator[Finding]:
+    """In the frames that show it."""
+    if not body.track or not (frames := np.flatnonzero(body.track.seen[body.start :])).size:
+        return
+    extents = np.ptp(body.rest.corners, axis=0).clip(_THINNEST * np.median(body.rest.size))
+    shares = (body.sigmas / extents).max(axis=1)[frames.clip(0, len(body.sigmas) - 1)] / _DEPTH
+    if (usual := float(np.median(shares))) > 1:
+        doubted = scene.start + body.start + frames[shares > 1]
+        yield finding("uncertain_depth", doubted, usual, body.name)
+
+
+def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Body]) -> Iterator[Finding]:
+    """What the fit itself knows to be weak."""
+    frames = range(scene.start, scene.stop)
+    if scene.shifts:
+        yield finding("moving_camera", frames, 10)
+    if scene.is_crowded:
+        yield finding("too_many_things", frames, 4)
+    if not bodies:
+        yield finding("no_entities", frames, 10)
+        return
+    if viewpoint.world.name == "agent" and all(body.label != AGENT for body in bodies):
+        yield finding("no_agent", frames, 4)
+    sigmas = np.sqrt(np.diag(viewpoint.covariance))
+    if (loose := max(sigmas[PITCH] / _ANGLE, sigmas[FOCAL] / _FOCAL)) > 1:
+        yield finding("uncertain_camera", frames, loose)
+    for body in bodies:
+        yield from _uncertain_depth(scene, body)
+
+
+def notes(scene: Observations, stage: Stage, bodies: Sequence[Body]) -> Iterator[str]:
+    viewpoint = stage.viewpoint
+    if scene.shifts:
+        yield "the camera seems to move, and the fit assumes that it does not"
+    if scene.is_crowded:
+        yield f"more than {MAX_THINGS} things were in view at once, and the rest are left out"
+    if scene.burnt_in:
+        yield "what looks like a cursor or a logo is left out: point at it if it is a thing"
+    agents = [body for body in bodies if body.label == AGENT]
+    if not bodies:
+        yield "no entities were found"
+    elif viewpoint.world.name == "agent" and not agents:
+        yield "no agent was found"
+    for agent in agents:
+        width = agent.rest.size[0]
+        if viewpoint.world.name == "agent" and abs(np.log(width / USUAL_WIDTH)) > 0.25:
+            yield f"{agent.name} comes out {width:.2f} m wide, so the camera may be wrong"
+        elif all(support in ("air", None) for support in agent.supports):
+            yield f"{agent.name} never touches anything, so the camera may be wrong"
+    if poor := [body.name for body in bodies if body.poor]:
+        yield f"the fit is poor for {', '.join(poor)}"
+    if viewpoint.source == "estimate" and not viewpoint.known.position:
+        open_ = "is a convention" if stage.is_measured else "and the scale are conventions"
+        yield f"the camera is estimated, so the horizontal origin {open_}"

@@ -1,0 +1,1 @@
+"""How a shape may move, and what carries it."""

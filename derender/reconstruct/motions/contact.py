@@ -1,0 +1,157 @@
+"""When a body touches something, and what that says of its size."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from derender.fit.path import runs_of
+from derender.geometry import Box, Camera
+from derender.geometry.rotation import Array
+from derender.reconstruct.motions.viterbi import cheapest_path
+
+AIR, UNKNOWN = -1, -2
+SIZE_ERROR = 0.02  # The share by which depth from apparent size errs, frame after frame.
+_FIT_ERROR = 0.004  # Metres, of the height of a surface on a box.
+_LOWEST = 0.006  # The least height that shows, as a share of the camera's.
+_WIDEST, _ANY_SIZE = 1.8, 0.01  # The log of the oddest size; and the prior's weight on any.
+_WALKING = 0.2  # Metres a second. Less is standing.
+_OVERHANG = 0.08
+# The costs of a frame in the air, moving and still, and of taking off or landing.
+_FLYING, _HOVERING, _SWITCH = 1.8, 8.0, 3.0
+_ABSENT = 20.0
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """The plane `normal . x == level`: the floor, or the upper face of a box."""
+
+    normal: Array
+    level: float
+    box: Box | None = None
+
+    def carries(self, points: Array) -> Array:
+        if self.box is None:
+            return np.ones(points.shape[:-1], bool)
+        on_plane = points - self.normal * (points @ self.normal - self.level)[..., None]
+        local = (on_plane - self.box.center) @ self.box.world_from_box
+        return (np.abs(local) < self.box.size / 2 + _OVERHANG).all(axis=-1)
+
+
+def surfaces_of(boxes: Sequence[Box], floor: float = 0.0) -> list[Surface]:
+    """The floor is first."""
+    surfaces = [Surface(np.array([0, 1.0, 0]), floor)]
+    for box in boxes:
+        upward = box.world_from_box[1]
+        # A steep slope's end faces up more than its broad side does.
+        axis = int((np.abs(upward) / box.size).argmax())
+        normal = box.world_from_box[:, axis] * np.sign(upward[axis])
+        surfaces.append(Surface(normal, normal @ box.center + box.size[axis] / 2, box))
+    return surfaces
+
+
+def clearances(surfaces: Sequence[Surface], offsets: Array) -> Array:
+    """(frames, surfaces): how far the centre of a solid that touches each surface is from it."""
+    return np.column_stack([-(offsets @ surface.normal).min(axis=1) for surface in surfaces])
+
+
+def resting_scales(
+    camera: Camera, surfaces: Sequence[Surface], centers: Array, clear: Array
+) -> Array:
+    """(frames, surfaces): by how much to enlarge a solid, about the camera, to rest it on each.
+
+    That leaves its picture as it is. NaN where it would miss the surface.
+    """
+    rays, scales = centers - camera.position, np.full(clear.shape, np.nan)
+    for column, surface in enumerate(surfaces):
+        rise = rays @ surface.normal - clear[:, column]
+        gap = rise + surface.normal @ camera.position - surface.level
+        if surface.box:
+            # Seen edge-on, it says little of the scale, for a small error would move that far.
+            rise = np.copysign(np.hypot(rise, _FIT_ERROR / SIZE_ERROR), rise)
+        else:
+            rise = np.minimum(rise, -1e-6)
+        scale = 1 - gap / rise
+        carried = (scale > 0.05) & surface.carries(camera.position + rays * scale[:, None])
+        scales[carried, column] = scale[carried]
+    return scales
+
+
+def common_scale(scales: Array, spread: float) -> float:
+    """The scale at which the most frames rest on something, and none is under the floor.
+
+    It is 1 if none within reason does.
+    """
+    logs = np.log(scales[:: len(scales) // 200 + 1])
+    trials = np.arange(-_WIDEST, _WIDEST, SIZE_ERROR / 4)
+    misses = np.abs(np.nan_to_num(logs.T, nan=9)[:, None] - trials[:, None]).min(axis=0)
+    resting = np.exp(-((misses / SIZE_ERROR) ** 2) / 2).mean(axis=1)
+    resting *= np.exp(-8 * (logs[:, 0] < trials[:, None] - 3 * SIZE_ERROR).mean(axis=1))
+    best = trials[(resting * (np.exp(-((trials / spread) ** 2) / 6) + _ANY_SIZE)).argmax()]
+    near = logs[np.abs(logs - best) < 2 * SIZE_ERROR]
+    return float(np.exp(np.median(near))) if len(near) else 1.0
+
+
+def _haste(places: Array, times: Array, first: Array, pixel: Array) -> Array:
+    """(frames, from, to): the cost of the step that each pair of supports implies.
+
+    A jump's first frames also fit a dash along the floor, away from the camera; what tells is
+    the speed. The usual speed is that of `first`, an earlier labelling. `pixel` is in metres.
+    """
+    steps = np.linalg.norm(places[1:, None] - places[:-1, :, None], axis=-1)
+    seconds = np.diff(times)[:, None, None].clip(1e-3)
+    rows = np.flatnonzero((first[1:] == first[:-1]) & (first[1:] >= 0))
+    speeds = (steps / seconds)[rows, first[rows], first[rows]]
+    speeds = speeds[speeds > _WALKING]
+    usual = np.quantile(speeds, 0.7) * seconds if len(speeds) > 5 else np.nan
+    excess = np.nan_to_num((steps - 1.2 * usual) / (0.3 * (usual + pixel))).clip(0)
+    return np.pad(2 * np.log1p(excess**2), ((1, 0), (0, 1), (0, 1)))
+
+
+def _with_whole_jumps(supports: Array, logs: Array) -> Array:
+    """A jump's low ends are too like walking to be told frame by frame. It goes on outward for as
+    long as its height, by apparent size, falls about as a parabola's would."""
+    supports = supports.copy()
+    for start, stop in runs_of(supports == AIR):
+        for edge, way in ((start - 1, -1), (stop, 1)):
+            if not 0 <= edge < len(supports) or (surface := supports[edge]) < 0:
+                continue
+            rows = np.arange(edge, len(supports) if way > 0 else -1, way)[: 2 * (stop - start) + 3]
+            heights = np.append(logs[edge - way, surface], logs[rows, surface])
+            least = np.nanmin(np.append(heights[1:], 1)).clip(0) + _LOWEST
+            falling = (
+                (supports[rows] == surface)
+                & (heights[1:] > least)
+                & (np.diff(heights) < _LOWEST / 2)
+            )
+            supports[rows[np.logical_and.accumulate(falling)]] = AIR
+    return supports
+
+
+def find_supports(
+    camera: Camera, times: Array, centers: Array, scales: Array, spreads: Array, stillness: Array
+) -> Array:
+    """For each frame, a surface's index, `AIR` or `UNKNOWN`.
+
+    `centers` are NaN where it is partly hidden, which shifts them. `spreads` are the relative
+    errors of the depths; infinite where the body is not seen. `stillness` is 1 where it does not
+    move, and 0 where it might be in flight.
+    """
+    known, count = spreads < 0.1, scales.shape[1]
+    errors = np.log(scales) / np.hypot(spreads, SIZE_ERROR)[:, None]
+    # An outline may mislead by any amount, but a surface that is elsewhere carries nothing.
+    resting = np.nan_to_num(np.minimum(2.5 * np.log1p(errors**2 / 5), _HOVERING + 1), nan=_ABSENT)
+    costs = np.column_stack([resting, _FLYING + (_HOVERING - _FLYING) * stillness])
+    switches = 1 - np.eye(count + 1)
+    switches[count, :count] = switches[:count, count] = _SWITCH
+
+    def label(switches: Array) -> Array:
+        path = cheapest_path(costs * known[:, None], switches)
+        return np.where(known, np.where(path == count, AIR, path), UNKNOWN)
+
+    rays = np.where(known[:, None], centers - camera.position, np.nan)
+    pixel = np.linalg.norm(rays, axis=1)[1:, None, None] / camera.fx
+    haste = _haste(rays[:, None] * scales[..., None], times, label(switches), pixel)
+    return _with_whole_jumps(label(switches + haste), np.log(scales))

@@ -1,0 +1,81 @@
+"""Which way a body faces, from its eyes, its motion and its silhouette."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from derender.geometry import Camera
+from derender.geometry.rotation import Array, matrix_from_euler
+from derender.reconstruct.motions.viterbi import cheapest_path
+
+_HEADINGS = np.arange(0, 360, 5.0)
+_EYES_AHEAD = {"cube": 0.5, "cone": 0.25, "pyramid": 0.25}  # From the centre, in widths.
+_TURN_SPEED = 350.0  # Degrees a second; a usual quick turn.
+_WALKING = 0.3  # Metres a second.
+
+
+def _apart(a: Array, b: Array | float, period: float = 360) -> Array:
+    return np.abs((a - b + period / 2) % period - period / 2)
+
+
+def _bearing(vectors: Array) -> Array:
+    return np.degrees(np.arctan2(vectors[..., 0], vectors[..., 2]))
+
+
+def _misses(apart: Array, spread: float, most: float) -> Array:
+    return most * apart**2 / (apart**2 + 2 * most * spread**2)
+
+
+def find_headings(
+    camera: Camera,
+    shape: str,
+    width: float,
+    times: Array,
+    centers: Array,
+    eyes: Array,
+    yaws: Array,
+    goals: Array,
+) -> Array:
+    """Degrees for each frame, without jumps of 360.
+
+    `eyes` (n, 2) are the eyes' share of the silhouette and their column; `yaws` are a cube's
+    turn, known only up to a quarter turn. Both are NaN where unknown.
+    """
+    costs = np.zeros((len(times), len(_HEADINGS)))
+    if len(times) > 1:
+        before, after = (
+            np.column_stack([np.interp(times + shift, times, axis) for axis in centers.T])
+            for shift in (-0.06, 0.06)
+        )
+        speed = np.hypot(*(after - before).T[::2]) / 0.12
+        walking = (speed / _WALKING - 1).clip(0, 1)[:, None]
+        costs += walking * _misses(_apart(_HEADINGS, _bearing(after - before)[:, None]), 8, 6)
+        if len(goals):  # An agent that stands mostly looks at a goal.
+            looks = _apart(_HEADINGS, _bearing(goals[:, None] - centers)[..., None]).min(axis=0)
+            costs += (1 - walking) * _misses(looks, 6, 0.7)
+
+    facing = _apart(_HEADINGS, _bearing(camera.position - centers)[:, None])
+    share, column = eyes[:, :1], eyes[:, 1:]
+    ahead = matrix_from_euler(0, _HEADINGS)[:, :, 2] * _EYES_AHEAD.get(shape, 0.45) * width
+    pixels = camera.fx * width / camera.to_camera(centers)[:, 2:]
+    off = (camera.project(centers[:, None] + ahead)[..., 0] - column) / pixels
+    shown = (np.nan_to_num(share) / 0.04).clip(0, 1)
+    costs += shown * (_misses(np.nan_to_num(off), 0.1, 2) + ((facing - 95) / 20).clip(0, 2))
+    costs += np.isfinite(share) * (1 - shown) * ((75 - facing) / 20).clip(0, 2)
+    return _likeliest(times, costs + _by_silhouette(yaws, 90))
+
+
+def _by_silhouette(yaws: Array, period: float) -> Array:
+    return np.nan_to_num(_misses(_apart(_HEADINGS, yaws[:, None], period), 5, 3))
+
+
+def steady_turns(times: Array, yaws: Array, period: float) -> Array:
+    """The headings of a thing with no front, from its silhouettes, which repeat every `period`."""
+    return _likeliest(times, _by_silhouette(yaws, period) + 1e-4 * _apart(_HEADINGS, 0.0))
+
+
+def _likeliest(times: Array, costs: Array) -> Array:
+    turn = _TURN_SPEED * (np.median(np.diff(times)) if len(times) > 1 else 1)
+    turns = _apart(_HEADINGS[:, None], _HEADINGS) / max(turn, 1)
+    path = cheapest_path(costs, 0.3 * turns + 0.3 * turns**2)
+    return np.unwrap(_HEADINGS[path], period=360)

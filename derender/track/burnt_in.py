@@ -1,0 +1,75 @@
+"""Tracks that are drawn over the picture, and are no part of its scene: cursors and logos."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from derender.track.color import SAME_COLOR, color_distance, core_of, grow, lightness, unlikeness
+from derender.track.edges import profiles
+from derender.track.outlines import NORMAL, POINT, beyond, middles
+from derender.track.types import Crop, Observations, Track
+
+_LARGEST = 0.16  # Of the picture's longer side.
+_CORNER = 0.2  # A logo's middle is within this share of the picture from two of its sides.
+_UNSHADED = 0.05  # A spread of lightness. Any lit solid has more.
+_LETTERING = 0.05  # The share of a logo that has a second ink.
+_GLARING, _WHITE, _DIM, _BLACK = 230, 215, 70, 45
+_ALL_ROUND = 0.65  # The share of an outline.
+
+
+def _is_unshaded(track: Track) -> bool:
+    pixels = track.crop.image[core_of(track.crop.mask > 0.5)[0]]
+    own = lightness(pixels[color_distance(pixels, track.color) < SAME_COLOR / 3])
+    return len(own) > 12 and bool(np.ptp(np.quantile(own, (0.15, 0.85))) < _UNSHADED)
+
+
+def _is_lettered(track: Track) -> bool:
+    """A dark box may show no shading either, but it has one ink."""
+    hull = cv2.convexHull(
+        beyond(track.outline, -2.5).astype(np.float32) - track.crop.corner.astype(np.float32)
+    )
+    inside = cv2.fillConvexPoly(np.zeros(track.crop.mask.shape, np.uint8), hull.astype(np.int32), 1)
+    others = unlikeness(track.crop.image[inside > 0], track.color) > 1.5 * SAME_COLOR
+    return bool(np.count_nonzero(others) > _LETTERING * len(others))
+
+
+def _is_glaring(crop: Crop) -> bool:
+    """White all over, but for its rim. A lit solid has a darker side."""
+    grey, solid = cv2.cvtColor(crop.image, cv2.COLOR_RGB2GRAY), crop.mask > 0.5
+    inner = grey[grow(solid & (grey > _DIM), -1) | grow(solid, -3)]
+    return bool(inner.size and (inner > _GLARING).mean() > 0.9)
+
+
+def _is_outlined(track: Track) -> bool:
+    """White with a dark line all round it, or black with a light one."""
+    crop, outline = track.crop, track.outline
+    pixels = crop.image[crop.mask > 0.5]
+    points, offsets = outline[:, POINT] - crop.corner, np.arange(-2, 5, 0.5)
+    across = profiles(crop.image, points, outline[:, NORMAL], offsets).mean(axis=2)
+    beyond = across[:, -2:].mean(axis=1)
+    if np.quantile(pixels.min(axis=1), 0.75) > _WHITE:
+        lost = (beyond < _DIM) & (track.moves and _is_glaring(crop))  # The line would not show.
+        return bool(((across.min(axis=1) < 0.8 * beyond) | lost).mean() > _ALL_ROUND)
+    is_black = np.quantile(pixels.max(axis=1), 0.25) < _BLACK
+    return bool(is_black and (across.max(axis=1) > 1.1 * beyond + 10).mean() > _ALL_ROUND)
+
+
+def _is_burnt_in(track: Track, size: tuple[int, int]) -> bool:
+    middle, extent = middles(track.outline)
+    if track.is_pointed_at or extent > _LARGEST * max(size):
+        return False
+    cornered = np.abs(middle / size - 0.5).min() > 0.5 - _CORNER
+    is_logo = cornered and not track.moves and _is_unshaded(track) and _is_lettered(track)
+    return is_logo or _is_outlined(track)
+
+
+def without_burnt_in(scene: Observations) -> Observations:
+    """In a cartoon, where everything is flat or outlined, all of them stay."""
+    drawn = tuple(track for track in scene.tracks if _is_burnt_in(track, scene.size))
+    others = tuple(track for track in scene.tracks if track not in drawn)
+    if drawn and any(not (_is_unshaded(track) or _is_outlined(track)) for track in others):
+        return replace(scene, tracks=others, burnt_in=drawn)
+    return scene

@@ -1,0 +1,199 @@
+"""What became of a thing, once its scene is over: whether it is real, and where it rested."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse.csgraph import connected_components
+
+from derender.geometry.rotation import Array
+from derender.state.labels import OBSTACLE
+from derender.track import outlines
+from derender.track.color import differs
+from derender.track.matching import adjoining, floor_color, is_floorlike
+from derender.track.tracklets import Detection, Glimpse, Tracklet, joined
+from derender.track.types import UNSEEN, Keyframe
+
+log = logging.getLogger(__name__)
+
+_LEAST_DETECTED = 0.35  # The share of the keyframes that show it in which it must be detected.
+_LEAST_SCORE = 0.85  # Its mean. Things score about 1, and marks on a floor or a wall 0.5 to 0.8.
+_LEAST_BRIEF_SCORE, _LEAST_MOVING_SCORE = 0.95, 0.65  # For what is detected once; or travels.
+_LEAST_SHADY_SCORE = 0.8
+_CLEAREST = 5  # Keyframes that are averaged into a crop.
+
+
+def spread(count: int, most: int) -> Array:
+    """At most `most` indices, evenly spaced."""
+    return np.unique(np.linspace(0, count - 1, most).round().astype(int)) if count else np.arange(0)
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    thing: Tracklet
+    glimpses: list[Glimpse]
+    rows: Array  # For each frame, its glimpse or `UNSEEN`.
+    sightings: dict[Keyframe, list[Detection]]
+
+    @cached_property
+    def outlines(self) -> Array:
+        return np.array([glimpse.outline for glimpse in self.glimpses])
+
+    @cached_property
+    def reaches(self) -> Array:
+        return outlines.reaches(self.outlines)
+
+    def mask(self, key: Keyframe) -> Array:
+        soft = joined(self.sightings[key], key.grid)
+        return soft >= max(min(0.5, soft.max()), 1e-3)
+
+    def _tolerance(self, reach: Array) -> Array:
+        width = reach + np.roll(reach, 8, axis=-1)
+        return 2 + 0.03 * width if self.thing.is_large else 1 + 0.1 * width
+
+    @cached_property
+    def clearest(self) -> list[Keyframe]:
+        """Keyframes that show it at rest where it stays longest, and as much of it as any do."""
+        keys = [key for key in self.sightings if self.rows[key.index] != UNSEEN]
+        keys = [keys[number] for number in spread(len(keys), 60)]
+        frames = np.array([key.index for key in keys])
+        reach = self.reaches[self.rows[frames]]
+        steps = []
+        for shift in (-2, 2):
+            rows = self.rows[(frames + shift).clip(0, len(self.rows) - 1)]
+            steps.append(
+                np.where(rows == UNSEEN, np.inf, np.abs(self.reaches[rows] - reach).max(1))
+            )
+        calm = np.min(steps, axis=0) < 1.0 + 0.01 * np.ptp(reach, axis=1).clip(0, 100)
+        calm |= not calm.any()
+        own = self.outlines[self.rows[frames]]
+        areas = outlines.areas(own)
+        within = (reach[:, None] - reach < self._tolerance(reach)).all(axis=2) & calm[:, None]
+        seconds = np.gradient(frames).clip(1) if len(frames) > 1 else np.ones(1)
+        chosen = within[:, (calm * ((seconds**0.5 * areas) @ within)).argmax()]
+        chosen = chosen if chosen.any() else calm
+        cut = np.isin(own[..., outlines.KIND], (outlines.CUT, outlines.BESIDE)).mean(axis=1)
+        chosen &= areas >= 0.8 * np.quantile(areas[chosen], 0.9)
+        chosen &= cut <= cut[chosen].min() + 0.1
+        keys = [key for key, good in zip(keys, chosen, strict=True) if good]
+        if self.thing.votes.argmax() + 1 > OBSTACLE:  # Later, a screen may be starting to tip.
+            keys = keys[: max(len(keys) // 2, 1)]
+        sizes = np.array([sum(one.patch.area for one in self.sightings[key]) for key in keys])
+        keys = [keys[i] for i in np.flatnonzero(sizes >= 0.85 * np.quantile(sizes, 0.75))]
+        return [keys[number] for number in spread(len(keys), _CLEAREST)]
+
+    @cached_property
+    def footprint(self) -> Array:
+        """Where it rests, in the thumbnails."""
+        votes = np.mean([self.mask(key) for key in self.clearest], axis=0)
+        return votes >= max(votes.max() / 2, 1e-3)
+
+    @cached_property
+    def _rest(self) -> int:
+        return int(self.rows[self.clearest[len(self.clearest) // 2].index])
+
+    def _lasts(self, flags: Array) -> bool:
+        return bool(np.count_nonzero(flags[self.rows[self.rows != UNSEEN]]) >= 2)
+
+    @cached_property
+    def travels(self) -> bool:
+        """Being hidden only shrinks an outline. One that travels gains ground and loses some."""
+        rest, areas = self.reaches[self._rest], outlines.areas(self.outlines)
+        gain = self.reaches - rest
+        moved = (np.minimum(gain, -np.roll(gain, 8, axis=1)) > self._tolerance(rest)).any(axis=1)
+        return self._lasts(moved & (areas > 0.3 * areas[self._rest]))
+
+    def keeps_within(self, other: History) -> bool:
+        """Whether it never leaves the hull that the two have at rest."""
+        both = np.maximum(self.reaches[self._rest], other.reaches[other._rest])
+        return not (
+            self.travels and self._lasts((self.reaches - both > self._tolerance(both)).any(1))
+        )
+
+    @cached_property
+    def moves(self) -> bool:
+        """A large thing may also tip, or leave by the picture's border."""
+        if self.travels or not self.thing.is_large:
+            return self.travels
+        rest, beside = (
+            self.reaches[self._rest],
+            self.outlines[..., outlines.KIND] == outlines.BESIDE,
+        )
+        changed = (np.abs(self.reaches - rest) > 3 * self._tolerance(rest)).any(axis=1)
+        return self._lasts(changed & (beside.sum(axis=1) <= beside[self._rest].sum()))
+
+
+def _history(thing: Tracklet, count: int) -> History:
+    numbers: dict[Glimpse | None, int] = {None: UNSEEN}
+    frames = sorted(thing.glimpses)
+    values = [numbers.setdefault(thing.glimpses[frame], len(numbers) - 1) for frame in frames]
+    rows = np.array([UNSEEN, *values])[np.searchsorted(frames, np.arange(count), "right")]
+    return History(thing, [glimpse for glimpse in numbers if glimpse], rows, thing.sightings)
+
+
+def _from_earlier(history: History, keyframes: Sequence[Keyframe]) -> History:
+    """The segmenter may have missed it in earlier keyframes whose pixels are the same."""
+    first, rows = next(iter(history.sightings)), history.rows.copy()
+    start, mask = int((rows != UNSEEN).argmax()), history.mask(first)
+    for key in reversed([key for key in keyframes if key.index < start]):
+        if differs(key.thumbnail, first.thumbnail, 12)[mask].mean() > 0.3:
+            break
+        rows[key.index : start] = rows[start]
+    return replace(history, rows=rows)
+
+
+def _is_real(history: History, keyframes: Sequence[Keyframe]) -> bool:
+    shown = [key for key in keyframes if history.rows[key.index] != UNSEEN]
+    detected = sum(key in history.sightings for key in shown) / max(len(shown), 1)
+    each = history.sightings.values()
+    scores = np.array([max(one.votes.sum() for one in own) for own in each])
+    areas = np.array([sum(one.patch.area for one in own) for own in each])
+    score = scores[areas > 0.7 * np.quantile(areas, 0.9)].mean()  # What is half hidden scores less.
+    least, floor = _LEAST_SCORE, floor_color(keyframes[0].thumbnail)
+    if len(scores) == 1 and len(keyframes) > 2:
+        least = _LEAST_BRIEF_SCORE
+    elif history.travels and len(scores) > 2:  # A shadow travels too, but has the floor's hue.
+        least = (
+            _LEAST_SHADY_SCORE if is_floorlike(history.thing.color, floor) else _LEAST_MOVING_SCORE
+        )
+    real = detected >= _LEAST_DETECTED and score > least
+    if not real:
+        log.info(
+            "passed over a detection near pixel %s: score %.2f, in %d of %d keyframes",
+            history.thing.place.patch.middle.round().astype(int).tolist(),
+            *(score, len(scores), len(shown)),
+        )
+    return bool(real)
+
+
+def _join_touching(histories: list[History]) -> list[History]:
+    """Obstacles of one colour that touch and never move were pieces of one, found apart."""
+    still = [h for h in histories if h.thing.votes.argmax() + 1 == OBSTACLE]
+    if len(still) < 2:
+        return histories
+    linked = adjoining([own.footprint for own in still], [own.thing.color for own in still])
+    # Pieces of one colour trade pixels, so each need only keep within the two of them.
+    stays = np.array([[one.keeps_within(other) for other in still] for one in still])
+    count, groups = connected_components(linked & stays & stays.T)
+    whole = []
+    for group in range(count):
+        members = [history for history, own in zip(still, groups, strict=True) if own == group]
+        main = max(members, key=lambda history: history.footprint.sum())
+        keys = sorted({key for one in members for key in one.sightings}, key=lambda key: key.index)
+        both = {key: [i for one in members for i in one.sightings.get(key, [])] for key in keys}
+        whole.append(replace(main, sightings=both) if len(members) > 1 else main)
+    return [history for history in histories if history not in still] + whole
+
+
+def histories_of(
+    things: Sequence[Tracklet], keyframes: Sequence[Keyframe], count: int
+) -> list[History]:
+    """Of the things that are real, in a scene of `count` frames."""
+    histories = [_history(thing, count) for thing in things if not thing.is_ground]
+    histories = [h for h in histories if any(h.rows[key.index] != UNSEEN for key in h.sightings)]
+    histories = [_from_earlier(history, keyframes) for history in histories]
+    return _join_touching([history for history in histories if _is_real(history, keyframes)])

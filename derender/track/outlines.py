@@ -1,0 +1,101 @@
+"""The outlines of convex things.
+
+An outline is an array (n, 5): a pixel, the outward normal there, and what the point tells.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.track.edges import locate_edges
+from derender.track.patch import Patch
+
+POINTS = 40
+POINT, NORMAL, KIND = slice(0, 2), slice(2, 4), 4
+#: A point is on the silhouette, or useless. The other kinds are merely not outside it: something
+#: hides the rest; the point is at an eye; it is beside a large thing, which may be nearer.
+ON_EDGE, UNUSABLE, CUT, INSIDE, BESIDE = 1, 0, -1, -2, -3
+_ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
+_DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
+
+
+def around(corners: Array, count: int = POINTS) -> Array:
+    """Evenly spaced points around a convex polygon."""
+    loop = np.append(corners[:, 0] + 1j * corners[:, 1], corners[0] @ (1, 1j))
+    way = np.append(0, np.abs(np.diff(loop)).cumsum())
+    stops = (np.arange(count) + np.array([[0], [-0.7], [0.7]])) * way[-1] / count
+    points, before, after = np.interp(stops % way[-1], way, loop)
+    normals = -1j * (after - before) / np.abs(after - before)
+    columns = points.real, points.imag, normals.real, normals.imag, np.full(count, ON_EDGE)
+    return np.column_stack(columns)
+
+
+def beyond(outline: Array, distance: float) -> Array:
+    return outline[..., POINT] + distance * outline[..., NORMAL]
+
+
+def trace(patch: Patch, image: Array, count: int = POINTS) -> Array:
+    """The outline of a patch's hull, moved to the edges in the image."""
+    outline, step = around(patch.hull, count), float(patch.grid.cell.max())
+    dents = patch.at(beyond(outline, -1.2 * step)) + patch.at(beyond(outline, -0.4 * step)) < 0.3
+    width = 3 if patch.span > 100 else 1  # Along a long edge, neighbours average out noise.
+    offsets, contrast = locate_edges(
+        image, outline[:, POINT], outline[:, NORMAL], 0.9 + 0.6 * step, width
+    )
+    faint = contrast < 0.25 * np.median(contrast)
+    outside = beyond(outline, 1 + step)
+    border = ((outside < 0) | (outside >= image.shape[1::-1])).any(axis=1)
+    outline[:, POINT] += outline[:, NORMAL] * (offsets * ~(dents | faint | border))[:, None]
+    outline[dents | faint, KIND], outline[border, KIND] = UNUSABLE, CUT
+    return outline
+
+
+def depth_in(corners: Array, pixels: Array) -> Array:
+    """How far inside a convex polygon pixels (n, 2) are; negative outside."""
+    sides = np.roll(corners, -1, axis=0) - corners
+    normals = sides[:, ::-1] * (1, -1) / (np.hypot(*sides.T)[:, None] + 1e-9)
+    return ((normals * corners).sum(axis=1) - pixels @ normals.T).min(axis=1)
+
+
+def mark_neighbors(
+    outline: Array, small: Sequence[tuple[Patch, bool]], large: Sequence[Patch]
+) -> None:
+    """Mark the points that may be another thing's edge.
+
+    Each small thing comes with whether it has this one's colour. Otherwise a point that is well
+    inside its hull is in front of it.
+    """
+    near, far, inner = (beyond(outline, distance) for distance in (1.5, 3.5, -3))
+    for patch in large:
+        touches = patch.at(near) + patch.at(far) + patch.at(beyond(outline, 6)) > 0.4
+        kinds = outline[touches, KIND]
+        outline[touches, KIND] = np.where(kinds == ON_EDGE, BESIDE, CUT)
+    for patch, alike in small:
+        touches = patch.at(near) + patch.at(far) > 0.4
+        outline[touches & (alike | (depth_in(patch.hull, inner) < 0)), KIND] = CUT
+
+
+def middles(outlines: Array) -> tuple[Array, Array]:
+    """The middle (..., 2) and the larger extent (...) of each outline, in pixels."""
+    axes = np.ascontiguousarray(outlines[..., POINT].swapaxes(-1, -2))
+    low, high = axes.min(axis=-1), axes.max(axis=-1)
+    return (low + high) / 2, (high - low).max(axis=-1)
+
+
+def reaches(outlines: Array) -> Array:
+    """(..., 16): how far each outline goes in each of some directions; 8 apart are opposite."""
+    return (outlines[..., POINT] @ _DIRECTIONS).max(axis=-2)
+
+
+def areas(outlines: Array) -> Array:
+    x, y = outlines[..., 0], outlines[..., 1]
+    return np.abs((x * np.roll(y, 1, axis=-1) - y * np.roll(x, 1, axis=-1)).sum(axis=-1)) / 2
+
+
+def are_whole(outlines: Array) -> Array:
+    """Those that are hardly cut; or if few are, the least cut."""
+    shares = (outlines[..., KIND] != CUT).mean(axis=-1)
+    return shares >= min(0.85, np.quantile(shares, 0.8))

@@ -1,0 +1,43 @@
+"""Whether the camera moves during a scene."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from derender.track.color import grow
+from derender.track.history import spread
+from derender.track.types import Keyframe
+
+_EDGE = 12  # Grey levels, in a thumbnail.
+_LEAST_CORNERS = 10
+_MOVED, _MOST = 0.5, 0.85  # Pixels of a thumbnail; and the share of the corners that go so far.
+_LASTING = 0.35  # The share of the keyframes.
+
+
+def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
+    """Nearly all the room's corners must move; in a bare room, all the things', and as one."""
+    a, b = (cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY) for key in (first, other))
+    edges = cv2.morphologyEx(a, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _EDGE
+    changed = grow(cv2.absdiff(a, b) > _EDGE / 2, 1)
+    things = first.detections.masks(first.grid.size)
+    room, shares = edges & ~grow(np.asarray(things.any(axis=0)), 4), list[float]()
+    for zone in [room] + [edges] * (len(things) > 2):
+        corners = cv2.goodFeaturesToTrack(a, 100, 0.02, 6, mask=zone.view(np.uint8))
+        if corners is not None and len(corners) >= _LEAST_CORNERS:
+            ends = cv2.calcOpticalFlowPyrLK(a, b, corners, corners.copy(), winSize=(11, 11))[0]
+            moved = np.linalg.norm(ends - corners, axis=2) > _MOVED
+            x, y = corners.astype(int).reshape(-1, 2).T
+            moved &= changed[y, x].reshape(moved.shape)  # A fine pattern can mislead the flow.
+            if zone is edges and not shares:
+                moved &= cv2.estimateAffinePartial2D(corners, ends)[1].reshape(moved.shape) > 0
+            shares.append(moved.mean())
+    return bool(min(shares, default=0) > _MOST)
+
+
+def camera_moves(keyframes: Sequence[Keyframe]) -> bool:
+    """Each is compared with the first, so that a slow drift shows too."""
+    others = [keyframes[1 + number] for number in spread(len(keyframes) - 1, 8)]
+    return sum(_has_shifted(keyframes[0], key) for key in others) > _LASTING * len(others)

@@ -1,0 +1,240 @@
+"""Watching one scene: the segmenter sees some keyframes, and things are followed between them."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.track.color import (
+    SAME_COLOR,
+    area_around,
+    cells_of,
+    color_distance,
+    differs,
+    grow,
+    palette_of,
+)
+from derender.track.follow import Moment, Reference, follow, glimpse
+from derender.track.guide import Detector
+from derender.track.matching import is_ground, match, rejoined
+from derender.track.patch import Grid, Patch, thumbnail
+from derender.track.tracklets import Detection, Place, Tracklet, detections_of, refined
+from derender.track.types import Keyframe
+from derender.video.reader import Frame
+
+MAX_THINGS = 60  # Followed at once. More are passed over.
+_UNEVENTFUL = 4  # Keyframes in a row, after which they come less often.
+_NOTICED = 6  # Pixels of a thumbnail that make a change.
+_KEPT_BYTES = 100e6  # Of recent frames, through which a new thing is followed back.
+
+
+@dataclass(frozen=True)
+class TrackerOptions:
+    keyframe_seconds: float = 0.7  # Between keyframes, while the picture changes.
+    patience: int = 4  # Up to this many times longer, after a run of them that told nothing new.
+    urgent_seconds: float = 0.15  # The same, after a change that no known thing explains.
+    change: int = 10  # Grey levels, after a blur; codecs' noise stays under it.
+    least_score: float = 0.35  # Lenient, because things that flicker are dropped later.
+    agreement: float = 0.7  # The IoU with its detection that a followed thing must keep.
+    by_color: bool = True  # Without colour a shadow looks like its thing, so nothing is followed.
+
+
+class Tracker:
+    """Give it a scene's frames in order, then `finish`. Frames count from the scene's first."""
+
+    def __init__(
+        self, size: tuple[int, int], fps: float, detect: Detector, options: TrackerOptions
+    ) -> None:
+        self.size, self.fps, self.detect, self.options = size, fps, detect, options
+        self.things: list[Tracklet] = []
+        self.keyframes: list[Keyframe] = []
+        self.times: list[float] = []
+        kept = min(_KEPT_BYTES / 3 / np.prod(size), 1.2 * options.keyframe_seconds * fps)
+        self._recent: deque[Moment] = deque(maxlen=max(int(kept), 8))
+        self._latest: Moment
+        self.is_crowded = False
+        self._due = -np.inf  # When the next keyframe is.
+        self._keyed_at = -np.inf
+        self._uneventful = 0  # The latest keyframes that showed only what was expected.
+
+    @property
+    def _pause(self) -> float:
+        times = min(max(self._uneventful - _UNEVENTFUL + 2, 1), self.options.patience)
+        return times * self.options.keyframe_seconds
+
+    def _shown(self) -> dict[Tracklet, Place]:
+        return {thing: thing.place for thing in self.things if not thing.place.lost}
+
+    def see(self, frame: Frame, urgently: bool = False) -> None:
+        """With `urgently`, it is a keyframe."""
+        time, image, index = frame.time, frame.image, len(self.times)
+        repeats = index and image is self._latest.image
+        small = self._latest.thumbnail if repeats else thumbnail(image)
+        self.start = frame.index - index
+        self.times.append(time)
+        self._latest = moment = Moment(index, image, small, self._shown())
+        smooth = small if repeats else cv2.blur(small, (2, 2))
+        if not index:
+            self._grid, self._kept = Grid.over(small, self.size), smooth
+            self._busy_until = np.full(small.shape[:2], -np.inf)
+        elif not repeats and cv2.norm(smooth, self._kept, cv2.NORM_INF) > self.options.change:
+            strong = differs(smooth, self._kept, 2 * self.options.change)
+            before, self._kept = self._kept, smooth
+            claimed, doubt = self._follow_all(moment)
+            area = area_around(strong, 12)
+            onset = strong[area] & (self._busy_until[area] < time) & ~grow(claimed[area], 6)
+            self._busy_until[area][grow(strong[area], 12)] = time + 1.0
+            urgent = doubt or np.count_nonzero(onset) >= _NOTICED
+            if self._uneventful >= _UNEVENTFUL:
+                stray = strong[area] & ~grow(claimed[area], 2)
+                self._uneventful *= self._is_calm(before[area][stray], smooth[area][stray])
+            pause = min(self.options.urgent_seconds if urgent else np.inf, self._pause)
+            self._due = min(self._due, self._keyed_at + pause)
+            self._recent.append(moment)
+        if urgently or time >= self._due:
+            self._segment(moment)
+
+    def _is_calm(self, was: Array, now: Array) -> bool:
+        """Whether all things are in sight, and colours (n, 3) that change elsewhere are shadows."""
+        recolored = (
+            len(was) >= _NOTICED and (color_distance(was, now) > SAME_COLOR).sum() >= _NOTICED
+        )
+        return not (recolored or any(thing.place.lost for thing in self.things))
+
+    def finish(self) -> None:
+        if self._due < np.inf:
+            self._segment(self._latest)
+        self.things = rejoined(self.things, self.fps)
+
+    def _is_stirred(self, thing: Tracklet, place: Place, moment: Moment, claimed: Array) -> bool:
+        """Whether its part of the picture has changed, other than by what moves in front of it."""
+        area, whole, rim = place.zone
+        zone, now = rim if thing.is_large and not place.lost else whole, moment.thumbnail[area]
+        changed = differs(now, place.thumbnail[area], self.options.change + 4) & zone
+        least = max(0.04 * np.count_nonzero(zone), 4) if thing.is_large or place.lost else 2
+        if np.count_nonzero(changed) >= least and not place.drift(moment.index).any():
+            changed &= ~grow(claimed[area], 3 if thing.is_large else 1)
+        return bool(np.count_nonzero(changed) >= least)
+
+    def _moved(self, last: Place, patch: Patch, moment: Moment) -> Place:
+        frames = np.clip(moment.index - last.index, -3, 3) or 1
+        shift = patch.middle - last.patch.middle
+        velocity = shift / frames * (not last.lost)
+        return Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
+
+    @staticmethod
+    def _lose(thing: Tracklet, moment: Moment) -> None:
+        thing.place = replace(thing.place, thumbnail=moment.thumbnail, lost=True)
+        thing.glimpses[moment.index] = None
+        moment.places.pop(thing, None)
+
+    def _follow_all(self, moment: Moment) -> tuple[Array, bool]:
+        """The thumbnail's pixels that things which stirred cover, and whether any is in doubt."""
+        claimed, doubt, found = np.zeros(moment.thumbnail.shape[:2], bool), False, []
+        for thing in sorted(self.things, key=lambda thing: -np.hypot(*thing.place.velocity)):
+            last = thing.place
+            if thing.is_ground or not self._is_stirred(thing, last, moment, claimed):
+                continue
+            if not self.options.by_color:  # It is left for the segmenter to place.
+                thing.place = last if last.lost else replace(last, index=moment.index)
+                claimed |= last.footprint & (not thing.is_large)
+                continue
+            if (patch := follow(thing, last, moment, self._reference)) is None:
+                self._lose(thing, moment)
+                continue
+            was = next(reversed(thing.sightings.values()))[0].patch
+            doubt |= not thing.is_large and patch.area > 1.6 * max(was.area, last.patch.area) + 20
+            thing.place = moment.places[thing] = self._moved(last, patch, moment)
+            if abs(np.log(patch.area / was.area)) < 0.25:
+                thing.course = (thing.course + thing.place.velocity) / 2
+            if patch.overlap(last.patch) < 0.97 or not thing.is_large:
+                claimed |= thing.place.footprint | last.footprint
+            found.append(thing)
+        for thing in found:
+            thing.glimpses[moment.index] = glimpse(
+                thing, thing.place.patch, moment.image, moment.places
+            )
+        return claimed, doubt
+
+    def _follow_back(self, thing: Tracklet, now: Moment) -> None:
+        """From a keyframe through the frames before it, until it is lost or was followed well."""
+        place, seen = thing.place, thing.glimpses[now.index]
+        nothing = np.zeros(now.thumbnail.shape[:2], bool)
+        for moment in reversed(self._recent):
+            if moment.index >= now.index:
+                continue
+            if self._is_stirred(thing, place, moment, nothing):
+                if (patch := follow(thing, place, moment, self._reference)) is None:
+                    return
+                place = self._moved(place, patch, moment)
+                seen = glimpse(thing, patch, moment.image, moment.places)
+            before = moment.places.get(thing)
+            if before and before.patch.overlap(place.patch) > self.options.agreement:
+                return
+            thing.glimpses[moment.index], moment.places[thing] = seen, place
+
+    def _anchor(self, thing: Tracklet, detections: list[Detection], moment: Moment) -> bool:
+        """Compare a thing with its detection, and take that instead if they disagree."""
+        place, before = thing.place, list(thing.sightings)[-2].index
+        area = sum(one.patch.area for one in detections)
+        if not place.lost and place.index <= before and area < 1.2 * place.patch.area:
+            return False
+        patch, palette = refined(detections, moment.image, self.options.by_color)
+        thing.palette = (thing.palette + palette) / 2
+        if not (self.options.by_color or place.lost):
+            thing.place = self._moved(replace(place, index=before), patch, moment)
+            thing.course = (thing.course + thing.place.velocity) / 2
+            return True
+        if not place.lost and patch.overlap(place.patch) > self.options.agreement:
+            return False
+        thing.place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
+        return True
+
+    def _segment(self, moment: Moment) -> None:
+        image, time = moment.image, self.times[-1]
+        found = self.detect(self.start + moment.index, image, self.options.least_score)
+        key = Keyframe(moment.index, moment.thumbnail, found)
+        matching = match(self.things, detections_of(found, image), key, self.fps)
+        placed = []
+        for thing, detections in matching.known.items():
+            thing.sight(key, detections)
+            trusted = not thing.is_ground and thing not in matching.merged
+            if trusted and self._anchor(thing, detections, moment):
+                placed.append(thing)
+        for thing, place in self._shown().items() if not self.options.by_color else ():
+            if place.index == moment.index and not thing.is_large and thing not in matching.known:
+                self._lose(thing, moment)
+        room = max(MAX_THINGS - len(self._shown()), 0)
+        self.is_crowded |= len(matching.new) > room
+        for detections in matching.new[:room]:
+            patch, palette = refined(detections, image, self.options.by_color)
+            place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
+            thing = Tracklet(
+                place, palette, detections[0].color, is_ground=is_ground(detections[0], key)
+            )
+            thing.sight(key, detections)
+            self.things.append(thing)
+            placed.append(thing)
+        moment.places.update(self._shown())
+        free = np.ones(moment.thumbnail.shape[:2], bool)
+        for thing in self.things:
+            thing.imprint = None if thing.place.lost else thing.place.patch
+            free &= ~thing.place.footprint | thing.is_ground | thing.place.lost
+        self._reference = Reference(image, palette_of(cells_of(moment.thumbnail[grow(free, -1)])))
+        for thing in placed:
+            thing.glimpses[moment.index] = glimpse(thing, thing.place.patch, image, moment.places)
+            if not thing.is_ground and self.options.by_color:
+                self._follow_back(thing, moment)
+        # What prompted a hurried keyframe may have been too little of a thing to detect.
+        missed = self._due < self._keyed_at + 0.9 * self._pause and not placed
+        self._uneventful = 0 if placed else self._uneventful + (not missed)
+        hurried = missed and time - self._keyed_at > 3 * self.options.urgent_seconds
+        self._due = time + 2 * self.options.urgent_seconds if hurried else np.inf
+        self._keyed_at = time
+        self.keyframes.append(key)
+        self._recent.clear()
+        self._recent.append(moment)

@@ -1,0 +1,148 @@
+"""What the tracker keeps while it watches: keyframes, and each thing's state so far."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.models.detections import Detections
+from derender.state.labels import AGENT
+from derender.track.color import area_around, grow, sharpen
+from derender.track.eyes import Eyes
+from derender.track.patch import Grid, Patch
+from derender.track.types import Keyframe
+
+_CELLS_ACROSS = 44  # A thing is followed at a resolution that makes it at least this wide.
+
+
+def step_for(area: float) -> int:
+    """The side, in pixels, of the cells in which a thing of this area is followed."""
+    return max(int(area**0.5 / _CELLS_ACROSS), 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Detection:
+    """One detection."""
+
+    patch: Patch
+    votes: Array
+    color: Array
+
+    @property
+    def label(self) -> int:
+        return int(self.votes.argmax()) + 1
+
+    @property
+    def is_large(self) -> bool:
+        return self.label > AGENT
+
+
+def detections_of(found: Detections, image: Array) -> list[Detection]:
+    detections = []
+    for window, grid, votes in zip(found.windows, found.grids, found.probabilities, strict=True):
+        cells = np.argwhere(grid >= 0.85 * grid.max())[:, ::-1]
+        pixels = window[:2] + (cells + 0.5) / len(grid) * (window[2:] - window[:2])
+        x, y = pixels.clip(0, np.array(image.shape[1::-1]) - 1).astype(int).T
+        if grid.max() > 0.5:
+            detections.append(
+                Detection(Patch.of(window, grid), votes, np.median(image[y, x], axis=0))
+            )
+    return detections
+
+
+def joined(detections: list[Detection], grid: Grid) -> Array:
+    return np.sum([detection.patch.onto(grid) for detection in detections], axis=0).clip(0, 1)
+
+
+def refined(detections: list[Detection], image: Array, by_color: bool) -> tuple[Patch, Array]:
+    """The patch that some detections make together, and its palette.
+
+    With `by_color`, its border is moved to where colours change.
+    """
+    boxes = np.array([detection.patch.box for detection in detections])
+    box = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
+    area = sum(detection.patch.area for detection in detections)
+    grid = Grid.around(box, 0.4 * area**0.5 + 4, image.shape[1::-1], step_for(area))
+    crop, mask = grid.take(image), joined(detections, grid)
+    sharp, palette = sharpen(crop, mask, np.zeros(mask.shape, bool))
+    return Patch(grid, sharp if by_color and sharp.max() > 0.5 else mask), palette
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    """A thing in one frame."""
+
+    outline: Array
+    eyes: Eyes
+
+
+class Zone(NamedTuple):
+    """Where a thing would change the thumbnail if it stirred."""
+
+    area: tuple[slice, slice]
+    whole: Array  # Booleans over `area`.
+    rim: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Where a thing was last measured, and the thumbnail of that frame."""
+
+    patch: Patch
+    index: int
+    thumbnail: Array
+    grid: Grid
+    velocity: Array  # Pixels a frame.
+    lost: bool = False  # It was looked for here, and not found.
+
+    @cached_property
+    def footprint(self) -> Array:
+        return self.patch.covers(self.grid)
+
+    @cached_property
+    def zone(self) -> Zone:
+        own = self.footprint[area := area_around(self.footprint, 4)]
+        return Zone(area, whole := grow(own, 1), whole & ~grow(own, -1))
+
+    def drift(self, index: int) -> Array:
+        """How far it has gone by another frame. One that was not measured for a while stood."""
+        frames = index - self.index
+        return self.velocity * frames * (abs(frames) <= 3 and not self.lost)
+
+
+@dataclass(eq=False)
+class Tracklet:
+    place: Place
+    palette: Array
+    color: Array
+    is_large: bool = False
+    is_ground: bool = False  # A piece of the floor, which is not followed.
+    imprint: Patch | None = None  # Where the last keyframe shows it.
+    course: Array = field(default_factory=lambda: np.zeros(2))  # Its velocity when last whole.
+    #: By frame; each holds until the next. None is out of sight.
+    glimpses: dict[int, Glimpse | None] = field(default_factory=dict)
+    sightings: dict[Keyframe, list[Detection]] = field(default_factory=dict)
+
+    @property
+    def votes(self) -> Array:
+        each = [np.mean([one.votes for one in own], axis=0) for own in self.sightings.values()]
+        return np.mean(each, axis=0)
+
+    @property
+    def span(self) -> float:
+        """In pixels: the most that it has lately been detected with."""
+        return max(
+            own[0].patch.span for own in itertools.islice(reversed(self.sightings.values()), 2)
+        )
+
+    def sight(self, key: Keyframe, detections: list[Detection]) -> None:
+        self.sightings[key] = detections
+        recent = list(self.sightings.values())[-15:]
+        self.color = np.median([own[0].color for own in recent], axis=0)
+        votes = np.sum([own[0].votes for own in recent], axis=0)
+        self.is_large = bool(votes[AGENT:].sum() > votes[:AGENT].sum())

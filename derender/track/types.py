@@ -1,0 +1,118 @@
+"""All that the fit needs of a scene's pixels. None of it depends on the camera."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.models.detections import Detections
+from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
+from derender.track.patch import Grid, Patch
+
+UNSEEN = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Crop:
+    """A clean picture of a thing or of the room: a window whose top-left pixel is `corner`."""
+
+    corner: Array
+    image: Array
+    blocked: Array  # Where something else may be in front.
+    mask: Array  # The thing, 0 to 1.
+    pieces: Array  # For each pixel, the nearest of the segmenter's detections of it, from 0.
+
+    @property
+    def piece_count(self) -> int:
+        return int(self.pieces.max()) + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """One thing through one scene. Large things that touch, as a door's pieces do, are one."""
+
+    votes: Array  # (11,): the segmenter's mean probability of each label.
+    face_vote: float  # That of an agent, where it looks most like one: a face may turn away.
+    color: Array
+    outlines: Array  # (n, points, 5)
+    eyes: Array  # (n, 3): `Eyes` for each outline.
+    rows: Array  # For each frame, its row of `outlines`, or `UNSEEN`.
+    detected: Array  # For each frame, whether the segmenter finds it in the next keyframe.
+    moves: bool  # It may have moved, rather than only been hidden in part.
+    crop: Crop  # Where it stays longest.
+    crop_frame: int  # One frame in which it is there.
+    outline: Array  # That of the crop, in the whole picture's pixels.
+    floorlike: bool  # It has the hue of the floor.
+    is_pointed_at: bool = False  # By a hint...
+    role: str = ""  # ...which may say what it is.
+
+    @cached_property
+    def patch(self) -> Patch:
+        """Its mask in its crop."""
+        crop = self.crop
+        return Patch.of(np.append(crop.corner, crop.corner + crop.mask.shape[::-1]), crop.mask)
+
+    @property
+    def is_large(self) -> bool:
+        """An obstacle or a screen, rather than an agent or an object."""
+        return bool(self.votes[AGENT:].sum() > self.votes[:AGENT].sum())
+
+    @property
+    def is_screen(self) -> bool:
+        return self.is_large and bool(self.votes[OCCLUDER - 1] > self.votes[OBSTACLE - 1])
+
+    @cached_property
+    def seen(self) -> Array:
+        return self.rows != UNSEEN
+
+    @property
+    def agent_vote(self) -> float:
+        return (
+            float(self.votes[AGENT - 1] / np.maximum(self.votes.sum(), 1e-6) + self.face_vote) / 2
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    ends: Array  # (n, 2, 2): segments, the longest first.
+    scatters: Array  # (n,): how far the edge strays from each, in pixels.
+    feet: Array  # (m, 2, 2): where a back wall may meet the floor, the likeliest first.
+
+
+@dataclass(frozen=True, eq=False)
+class Keyframe:
+    """A frame that the segmenter saw, before any choice: a result is checked against these."""
+
+    index: int  # In its scene.
+    thumbnail: Array
+    detections: Detections
+
+    @cached_property
+    def grid(self) -> Grid:
+        """Of the thumbnail."""
+        return Grid.over(self.thumbnail, self.detections.size)
+
+
+@dataclass(frozen=True, eq=False)
+class Observations:
+    """Of one scene: the frames from `start` on, one for each of `times`."""
+
+    size: tuple[int, int]
+    start: int
+    times: Array
+    tracks: tuple[Track, ...]
+    background: Crop
+    lines: Lines
+    slabs: Array  # (n, points, 5): outlines of pieces of the floor that were detected as obstacles.
+    is_crowded: bool  # More was detected than is followed.
+    shifts: bool  # The whole picture moves, as when the camera does.
+    keyframes: tuple[Keyframe, ...] = ()
+    ignored: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # A mask of any size.
+    burnt_in: tuple[Track, ...] = ()  # Cursors and logos, which are not among `tracks`.
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.times)
