@@ -75,7 +75,7 @@ def _brief(summaries: dict[str, dict], key: str = "iou_mean") -> str:
 
 
 def rigs(data: Path) -> None:
-    clips = rendered(data / "test", 46)
+    clips = rendered(data / "agent", 46)
     pairs = [derendered(clip) for clip in clips]
     scores = [score_video(*pair) for pair in pairs]
     print(format_summary(summarize(scores)))
@@ -89,12 +89,12 @@ def rigs(data: Path) -> None:
 
 
 def ablation(data: Path) -> None:
-    stages = [dict(_stages(clip, *derendered(clip))) for clip in rendered(data / "test", 46)]
+    stages = [dict(_stages(clip, *derendered(clip))) for clip in rendered(data / "agent", 46)]
     print(_brief({name: summarize([row[name] for row in stages]) for name in stages[0]}))
 
 
 def keyframes(data: Path) -> None:
-    clips = rendered(data / "test", 46)[::4]
+    clips = rendered(data / "agent", 46)[::4]
     runs = {"Keyframes": {}, "--every-frame": {"every_frame": True}}
     scores = {name: [score_video(*derendered(c, **o)) for c in clips] for name, o in runs.items()}
     print(len(clips), "videos\n" + _brief({name: summarize(own) for name, own in scores.items()}))
@@ -119,7 +119,7 @@ def near(data: Path) -> None:
 def forms(data: Path) -> None:
     """Each form of a video against the clean file, over the centres that both call visible."""
     gaps: dict[str, list] = {name: [] for name in FORMS}
-    for clip in rendered(data / "test", 46)[::2]:
+    for clip in rendered(data / "agent", 46)[::2]:
         clean, images = (
             DERENDERER(clip.video_path),
             [f.image for f in Video(clip.video_path).frames()],
@@ -161,7 +161,7 @@ def degraded(data: Path) -> None:
     """Each spoiled form against the clean file, and its verdicts against the truth."""
     gaps: dict[str, list] = {name: [] for name in (*DEGRADED, "twice")}
     unlike, judged = dict.fromkeys(gaps, 0), []
-    for number, clip in enumerate(rendered(data / "test", 46)[::2]):
+    for number, clip in enumerate(rendered(data / "agent", 46)[::2]):
         clean, truth = DERENDERER(clip.video_path), load_state(clip.folder)
         for name, path in _spoiled(clip, data / "spoiled" / str(number)).items():
             state = DERENDERER(path)

@@ -9,11 +9,14 @@ from derender.io.tables import markdown_table
 _GRADES = "Wrong", "Between", "Right"
 
 
+def grade(figures: Mapping[str, float]) -> str:
+    is_wrong = figures["iou"] < 0.4 or figures["found"] < 0.8
+    return _GRADES[0 if is_wrong else 1 + (figures["iou"] >= 0.8)]
+
+
 def judge(state: VideoState, truth: VideoState) -> tuple[str, bool]:
     """Its grade, and whether it is marked."""
-    figures = aligned_figures([score_aligned(state, truth)])
-    is_wrong = figures["iou"] < 0.4 or figures["found"] < 0.8
-    return _GRADES[0 if is_wrong else 1 + (figures["iou"] >= 0.8)], state.quality.verdict == "check"
+    return grade(aligned_figures([score_aligned(state, truth)])), state.quality.verdict == "check"
 
 
 def verdict_table(sets: Mapping[str, Sequence[tuple[str, bool]]]) -> str:

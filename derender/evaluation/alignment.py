@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import least_squares, linear_sum_assignment
+from scipy.stats.contingency import crosstab
 
 from derender.geometry import Box, Camera, box_iou
 from derender.geometry.rotation import Array, matrix_from_euler
@@ -22,19 +23,28 @@ _STRIDE = 4  # Frames.
 _LEAST_OVERLAP = 0.3  # The 2D IoU of a pair.
 _NEAREST = 0.01  # Metres: corners behind this depth are held at it.
 _INLIER = 0.03  # Box diagonals: the fit counts larger errors linearly.
-FIGURES = ("found", "role", "iou", "error", "extra")
+FIGURES = ("found", "role", "iou", "error", "extra", "same")
 
 
 @dataclass
 class AlignedScore:
-    """`ious` and `errors` have a value for each true entity that has a partner."""
+    """`ious`, `errors` and `ids` have a value for each true entity that has a partner."""
 
     count: int = 0
     same_role: int = 0
     extra: int = 0
     ious: list[float] = field(default_factory=list)
     errors: list[float] = field(default_factory=list)
+    ids: list[tuple[str, str]] = field(default_factory=list)  # The true one, and its partner's.
     similarity: Similarity | None = None
+
+    @property
+    def same_id(self) -> int:
+        """The most partners that are right under one pairing of ids for the whole video."""
+        if not self.ids:
+            return 0
+        counts = crosstab(*zip(*self.ids, strict=True)).count
+        return int(counts[linear_sum_assignment(counts, maximize=True)].sum())
 
 
 def _role(entity: Entity) -> int:
@@ -108,6 +118,7 @@ def score_aligned(state: VideoState | None, truth: VideoState) -> AlignedScore:
             wanted = Box(wanted.center, wanted.size, box.world_from_box)
         diagonal = max(float(np.linalg.norm(wanted.size)), 1e-6)
         score.same_role += _role(guess) == _role(true)
+        score.ids.append((true.id, guess.id))
         score.ious.append(box_iou(box, wanted))
         score.errors.append(float(np.linalg.norm(box.center - wanted.center)) / diagonal)
     return score
@@ -125,6 +136,7 @@ def aligned_figures(scores: Sequence[AlignedScore]) -> dict[str, Any]:
         sum(sum(s.ious) for s in scores) / count,
         error,
         sum(s.extra for s in scores) / count,
+        sum(s.same_id for s in scores) / count,
     )
     rounded = (round(float(value), 4) if np.isfinite(value) else None for value in values)
     return {"count": count, **dict(zip(FIGURES, rounded, strict=True))}
@@ -147,4 +159,5 @@ def summarize_aligned(scores: Mapping[str, AlignedScore]) -> dict[str, Any]:
 def format_aligned(summary: dict[str, Any]) -> str:
     rows = [*summary["videos"].items()] + [("all", summary)] * (len(summary["videos"]) != 1)
     body = [[name, str(own["count"]), *(cell(own[key]) for key in FIGURES)] for name, own in rows]
-    return markdown_table([["Video", "Count", "Found", "Role", "IoU", "Error", "Extra"], *body])
+    header = ["Video", "Count", "Found", "Role", "IoU", "Error", "Extra", "Same id"]
+    return markdown_table([header, *body])

@@ -36,7 +36,7 @@ _SURVEYED, _WATCHED = 0.1, 0.8  # The shares of the work that are done after eac
 
 
 @dataclass(frozen=True, eq=False)
-class _Watched:
+class Watched:
     """A video whose pixels are no longer needed."""
 
     path: Path
@@ -135,7 +135,7 @@ class Derenderer:
             return [self.run(path, options) for path in paths]
         videos = self._watch_all(paths, options, bool(same_camera))
         options.hints.check_used([video.path for video in videos], "hints")
-        return self._states(videos, options, bool(same_camera))
+        return self.states(videos, options, bool(same_camera))
 
     def share(self, paths: Sequence[Path], options: Options) -> SharedCamera:
         """For `run`, so that many videos need not be held at once."""
@@ -157,8 +157,8 @@ class Derenderer:
         """As calling it does, with options that have been checked."""
         video, masks = _opened(source, options), dict[int, Detections]()
         if refine:
-            watched = self._watch(video, options, shared.optics if shared else None, progress)
-            (state,) = self._states(
+            watched = self.watch(video, options, shared.optics if shared else None, progress)
+            (state,) = self.states(
                 [watched], options, bool(shared), shared.stage if shared else None
             )
         else:
@@ -181,13 +181,14 @@ class Derenderer:
         scenes = [SceneRange(start=own.start, stop=own.stop) for own in picture.scenes]
         return state.model_copy(update={"scenes": scenes}), masks
 
-    def _watch(
+    def watch(
         self,
         video: Source,
         options: Options,
         shared: Optics | None,
         progress: Progress | None = None,
-    ) -> _Watched:
+    ) -> Watched:
+        """All that needs the pixels."""
         hints = options.hints.for_video(video.path)
         picture = Cleaned(video, hints.ignore, _between(progress, 0, _SURVEYED, video))
         if shared and picture.scenes and picture.size != shared.size:
@@ -201,14 +202,14 @@ class Derenderer:
             takes = watch(
                 picture, optics, hints, self._networks.segmenter, options.every_frame, heard
             )
-        return _Watched(video.path, Reel.of(video, picture), optics, takes)
+        return Watched(video.path, Reel.of(video, picture), optics, takes)
 
     def _watch_all(
         self, sources: Iterable[Input], options: Options, one_camera: bool
-    ) -> list[_Watched]:
-        videos: list[_Watched] = []
+    ) -> list[Watched]:
+        videos: list[Watched] = []
         for number, video in enumerate([_opened(source, options) for source in sources]):
-            own = self._watch(video, options, videos[0].optics if videos and one_camera else None)
+            own = self.watch(video, options, videos[0].optics if videos and one_camera else None)
             videos.append(replace(own, takes=[replace(take, video=number) for take in own.takes]))
         return videos
 
@@ -216,9 +217,10 @@ class Derenderer:
         guess = partial(pitch_of, self._networks)
         return Wishes(optics.known(options.camera), options.rigs, options.world, guess)
 
-    def _states(
-        self, videos: list[_Watched], options: Options, one_camera: bool, stage: Stage | None = None
+    def states(
+        self, videos: list[Watched], options: Options, one_camera: bool, stage: Stage | None = None
     ) -> list[VideoState]:
+        """The fit, of videos that have been watched."""
         takes, found = (
             [take for video in videos for take in video.takes],
             dict[Take, Reconstruction](),

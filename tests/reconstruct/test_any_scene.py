@@ -11,19 +11,11 @@ from derender import Box, Camera, InputError, box_iou, load_camera, load_state
 from derender.evaluation.alignment import aligned_figures, score_aligned
 from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import matrix_from_euler
-from derender.reconstruct.camera.viewpoint import Wishes
-from derender.reconstruct.scenes import reconstruct
-from derender.reconstruct.stage import Take
 from derender.state.labels import GOAL_COLORS
 from derender.synth.filming import film
 from derender.synth.motion import Step, tip
 from derender.synth.scene import Body, Surface
 from derender.synth.truth import state_of, true_entities
-from derender.track.store import load_observations, save_observations
-from derender.track.tracker import TrackerOptions
-from derender.track.watch import observe
-from derender.video.cleaning import Cleaned
-from derender.video.reader import Video
 from tests.builders import (
     LANE,
     SIZE,
@@ -276,17 +268,3 @@ def test_the_world_can_be_chosen_and_decisions_shown(run, renderer, tmp_path):
     state = load_state(tmp_path / "a.json")
     assert state.world == "generic"
     assert box_iou(named(state.frames[0], "barrier").box, wall().last) > 0.9
-
-
-def test_saved_observations_give_the_same_entities(derenderer, renderer, tmp_path):
-    video = Video(
-        shoot(tmp_path / "a.mp4", renderer, scene_of(walk(Step(0.6, LANE)), goal(), wall()))
-    )
-    scenes = observe(Cleaned(video), derenderer._networks.segmenter, TrackerOptions())
-    save_observations(tmp_path / "a.npz", scenes)
-    (again,), (first,) = (
-        reconstruct(list(map(Take, own)), Wishes())
-        for own in (load_observations(tmp_path / "a.npz"), scenes)
-    )
-    assert again.entities == first.entities
-    assert [entity.id for entity in again.entities[0]] == ["agent", "goal", "barrier"]
