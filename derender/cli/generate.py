@@ -9,7 +9,8 @@ from derender.cli.console import progress_bar, say
 
 _USUAL_COUNTS = {
     "scenes": (23, 23, 23),
-    "lab": (24, 24, 24),
+    "lab": (48, 48, 48),
+    "flat": (52, 52, 52),
     "trials": (1920, 480, 480),
     "even-trials": (416, 104, 104),
     "hard-trials": (416, 104, 208),
@@ -20,10 +21,11 @@ _USUAL_COUNTS = {
 def generate(
     out: Annotated[Path, Option(help="The dataset's folder.")] = Path("data/generated"),
     kind: Annotated[
-        Literal["scenes", "lab", "trials", "even-trials", "hard-trials", "plus-trials"],
+        Literal["scenes", "lab", "flat", "trials", "even-trials", "hard-trials", "plus-trials"],
         Option(
-            help="Single scenes, of AGENT's kind or of any lab's; AGENT's 13 types, in its "
-            "proportions, evenly, or counterbalanced against shortcuts; or AGENT+'s 3."
+            help="Single scenes, of AGENT's kind or of any lab's; flat animations; AGENT's 13 "
+            "types, in its proportions, evenly, or counterbalanced against shortcuts; "
+            "or AGENT+'s 3."
         ),
     ] = "scenes",
     count: Annotated[
@@ -56,8 +58,8 @@ def generate(
     minutes: Annotated[float | None, Option(min=0.01, help="Start no scene after this.")] = None,
 ) -> None:
     """Render a seeded dataset in AGENT's layout. Run it again to resume."""
-    if kind == "lab" and (style == "playroom" or camera):
-        raise BadParameter("lab scenes choose their own looks and cameras", param_hint="--kind")
+    if kind in ("lab", "flat") and (style == "playroom" or camera):
+        raise BadParameter(f"{kind} scenes choose their own looks and cameras", param_hint="--kind")
     if kind.endswith("trials") and (style != "agent" or camera not in (None, "rig")):
         raise BadParameter("trials have AGENT's look and rigs", param_hint="--kind")
     if frames and not video:
@@ -80,5 +82,5 @@ def generate(
     with progress_bar() as bar:
         scenes = dataset.generate(out, spec, count, workers, minutes)
         done = sum(bar.track(scenes, count, description="Rendering"))
-    noun = "lab scenes" if kind == "lab" else kind
+    noun = f"{kind} scenes" if kind in ("lab", "flat") else kind
     say(f"{out}: {done} of {count} {split} {noun} are written")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -22,7 +22,7 @@ from derender.state.labels import OBSTACLE
 from derender.state.layout import FPS, STATE_NAME, VIDEO_NAME, Clip
 from derender.state.padding import PAD
 from derender.synth.degrade import degrade
-from derender.synth.filming import Shot, film, shoot
+from derender.synth.filming import Shot, film
 from derender.synth.scene import Scene
 from derender.synth.truth import entities_in, state_of, true_entities
 from derender.video.writer import write_video
@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 
 _CONFIG_NAME = "scene_config.json"
+_VIDEO_NAMES = {"img": VIDEO_NAME, "id": f"mask_{VIDEO_NAME}", "depth": f"depth_{VIDEO_NAME}"}
 _CLIP_FILES = (
     r"(mask_|depth_)?scene_c\.mp4|(img|id|depth)_image-[0-9]+\.png"
     r"|state_info\.json|scene_config\.json|version\.txt|\.DS_Store"
@@ -71,17 +72,20 @@ def _write_records(clip: Clip, scene: Scene, entities: Iterable[list[Entity]]) -
 
 def write_clip(clip: Clip, renderer: Renderer, scene: Scene, images: bool) -> None:
     """The padded video and the states; with `images`, also every pass as PNGs and as a video."""
-    names = {"img": VIDEO_NAME}
-    if images:
-        names |= {"id": f"mask_{VIDEO_NAME}", "depth": f"depth_{VIDEO_NAME}"}
+    write_film(clip, scene, film(renderer, scene), ("img", "id", "depth") if images else ())
+
+
+def write_film(clip: Clip, scene: Scene, shots: Iterable[Shot], passes: tuple[str, ...]) -> None:
+    """The padded video and the states; and each of `passes` as PNGs and as a video."""
+    names = {kind: _VIDEO_NAMES[kind] for kind in ("img", *passes)}
     entities = []
     with ExitStack() as stack:
         append = {
             kind: stack.enter_context(write_video(clip.folder / name, scene.size, FPS, crf=23))
             for kind, name in names.items()
         }
-        for shot in film(renderer, scene):
-            _write_images(clip, shot.frame, shot, names if images else ())
+        for shot in shots:
+            _write_images(clip, shot.frame, shot, passes)
             if shot.frame == 0:
                 for image in [np.zeros_like(shot.color)] * PAD + [shot.color] * PAD:
                     append["img"](image)
@@ -94,7 +98,12 @@ def write_clip(clip: Clip, renderer: Renderer, scene: Scene, images: bool) -> No
 
 
 def write_samples(
-    clip: Clip, renderer: Renderer, scene: Scene, count: int, rng: Generator, degraded: bool
+    clip: Clip,
+    shoot: Callable[[int], Shot],
+    scene: Scene,
+    count: int,
+    rng: Generator,
+    degraded: bool,
 ) -> None:
     """Colour and id images of `count` frames drawn at random, numbered from 0, and their states."""
     odds = np.ones(scene.frame_count)
@@ -103,7 +112,7 @@ def write_samples(
     glossy = [scene.numbers[body.name] for body in scene.bodies if body.label == OBSTACLE]
     entities = []
     for index, frame in enumerate(sorted(frames)):
-        shot = shoot(renderer, scene, frame)
+        shot = shoot(frame)
         if degraded:
             shot.color = degrade(rng, shot.color, np.isin(shot.ids, glossy), scene.look.floor.color)
         _write_images(clip, index, shot, ("img", "id"))
@@ -111,5 +120,7 @@ def write_samples(
     _write_records(clip, scene, entities)
 
 
-def write_states(clip: Clip, scene: Scene) -> None:
-    _write_records(clip, scene, true_entities(scene))
+def write_states(clip: Clip, scene: Scene, shots: Iterable[Shot] | None = None) -> None:
+    """Visibility comes from the `shots`, or without them from the boxes."""
+    seen = [entities_in(scene, shot.frame, shot.ids) for shot in shots or ()]
+    _write_records(clip, scene, seen or true_entities(scene))

@@ -20,8 +20,11 @@ from derender.geometry.shapes import AGENT_SHAPES
 from derender.io.atomic import atomic_path, claimed, write_text
 from derender.io.files import read_json, validate
 from derender.state.layout import SCENARIOS, SPLITS, Clip
-from derender.synth.clips import write_clip, write_samples, write_states
-from derender.synth.filming import shared_renderer
+from derender.synth.clips import write_clip, write_film, write_samples, write_states
+from derender.synth.filming import shared_renderer, shoot
+from derender.synth.flat.painter import Painter
+from derender.synth.flat.sampler import sample_flat_scene
+from derender.synth.flat.scene import FlatScene
 from derender.synth.lab.sampler import sample_lab_scene
 from derender.synth.looks import in_playroom
 from derender.synth.sampler import CYCLE, recipe_for, sample_scene
@@ -29,6 +32,7 @@ from derender.synth.scene import Scene
 from derender.synth.trials import TYPE_CYCLES, sample_trial
 
 _SCENARIO_OF_RIG = {"two_goals": 1, "one_goal": 2, "occluder": 3}
+_PLAIN_LAB_SCENES = 24  # The first of the validation and test splits hold only upright solids.
 
 
 class DatasetSpec(BaseModel):
@@ -44,7 +48,9 @@ class DatasetSpec(BaseModel):
     camera: Literal["rig", "near", "off", "crop", "free"] | None = None
     size: Literal["small", "large", "both"] = "both"
     images: bool = True
-    kind: Literal["scenes", "lab", "trials", "even-trials", "hard-trials", "plus-trials"] = "scenes"
+    kind: Literal[
+        "scenes", "lab", "flat", "trials", "even-trials", "hard-trials", "plus-trials"
+    ] = "scenes"
     video: bool = True
 
     def trial(self, index: int) -> dict[str, Scene]:
@@ -67,17 +73,21 @@ class DatasetSpec(BaseModel):
 
     def scene(self, index: int) -> tuple[Scene, np.random.Generator]:
         rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index])
+        large = index // 2 % 2 == 1 if self.size == "both" else self.size == "large"
+        if self.kind == "flat":
+            rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index, 3])
+            return sample_flat_scene(rng, large, index), rng
         if self.kind == "lab":
             rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index, 2])
-            large = index // 2 % 2 == 1 if self.size == "both" else self.size == "large"
-            return sample_lab_scene(rng, large), rng
+            plain = self.split != "train" and index < _PLAIN_LAB_SCENES
+            return sample_lab_scene(rng, large, plain), rng
         recipe = recipe_for(index, rng, self.style == "wide", self.camera, self.size)
         scene = sample_scene(rng, recipe)
         return in_playroom(rng, scene) if self.style == "playroom" else scene, rng
 
     def trial_folder(self, root: Path, index: int) -> Path:
-        if self.kind == "lab":
-            return root / "lab" / f"{self.split}_set" / f"Trial_{index}"
+        if self.kind in ("lab", "flat"):
+            return root / self.kind / f"{self.split}_set" / f"Trial_{index}"
         name = self.trial_type(index)
         kind = root / SCENARIOS[int(name[0]) - 1] / f"type_{name}"
         return kind / f"{self.split}_set" / f"Trial_{index}"
@@ -95,7 +105,7 @@ def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> 
         return True
     if time.time() > deadline:
         return False
-    if spec.kind in ("scenes", "lab"):
+    if spec.kind in ("scenes", "lab", "flat"):
         scene, rng = spec.scene(index)
         scenes = {"expected": scene}
     else:
@@ -106,17 +116,29 @@ def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> 
     return True
 
 
+def _write_flat(clip: Clip, spec: DatasetSpec, scene: FlatScene, rng: np.random.Generator) -> None:
+    painter = Painter(scene)
+    if not spec.video:
+        write_states(clip, scene, painter.film())
+    elif spec.frames:
+        write_samples(clip, painter.shoot, scene, spec.frames, rng, spec.style == "wide")
+    else:
+        write_film(clip, scene, painter.film(), ("img", "id") if spec.images else ())
+
+
 def _write_scenes(
     folder: Path, spec: DatasetSpec, scenes: dict[str, Scene], rng: np.random.Generator
 ) -> None:
     with atomic_path(folder) as pending:
         for name, scene in scenes.items():
             (clip := Clip(pending / name)).folder.mkdir(parents=True)
-            if not spec.video:
+            if isinstance(scene, FlatScene):
+                _write_flat(clip, spec, scene, rng)
+            elif not spec.video:
                 write_states(clip, scene)
             elif spec.frames:
-                degraded = spec.style == "wide"
-                write_samples(clip, shared_renderer(1024), scene, spec.frames, rng, degraded)
+                shots = partial(shoot, shared_renderer(1024), scene)
+                write_samples(clip, shots, scene, spec.frames, rng, spec.style == "wide")
             else:
                 write_clip(clip, shared_renderer(), scene, spec.images)
         basic = all(map(_is_basic, scenes.values()))

@@ -1,0 +1,1 @@
+"""Flat animations with their truth, seen from above or from the side."""
