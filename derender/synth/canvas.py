@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from functools import cache
 from typing import Any
 
@@ -13,23 +11,17 @@ from derender.errors import InputError
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import SHAPES
-from derender.synth.meshes import shape_mesh
+from derender.synth.engine import mujoco
+from derender.synth.meshes import RINGS, shape_mesh
+from derender.synth.prints import PRINT_COUNT, PRINT_SIDE, paint_print
 from derender.synth.scene import Look
-from derender.synth.textures import PRINT_COUNT, PRINT_SIDE, TEXTURE_SIDE, paint, paint_print
-
-if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-    os.environ.setdefault("MUJOCO_GL", "egl")
-
-try:
-    import mujoco
-except ModuleNotFoundError as error:
-    raise InputError("mujoco", 'not installed: run pip install ".[synth]" in a clone') from error
+from derender.synth.textures import TEXTURE_SIDE, paint
 
 MAX_SIZE = (1080, 720)
 _NEAR, _FAR = 0.1, 99.9
 # Swapping y and z turns AGENT's left-handed, y-up world into MuJoCo's right-handed, z-up one.
 _SWAP = [0, 2, 1]
-_MESHES = [shape for shape in SHAPES if shape not in ("cube", "sphere")]
+_MESHES = [shape for shape in (*SHAPES, *RINGS) if shape not in ("cube", "sphere")]
 #: Textures, and the materials that wear them.
 FLOOR, WALL, FIRST_PRINT = 0, 1, 2
 _SKY = FIRST_PRINT + PRINT_COUNT

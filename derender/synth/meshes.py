@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 import numpy as np
 from scipy.spatial import ConvexHull
 
@@ -20,13 +22,32 @@ _EYES = {
     "octahedron": (0.15, 0.12, 0.38),
     "bowl": (0.19, 0.25, 0.44),
 }
+#: Shapes with a hole, which only parts take, and the thickness of each as a share of its width.
+RINGS = {"torus": 0.3, "hoop": 0.14, "tube": 0.08}
 
 
-def _bowl_triangles() -> Array:
-    arc = np.linspace(0, np.pi / 2, 8)
-    radii = np.concatenate([np.sin(arc) / 2, np.sin(arc[::-1]) * 0.45])
-    heights = np.concatenate([0.5 - np.cos(arc), 0.5 - np.cos(arc[::-1]) * 0.9])
-    rings = revolve(radii, heights, 32)
+def _profile(shape: str) -> tuple[Array, Array]:
+    """The radii and heights of a hollow shape's section, up its outside and down its inside."""
+    if shape == "bowl":
+        arc = np.linspace(0, np.pi / 2, 8)
+        radii = np.concatenate([np.sin(arc) / 2, np.sin(arc[::-1]) * 0.45])
+        return radii, np.concatenate([0.5 - np.cos(arc), 0.5 - np.cos(arc[::-1]) * 0.9])
+    if shape == "tube":
+        return 0.5 - RINGS[shape] * np.array([0, 0, 1, 1, 0]), np.array([-1, 1, 1, -1, -1]) / 2
+    arc = np.linspace(0, 2 * np.pi, 13)
+    return 0.5 - RINGS[shape] * (1 - np.cos(arc)) / 2, np.sin(arc) / 2
+
+
+@cache
+def hull_points(shape: str, steps: int = 24) -> Array:
+    """Points (n, 3) with the convex hull of a solid or a ring."""
+    if shape in RINGS:
+        return revolve(*_profile(shape), steps).reshape(-1, 3)
+    return shape_points(shape, steps)
+
+
+def _hollow_triangles(shape: str) -> Array:
+    rings = revolve(*_profile(shape), 32 if shape == "bowl" else 20)
     turned = np.roll(rings, -1, axis=1)
     halves = [(rings[:-1], rings[1:], turned[1:]), (rings[:-1], turned[1:], turned[:-1])]
     return np.concatenate([np.stack(half, axis=2).reshape(-1, 3, 3) for half in halves])
@@ -38,8 +59,8 @@ def _normals(triangles: Array) -> Array:
 
 def shape_mesh(shape: str) -> tuple[Array, Array]:
     """Triangles (n, 3, 3) in the unit cube, wound outwards, and a normal at each corner."""
-    if shape == "bowl":
-        triangles = _bowl_triangles()
+    if shape in ("bowl", *RINGS):
+        triangles = _hollow_triangles(shape)
         triangles = triangles[np.linalg.norm(_normals(triangles), axis=1) > 1e-9]
     else:
         points = shape_points(shape, 32)

@@ -13,9 +13,11 @@ from derender.geometry.rotation import Array, matrix_from_euler
 from derender.state.labels import AGENT, OBSTACLE
 from derender.synth.canvas import FIRST_PRINT, FLOOR, MAX_SIZE, WALL, Canvas
 from derender.synth.meshes import face_balls
+from derender.synth.prints import PICTURES
 from derender.synth.scene import Body, Color, Finish, Look, Room, Scene, Window
 
 _ROOM = 254  # The segment of the floor and walls, drawn as 255.
+_WHITE = (255, 255, 255)
 _UPRIGHT = np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]])
 
 
@@ -61,20 +63,15 @@ def _add_body(canvas: Canvas, look: Look, body: Body, box: Box, segment: int) ->
         _add_textured(canvas, look, box, FLOOR, segment)
         return
     finish = body.finish or Finish(look.gloss, 0.1 if body.label >= OBSTACLE else 0.4)
-    solids = [
-        (
-            p.shape,
-            Box(box.place(np.array(p.center)), box.size * p.size, box.world_from_box),
-            p.color,
-        )
-        for p in body.parts
-    ]
-    for shape, solid, color in solids or [(body.shape, box, body.color)]:
-        geom = canvas.add(shape, solid, _rgba(color, body.transparent), segment)
+    for part, solid in body.solids(box):
+        color = _WHITE if finish.print in PICTURES else part.color
+        geom = canvas.add(part.shape, solid, _rgba(color, body.transparent), segment)
         geom.specular, geom.shininess = finish.gloss, finish.shininess
         if finish.print is not None:
             geom.matid = geom.texid = FIRST_PRINT + finish.print
             geom.texuniform = 0
+    if pole := body.pole:
+        canvas.add(pole.shape, pole.within(box), _rgba(pole.color), _ROOM)
     if body.label == AGENT:
         for ball, grey in face_balls(body.shape, box, look.eye_radius, body.face):
             canvas.add("sphere", ball, (grey, grey, grey, 1), segment).emission = 0.2

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -84,7 +85,7 @@ class Look:
 
 @dataclass(frozen=True)
 class Finish:
-    """A body's surface. `print` is one of the renderer's patterns, which tints its colour."""
+    """A body's surface. `print` is the number of one of the patterns in prints.py."""
 
     gloss: float
     shininess: float
@@ -97,8 +98,21 @@ class Part:
 
     shape: str
     center: Triple
-    size: Triple
+    size: Triple  # Shares of its `spans`.
     color: Color
+    rotation: Triple = (0, 0, 0)  # Euler angles, from the body's axes.
+
+    @cached_property
+    def axes(self) -> Array:
+        return matrix_from_euler(*self.rotation)
+
+    def spans(self, size: Array) -> Array:
+        """The extents of a body of this size, along the part's own axes."""
+        return np.sqrt(size**2 @ self.axes**2)
+
+    def within(self, box: Box) -> Box:
+        center = box.place(np.array(self.center))
+        return Box(center, self.spans(box.size) * self.size, box.world_from_box @ self.axes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +123,12 @@ class Body(scene.Body):
     face: Face = "eyes"  # Drawn on agents only.
     finish: Finish | None = None  # By default, the look's.
     parts: tuple[Part, ...] = ()  # Drawn in place of `shape`.
+    pole: Part | None = None  # It carries the body, and is no part of the entity.
+
+    def solids(self, box: Box) -> list[tuple[Part, Box]]:
+        """What is drawn of it at this pose."""
+        whole = Part(self.shape, (0, 0, 0), (1, 1, 1), self.color or (0, 0, 0))
+        return [(part, part.within(box)) for part in self.parts] or [(whole, box)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,6 +136,7 @@ class Scene(scene.Scene[Body]):
     look: Look
     ground: float
     tags: dict[str, str | bool] = field(default_factory=dict)
+    shutter: float = 0.0  # The share of a frame over which motion blurs.
 
     @property
     def numbers(self) -> dict[str, int]:

@@ -30,6 +30,7 @@ def sightlines(scene: Scene) -> list[Array]:
         clear: Array = np.all((pixels > 0) & (pixels < scene.size), axis=2)
         for other, box, rows in blockers:
             if other is not body:
-                clear[rows] &= first_hit([box], camera.position, rays[rows]) > 1
+                solids = [solid for _, solid in other.solids(box)]
+                clear[rows] &= first_hit(solids, camera.position, rays[rows]) > 1
         seen.append((clear.sum(axis=1) > 0) | (body.color is None))
     return seen

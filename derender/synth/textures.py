@@ -1,4 +1,4 @@
-"""The pictures that floors, walls and patterned bodies wear."""
+"""The pictures that floors and walls wear."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from derender.geometry.rotation import Array
 from derender.synth.scene import Color, Surface, as_color
 
 TEXTURE_SIDE = 256
-PRINT_SIDE, PRINT_COUNT = 64, 12
 PATTERNS = ("grid", "wood", "bricks", "weave", "tiles", "blocks", "checker", "noise")
 
 
@@ -87,11 +86,3 @@ def paint(surface: Surface) -> Array:
         middle = rng.integers(radius, TEXTURE_SIDE - radius, 2).tolist()
         cv2.circle(image, middle, radius, any_color(rng, 0.5), -1)
     return np.clip(image, 0, 255).astype(np.uint8)
-
-
-def paint_print(number: int) -> Array:
-    """Light patterns for bodies, so that a body's own colour still shows."""
-    pattern = ("chequer", "patches", "wood", "bricks", "noise", "weave")[number % 6]
-    second = (255, 255, 255) if pattern != "chequer" else ((150,) * 3, (50,) * 3)[number // 6]
-    image = paint(Surface(pattern, (232, 232, 232), 1.0 + number // 6, 1, number, second))
-    return cv2.resize(image, (PRINT_SIDE, PRINT_SIDE), interpolation=cv2.INTER_AREA)

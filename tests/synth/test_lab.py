@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -5,16 +6,35 @@ import pytest
 
 from derender import box_iou, load_state
 from derender.data.burnt_in import add_cursor, add_text
-from derender.state.layout import find_clips
+from derender.state.layout import FPS, find_clips
 from derender.synth.dataset import DatasetSpec, generate
 from derender.synth.filming import film, shoot
+from derender.synth.lab.cast import any_toy, moved, solid
+from derender.synth.lab.sampler import sample_lab_scene
+from derender.synth.meshes import hull_points
+from derender.synth.physics import Rigid, simulate
+from derender.synth.truth import state_of, true_entities
 
 SPEC = DatasetSpec(kind="lab", size="small")
 
 
 @cache
 def scenes():
-    return [SPEC.scene(index)[0] for index in range(150)]
+    seeds = ([0, 0, index, 2] for index in range(150))
+    return [sample_lab_scene(np.random.default_rng(seed), False, plain=True) for seed in seeds]
+
+
+@cache
+def varied():
+    return [sample_lab_scene(np.random.default_rng(n), False, plain=False) for n in range(60)]
+
+
+def tagged(tag, value=True):
+    return [scene for scene in varied() if scene.tags.get(tag) == value]
+
+
+def points(body, box):
+    return np.concatenate([own.place(hull_points(part.shape)) for part, own in body.solids(box)])
 
 
 def path(body):
@@ -87,10 +107,11 @@ def test_redrawing_what_changed_leaves_no_trail(renderer, effect):
 
 def test_the_written_state_keeps_the_lens_the_labels_and_the_paths(tmp_path):
     assert all(generate(tmp_path, SPEC.model_copy(update={"video": False}), 4))
-    for clip, scene in zip(find_clips(tmp_path), scenes()[:4], strict=True):
+    for index, clip in enumerate(find_clips(tmp_path)):
+        scene, _ = SPEC.scene(index)
         state = load_state(clip.folder)
         last = {entity.id: entity for entity in state.frames[-1].entities}
-        for body in scene.bodies:
+        for body, _ in scene.posed(scene.frame_count - 1):
             assert last[body.name].label == body.label
             pixel = state.camera.project(last[body.name].center)
             assert pixel == pytest.approx(scene.camera.project(body.last.center), abs=0.1)
@@ -106,3 +127,58 @@ def test_what_is_burnt_in_shows_and_adds_no_entity():
         assert ids.max() == 1
     shares = np.mean(changed, axis=0)
     assert shares[:2].min() > 0.9 and 0.1 < shares[2] < 0.5
+
+
+def test_every_varied_scene_is_short_and_has_a_feature():
+    assert all(s.frame_count <= 150 and len(s.tags) > 2 for s in varied())
+    simulations = {"drop", "throw", "launch", "knock", "dominoes"}
+    assert {s.tags.get("simulation") for s in varied()} == {None, *simulations}
+    features = {"toys", "patterns", "furniture", "stack", "poles", "twins", "change", "blur"}
+    assert {tag for s in varied() for tag in s.tags} >= {"mirror", *features}
+
+
+def test_a_toys_box_is_tight():
+    for seed in range(80):
+        toy = any_toy(np.random.default_rng(seed), "toy", 0.2)
+        local = (points(toy, toy.last) - toy.last.center) @ toy.last.world_from_box / toy.last.size
+        assert np.r_[-local.min(axis=0), local.max(axis=0)] == pytest.approx(0.5, abs=1e-3)
+
+
+def test_a_dropped_ball_falls_as_gravity_says_and_bounces_lower():
+    ball = moved(solid(np.random.default_rng(0), "ball", "sphere", np.full(3, 0.2)), (0, 1, 0))
+    heights = path(simulate([Rigid(ball, damping=0.1)], [], 60)[0])[:, 1] - 0.1
+    assert heights[:12] == pytest.approx(1 - 9.81 / 2 * (np.arange(12) / FPS) ** 2, abs=0.005)
+    assert 0.2 < heights[18:].max() < 0.8
+
+
+def test_dominoes_fall_and_nothing_ends_under_the_floor():
+    for scene in tagged("simulation", "dominoes"):
+        assert sum(body.last.world_from_box[1, 1] < 0.8 for body in scene.bodies) >= 3
+    for body in (body for scene in varied() for body in scene.bodies):
+        assert points(body, body.last)[:, 1].min() > -0.1 * body.last.size.max()
+
+
+def test_a_thing_that_changes_stays_one_entity():
+    for tag, field in (("size", "size"), ("color", "color")):
+        scene = tagged("change", tag)[0]
+        frames = state_of(scene, true_entities(scene)).frames
+        first, last = ({e.id: getattr(e, field) for e in frames[i].entities} for i in (0, -1))
+        assert sum(first[name] != last[name] for name in first) == 1
+
+
+def test_blur_and_poles_show_in_the_picture_but_not_in_the_masks(renderer):
+    fast = replace(tagged("simulation", "drop")[0], shutter=1.0)
+    blurred, sharp = (shoot(renderer, s, 10) for s in (fast, replace(fast, shutter=0.0)))
+    assert (blurred.color != sharp.color).any() and (blurred.ids == sharp.ids).all()
+    scene = tagged("poles")[0]
+    bare = replace(scene, bodies=[replace(body, pole=None) for body in scene.bodies])
+    carried, floating = (shoot(renderer, s, scene.frame_count // 2) for s in (scene, bare))
+    assert (carried.depth != floating.depth).any()
+    assert not carried.ids[np.abs(carried.depth - floating.depth) > 1e-3].any()
+
+
+def test_redrawing_what_changed_leaves_no_blur_behind(renderer):
+    scene = replace(tagged("simulation", "launch")[0], shutter=1.0, frame_count=25)
+    *_, last = film(renderer, scene)
+    whole = shoot(renderer, scene, last.frame)
+    assert np.mean(np.abs(whole.color.astype(int) - last.color) > 20) < 0.002

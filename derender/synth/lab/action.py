@@ -27,6 +27,7 @@ class Director:
     arena: Arena
     stage: Stage
     floor: Bookings
+    frames: int = FRAMES
 
     def _speed(self) -> float:
         return self.arena.radius * self.rng.uniform(0.01, 0.028)
@@ -60,7 +61,7 @@ class Director:
             try:
                 act(name)
                 moved = [body for k, body in stage.bodies.items() if body is not before[k]]
-                if stage.clock <= FRAMES and self.floor.book(*moved):
+                if stage.clock <= self.frames and self.floor.book(*moved):
                     return
             except StepError:
                 pass
@@ -112,6 +113,10 @@ class Director:
 
     def _leap(self, name: str) -> None:
         self.stage.jump_over(name, self.stage.where(self._any("barrier")), self._speed())
+
+    def stroll(self, name: str) -> None:
+        self.stage.clock = int(self.rng.integers(1, 20))
+        self._attempt(self._walk, name)
 
     def animate(self, body: Body) -> None:
         """An object that is out of view always sets off; an agent does up to three things."""

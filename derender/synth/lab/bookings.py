@@ -38,6 +38,9 @@ class Bookings:
         pairs = [pair for a in boxes for b in self._furniture for pair in ((a, b), (b, a))]
         if any(_gap(a, _rim(b)).min() < margin for a, b in pairs):
             return False
+        paths = self._paths.values()
+        if any((_gap(box, path[:, ::2]) < radius).any() for box in boxes for path, radius in paths):
+            return False
         self._furniture += boxes
         return True
 
@@ -46,6 +49,11 @@ class Bookings:
         path = np.array([pose.center if pose else (np.nan,) * 3 for pose in poses])
         size = body.last.size[::2]
         return path, float(np.hypot(*size) if body.shape in ("cube", "pyramid") else size.max()) / 2
+
+    def reserve(self, *bodies: Body) -> None:
+        """Take the paths of bodies that may tumble, whatever they meet."""
+        for body in bodies:
+            self._paths[body.name] = self._path(body)[0], float(np.linalg.norm(body.last.size)) / 2
 
     def book(self, *bodies: Body) -> bool:
         """Take these bodies' paths in place of their old ones, unless they meet anything else."""

@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 from numpy.random import Generator
 
+from derender.geometry.rotation import matrix_from_euler
 from derender.scene.types import reading_order
-from derender.state.labels import to_lab
+from derender.state.labels import AGENT, to_lab
 from derender.synth.lab.action import FRAMES, Director
 from derender.synth.lab.bookings import Bookings
 from derender.synth.lab.furniture import add_obstacles, add_screen
 from derender.synth.lab.setting import Arena, sample_arena, sample_lab_look, sample_room
 from derender.synth.lab.things import sample_agent, sample_object
-from derender.synth.scene import Body, Look, Scene
+from derender.synth.lab.varied import Play
+from derender.synth.prints import LIGHT_PRINTS
+from derender.synth.scene import Body, Look, Room, Scene
 from derender.synth.stage import Stage
 
 _AGENTS = (0.22, 0.46, 0.22, 0.1)  # The chance of each count, from none.
 _OBJECTS = (0.05, 0.22, 0.24, 0.16, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.02)
 _LEAST_CONTRAST = 15  # In CIELAB.
+_RADII = (3.8, 10)  # Of a varied scene's arena, in units.
 
 
-def _look_for(rng: Generator, arena: Arena, stage: Stage) -> Look:
+def _look_for(rng: Generator, arena: Arena, bodies: Iterable[Body]) -> Look:
     """Nobody makes a stimulus whose things are the colour of its room."""
-    things = to_lab([body.color or (0, 0, 0) for body in stage.bodies.values()])
+    things = to_lab([body.color or (0, 0, 0) for body in bodies])
     for _ in range(10):
         look = sample_lab_look(rng, sample_room(rng, arena), arena.unit)
         behind = look.room.sky if look.room.walls == "none" else look.wall.color
@@ -34,7 +39,7 @@ def _look_for(rng: Generator, arena: Arena, stage: Stage) -> Look:
     return look
 
 
-def sample_lab_scene(rng: Generator, large: bool) -> Scene:
+def _plain_scene(rng: Generator, large: bool) -> Scene:
     maze = bool(rng.random() < 0.2)
     arena, stage, floor = sample_arena(rng, large, maze), Stage(), Bookings(FRAMES + 10)
     for number in range(0 if maze else rng.choice(3, p=(0.6, 0.33, 0.07))):
@@ -56,5 +61,44 @@ def sample_lab_scene(rng: Generator, large: bool) -> Scene:
 
     stage.clock = max(stage.frame_count + 8, 50)
     tags: dict[str, str | bool] = {"kind": "lab", "maze": maze}
-    scene = stage.scene(arena.camera, arena.size, _look_for(rng, arena, stage), 0.0, tags)
+    look = _look_for(rng, arena, stage.bodies.values())
+    scene = stage.scene(arena.camera, arena.size, look, 0.0, tags)
     return replace(scene, bodies=sorted(scene.bodies, key=reading_order))
+
+
+def _room_around(room: Room, bodies: list[Body]) -> Room:
+    """Widened, so that nothing rolls through a wall or off the floor."""
+    poses = [pose for body in bodies if body.label <= AGENT for pose in body.poses if pose]
+    places = np.array([room.middle, *(pose.center[::2] for pose in poses)]) - room.middle
+    x, z = (places @ matrix_from_euler(0, room.heading)[::2, ::2]).T
+    margin = max((float(pose.size.max()) for pose in poses), default=0)
+    back, front, side = np.maximum(
+        (room.back, room.front, room.side), np.array((-z.min(), z.max(), np.abs(x).max())) + margin
+    ).tolist()
+    return replace(room, back=back, front=front, side=side)
+
+
+def _varied_scene(rng: Generator, large: bool) -> Scene:
+    play = Play(rng, arena := sample_arena(rng, large, False, _RADII))
+    bodies, frames = play.perform()
+    prints = [body.finish.print or 0 for body in bodies if body.finish]
+    features = {
+        "toys": any(body.parts and body.label <= AGENT for body in bodies),
+        "patterns": any(number not in LIGHT_PRINTS for number in prints),
+        "blur": rng.random() < (0.5 if "simulation" in play.tags else 0.15),
+    }
+    tags = play.tags | {name: True for name, present in features.items() if present}
+    if rng.random() < 0.28 or not tags.keys() - {"blur"}:
+        tags["mirror"] = True
+    look = _look_for(rng, arena, bodies)
+    mirror = rng.uniform(0.12, 0.55) * ("mirror" in tags)
+    look = replace(look, room=_room_around(look.room, bodies), mirror=mirror)
+    shutter = rng.uniform(0.4, 1) * ("blur" in tags)
+    bodies.sort(key=reading_order)
+    tags = {"kind": "lab", "maze": False, **tags}
+    return Scene(arena.camera, arena.size, bodies, frames, look, 0.0, tags, shutter)
+
+
+def sample_lab_scene(rng: Generator, large: bool, plain: bool) -> Scene:
+    """A `plain` scene has simple things and scripted motion. Any other tags its features."""
+    return _plain_scene(rng, large) if plain else _varied_scene(rng, large)

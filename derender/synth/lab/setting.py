@@ -54,9 +54,12 @@ def log_uniform(rng: Generator, low: float, high: float) -> float:
     return math.exp(rng.uniform(math.log(low), math.log(high)))
 
 
-def sample_arena(rng: Generator, large: bool, maze: bool) -> Arena:
+def sample_arena(
+    rng: Generator, large: bool, maze: bool, radii: tuple[float, float] = (2.8, 12)
+) -> Arena:
+    """Unless it holds a maze, its radius in units is within `radii`."""
     unit = log_uniform(rng, 0.11, 0.52)
-    radius = unit * (rng.uniform(7, 15) if maze else log_uniform(rng, 2.8, 12))
+    radius = unit * (rng.uniform(7, 15) if maze else log_uniform(rng, *radii))
     aspect = rng.choice(_ASPECTS) * rng.uniform(0.96, 1.04)
     width = math.sqrt(_PIXELS[large] * aspect)
     size = 2 * round(width / 2), 2 * round(width / aspect / 2)

@@ -11,8 +11,9 @@ from derender.geometry.shapes import SHAPES
 from derender.state import labels
 from derender.synth.lab.setting import log_uniform
 from derender.synth.looks import dull_color
+from derender.synth.prints import LIGHT_PRINTS
 from derender.synth.scene import Body, Color, Face, Finish, Part, as_color
-from derender.synth.textures import PRINT_COUNT, any_color
+from derender.synth.textures import any_color
 
 AGENT_WIDTHS = (0.1, 0.6)
 _FACES: tuple[Face, ...] = ("eyes", "smile", "none")
@@ -25,11 +26,11 @@ def any_paint(rng: Generator, dull: float) -> Color:
 
 def any_finish(rng: Generator, patterned: float = 0.15) -> Finish:
     gloss = rng.uniform(0.4, 1.5) if rng.random() < 0.35 else rng.uniform(0, 0.15)
-    pattern = int(rng.integers(PRINT_COUNT)) if rng.random() < patterned else None
+    pattern = int(rng.integers(len(LIGHT_PRINTS))) if rng.random() < patterned else None
     return Finish(gloss, rng.uniform(0.1, 0.9), pattern)
 
 
-def _on_floor(size: Array, heading: float) -> list[Box]:
+def on_floor(size: Array, heading: float) -> list[Box]:
     return [Box(np.array([0, size[1] / 2, 0]), size, matrix_from_euler(0, heading))]
 
 
@@ -40,7 +41,7 @@ def sample_agent(rng: Generator, name: str, unit: float, twin: Color | None) -> 
     tall = 1 if shape == "sphere" or rng.random() < 0.55 else rng.uniform(1, 2)
     size = np.array([width, min(width * tall, AGENT_WIDTHS[1]), width])
     color = twin if twin and rng.random() < 0.25 else any_paint(rng, 0.08)
-    poses = _on_floor(size, rng.uniform(-100, 100))
+    poses = on_floor(size, rng.uniform(-100, 100))
     face = _FACES[rng.choice(3, p=(0.45, 0.3, 0.25))]
     return Body(name, labels.AGENT, shape, color, poses, face=face, finish=any_finish(rng, 0.05))
 
@@ -76,6 +77,6 @@ def sample_object(rng: Generator, name: str, unit: float, heading: float) -> Bod
     code = as_color(labels.GOAL_COLORS[rng.integers(8)] + rng.normal(0, 12, 3))
     color = code if rng.random() < 0.4 else any_paint(rng, 0.12)
     parts = _parts(rng, color) if shape == "cube" and rng.random() < 0.3 else ()
-    poses = _on_floor(size, heading if rng.random() < 0.5 else rng.uniform(0, 360))
+    poses = on_floor(size, heading if rng.random() < 0.5 else rng.uniform(0, 360))
     label = labels.nearest_goal_label(color)
     return Body(name, label, shape, color, poses, finish=any_finish(rng), parts=parts)
