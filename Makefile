@@ -20,7 +20,7 @@ test-detectron2: .conda/.made
 		tests/test_docs.py -k "detectron or test_reader"
 
 # The main job and the quick tests, on the lowest version of each dependency that setup.cfg allows.
-# Those have wheels for Python 3.11.
+# Those have wheels for Python 3.11. The sam extra needs a later torch and safetensors.
 test-floors: $(FLOORS)/.made
 	$(FLOORS)/bin/python -m derender video videos/ramp.mp4 --out $(FLOORS)/out --overwrite --overlay --csv
 	OMP_NUM_THREADS=1 $(FLOORS)/bin/python -m pytest -q tests/batch tests/data tests/evaluation \
@@ -31,7 +31,7 @@ test-floors: $(FLOORS)/.made
 $(FLOORS)/.made: setup.cfg
 	$(PYTHON) -m venv --clear $(FLOORS)
 	sed -n 's/^ \{1,\}\([a-z0-9-]*\)>=/\1==/p' setup.cfg > $(FLOORS)/pins.txt
-	$(FLOORS)/bin/pip install -q --only-binary :all: -c $(FLOORS)/pins.txt -e ".[all]" \
+	$(FLOORS)/bin/pip install -q --only-binary :all: -c $(FLOORS)/pins.txt -e ".[synth,train,view,cluster]" \
 		jsonschema playwright pytest
 	touch $@
 

@@ -92,7 +92,7 @@ def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
 
 def test_the_main_job_needs_no_extra():
     extras = {"albumentations", "detectron2", "distributed", "faster_coco_eval", "mujoco"}
-    extras |= {"rerun", "timm"}
+    extras |= {"huggingface_hub", "rerun", "timm", "transformers"}
     modules = [
         "batch.workers",
         "pipeline.derenderer",

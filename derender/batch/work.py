@@ -19,6 +19,7 @@ from derender.io.atomic import claimed, is_claimed, unfinished
 from derender.io.files import digest
 from derender.io.hints import Hints
 from derender.io.resources import code_digest
+from derender.models.sam_files import DEFAULT_SEGMENTER
 from derender.pipeline.options import Options
 from derender.state import VideoState
 from derender.state.types import FileFormat
@@ -30,13 +31,22 @@ if TYPE_CHECKING:
 
 _MOST_DECISIONS = 10**6
 #: The settings that do not change a state. A change in any other makes the outputs stale.
-_NOT_IN_KEY = {"weights", "extras", "overwrite", "device", "verbose", "split", "shared"}
+_NOT_IN_KEY = {
+    "weights",
+    "segmenter",
+    "extras",
+    "overwrite",
+    "device",
+    "verbose",
+    "split",
+    "shared",
+}
 
 
 @dataclass(frozen=True)
 class Settings:
     weights: Path
-    weights_digest: str
+    weights_digest: str  # Of the content of `weights`, and of any model that `segmenter` names.
     options: Options = field(default_factory=Options.checked)
     refine: bool = True
     file_format: FileFormat = "state"
@@ -47,6 +57,7 @@ class Settings:
     split: bool = False
     sample: tuple[str, ...] = ()  # Digests of the inputs to which a shared camera is fitted.
     shared: SharedCamera | None = None
+    segmenter: str = DEFAULT_SEGMENTER
 
 
 @dataclass(frozen=True)
@@ -61,16 +72,18 @@ class Result:
 
 
 @lru_cache(maxsize=1)
-def _derenderer(weights: Path, weights_digest: str, device: str) -> Derenderer:
+def _derenderer(weights: Path, weights_digest: str, device: str, segmenter: str) -> Derenderer:
     """Once a process; again only if a long-lived worker is sent other weights."""
     from derender.models.networks import Networks
     from derender.pipeline.derenderer import Derenderer
 
-    return Derenderer(Networks(weights, device), weights_digest)
+    return Derenderer(Networks(weights, device, segmenter), weights_digest)
 
 
 def derenderer_of(settings: Settings) -> Derenderer:
-    return _derenderer(settings.weights, settings.weights_digest, settings.device)
+    return _derenderer(
+        settings.weights, settings.weights_digest, settings.device, settings.segmenter
+    )
 
 
 def input_digest(source: Path, hints: Hints) -> str:

@@ -18,6 +18,7 @@ from derender.batch.work import Result, Settings, lost_worker, run_job
 from derender.io.atomic import discard_unfinished
 from derender.io.resources import thread_count
 from derender.models.networks import is_cpu
+from derender.models.sam_files import DEFAULT_SEGMENTER
 
 _MOST_BY_DEFAULT = 8  # Workers. Each may take 500 MB.
 
@@ -94,7 +95,9 @@ def run_jobs(
     """Results as they come. `progress` hears of the current video when it runs in this process."""
     if scheduler:
         return run_on_cluster(scheduler, jobs, settings)
-    workers = workers or default_workers(len(jobs), settings.device)
+    if not workers:  # SAM takes three times the memory, and can keep every core busy itself.
+        small = settings.segmenter == DEFAULT_SEGMENTER
+        workers = default_workers(len(jobs), settings.device) if small else 1
     if workers > 1 and len(jobs) > 1:
         return _run_in_pool(min(workers, len(jobs)), jobs, settings)
     return (run_job(job, settings, progress) for job in jobs)

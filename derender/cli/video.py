@@ -114,6 +114,13 @@ def video(
     ] = False,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
     weights: Annotated[Path | None, Option(help="A folder made by the training commands.")] = None,
+    segmenter: Annotated[
+        str,
+        Option(
+            metavar="maskrcnn|sam2[:MODEL]",
+            help="sam2 outlines filmed and unusual things, slowly. MODEL is a hub id or a folder.",
+        ),
+    ] = "maskrcnn",
     overwrite: Annotated[
         bool, Option("--overwrite", help="Redo outputs that are current.")
     ] = False,
@@ -142,7 +149,8 @@ def video(
     from derender.batch.work import Settings
     from derender.batch.workers import run_jobs
     from derender.cli.hints import hints_of
-    from derender.io.resources import CHECKPOINTS, weights_digest
+    from derender.io.resources import CHECKPOINTS
+    from derender.models.sam_files import anchored, networks_digest
     from derender.models.weight_files import check_folder
     from derender.pipeline.options import Options
     from derender.state import load_camera
@@ -158,7 +166,7 @@ def video(
     )
     settings = Settings(
         weights,
-        weights_digest(weights),
+        networks_digest(weights, segmenter),
         options,
         refine,
         file_format,
@@ -167,6 +175,7 @@ def video(
         device,
         verbose,
         split,
+        segmenter=anchored(segmenter),
     )
     everything, errors = plan_jobs(inputs, out, file_format)
     jobs = everything[first::step]

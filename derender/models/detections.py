@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from derender.geometry.rotation import Array
 from derender.state.labels import CLASS_COUNT
@@ -65,6 +66,16 @@ class Detections:
 class Segmenter(Protocol):
     def detect(self, images: Sequence[Array], threshold: float = 0.5) -> list[Detections]:
         """Instances with a score above `threshold`, for RGB images (h, w, 3) of one size."""
+
+
+@runtime_checkable
+class Promptable(Protocol):
+    def outline(self, image: Array, boxes: ArrayLike = (), points: ArrayLike = ()) -> Detections:
+        """One instance for each of `boxes` (n, 4) and then each of `points` (m, 2), in that order.
+
+        Its score is the confidence in its mask: 0, with an empty mask, where nothing is seen.
+        It is fast for the image that was last given to it or to `detect`.
+        """
 
 
 def mask_box(mask: Array) -> Array:

@@ -13,6 +13,7 @@ from derender.errors import DETECTRON2_HINT, InputError
 from derender.io.files import validate
 from derender.io.resources import weight_paths
 from derender.models.detections import Segmenter
+from derender.models.sam_files import DEFAULT_SEGMENTER, sam_folder
 from derender.models.specs import HeadSpec, SegmenterSpec
 from derender.models.weight_files import check_folder, read_header
 
@@ -66,10 +67,17 @@ def load_segmenter(path: Path, device: str) -> tuple[Segmenter, int]:
 
 
 class Networks:
-    def __init__(self, folder: Path, device: str = "auto") -> None:
+    def __init__(
+        self, folder: Path, device: str = "auto", segmenter: str = DEFAULT_SEGMENTER
+    ) -> None:
         check_folder(folder)
         self._paths, self.device = weight_paths(folder), device
         self.segmenter, self.batch = load_segmenter(self._paths["maskrcnn"], device)
+        if sam := sam_folder(segmenter):
+            from derender.models.sam import SamSegmenter
+            from derender.models.sam_network import SamNetwork
+
+            self.segmenter = SamSegmenter(self.segmenter, SamNetwork(sam, device))
 
     @cached_property
     def head(self) -> Head | OnnxHead:

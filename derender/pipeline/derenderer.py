@@ -12,9 +12,10 @@ from pathlib import Path
 from derender.errors import HintError, InputError
 from derender.geometry.rotation import Array
 from derender.io.hints import HintsOption
-from derender.io.resources import CHECKPOINTS, weights_digest
+from derender.io.resources import CHECKPOINTS
 from derender.models.detections import Detections
 from derender.models.networks import Networks
+from derender.models.sam_files import DEFAULT_SEGMENTER, networks_digest
 from derender.pipeline.assembly import Reel, assemble
 from derender.pipeline.framewise import framewise
 from derender.pipeline.options import CameraOption, Options, WorldName
@@ -83,10 +84,19 @@ class Derenderer:
         self._networks, self._digest = networks, digest
 
     @classmethod
-    def load(cls, weights: str | Path | None = None, *, device: str = "auto") -> Derenderer:
-        """`weights` is a folder made by the training commands; by default, the shipped weights."""
+    def load(
+        cls,
+        weights: str | Path | None = None,
+        *,
+        device: str = "auto",
+        segmenter: str = DEFAULT_SEGMENTER,
+    ) -> Derenderer:
+        """`weights` is a folder made by the training commands; by default, the shipped weights.
+
+        With `segmenter` "sam2", "sam2:HUB_ID" or "sam2:FOLDER", SAM 2 outlines what they find.
+        """
         folder = CHECKPOINTS if weights is None else Path(weights)
-        return cls(Networks(folder, device), weights_digest(folder))
+        return cls(Networks(folder, device, segmenter), networks_digest(folder, segmenter))
 
     def __call__(
         self,
