@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,27 +15,59 @@ from derender.geometry.rotation import Array
 from derender.track.outlines import BESIDE, CUT, KIND, ON_EDGE, beyond
 from derender.track.types import Track
 
-Support = Box | str | None  # The resting box of another body, "floor" or "air".
+Support = Box | str | None  # The box of another body, "floor" or "air".
+
+_AT_REST, _LEAST_REST = 0.15, 4  # It moves by less than this share of its size, for so many frames.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Body(scene.Body):
-    """Its name is a pattern, in which {} takes what tells two of a kind apart.
+    """Until its role is settled, a solid counts as an object. Its name is a pattern, in which {}
+    takes what tells two of a kind apart.
 
     `sigmas`, `supports` and `headings` have a row for each pose, or one for all.
     """
 
-    rest: Box  # One of its poses, by which other bodies name it as their support.
+    rest: Box  # Its pose where it stays longest.
     sigmas: Array
     track: Track | None = None
     supports: Sequence[Support] = (None,)
     headings: Array | None = None
-    character: int | None = None  # For a small thing: which of the cast of its camera it is.
+    identity: int | None = None  # For an agent or an object: which of its camera's cast it is.
+    role_odds: float = np.inf  # The log odds of its role, against the next likeliest.
     poor: bool = False  # Its shape does not match the picture.
 
+    @classmethod
+    def of(
+        cls, track: Track, shape: str, poses: Sequence[Box], rest: Box, sigmas: Array, **more: Any
+    ) -> Body:
+        red, green, blue = track.color.round().astype(int).tolist()
+        color = red, green, blue
+        return cls("goal{}", 1, shape, color, poses, rest=rest, sigmas=sigmas, track=track, **more)
 
-def resolved(outlines: Array, frames: Array, camera: Camera, large: Sequence[Body]) -> Array:
-    """Outlines (n, q, 5) of these frames, with each point beside a large thing settled.
+    def at_rest(self, frame: int) -> Box | None:
+        """The box of a stretch in which it is still, if this frame is in one."""
+        return next(
+            (box for box, frames in self.rests if frames[min(frame, len(frames) - 1)]), None
+        )
+
+    @cached_property
+    def rests(self) -> list[tuple[Box, Array]]:
+        """Of its first, usual and last places, those where it stays; and in which frames."""
+        if len(self.poses) == 1:
+            return [(self.rest, self.track.seen if self.track else np.ones(1, bool))]
+        frames = np.array([box.frame for box in self.poses if box])
+        rests: list[tuple[Box, Array]] = []
+        for box in filter(None, (self.rest, self.poses[0], self.poses[-1])):
+            there = np.abs(frames - box.frame).max(axis=(1, 2)) < _AT_REST * np.median(box.size)
+            there = np.pad(there, (self.start, 0))
+            if there.sum() >= _LEAST_REST and not any((there & old).any() for _, old in rests):
+                rests.append((box, there))
+        return rests
+
+
+def resolved(outlines: Array, frames: Array, camera: Camera, others: Sequence[Body]) -> Array:
+    """Outlines (n, q, 5) of these frames, with each point beside another thing settled.
 
     One that has a box just outside it and not just inside may be that box's edge.
     """
@@ -41,7 +75,7 @@ def resolved(outlines: Array, frames: Array, camera: Camera, large: Sequence[Bod
     rows, points = np.nonzero(outlines[..., KIND] == BESIDE)
     own, cut = outlines[rows, points], np.zeros(len(rows), bool)
     rays = camera.rays(np.stack([beyond(own, 2.5), beyond(own, -2.5)]))
-    for body in large:
+    for body in (other for other in others if other.track):
         poses: dict[Box | None, list[int]] = {}
         for row in np.unique(rows):
             poses.setdefault(body.pose(frames[row]), []).append(row)

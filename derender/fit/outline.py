@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -13,9 +14,23 @@ from derender.fit.solver import cauchy
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import shape_points
-from derender.track.outlines import CUT, KIND, ON_EDGE, POINT, middles
+from derender.track.outlines import CUT, DENT, KIND, ON_EDGE, POINT, middles
 
 DIAMOND = "diamond"  # An octahedron whose corners are on its axes.
+
+
+class Hull(NamedTuple):
+    """That of a thing which is no plain solid. It touches each face of the thing's box."""
+
+    touched: float  # The share of each face's width that it touches.
+    roughness: float  # The share of its extent by which an outline strays from it.
+
+
+#: Most such things miss their box's corners. A frame, as of a table, does not.
+OTHER_SHAPES = {"other": Hull(0.5, 0.025), "frame": Hull(1.0, 0.008)}
+_VAGUE = 0.3  # What each point costs, for each e-fold of that noise over a plain solid's.
+_LEAST_POINTS = 30  # It pays for so many, or else all that is half hidden would be such a thing.
+_DENTED = 1.5  # What a dent in a plain solid costs, a point.
 _NOISE = 0.5  # Pixels. Neighbouring points err together, so this is above any one's error.
 _TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _RING = np.column_stack([np.cos(_TURNS), np.sin(_TURNS), np.ones(24)])
@@ -28,6 +43,9 @@ _RING_GAIN = 1.0057  # Gives a polygon of 24 sides the mean radius of its circle
 def unit_points(shape: str) -> Array:
     if shape == DIAMOND:
         return np.concatenate([np.eye(3), -np.eye(3)]) / 2
+    if hull := OTHER_SHAPES.get(shape):
+        faces = hull.touched + (1 - hull.touched) * np.eye(3)
+        return np.unique((faces[:, None] * shape_points("cube")).reshape(-1, 3), axis=0)
     return shape_points(shape, 20 if shape == "bowl" else 32)
 
 
@@ -104,10 +122,28 @@ def _flat(rows: Array, values: Array) -> Array:
     return rows + np.arange(0, values.size, values.shape[1])[:, None]
 
 
-def counted(outlines: Array, distances: Array) -> Array:
+def counted(outlines: Array, distances: Array, shape: str = "cube") -> Array:
     """The points that tell: those on the edge, and any others that the silhouette leaves out."""
     kinds = outlines[..., KIND]
-    return (kinds == ON_EDGE) | ((kinds < 0) & (distances > 0))
+    on_it = kinds >= 0 if shape in OTHER_SHAPES else kinds == ON_EDGE
+    return on_it | ((kinds < 0) & (distances > 0))
+
+
+def noise_of(shape: str, extent: Array, roughness: float = 0.0) -> Array:
+    """Of an outline's points, in pixels."""
+    hull = OTHER_SHAPES.get(shape)
+    return _NOISE + max(roughness, hull.roughness if hull else 0) * extent
+
+
+def surcharge(shape: str, outlines: Array) -> Array:
+    """What it costs to take each outline for a shape's, however well the two fit.
+
+    A plain solid has no dents, and any other thing predicts its outline only vaguely.
+    """
+    if shape not in OTHER_SHAPES:
+        return _DENTED * (outlines[..., KIND] == DENT).sum(axis=-1)
+    vagueness = np.log(noise_of(shape, middles(outlines)[1]) / _NOISE)
+    return _VAGUE * vagueness * np.maximum((outlines[..., KIND] >= 0).sum(axis=-1), _LEAST_POINTS)
 
 
 def scan(camera: Camera, frames: Array, outlines: Array, tolerance: float = 0.02) -> Array:
@@ -151,7 +187,7 @@ class Outlines:
         """(copies, views): the mean distance from outline to silhouette, in pixels."""
         outlines, _, flat = self._each(frames)
         distances = Silhouettes.of(camera, shape, flat).nearest(outlines[..., POINT])[2]
-        used = counted(outlines, distances)
+        used = counted(outlines, distances, shape)
         means = np.abs(distances * used).sum(axis=1) / np.maximum(used.sum(axis=1), 1)
         return means.reshape(frames.shape[:2])
 
@@ -159,9 +195,9 @@ class Outlines:
         outlines, extent, flat = self._each(frames)
         pixels = outlines[..., POINT]
         points, normals, distances = Silhouettes.of(camera, shape, flat).nearest(pixels)
-        noise = _NOISE + self.roughness * extent
-        normals *= (counted(outlines, distances) / noise)[..., None]
-        width = (0.4 + extent * (self.tolerance + self.roughness + 0.15 * slack)) / noise
+        noise = noise_of(shape, extent, self.roughness)
+        normals *= (counted(outlines, distances, shape) / noise)[..., None]
+        width = 1 + (extent * (self.tolerance + 0.15 * slack) - 0.1) / noise
         width = width * np.where(outlines[..., KIND] == CUT, 3, 1)  # A border is seldom mistaken.
         points, pixels, normals, width = (
             v.reshape(*frames.shape[:2], *v.shape[1:]) for v in (points, pixels, normals, width)

@@ -79,7 +79,7 @@ def fit_path(
             Linear("sight", columns, matrix * trust[..., None], target * trust)
         ]
         factors += _smoothness(times, path, seen, flying, haste)
-        solution = solve(factors, path.reshape(1, -1), _FARTHEST, [0, 0])
+        solution = solve(factors, path.reshape(1, -1), _FARTHEST, [0])
         path = solution.values.reshape(-1, 3)
         # A frame whose outline misleads is also wrong about its contact, so it goes as a whole.
         misses = np.linalg.norm(roots @ (path - centers)[..., None], axis=1)

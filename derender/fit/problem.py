@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -15,8 +16,10 @@ from derender.fit.pins import Evidence, PinFactor
 from derender.fit.solver import Factor, Linear, Solution, differentiate, solve
 from derender.geometry.rotation import Array
 
+log = logging.getLogger(__name__)
+
 #: Slacks: from a rough start; from a good one; and for `Edges`, the mask's stage and the image's.
-FROM_AFAR, FROM_NEAR = (1, 0.35, 0.12, 0.04, 0.015, 0, 0), (0.08, 0.02, 0, 0)
+FROM_AFAR, FROM_NEAR = (1, 0.35, 0.12, 0.04, 0.015, 0), (0.08, 0.02, 0)
 TO_MASK, TO_EDGES = (1, 0.5, 0.25), (0.1, 0.05, 0.02, 0)
 _MOST_VARIABLES = 1000  # Of one fit. Its time grows with their cube.
 _UNSUITED = 10.0  # A body that costs more than this in one view has less say about the camera.
@@ -57,11 +60,15 @@ def _limits(model: Model) -> Array:
 
 
 def fit(
-    camera: CameraModel, model: Model, evidence: Evidence, slacks: Sequence[float] = FROM_AFAR
+    camera: CameraModel,
+    model: Model,
+    evidence: Evidence,
+    slacks: Sequence[float] = FROM_AFAR,
+    iterations: int = 3,
 ) -> Fitted:
     """Each copy of a model on its own, with the camera as it is."""
     factors = [PinFactor(evidence.name, model.columns, camera, model, evidence), *model.priors(0)]
-    solution = solve(factors, model.flat(model.values), _limits(model), slacks)
+    solution = solve(factors, model.flat(model.values), _limits(model), slacks, 1, iterations)
     return Fitted(replace(model, values=solution.values[:, model.columns]), solution)
 
 
@@ -104,6 +111,7 @@ def fit_together(
         start.append(model.flat(model.values)[0])
         limits.append(_limits(model)[0])
     solution = solve(factors, np.concatenate(start)[None], np.concatenate(limits), slacks, 2)
+    log.debug("the fit of the camera and %d bodies stopped: %s", len(figures), solution.termination)
     fitted = [
         Figure(replace(model, values=solution.values[:, model.columns + first]), evidence)
         for first, (model, evidence) in zip(firsts, figures, strict=True)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -22,6 +22,10 @@ Loss = Callable[[Array], tuple[Array, Array]]
 #: whose leading axes need only broadcast.
 Linearizer = Callable[[Array], tuple[Array, Array]]
 
+#: Why a fit stopped: no copy's next step would gain anything, or it ran out of iterations.
+Termination = Literal["converged", "iterations"]
+
+_CONVERGED = 0.02  # A fall in cost. A step that promises less is a fifth of a standard deviation.
 _CHAIN = 10  # A problem is one if its variables are this many times as many as a row spans.
 _NUDGE = 1e-5
 _PROBE_SPACING = 96  # Variables. Those of a chain that are this far apart are hardly correlated.
@@ -135,8 +139,9 @@ Curvature = Array | Banded
 @dataclass(frozen=True, eq=False)
 class Solution:
     values: Array
-    costs: dict[str, Array]  # For each name, (copies,): before the last step.
+    costs: dict[str, Array]  # For each name, (copies,).
     curvature: Curvature  # If it is an array, (copies, n, n).
+    termination: Termination
 
     @property
     def cost(self) -> Array:
@@ -154,6 +159,17 @@ class Solution:
         return inverse[columns[:, :, None], columns[:, None] % spacing][None]
 
 
+class _Step(NamedTuple):
+    change: Array
+    gradient: Array
+    curvature: Curvature
+
+    @property
+    def gain(self) -> float:
+        """The greatest fall in cost that it promises any copy."""
+        return float(-(self.change * self.gradient).sum(axis=1).min() / 2)
+
+
 class _System:
     """The normal equations of some factors, each of which has its `columns`."""
 
@@ -169,7 +185,7 @@ class _System:
         self._damping = 1 / np.maximum(limits, 1e-6) ** 2
         self._reach = int(np.abs(self._rows - self._columns).max())
 
-    def step(self, curvatures: Sequence[Array], pulls: Sequence[Array]) -> tuple[Array, Curvature]:
+    def step(self, curvatures: Sequence[Array], pulls: Sequence[Array]) -> _Step:
         """From those of each factor's rows."""
         copies, count = self._shape
         entries, slopes = (
@@ -184,11 +200,11 @@ class _System:
             bands = np.bincount(cells, entries, (2 * self._reach + 1) * count).reshape(-1, count)
             bands[self._reach] += self._damping[0]
             chain = Banded(bands)
-            return -chain.solve(gradient[0])[None], chain
+            return _Step(-chain.solve(gradient[0])[None], gradient, chain)
         flat = np.bincount(self._cells, entries, copies * count**2).reshape(copies, -1)
         flat[:, :: count + 1] += self._damping
         dense = flat.reshape(copies, count, count)
-        return -np.linalg.solve(dense, gradient[..., None])[..., 0], dense
+        return _Step(-np.linalg.solve(dense, gradient[..., None])[..., 0], gradient, dense)
 
 
 def solve(
@@ -197,14 +213,18 @@ def solve(
     limits: ArrayLike,
     slacks: Sequence[float],
     steps: int = 1,
+    iterations: int = 3,
 ) -> Solution:
-    """For each of `slacks`, bind the factors and weigh their residuals, then take `steps` steps.
+    """An iteration binds the factors and weighs their residuals, then takes `steps` steps.
 
+    There is one for each of `slacks`, and the last is repeated until it converges, but at most
+    `iterations` times. The costs are those of the values that are returned.
     No step moves a variable by more than its limit, so a limit of 0 fixes it.
     """
     values, limits = np.array(start, float), np.broadcast_to(np.asarray(limits, float), start.shape)
     system, reach = _System([factor.columns for factor in factors], limits), limits.clip(1e-9)
-    for slack in slacks:
+    schedule = [*slacks, *[slacks[-1]] * (iterations - 1)]
+    for done, slack in enumerate(schedule, 1):
         bound = [factor.bind(values[:, factor.columns], slack) for factor in factors]
         costs: dict[str, Array] = {}
         weights = []
@@ -219,6 +239,10 @@ def solve(
                 weighted = (jacobian * weights[number]).swapaxes(-1, -2)
                 curvatures.append(weighted @ jacobian)
                 pulls.append(weighted @ residuals[..., None])
-            change, curvature = system.step(curvatures, pulls)
+            change, _, curvature = found = system.step(curvatures, pulls)
+            if not step and done >= len(slacks) and found.gain < _CONVERGED:
+                return Solution(values + change, costs, curvature, "converged")
+            if done == len(schedule):
+                break
             values += change / (np.abs(change) / reach).max(axis=1, keepdims=True, initial=1)
-    return Solution(values, costs, curvature)
+    return Solution(values, costs, curvature, "iterations")

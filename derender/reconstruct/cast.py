@@ -1,38 +1,35 @@
-"""The agents and objects of some scenes: their paths, and last their roles."""
+"""Roles, which are settled last, and which agents and objects of several scenes are the same."""
 
 from __future__ import annotations
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from derender.fit.body import Body
-from derender.fit.model import box_of
-from derender.fit.outline import DIAMOND
 from derender.geometry.rotation import Array
-from derender.reconstruct.furniture import color_of
-from derender.reconstruct.layout import Layout
-from derender.reconstruct.motions.trajectory import Trajectory
-from derender.reconstruct.roles import Course, Signs, signs_of
+from derender.reconstruct.bodies import as_obstacle
+from derender.reconstruct.hypothesis import Hypothesis
+from derender.reconstruct.loop import SceneFit
+from derender.reconstruct.roles import Course, Signs, obstacle_odds, signs_of
 from derender.reconstruct.shapes import solids
 from derender.state.labels import AGENT
 from derender.track.color import SAME_COLOR, unlikeness
-from derender.track.types import Track
 from derender.worlds.codes import label_of
 from derender.worlds.generic import World
 
 log = logging.getLogger(__name__)
 
-_ONWARD_SECONDS = 0.5  # For how long a thing that goes out of sight keeps moving.
 _TOLD = 99.0  # Log odds.
+_ANOTHER = 1.2  # A difference of colour and size, past which two things are not one.
 
 
 @dataclass(frozen=True, eq=False)
-class Character:
-    """A small thing, by which it is known again in other scenes."""
+class Identity:
+    """An agent or an object, by which it is known again in other scenes."""
 
     color: Array
     width: float
@@ -40,156 +37,131 @@ class Character:
     name: str | None = None  # The user's.
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class _Member:
-    """One small thing in one scene."""
+    """One agent or object in one scene."""
 
-    layout: Layout
-    track: Track
-    trajectory: Trajectory | None
+    fit: SceneFit
+    hypothesis: Hypothesis
     course: Course
-    signs: Signs = field(default_factory=Signs)
+    signs: Signs
 
 
-def _trajectory(layout: Layout, track: Track) -> Trajectory:
-    outlines, mover = layout.outlines[track], layout.movers[track]
-    return Trajectory(layout.camera, track, layout.scene.times, outlines, mover, layout.surfaces)
-
-
-def _members(layout: Layout) -> list[_Member]:
-    members, times = [], layout.scene.times
-    for track in dict.fromkeys([*layout.movers, *layout.resting]):
-        path, sure = np.full((len(times), 3), np.nan), np.ones(len(times), bool)
-        trajectory = None if track in layout.resting else _trajectory(layout, track)
-        if trajectory:
-            values = trajectory.poses[0]
-            path[trajectory.start + np.flatnonzero(trajectory.seen)] = trajectory.path[
-                trajectory.seen
-            ]
-            sure[trajectory.start + np.flatnonzero(~trajectory.whole)] = False
-        else:
-            values = layout.resting[track].figure.model.values[0, 0]
-            path[:] = solids.centers_of(values)
+def _members(fit: SceneFit) -> list[_Member]:
+    times, found = (
+        fit.proposer.scene.times,
+        [each for each in fit.hypotheses.values() if each.bodies],
+    )
+    courses = {each: Course.of(each, len(times)) for each in found if obstacle_odds(each) <= 0}
+    walls = [body.rest for each in found if each not in courses for body in each.bodies]
+    members = []
+    for hypothesis, course in courses.items():
+        others = [other for other in courses.values() if other is not course]
         members.append(
-            _Member(layout, track, trajectory, Course(path, sure, np.exp(values[solids.WIDTH])))
+            _Member(fit, hypothesis, course, signs_of(hypothesis, course, others, walls, times))
         )
-    walls = [body.rest for body in layout.large if body.track]
-    for member in members:
-        others = [other.course for other in members if other is not member]
-        member.signs = signs_of(member.track, member.course, others, walls, times)
     return members
 
 
-def _identities(scenes: Sequence[list[_Member]], cast: list[Character]) -> list[list[_Member]]:
+def _obstacles(fit: SceneFit) -> list[Body]:
+    bodies = []
+    for hypothesis in (each for each in fit.hypotheses.values() if each.bodies):
+        if (odds := obstacle_odds(hypothesis)) > 0:
+            for body in hypothesis.bodies:
+                if not hypothesis.structures:
+                    name, label = as_obstacle(hypothesis.track, body.rest)
+                    body = replace(body, name=name, label=label)
+                bodies.append(replace(body, role_odds=odds))
+    return bodies + fit.ground
+
+
+def _identities(scenes: Sequence[list[_Member]], cast: list[Identity]) -> list[list[_Member]]:
     """What has one colour and one size in several scenes is one thing. `cast` gains the new."""
     groups: list[list[_Member]] = [[] for _ in cast]
     for members in scenes:
+        new = [Identity(member.hypothesis.track.color, member.course.width) for member in members]
         costs = np.zeros((len(cast), len(members)))
-        for row, known in enumerate(cast):
-            for column, member in enumerate(members):
-                costs[row, column] = unlikeness(known.color, member.track.color) / SAME_COLOR
-                costs[row, column] += abs(np.log(known.width / member.course.width))
-        pairs = zip(*linear_sum_assignment(costs.clip(0, 1.2)), strict=True)
-        rows = {column: row for row, column in pairs if costs[row, column] < 1.2}
+        for row, column in np.ndindex(costs.shape):
+            costs[row, column] = unlikeness(cast[row].color, new[column].color) / SAME_COLOR
+            costs[row, column] += abs(np.log(cast[row].width / new[column].width))
+        pairs = zip(*linear_sum_assignment(costs.clip(0, _ANOTHER)), strict=True)
+        rows = {column: row for row, column in pairs if costs[row, column] < _ANOTHER}
         for column, member in enumerate(members):
             if column in rows:
                 groups[rows[column]].append(member)
             else:
                 groups.append([member])
-                cast.append(Character(member.track.color, member.course.width))
+                cast.append(new[column])
     return groups
 
 
-def _moving(member: _Member, name: str, label: int, targets: Array) -> Body:
-    trajectory = member.trajectory or _trajectory(member.layout, member.track)
-    trajectory.settle(label == AGENT, targets)
-    poses, times = trajectory.poses, member.layout.scene.times[trajectory.start :]
-    last, before = len(poses) - 1, max(len(poses) - 6, 0)
-    rate = (trajectory.path[last] - trajectory.path[before]) / max(
-        times[last] - times[before], 1e-3
+def _body(member: _Member, label: int, goals: Array) -> Body:
+    """An agent gets a heading, even if it never moves. It may look at `goals` (n, 3)."""
+    hypothesis, proposer = member.hypothesis, member.fit.proposer
+    if label == AGENT and not hypothesis.trajectory:
+        others = member.fit.others(track := hypothesis.track)
+        if mover := proposer.movers([track], others).get(track):
+            hypothesis = proposer.upright(track, mover, others)
+    if hypothesis.mover:
+        hypothesis = proposer.headed(hypothesis, goals if label == AGENT else None)
+    body = replace(
+        hypothesis.bodies[0], name="agent{}" if label == AGENT else "goal{}", label=label
     )
-    onward = np.tile(poses[last], (len(times) - len(poses), 1))
-    seconds = (times[len(poses) :, None] - times[last]).clip(0, _ONWARD_SECONDS)
-    onward[:, solids.FOOT] += seconds * rate * (1, 0, 1) * (label != AGENT)
-    boxes = [box_of(frame) for frame in solids.build(np.concatenate([poses, onward]))[:, 0]]
-    return Body(
-        name,
-        label,
-        "octahedron" if trajectory.shape == DIAMOND else trajectory.shape,
-        color_of(member.track),
-        boxes,
-        trajectory.start,
-        rest=boxes[0],
-        sigmas=np.concatenate([trajectory.sigmas, np.full((len(onward), 3), 0.3)]),
-        track=member.track,
-        supports=trajectory.supports + [None] * len(onward),
-        headings=poses[:, solids.YAW] if label == AGENT else None,
-        poor=trajectory.poor,
+    if label == AGENT and hypothesis.trajectory:
+        return replace(body, headings=hypothesis.trajectory.poses[:, solids.YAW])
+    return replace(body, transparent=None)
+
+
+def _roles(
+    groups: list[list[_Member]], settled: list[int], world: World
+) -> list[tuple[int, float]]:
+    """Each one's label, and the log odds by which that beats the next likeliest role.
+
+    The user's word comes first, then a label from other videos, then the signs.
+    """
+    tracks = [[member.hypothesis.track for member in group] for group in groups]
+    odds = np.array(
+        [np.quantile([member.signs.odds for member in group], 0.75) for group in groups]
     )
-
-
-def _estimate(member: _Member, label: int, targets: Array) -> Body:
-    layout, track = member.layout, member.track
-    name = "agent{}" if label == AGENT else "goal{}"
-    if member.trajectory or (label == AGENT and track in layout.movers):
-        return _moving(member, name, label, targets)
-    resting = layout.resting[track]
-    box, sigma, poor = resting.finished(layout.camera)
-    shape = resting.figure.model.shape.replace(DIAMOND, "octahedron")
-    return Body(
-        name,
-        label,
-        shape,
-        color_of(track),
-        [box],
-        rest=box,
-        sigmas=sigma[None],
-        track=track,
-        supports=[resting.support],
-        poor=poor,
-    )
-
-
-def _labels(groups: list[list[_Member]], settled: list[int], world: World) -> list[int]:
-    """The user's word on a role comes first, then a label from other videos, then the signs."""
-    odds = np.array([np.quantile([member.signs.odds for member in own], 0.75) for own in groups])
-    votes = np.array([np.mean([member.track.agent_vote for member in own]) for own in groups])
-    told = [next((m.track.role for m in own if m.track.role), "") for own in groups]
-    roles = [
-        own or ("", "object", "agent")[(n > 0) + (n == AGENT)]
-        for own, n in zip(told, settled, strict=True)
-    ]
-    for row, role in enumerate(roles):
-        if role:
-            odds[row], votes[row] = (_TOLD, 1) if role == "agent" else (-_TOLD, 0)
-    labels = []
-    for group, is_agent, own in zip(groups, world.agents_among(odds, votes), odds, strict=True):
-        codes = [label_of(member.track.votes, member.track.crop) for member in group]
-        labels.append(AGENT if is_agent else int(np.bincount(codes).argmax()))
+    votes = np.array([np.mean([track.agent_vote for track in each]) for each in tracks])
+    for row, (each, label) in enumerate(zip(tracks, settled, strict=True)):
+        told = next((track.role for track in each if track.role), "")
+        if told or label:
+            is_agent = told == "agent" if told else label == AGENT
+            odds[row], votes[row] = (_TOLD, 1) if is_agent else (-_TOLD, 0)
+    roles = []
+    for row, is_agent in enumerate(world.agents_among(odds, votes)):
+        codes = [label_of(track.votes, track.crop) for track in tracks[row]]
+        sureness = min(abs(odds[row]), *(-obstacle_odds(each.hypothesis) for each in groups[row]))
+        roles.append((AGENT if is_agent else int(np.bincount(codes).argmax()), sureness))
         log.info(
             "colour %s is %s: log odds %.1f, from %s",
-            *(color_of(group[0].track), "an agent" if is_agent else "an object"),
-            *(own, group[0].signs),
+            *(groups[row][0].hypothesis.bodies[0].color, "an agent" if is_agent else "an object"),
+            *(odds[row], groups[row][0].signs),
         )
-    return labels
+    return roles
 
 
 def find_cast(
-    layouts: Sequence[Layout], world: World, known: Sequence[Character] = ()
-) -> tuple[list[list[Body]], list[Character]]:
-    """For each scene, its small things, in the order of the cast; and that cast, `known` first."""
-    scenes, cast = [_members(layout) for layout in layouts], list(known)
-    groups = {number: own for number, own in enumerate(_identities(scenes, cast)) if own}
-    found = _labels(list(groups.values()), [cast[number].label for number in groups], world)
-    for number, label in zip(groups, found, strict=True):
+    fits: Sequence[SceneFit], world: World, known: Sequence[Identity] = ()
+) -> tuple[list[list[Body]], list[Identity]]:
+    """For each scene, its bodies, with the cast's in order; and that cast, `known` first."""
+    scenes, cast = [_members(fit) for fit in fits], list(known)
+    groups = {number: group for number, group in enumerate(_identities(scenes, cast)) if group}
+    found = _roles(list(groups.values()), [cast[number].label for number in groups], world)
+    roles: dict[_Member, tuple[int, int, float]] = {}
+    for (number, group), (label, odds) in zip(groups.items(), found, strict=True):
         cast[number] = replace(cast[number], label=label)
-    numbers = {member: number for number, group in groups.items() for member in group}
+        roles |= dict.fromkeys(group, (number, label, odds))
     bodies = []
-    for members in scenes:
-        labels = {m: cast[number].label for m, number in numbers.items() if m in members}
-        goals = [np.nanmedian(m.course.path, axis=0) for m in members if labels[m] != AGENT]
-        targets = np.reshape(goals, (-1, 3))
-        bodies.append(
-            [replace(_estimate(m, own, targets), character=numbers[m]) for m, own in labels.items()]
-        )
+    for fit, members in zip(fits, scenes, strict=True):
+        places = [np.nanmedian(each.course.path, 0) for each in members if roles[each][1] != AGENT]
+        cast_bodies = [
+            replace(
+                _body(member, label, np.reshape(places, (-1, 3))), identity=number, role_odds=odds
+            )
+            for member, (number, label, odds) in roles.items()
+            if member in members
+        ]
+        bodies.append(cast_bodies + _obstacles(fit))
     return bodies, cast

@@ -3,21 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from derender.fit.body import Body
+from derender.fit.outline import DIAMOND, OTHER_SHAPES
 from derender.geometry import Box
 from derender.geometry.rotation import Array, as_tuple
 from derender.geometry.similarity import Similarity
-from derender.geometry.visibility import image_extent, visible_pixels
+from derender.reconstruct.drawing import Drawing
 from derender.scene import Scene
 from derender.scene.types import reading_order
 from derender.state import Entity
-from derender.state.labels import AGENT, OBSTACLE
+from derender.state.labels import AGENT
 from derender.state.passes import VISIBLE_SHARE
+from derender.track.outlines import POINT
 
 _CALIBRATION = 0.8  # Makes 90% intervals cover about that share of validation errors.
 _LEAST_SIGMA = 0.3  # Pixels: what is left of an edge's error, however often it is measured.
@@ -25,10 +26,6 @@ _LEAST_SIGMA = 0.3  # Pixels: what is left of an edge's error, however often it 
 
 def _row(values: Sequence[Any] | Array, number: int) -> Any:
     return values[min(number, len(values) - 1)]
-
-
-def _overlap(a: Sequence[float], b: Sequence[float]) -> bool:
-    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
 
 
 class Writer:
@@ -42,37 +39,34 @@ class Writer:
         camera_doubt: Callable[[Array], Array],
     ) -> None:
         self.scene, self.times, self.frame, self.camera_doubt = scene, times, frame, camera_doubt
-        # Most boxes stay as they are from one frame to the next.
-        recent = lru_cache(4 * len(scene.bodies))
-        self._extent, self._shows = recent(self._measure), recent(self._is_in_sight)
+        self._drawing = Drawing(scene.camera, scene.size)
 
-    def _measure(self, box: Box) -> list[float]:
-        return list(image_extent(self.scene.camera, self.scene.size, box.corners).tolist())
+    def _box2d(self, body: Body, box: Box, index: int) -> tuple[float, ...] | None:
+        """Around what shows of it, if anything does."""
+        track, polygon = body.track, self._drawing.of(body, box)
+        # One that moves and is not seen may be anywhere behind what hides it.
+        if track and not track.seen[index] and body.label <= AGENT:
+            return None
+        covers = self._drawing.in_front(polygon, self.scene.bodies, index)
+        area, extent = self._drawing.shown(polygon, covers)
+        shows = area >= VISIBLE_SHARE * self.scene.size[0] * self.scene.size[1]
+        if track and track.seen[index]:
+            seen_anyway = not shows and track.detected[index] and body.label <= AGENT
+            if seen_anyway or (shows and body.shape in OTHER_SHAPES):
+                pixels = track.outlines[track.rows[index], :, POINT].clip(0, self.scene.size)
+                return as_tuple([*pixels.min(axis=0), *pixels.max(axis=0)], 1)
+        return as_tuple(extent, 1) if shows else None
 
-    def _is_in_sight(self, box: Box, opaque: tuple[Box, ...], is_on_floor: bool) -> bool:
-        below = 0 if is_on_floor else box.corners[:, 1].min()  # A pit's slab is under the floor.
-        shown = visible_pixels(self.scene.camera, self.scene.size, box, opaque, below)
-        return bool(shown >= VISIBLE_SHARE * np.prod(self.scene.size))
+    def _name_of(self, support: Box, index: int) -> str:
+        """Of the body that was there when this box was taken for a support."""
 
-    def _is_visible(self, body: Body, box: Box, index: int) -> bool:
-        track = body.track
-        if track and body.label <= AGENT:
-            if track.moves or body.label == AGENT or not track.seen[index]:
-                return bool(track.seen[index])
-            if track.detected[index]:
-                return True
-        opaque = tuple(
-            own
-            for other, own in self.scene.posed(index)
-            if other is not body and other.label >= OBSTACLE and not other.transparent
-            if _overlap(self._extent(own), self._extent(box))
-        )
-        return self._shows(box, opaque, bool(track))
+        def distance(body: Body) -> float:
+            return float(np.abs((body.pose(index) or body.rest).center - support.center).sum())
 
-    def _entity(self, body: Body, box: Box, index: int, visible: bool) -> Entity:
+        return min(self.scene.bodies, key=distance).name
+
+    def _entity(self, body: Body, box: Box, index: int, box2d: tuple[float, ...] | None) -> Entity:
         camera, row, rest = self.scene.camera, index - body.start, dict[str, Any]()
-        if visible:
-            rest["box2d"] = as_tuple(self._extent(box), 1)
         if body.track:
             rest["score"] = round(min(float(body.track.votes.sum()), 1), 3)
         if body.headings is not None:
@@ -80,7 +74,7 @@ class Writer:
                 (float(_row(body.headings, row)) + self.frame.degrees + 180) % 360 - 180, 1
             )
         if isinstance(support := _row(body.supports, row), Box):
-            support = next(other.name for other in self.scene.bodies if other.rest is support)
+            support = self._name_of(support, index)
         ends = [
             n for n in (index - 1, index, index + 1) if 0 <= n < len(self.times) and body.pose(n)
         ]
@@ -96,8 +90,9 @@ class Writer:
             body.name,
             body.label,
             self.frame.carry(box),
-            visible,
-            shape=body.shape,
+            box2d is not None,
+            box2d=box2d,
+            shape=None if body.shape in OTHER_SHAPES else body.shape.replace(DIAMOND, "octahedron"),
             color=body.color,
             transparent=body.transparent,
             support=support,
@@ -118,8 +113,8 @@ class Writer:
                         body.pose(min(max(n, 0), len(self.times) - 1))
                         for n in (index - 1, index + 1)
                     ]
-                    key = box, poses, (visible := self._is_visible(body, box, index))
+                    key = box, poses, (box2d := self._box2d(body, box, index))
                     if body not in made or made[body][0] != key:
-                        made[body] = key, self._entity(body, box, index, visible)
+                        made[body] = key, self._entity(body, box, index, box2d)
                     entities.append(made[body][1])
             yield entities

@@ -1,4 +1,4 @@
-"""When a body that is not seen is hidden, and when it is not there."""
+"""Where a body is while it is not seen: hidden, just outside the picture, or not there."""
 
 from __future__ import annotations
 
@@ -9,38 +9,50 @@ import numpy as np
 
 from derender.fit.body import Body
 from derender.fit.path import runs_of
-from derender.geometry import Box, Camera
+from derender.geometry import Box
 from derender.geometry.rotation import Array
-from derender.geometry.visibility import image_extent, visible_pixels
+from derender.reconstruct.drawing import Drawing
 from derender.state.labels import AGENT
 
-_PLAIN = 0.4  # With this share of it in view, a thing would have been seen.
+_PLAIN = 0.4  # With this share of it in view, a thing would have been seen...
+_LEAST_AREA = 30  # ...if that is so many pixels.
 _BRIEF_SECONDS = 1.0  # What is back this soon was missed, not gone.
+_ONWARD_SECONDS = 0.5  # For how long a thing that goes out of sight may keep moving...
+_PACE_SECONDS = 0.3  # ...at its usual pace over this last while.
+_UNSEEN_SIGMA = 0.3  # Metres.
 
 
-class _Sight:
-    def __init__(self, camera: Camera, size: tuple[int, int], bodies: Sequence[Body]) -> None:
-        self.camera, self.size, self.bodies = camera, size, bodies
-        self._known: dict[tuple[Box, ...], bool] = {}
-
-    def is_plain(self, body: Body, box: Box, frame: int) -> bool:
-        """Whether so much of it would show there that it could not be missed."""
-        others = (
-            o for o in self.bodies if o.track and o.track is not body.track and o.track.seen[frame]
-        )
-        boxes = box, *(pose for other in others if (pose := other.pose(frame)))
-        if boxes not in self._known:
-            whole = np.ptp(self.camera.project(box.corners), axis=0).prod()
-            inside = np.diff(
-                image_extent(self.camera, self.size, box.corners).reshape(2, 2), axis=0
-            ).prod()
-            alone, shown = (visible_pixels(self.camera, self.size, box, o) for o in ((), boxes[1:]))
-            share = shown / max(alone, 1) * min(2 * inside / max(whole, 1), 1)
-            self._known[boxes] = bool(share > _PLAIN and shown > 30)
-        return self._known[boxes]
+def _shown(drawing: Drawing, body: Body, box: Box, bodies: Sequence[Body], frame: int) -> float:
+    """The share of it that would show there; 0 if that is too little to be noticed."""
+    seen = (b for b in bodies if b.track and b.track is not body.track and b.track.seen[frame])
+    polygon = drawing.of(body, box)
+    area = drawing.shown(polygon, drawing.in_front(polygon, seen, frame, solid=False))[0]
+    return area / max(polygon.area, 1) * (area > _LEAST_AREA)
 
 
-def _present(body: Body, sight: _Sight, times: Array) -> Array:
+def _carried_on(body: Body, drawing: Drawing, times: Array) -> Body:
+    """An object that is lost on its way goes on, but no farther than out of the picture."""
+    last, count = body.start + len(body.poses) - 1, len(body.poses)
+    if count < 2 or last + 1 >= len(times):
+        return body
+    first = min(max(int(np.searchsorted(times, times[last] - _PACE_SECONDS)), body.start), last - 1)
+    path = np.array([pose.center for pose in body.poses[first - body.start :] if pose])
+    paces = np.diff(path, axis=0) / np.diff(times[first : last + 1]).clip(1e-3)[:, None]
+    pace, onward = np.median(paces, axis=0) * (1, 0, 1) * (body.label != AGENT), []
+    for seconds in times[last + 1 :] - times[last]:
+        onward.append(box := body.last.moved(pace * seconds))
+        if seconds >= _ONWARD_SECONDS or not drawing.shown(drawing.of(body, box))[0]:
+            break
+    sigmas = np.vstack([body.sigmas, np.full(3, _UNSEEN_SIGMA)])
+    return replace(
+        body, poses=[*body.poses, *onward], sigmas=sigmas, supports=[*body.supports, None]
+    )
+
+
+def _present(body: Body, drawing: Drawing, bodies: Sequence[Body], times: Array) -> Array:
+    def is_plain(box: Box | None, frame: int) -> bool:
+        return bool(box and _shown(drawing, body, box, bodies, frame) > _PLAIN)
+
     assert body.track
     present = np.arange(len(times)) >= body.start
     for start, stop in runs_of(~body.track.seen).tolist():
@@ -50,12 +62,11 @@ def _present(body: Body, sight: _Sight, times: Array) -> Array:
             # Only what is at rest when it is first seen was there before.
             box, later = body.pose(stop), body.pose(stop + 3)
             still = box and later and np.abs(box.center - later.center).max() < 0.005
-            while box and still and stop and not sight.is_plain(body, box, stop - 1):
+            while still and stop and not is_plain(box, stop - 1):
                 stop -= 1
             present[:stop] = False
             continue
-        poses = ((body.pose(frame), frame) for frame in range(start, stop))
-        plain = np.array([bool(box and sight.is_plain(body, box, frame)) for box, frame in poses])
+        plain = np.array([is_plain(body.pose(frame), frame) for frame in range(start, stop)])
         if body.label == AGENT and plain[:3].any():  # It was lost in the open: it hardly vanished.
             continue
         for first, last in runs_of(plain):
@@ -66,14 +77,12 @@ def _present(body: Body, sight: _Sight, times: Array) -> Array:
     return present
 
 
-def with_presence(
-    bodies: Sequence[Body], camera: Camera, size: tuple[int, int], times: Array
-) -> list[Body]:
+def with_presence(bodies: Sequence[Body], drawing: Drawing, times: Array) -> list[Body]:
     """A thing that is out of sight stays, until its place is seen to be empty."""
-    sight, results = _Sight(camera, size, bodies), []
+    bodies, results = [_carried_on(body, drawing, times) for body in bodies], []
     for body in bodies:
         if body.track and not body.track.seen.all():
-            present = _present(body, sight, times)
+            present = _present(body, drawing, bodies, times)
             poses = [body.pose(n) if present[n] else None for n in range(body.start, len(times))]
             body = replace(body, poses=poses) if any(poses) else body
         results.append(body)

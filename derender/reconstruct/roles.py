@@ -1,4 +1,4 @@
-"""Whether a small thing is an agent: from its eyes, its motion and the segmenter's votes."""
+"""Whether a body is an obstacle, an agent or an object: from its looks, its size and its motion."""
 
 from __future__ import annotations
 
@@ -8,28 +8,71 @@ from dataclasses import asdict, astuple, dataclass
 import cv2
 import numpy as np
 from scipy.ndimage import binary_closing
+from scipy.special import logit
 
 from derender.fit.path import runs_of
 from derender.geometry import Box
 from derender.geometry.rotation import Array
+from derender.geometry.shapes import ROUND_SHAPES
+from derender.reconstruct.hypothesis import Hypothesis
 from derender.track.outlines import are_whole
 from derender.track.types import Track
 
 _LAG = 0.1  # Seconds over which speed is measured.
 _MOVING = 0.5  # Widths a second.
-_TOUCHING = 1.35  # The distance between two centres, in the mean of their widths.
-_NEAR = 1.9  # The same, for one that has come to another.
+_TOUCHING, _NEAR = 0.35, 0.9  # Gaps between two things, in the mean of their widths.
 _LIKELY = 0.7  # With a lower vote, what looks like eyes is a highlight or a pattern.
 _LONG_ENOUGH = 0.8  # Seconds, for staying still to say anything.
+_LONGEST_OBJECT = 0.45  # Metres. At this length, size says nothing of being an obstacle.
+#: What each motion adds to the log odds of that.
+_FURNITURE_LIKE = {"lift": 1.0, "hinge": 1.0, "slide": -2.0, "upright": -2.0, "tumble": -2.0}
+
+
+def _logit(vote: float, least: float) -> float:
+    return float(logit(np.clip(vote, least, 1 - least)))
+
+
+def obstacle_odds(hypothesis: Hypothesis) -> float:
+    """The log odds of its being an obstacle or a screen, rather than an agent or an object."""
+    track, (body, *more) = hypothesis.track, hypothesis.bodies
+    if track.role or more:
+        return -np.inf if track.role in ("agent", "object") and not more else np.inf
+    size = np.clip(np.log(body.rest.size.max() / _LONGEST_OBJECT), -1, 1)
+    odds = 0.8 * _logit(track.structure_vote, 0.02) + 2.2 * size - (body.shape in ROUND_SHAPES)
+    return float(odds + _FURNITURE_LIKE.get(hypothesis.motion, 0))
 
 
 @dataclass(frozen=True, eq=False)
 class Course:
-    """Where a small thing is in each frame of its scene; NaN where that is not known."""
+    """Where a body is in each frame of its scene; NaN where that is not known."""
 
-    path: Array
+    frames: Array  # (frames, 3, 4): its box.
     sure: Array  # The frames in which none of it is hidden.
+    flying: Array
     width: float
+
+    @classmethod
+    def of(cls, hypothesis: Hypothesis, count: int) -> Course:
+        body, (sure, flying) = hypothesis.bodies[0], np.outer((1, 0), np.ones(count)) > 0
+        frames = np.array([(body.pose(frame) or body.rest).frame for frame in range(count)])
+        if hypothesis.motion != "still":
+            frames[~hypothesis.track.seen] = np.nan
+        if trajectory := hypothesis.trajectory:
+            seen = trajectory.sightings
+            span = np.s_[seen.start : seen.start + len(seen.times)]
+            sure[:], sure[span], flying[span] = False, seen.whole, trajectory.flying
+        return cls(frames, sure, flying, float(body.rest.size[::2].prod() ** 0.5))
+
+    @property
+    def path(self) -> Array:
+        return self.frames[..., 3]
+
+    def gap(self, other: Course, frame: int) -> float:
+        """Between the two, taken as ellipsoids, in the mean of their widths."""
+        way = other.path[frame] - self.path[frame]
+        apart = np.linalg.norm(way) + 1e-9
+        reach = sum(np.linalg.norm(way @ each.frames[frame, :, :3]) for each in (self, other))
+        return float(2 * apart - reach / apart) / (self.width + other.width)
 
 
 @dataclass(frozen=True)
@@ -40,6 +83,7 @@ class Signs:
     starts: float = 0.0  # How often it sets off untouched...
     turns: float = 0.0  # ...and changes course untouched.
     arrives: float = 0.0  # It goes to another thing and stops there.
+    falls: float = 0.0  # It tumbles, or is first seen in the air.
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {value:.1f}" for name, value in asdict(self).items() if value)
@@ -50,7 +94,7 @@ class Signs:
         return float(np.dot(astuple(self), astuple(_WEIGHTS)))
 
 
-_WEIGHTS = Signs(looks=0.55, eyes=6.0, idle=-3.0, starts=0.6, turns=1.6, arrives=2.0)
+_WEIGHTS = Signs(looks=0.55, eyes=6.0, idle=-3.0, starts=0.6, turns=1.6, arrives=2.0, falls=-3.0)
 
 
 def _eyes(track: Track) -> float:
@@ -68,8 +112,10 @@ def _speeds(course: Course, times: Array) -> Array:
 
 
 def _corners(course: Course) -> list[int]:
-    """The frames in which its path, seen from above, bends."""
-    frames = np.flatnonzero(np.isfinite(course.path[:, 0]) & course.sure)
+    """The frames in which its path, seen from above, bends. In the air it cannot steer."""
+    frames = np.flatnonzero(np.isfinite(course.path[:, 0]) & course.sure & ~course.flying)
+    if len(frames) < 3:
+        return []
     flat = (course.path[frames, ::2] / course.width).astype(np.float32)
     bends = cv2.approxPolyDP(flat[:, None], 0.5, False)[:, 0]
     legs = np.diff(bends @ (1, 1j))
@@ -79,21 +125,21 @@ def _corners(course: Course) -> list[int]:
 
 
 def signs_of(
-    track: Track, course: Course, others: Sequence[Course], walls: Sequence[Box], times: Array
+    hypothesis: Hypothesis,
+    course: Course,
+    others: Sequence[Course],
+    walls: Sequence[Box],
+    times: Array,
 ) -> Signs:
-    vote = np.clip(track.agent_vote, 0.02, 0.98)
-    looks, eyes = float(np.log(vote / (1 - vote))), _eyes(track) * (track.face_vote > _LIKELY)
-    if times[-1] - times[0] < _LONG_ENOUGH and not track.moves:
-        return Signs(looks, eyes)
+    track = hypothesis.track
+    looks, eyes = _logit(track.agent_vote, 0.02), _eyes(track) * (track.face_vote > _LIKELY)
+    if hypothesis.motion == "still":
+        return Signs(looks, eyes, idle=times[-1] - times[0] >= _LONG_ENOUGH)
     speeds = _speeds(course, times)
     moving = binary_closing(np.pad(speeds > _MOVING, 2, "edge"), np.ones(3))[2:-2]
 
     def touched(frame: int, reach: float = _TOUCHING) -> list[Course]:
-        gaps = (
-            np.linalg.norm(o.path[frame] - course.path[frame]) * 2 / (o.width + course.width)
-            for o in others
-        )
-        return [other for other, gap in zip(others, gaps, strict=True) if gap < reach]
+        return [other for other in others if course.gap(other, frame) < reach]
 
     def is_pushed(frame: int) -> bool:
         return any(
@@ -118,7 +164,9 @@ def signs_of(
             speeds[start - 1] <= _MOVING if start else steps[0] < 0.25 * np.median(steps)
         )
         stays = stop == len(times) or speeds[stop] <= _MOVING
-        arrives |= bool(stays and set(touched(stop - 1, _NEAR)) - set(touched(start, 1.5 * _NEAR)))
+        arrives |= bool(stays and set(touched(stop - 1, _NEAR)) - set(touched(start, 2 * _NEAR)))
     turns = sum(not is_pushed(frame) and not bounces(frame) for frame in _corners(course))
     idle = not (starts or turns or arrives)
-    return Signs(looks, eyes, idle, min(starts, 1) + 3 * (starts > 1), min(turns, 2), arrives)
+    falls = hypothesis.motion == "tumble" or course.flying[np.flatnonzero(course.sure)[:1]].any()
+    starts = min(starts, 1) + 3 * (starts > 1)
+    return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, bool(falls))

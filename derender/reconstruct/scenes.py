@@ -12,6 +12,7 @@ from derender.geometry import Camera
 from derender.geometry.rotation import Array, as_tuple
 from derender.reconstruct.camera.frame import camera_doubt
 from derender.reconstruct.camera.viewpoint import Wishes
+from derender.reconstruct.drawing import Drawing
 from derender.reconstruct.entities import Writer
 from derender.reconstruct.findings.doubts import doubts, notes
 from derender.reconstruct.findings.picture import check_picture
@@ -77,7 +78,7 @@ def reconstruct(
     )
     for take, cast in zip(takes, casts, strict=True):
         scene = take.scene
-        bodies = with_presence(cast, camera.pinhole, scene.size, scene.times)
+        bodies = with_presence(cast, Drawing(camera.pinhole, scene.size), scene.times)
         for body in bodies:
             log.info(
                 "%s: a %s of %s m%s",

@@ -17,9 +17,11 @@ from derender.io.hints import KnownSize
 from derender.reconstruct.camera.calibration import refined_by
 from derender.reconstruct.camera.frame import state_frame
 from derender.reconstruct.camera.viewpoint import Viewpoint, Wishes, find_viewpoint
-from derender.reconstruct.cast import Character, find_cast
+from derender.reconstruct.cast import Identity, find_cast
 from derender.reconstruct.layout import lay_out
+from derender.reconstruct.loop import fit_scene
 from derender.reconstruct.naming import given_names, measured, with_names
+from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.shapes.obstacles import Structure
 from derender.track.pointing import Pointer
 from derender.track.types import Observations, Track
@@ -41,7 +43,7 @@ class Take:
 class Stage:
     viewpoint: Viewpoint
     frame: Similarity  # From the fit's frame to the state's.
-    cast: Sequence[Character]
+    cast: Sequence[Identity]
     is_measured: bool = False  # The scale comes from a size that the user knows.
 
     @property
@@ -79,7 +81,7 @@ def _fullness(take: Take) -> tuple[int, int]:
 
 
 def _named(
-    takes: Sequence[Take], casts: list[list[Body]], viewpoint: Viewpoint, cast: list[Character]
+    takes: Sequence[Take], casts: list[list[Body]], viewpoint: Viewpoint, cast: list[Identity]
 ) -> list[list[Body]]:
     """A name that is given to a small thing goes with it into every scene."""
     casts = [
@@ -91,11 +93,11 @@ def _named(
         with _hints_of(take):
             given |= given_names(take.pointers, take.scene.start, bodies, viewpoint.camera.pinhole)
     for body, name in given.items():
-        if body.character is not None:
-            cast[body.character] = replace(cast[body.character], name=name)
+        if body.identity is not None:
+            cast[body.identity] = replace(cast[body.identity], name=name)
     for bodies in casts:
-        for body in (own for own in bodies if own not in given and own.character is not None):
-            known = cast[body.character or 0].name
+        for body in (own for own in bodies if own not in given and own.identity is not None):
+            known = cast[body.identity or 0].name
             if known and known not in (given.get(other) for other in bodies):
                 given[body] = known
     return [with_names(own, {b: given[b] for b in own if b in given}) for own in casts]
@@ -124,11 +126,12 @@ def staged(
     known: dict[int, dict[Track, list[Structure]]] = defaultdict(dict)
     layouts = [
         (take is main and viewpoint.layout)
-        or lay_out(take.scene, viewpoint.camera, viewpoint.world, known[take.video])
+        or lay_out(Proposer(take.scene, viewpoint.camera, viewpoint.world, known[take.video]))
         for take in takes
     ]
-    smalls, cast = find_cast(layouts, viewpoint.world, stage.cast if stage else ())
-    casts = [small + own.large for small, own in zip(smalls, layouts, strict=True)]
+    casts, cast = find_cast(
+        [*map(fit_scene, layouts)], viewpoint.world, stage.cast if stage else ()
+    )
     fullest = {
         takes[n].video: n for n in sorted(range(len(takes)), key=lambda n: _fullness(takes[n]))
     }

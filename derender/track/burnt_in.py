@@ -7,7 +7,15 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from derender.track.color import SAME_COLOR, color_distance, core_of, grow, lightness, unlikeness
+from derender.track.color import (
+    ALIKE,
+    SAME_COLOR,
+    color_distance,
+    core_of,
+    grow,
+    lightness,
+    unlikeness,
+)
 from derender.track.edges import profiles
 from derender.track.outlines import NORMAL, POINT, beyond, middles
 from derender.track.types import Crop, Observations, Track
@@ -32,7 +40,7 @@ def _is_lettered(track: Track) -> bool:
         beyond(track.outline, -2.5).astype(np.float32) - track.crop.corner.astype(np.float32)
     )
     inside = cv2.fillConvexPoly(np.zeros(track.crop.mask.shape, np.uint8), hull.astype(np.int32), 1)
-    others = unlikeness(track.crop.image[inside > 0], track.color) > 1.5 * SAME_COLOR
+    others = unlikeness(track.crop.image[inside > 0], track.color) > ALIKE
     return bool(np.count_nonzero(others) > _LETTERING * len(others))
 
 

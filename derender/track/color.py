@@ -11,7 +11,10 @@ from numpy.typing import ArrayLike
 from derender.geometry.rotation import Array
 
 SAME_COLOR = 0.1  # A distance between chromaticities.
+ALIKE = 1.5 * SAME_COLOR  # The same, under which colour does not tell two things apart.
+FRINGE = 3  # Pixels beyond a mask that may still be its thing.
 SAME_PAINT = 0.17  # The same, between faces of which one has a sheen.
+_SURE = 0.9  # Where the inside of a mask is so sure, no colour overrules it.
 _ONES = np.ones((3, 1), np.float32)
 _PLACES = np.array([1 << 12, 1 << 6, 1], np.float32)  # Of a colour's three digits of six bits.
 _DARK = 24  # Added to R + G + B, so that noise in black pixels is not read as colour.
@@ -99,13 +102,14 @@ def palette_of(cells: Array) -> Array:
     return (0.93 * cv2.GaussianBlur(counts, (5, 5), 0.7) + 0.07 * tail).ravel() + 1e-6
 
 
-def body_pixels(pixels: Array) -> Array:
-    """Colours (n, 3) of a thing, less the white and black of any eyes and highlights."""
+def _eye_like(pixels: Array) -> Array:
+    """Which of a thing's colours (n, 3), from its top down, are the white and black of eyes and
+    highlights. Those that it stands on, as on wheels or legs, are its own."""
     hues = chromaticity(pixels)
     usual = np.median(hues, axis=0)
     plain = np.linalg.norm(hues - usual, axis=1) > SAME_COLOR
     plain &= np.linalg.norm(hues, axis=1) < 0.65 * np.linalg.norm(usual)
-    return pixels[~plain] if plain.mean() < 0.45 else pixels
+    return plain & (plain.mean() < 0.45 and plain[-len(plain) // 6 :].mean() < 0.3)
 
 
 def core_of(mask: Array) -> tuple[Array, int]:
@@ -115,10 +119,9 @@ def core_of(mask: Array) -> tuple[Array, int]:
     return core if core.sum() > 0.2 * mask.sum() else mask, slack
 
 
-def _own_palette(pixels: Array, around: Array) -> Array:
-    """Of a mask's colours (n, 3), less any that are more the surroundings': masks overshoot."""
-    cells = cells_of(body_pixels(pixels[:: len(pixels) // 4000 + 1]))
-    palette = palette_of(cells)
+def _own_palette(cells: Array, around: Array) -> Array:
+    """Of a mask's colours, less any that are more the surroundings': masks overshoot."""
+    palette = palette_of(cells := cells[:: len(cells) // 4000 + 1])
     foreign = around.take(cells) > 1.5 * palette.take(cells)
     return palette_of(cells[~foreign]) if 0.02 < foreign.mean() < 0.5 else palette
 
@@ -135,12 +138,15 @@ def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> t
     if core.sum() < 4 or around.sum() < 16:
         return mask, palette_of(cells[mask >= mask.max() / 2])
     outside = palette_of(cells[around])
-    inside = _own_palette(image[core], outside)
+    body = core.copy()
+    body[core] = ~_eye_like(image[core])
+    inside = _own_palette(cells[body], outside)
     if roams:
         akin = color_distance(image[around], np.median(image[core], axis=0)) < SAME_COLOR
         outside = palette_of(cells[around][~akin]) if 0.01 < akin.mean() < 0.3 else outside
     evidence = np.log((inside + 2e-5) / (outside + 3e-5)).clip(-5, 5)
     prior = cv2.GaussianBlur(mask, (0, 0), slack).clip(0.04, 0.95)
+    prior[body & (mask > _SURE)] = 0.995
     odds = cv2.GaussianBlur(evidence.astype(np.float32).take(cells), (0, 0), 0.6)
     sharp = 1 / (1 + np.exp(-odds) * (1 - prior) / prior)
     count, parts = cv2.connectedComponents((sharp > 0.5).astype(np.uint8))

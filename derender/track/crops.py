@@ -11,7 +11,7 @@ import numpy as np
 from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
 from derender.track import outlines
-from derender.track.color import SAME_COLOR, color_distance, grow, sharpen, unlikeness
+from derender.track.color import ALIKE, FRINGE, color_distance, grow, sharpen, unlikeness
 from derender.track.history import History
 from derender.track.patch import Grid, Patch
 from derender.track.tracklets import joined
@@ -30,11 +30,13 @@ class Exposure:
     def of(cls, history: History, size: tuple[int, int]) -> Exposure:
         cell = history.clearest[0].grid.cell
         box = mask_box(history.footprint) * np.tile(cell, 2)
-        margin = (box[2:] - box[:2]).max() * (0.25 if history.thing.is_large else 0.5) + 3 * cell
+        margin = (box[2:] - box[:2]).max() * (
+            0.25 if history.thing.is_structure else 0.5
+        ) + 3 * cell
         if (box[2:] - box[:2]).max() > 0.5 * max(size):  # It may be part of a maze.
             margin = np.array(size)
         keys = history.clearest
-        if history.moves and not history.thing.is_large:  # It may turn where it stands.
+        if history.moves and not history.thing.is_structure:  # It may turn where it stands.
             keys = keys[len(keys) // 2 :][:1]
         return cls(keys, Grid.around(box, margin, size), history)
 
@@ -43,7 +45,7 @@ class Exposure:
             return
         free = np.full(self._count.shape, 255, np.uint8)
         for other in everything:
-            passing = other.moves and not other.thing.is_large and other is not self.subject
+            passing = other.moves and not other.thing.is_structure and other is not self.subject
             if passing and (row := other.rows[index]) != UNSEEN:
                 outline = other.outlines[row]
                 roomy = outlines.beyond(outline, 2 + 0.07 * float(outlines.middles(outline)[1]))
@@ -58,7 +60,7 @@ class Exposure:
         patches = {}
         for other in everything:
             keys = [key for key in self.keys if key in other.sightings]
-            if keys and other is not self.subject and (other.thing.is_large or not other.moves):
+            if keys and other is not self.subject and (other.thing.is_structure or not other.moves):
                 own = [one for key in {keys[0], keys[-1]} for one in other.sightings[key]]
                 if own := [one for one in own if one.patch.nears(self.grid.window)]:
                     masks = [one.patch.onto(self.grid) for one in own]
@@ -96,22 +98,22 @@ class Exposure:
         if subject is None:
             return crop, np.zeros((0, 5))
         mask = np.mean([joined(subject.sightings[key], self.grid) for key in self.keys], axis=0)
-        large, color = subject.thing.is_large, subject.thing.color
-        alike = {o: unlikeness(o.thing.color, color) < 1.5 * SAME_COLOR for o in neighbors}
+        large, color = subject.thing.is_structure, subject.thing.color
+        alike = {o: unlikeness(o.thing.color, color) < ALIKE for o in neighbors}
         # A neighbour of another colour helps to tell where this one ends.
         twins = np.any([passed, *(p.solid for o, p in neighbors.items() if alike[o])], axis=0)
         area = np.count_nonzero(mask > 0.5)
         for other, patch in neighbors.items():  # Where two masks overlap, the smaller is the surer.
             mask *= ~patch.solid | (patch.area > 0.7 * area or bool(alike[other]))
-        roams = large and color_distance(color, 128 * np.ones(3)) > 1.5 * SAME_COLOR
+        roams = large and color_distance(color, 128 * np.ones(3)) > ALIKE
         sharp = sharpen(image, mask, twins, bool(roams))[0] if by_color else mask
-        mask = sharp * ~(twins & (mask < 0.5))
+        mask = sharp * ~(grow(twins, FRINGE) & (mask < 0.5))
         outline = outlines.trace(Patch.of(self.grid.window - np.tile(corner, 2), mask), image)
         outline[:, outlines.POINT] += corner
-        small = [(p, bool(alike[o])) for o, p in neighbors.items() if not o.thing.is_large]
+        small = [(p, bool(alike[o])) for o, p in neighbors.items() if not o.thing.is_structure]
         small += [(Patch.of(self.grid.window, passed), True)] * bool(passed.any())
         outlines.mark_neighbors(
-            outline, small, [p for o, p in neighbors.items() if o.thing.is_large]
+            outline, small, [p for o, p in neighbors.items() if o.thing.is_structure]
         )
         pieces = self._pieces(subject) if large else nothing
         blocked &= ~grow(mask > 0.5, -1) | passed

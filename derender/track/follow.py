@@ -10,7 +10,7 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.track import outlines
-from derender.track.color import SAME_COLOR, cells_of, differs, grow, same_hue, unlikeness
+from derender.track.color import ALIKE, cells_of, differs, grow, same_hue, unlikeness
 from derender.track.eyes import Eyes, find_eyes
 from derender.track.patch import Grid, Patch
 from derender.track.tracklets import Glimpse, Place, Tracklet, step_for
@@ -97,7 +97,9 @@ def _search(
     kept[merits.argmax()] = True
     if np.count_nonzero(kept) == 1:
         return Patch(grid, (parts == merits.argmax()).astype(np.float32))
-    if not thing.is_large:  # Its pieces, either side of a post for detection, are no wider than it.
+    if (
+        not thing.is_structure
+    ):  # Its pieces, either side of a post for detection, are no wider than it.
         boxes = cv2.connectedComponentsWithStats(likely)[2]
         ends, main = np.hstack([-boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]]), merits.argmax()
         kept &= (
@@ -130,7 +132,7 @@ def glimpse(
     thing: Tracklet, patch: Patch, image: Array, places: Mapping[Tracklet, Place]
 ) -> Glimpse:
     outline, eyes = outlines.trace(patch, image), Eyes()
-    if not thing.is_large:
+    if not thing.is_structure:
         eyes, spoiled = find_eyes(image, patch, outline, thing.color.astype(np.float32))
         outline[spoiled & (outline[:, outlines.KIND] != outlines.CUT), outlines.KIND] = (
             outlines.INSIDE
@@ -141,9 +143,9 @@ def glimpse(
         if other is not thing and not other.is_ground and place.patch.nears(patch.box, 7)
     }
     small = [
-        (own, bool(unlikeness(other.color, thing.color) < 1.5 * SAME_COLOR))
+        (own, bool(unlikeness(other.color, thing.color) < ALIKE))
         for other, own in others.items()
-        if not other.is_large
+        if not other.is_structure
     ]
-    outlines.mark_neighbors(outline, small, [own for t, own in others.items() if t.is_large])
+    outlines.mark_neighbors(outline, small, [own for t, own in others.items() if t.is_structure])
     return Glimpse(outline.astype(np.float32), eyes)

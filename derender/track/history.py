@@ -53,7 +53,7 @@ class History:
 
     def _tolerance(self, reach: Array) -> Array:
         width = reach + np.roll(reach, 8, axis=-1)
-        return 2 + 0.03 * width if self.thing.is_large else 1 + 0.1 * width
+        return 2 + 0.03 * width if self.thing.is_structure else 1 + 0.1 * width
 
     @cached_property
     def clearest(self) -> list[Keyframe]:
@@ -117,7 +117,7 @@ class History:
     @cached_property
     def moves(self) -> bool:
         """A large thing may also tip, or leave by the picture's border."""
-        if self.travels or not self.thing.is_large:
+        if self.travels or not self.thing.is_structure:
             return self.travels
         rest, beside = (
             self.reaches[self._rest],

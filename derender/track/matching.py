@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import connected_components
 
 from derender.geometry.rotation import Array
 from derender.state.labels import AGENT, OBSTACLE
-from derender.track.color import SAME_COLOR, SAME_PAINT, color_distance, grow, unlikeness
+from derender.track.color import ALIKE, SAME_COLOR, SAME_PAINT, color_distance, grow, unlikeness
 from derender.track.patch import Patch
 from derender.track.tracklets import Detection, Tracklet
 from derender.track.types import Keyframe
@@ -19,7 +19,7 @@ from derender.track.types import Keyframe
 _LEAST_OVERLAP = 0.3  # IoU with where a thing was followed to; twice this, whatever the colour.
 _PART = 0.6  # The share of a detection that must be inside a thing to be a piece of it.
 _LEAST_NEW_SCORE = 0.5
-_SURE, _SURE_RETURN = 0.95, 0.6  # A score; and a merit, by which two tracks are one thing.
+_JUST_LOST = 0.2  # Seconds. What was lost before that is left to `linking`.
 _FLOOR_COLOR = 0.035
 _GREY = 3  # Grey levels between a colour's channels.
 _GROUND_SHARE = 0.06  # Of the picture: what is larger, and looks like the floor, is the floor.
@@ -31,6 +31,10 @@ class Matching:
     #: Things whose detection also covers another, so that its mask says little of either.
     merged: set[Tracklet] = field(default_factory=set)
     new: list[list[Detection]] = field(default_factory=list)
+
+    @property
+    def everything(self) -> list[Detection]:
+        return [one for found in (*self.known.values(), *self.new) for one in found]
 
 
 def floor_color(thumbnail: Array) -> Array:
@@ -47,65 +51,26 @@ def is_ground(detection: Detection, key: Keyframe) -> bool:
     """A slab beside a pit, or the floor taken for one. It runs out of the picture."""
     box, whole = detection.patch.box, key.grid.window
     return bool(
-        detection.is_large
+        detection.is_structure
         and detection.patch.area > _GROUND_SHARE * whole[2:].prod()
         and (np.abs(box - whole) < 0.03 * whole[2]).any()
         and unlikeness(detection.color, floor_color(key.thumbnail)) < _FLOOR_COLOR
     )
 
 
-def _pairs(merits: Array) -> Iterator[tuple[int, int]]:
+def best_pairs(merits: Array) -> Iterator[tuple[int, int]]:
     best = zip(*linear_sum_assignment(merits.clip(0), maximize=True), strict=True)
     return ((row, column) for row, column in best if merits[row, column] > 0)
 
 
-def _return_merit(thing: Tracklet, detection: Detection, index: int, fps: float) -> float:
-    """How like a thing that was lost a detection is; positive if it may be the same."""
-    patch, last = detection.patch, thing.place
-    frames = index - last.index
-    # It may have gone on as it was going, or stopped.
-    ahead = thing.course * frames
-    offset = patch.middle - last.patch.middle
-    share = np.clip(offset @ ahead / (ahead @ ahead + 1e-6), 0, 1.5)
-    miss = float(np.hypot(*(offset - share * ahead)))
-    span = max(own[0].patch.span for own in thing.sightings.values())
-    far = miss / (span + 0.3 * float(np.hypot(*ahead)))
-    unlike = float(unlikeness(thing.color, detection.color)) / SAME_COLOR
-    if thing.is_large or detection.is_large:
-        recent = frames < fps or far < 0.5
-        return (1 - unlike - 0.3 * far - 0.4 * (thing.is_large != detection.is_large)) * recent
-    grown = max(np.log(patch.span / span) - 0.3, 0)
-    return 1.2 + 1.3 * np.exp(-(far**2)) - unlike - 0.1 * min(far, 4) - 2 * grown
-
-
-def _seen_frames(thing: Tracklet) -> list[int]:
-    return [frame for frame, glimpse in thing.glimpses.items() if glimpse]
-
-
-def _is_sure(thing: Tracklet) -> bool:
-    sure = sum(own[0].votes.sum() > _SURE for own in thing.sightings.values())
-    return sure > 1 and not thing.is_large and not thing.is_ground
-
-
-def rejoined(things: Sequence[Tracklet], fps: float) -> list[Tracklet]:
-    """A thing that came back with only an eye showing was taken for a new one. Now it is known."""
-    kept: list[Tracklet] = []
-    for late in things:
-        lost = [own for own in kept if own.place.lost and _is_sure(own)] if _is_sure(late) else []
-        start = min(_seen_frames(late), default=0)
-        lost = [own for own in lost if max(_seen_frames(own)) < start]
-        first = next(
-            own[0] for own in late.sightings.values() if not lost or own[0].votes.sum() > _SURE
-        )
-        merits = [_return_merit(own, first, start, fps) for own in lost]
-        if max(merits, default=0) < _SURE_RETURN:
-            kept.append(late)
-            continue
-        early = lost[int(np.argmax(merits))]
-        early.glimpses = {n: own for n, own in early.glimpses.items() if n < start} | late.glimpses
-        early.sightings |= late.sightings
-        early.place = late.place
-    return kept
+def _stray_merit(thing: Tracklet, detection: Detection, index: int) -> float:
+    """Positive if a detection may be a thing that was being followed until just now."""
+    key, (last, *_) = next(reversed(thing.sightings.items()))
+    guesses = thing.place.patch.middle, last.patch.middle + thing.course * (index - key.index)
+    miss = min(float(np.hypot(*(detection.patch.middle - guess))) for guess in guesses)
+    far = miss / (thing.span + 0.5 * float(np.hypot(*thing.course)) * (index - key.index))
+    unlike = thing.appearance.unlikeness(detection.appearance) / SAME_COLOR
+    return 1.6 - far - unlike - max(abs(np.log(detection.patch.span / thing.span)) - 0.3, 0)
 
 
 def adjoining(masks: Sequence[Array], colors: Sequence[Array]) -> Array:
@@ -134,7 +99,7 @@ def _is_another(one: Detection, host: Patch, color: Array, large: bool) -> bool:
         vote = one.votes[:AGENT].sum()
         small = vote > 0.95 or (vote > 0.7 and unlikeness(color, one.color) > SAME_COLOR / 3)
         return bool(small and share < 0.5)
-    unlike = unlikeness(color, one.color) > 1.5 * SAME_COLOR
+    unlike = unlikeness(color, one.color) > ALIKE
     return bool(unlike and one.votes.sum() > 0.9 and 0.2 < share < 0.8)
 
 
@@ -142,11 +107,11 @@ def _without_twins(detections: list[Detection]) -> list[Detection]:
     """A small thing's part, such as an eye, may be detected beside the whole."""
     kept: list[Detection] = []
     for one in sorted(detections, key=lambda one: -one.patch.area * one.votes.sum() ** 4):
-        rivals = (o for o in kept if o.label != OBSTACLE or not one.is_large)
+        rivals = (o for o in kept if o.label != OBSTACLE or not one.is_structure)
         if not any(
             other.patch.shared(one.patch) > _PART * one.patch.area
-            and not _is_another(one, other.patch, other.color, other.is_large)
-            and (not other.is_large or unlikeness(other.color, one.color) < SAME_COLOR)
+            and not _is_another(one, other.patch, other.color, other.is_structure)
+            and (not other.is_structure or unlikeness(other.color, one.color) < SAME_COLOR)
             for other in rivals
         ):
             kept.append(one)
@@ -156,18 +121,20 @@ def _without_twins(detections: list[Detection]) -> list[Detection]:
 def match(
     things: Sequence[Tracklet], detections: list[Detection], key: Keyframe, fps: float
 ) -> Matching:
-    """By place first; then things that were lost, by colour and course. The rest are new."""
+    """By place first; then things that following has strayed from. The rest are new."""
     result, shown = Matching(), [thing for thing in things if not thing.place.lost]
     shape = len(shown), len(detections)
     shared = np.reshape([[t.place.patch.shared(i.patch) for i in detections] for t in shown], shape)
-    unlike = np.reshape([[unlikeness(t.color, i.color) for i in detections] for t in shown], shape)
+    unlike = np.reshape(
+        [[t.appearance.unlikeness(i.appearance) for i in detections] for t in shown], shape
+    )
     areas = np.array([one.patch.area for one in detections])
     own_areas = np.array([thing.place.patch.area for thing in shown])[:, None]
-    overlap, alike = shared / (own_areas + areas - shared), unlike < 1.5 * SAME_COLOR
-    small = np.array([not thing.is_large for thing in shown], bool)
+    overlap, alike = shared / (own_areas + areas - shared), unlike < ALIKE
+    small = np.array([not thing.is_structure for thing in shown], bool)
     spare = set(range(len(detections)))
     least = np.where(alike, _LEAST_OVERLAP, np.where(small[:, None], 2 * _LEAST_OVERLAP, 1))
-    for row, column in _pairs(overlap - least):
+    for row, column in best_pairs(overlap - least):
         result.known[shown[row]] = [detections[column]]
         spare.remove(column)
         if small[row] and (small & (shared[:, column] > _PART * own_areas[:, 0])).sum() > 1:
@@ -179,7 +146,7 @@ def match(
         inside |= walls & (shared[walls, column].sum() > _PART * areas[column])
         inside &= np.array(
             [
-                not _is_another(detections[column], t.place.patch, t.color, t.is_large)
+                not _is_another(detections[column], t.place.patch, t.color, t.is_structure)
                 for t in shown
             ],
             bool,
@@ -187,7 +154,7 @@ def match(
         if inside.any():
             spare.remove(column)
             thing = shown[(shared[:, column] * inside).argmax()]
-            if thing.is_large or thing not in result.known:
+            if thing.is_structure or thing not in result.known:
                 result.known.setdefault(thing, []).append(detections[column])
     rest = _without_twins([detections[column] for column in sorted(spare)])
     adrift = [
@@ -195,9 +162,10 @@ def match(
         for thing in things
         if thing not in result.known
         and (thing.place.lost or thing.place.index > next(reversed(thing.sightings)).index)
+        and (not thing.place.lost or key.index - max(thing.glimpses) < _JUST_LOST * fps)
     ]
-    merits = [[_return_merit(thing, one, key.index, fps) for one in rest] for thing in adrift]
-    found = dict(_pairs(np.reshape(merits, (len(adrift), len(rest)))))
+    merits = [[_stray_merit(thing, one, key.index) for one in rest] for thing in adrift]
+    found = dict(best_pairs(np.reshape(merits, (len(adrift), len(rest)))))
     result.known |= {adrift[row]: [rest[column]] for row, column in found.items()}
     rest = [one for column, one in enumerate(rest) if column not in found.values()]
     result.new = list(_touching([one for one in rest if one.votes.sum() > _LEAST_NEW_SCORE], key))

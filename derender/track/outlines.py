@@ -1,4 +1,4 @@
-"""The outlines of convex things.
+"""Outlines: points around the hull of what shows of a thing, which say where that has dents.
 
 An outline is an array (n, 5): a pixel, the outward normal there, and what the point tells.
 """
@@ -15,9 +15,12 @@ from derender.track.patch import Patch
 
 POINTS = 40
 POINT, NORMAL, KIND = slice(0, 2), slice(2, 4), 4
-#: A point is on the silhouette, or useless. The other kinds are merely not outside it: something
-#: hides the rest; the point is at an eye; it is beside a large thing, which may be nearer.
-ON_EDGE, UNUSABLE, CUT, INSIDE, BESIDE = 1, 0, -1, -2, -3
+#: A point is on the silhouette; or on its hull, with no clear edge there or over a deep dent.
+ON_EDGE, UNUSABLE, DENT = 1, 0, 2
+#: The other kinds are merely not outside it: something hides the rest; the point is at an eye; it
+#: is beside another thing, which may be nearer.
+CUT, INSIDE, BESIDE = -1, -2, -3
+_DEEP = 0.05  # Of a thing's span: the least depth of a dent.
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
@@ -49,7 +52,9 @@ def trace(patch: Patch, image: Array, count: int = POINTS) -> Array:
     outside = beyond(outline, 1 + step)
     border = ((outside < 0) | (outside >= image.shape[1::-1])).any(axis=1)
     outline[:, POINT] += outline[:, NORMAL] * (offsets * ~(dents | faint | border))[:, None]
-    outline[dents | faint, KIND], outline[border, KIND] = UNUSABLE, CUT
+    deep = dents & (patch.at(beyond(outline, -2 * step - _DEEP * patch.span)) < 0.3)
+    for points, kind in ((dents | faint, UNUSABLE), (deep, DENT), (border, CUT)):
+        outline[points, KIND] = kind
     return outline
 
 
@@ -99,3 +104,8 @@ def are_whole(outlines: Array) -> Array:
     """Those that are hardly cut; or if few are, the least cut."""
     shares = (outlines[..., KIND] != CUT).mean(axis=-1)
     return shares >= min(0.85, np.quantile(shares, 0.8))
+
+
+def are_usable(outlines: Array) -> Array:
+    """Those that show enough of an edge to be fitted."""
+    return (outlines[..., KIND] > 0).sum(axis=-1) >= POINTS // 5

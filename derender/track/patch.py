@@ -126,3 +126,9 @@ class Patch:
     def overlap(self, other: Patch) -> float:
         shared = self.shared(other)
         return shared / max(self.area + other.area - shared, 1e-6)
+
+    def likeness(self, other: Patch) -> float:
+        """Their IoU, once their middles are brought together."""
+        moved = other.onto(self.grid, self.middle - other.middle) > 0.5
+        shared = np.count_nonzero(self.solid & moved) * self.grid.cell.prod()
+        return float(shared / max(self.area + other.area - shared, 1e-6))

@@ -152,7 +152,9 @@ def _distance(track: Track, pointer: Pointer, frame: int) -> float:
         return np.inf
     corners = cv2.convexHull(track.outlines[row][:, outlines.POINT].astype(np.float32))
     outside = -cv2.pointPolygonTest(corners, tuple(pointer.pixel.tolist()), True)
-    if track.is_large and not track.moves:  # A hull takes in a doorway, or all of a maze's floor.
+    if (
+        track.structure_vote > 0.5 and not track.moves
+    ):  # A hull takes in a doorway, or all of a maze's floor.
         outside = max(outside, 2.5 * (track.patch.at(pointer.pixel[None])[0] < 0.5))
     return max(outside, 0) + 1e-6 * cv2.contourArea(corners)
 

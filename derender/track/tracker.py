@@ -20,14 +20,19 @@ from derender.track.color import (
 )
 from derender.track.follow import Moment, Reference, follow, glimpse
 from derender.track.guide import Detector
-from derender.track.matching import is_ground, match, rejoined
+from derender.track.linking import linked
+from derender.track.matching import Matching, is_ground, match
 from derender.track.patch import Grid, Patch, thumbnail
-from derender.track.tracklets import Detection, Place, Tracklet, detections_of, refined
+from derender.track.tracklets import Place, Tracklet, detections_of, refined
 from derender.track.types import Keyframe
 from derender.video.reader import Frame
 
 MAX_THINGS = 60  # Followed at once. More are passed over.
 _UNEVENTFUL = 4  # Keyframes in a row, after which they come less often.
+_UNDER_WAY = 0.5  # Spans a second.
+_SURE = 0.9  # The score of a detection that can show following to be wrong.
+_FEW_FRAMES = 4  # Over so few, the way between two detections is a velocity.
+_SCRAP = 0.3  # Of its area.
 _NOTICED = 6  # Pixels of a thumbnail that make a change.
 _KEPT_BYTES = 100e6  # Of recent frames, through which a new thing is followed back.
 
@@ -37,6 +42,8 @@ class TrackerOptions:
     keyframe_seconds: float = 0.7  # Between keyframes, while the picture changes.
     patience: int = 4  # Up to this many times longer, after a run of them that told nothing new.
     urgent_seconds: float = 0.15  # The same, after a change that no known thing explains.
+    closest_seconds: float = 0.075  # The same, while things cannot be followed by colour.
+    steady: float = 0.65  # With less IoU from frame to frame, a followed thing is in doubt.
     change: int = 10  # Grey levels, after a blur; codecs' noise stays under it.
     least_score: float = 0.35  # Lenient, because things that flicker are dropped later.
     agreement: float = 0.7  # The IoU with its detection that a followed thing must keep.
@@ -60,11 +67,12 @@ class Tracker:
         self._due = -np.inf  # When the next keyframe is.
         self._keyed_at = -np.inf
         self._uneventful = 0  # The latest keyframes that showed only what was expected.
+        self._trusted = np.inf  # For how long following has lately been right, in seconds.
 
     @property
     def _pause(self) -> float:
         times = min(max(self._uneventful - _UNEVENTFUL + 2, 1), self.options.patience)
-        return times * self.options.keyframe_seconds
+        return min(times * self.options.keyframe_seconds, self._trusted)
 
     def _shown(self) -> dict[Tracklet, Place]:
         return {thing: thing.place for thing in self.things if not thing.place.lost}
@@ -88,11 +96,12 @@ class Tracker:
             area = area_around(strong, 12)
             onset = strong[area] & (self._busy_until[area] < time) & ~grow(claimed[area], 6)
             self._busy_until[area][grow(strong[area], 12)] = time + 1.0
-            urgent = doubt or np.count_nonzero(onset) >= _NOTICED
+            urgent = np.count_nonzero(onset) >= _NOTICED
             if self._uneventful >= _UNEVENTFUL:
                 stray = strong[area] & ~grow(claimed[area], 2)
                 self._uneventful *= self._is_calm(before[area][stray], smooth[area][stray])
             pause = min(self.options.urgent_seconds if urgent else np.inf, self._pause)
+            pause = min(pause, self.options.closest_seconds) if doubt else pause
             self._due = min(self._due, self._keyed_at + pause)
             self._recent.append(moment)
         if urgently or time >= self._due:
@@ -108,16 +117,16 @@ class Tracker:
     def finish(self) -> None:
         if self._due < np.inf:
             self._segment(self._latest)
-        self.things = rejoined(self.things, self.fps)
+        self.things = linked(self.things, np.array(self.times))
 
     def _is_stirred(self, thing: Tracklet, place: Place, moment: Moment, claimed: Array) -> bool:
         """Whether its part of the picture has changed, other than by what moves in front of it."""
         area, whole, rim = place.zone
-        zone, now = rim if thing.is_large and not place.lost else whole, moment.thumbnail[area]
+        zone, now = rim if thing.is_structure and not place.lost else whole, moment.thumbnail[area]
         changed = differs(now, place.thumbnail[area], self.options.change + 4) & zone
-        least = max(0.04 * np.count_nonzero(zone), 4) if thing.is_large or place.lost else 2
+        least = max(0.04 * np.count_nonzero(zone), 4) if thing.is_structure or place.lost else 2
         if np.count_nonzero(changed) >= least and not place.drift(moment.index).any():
-            changed &= ~grow(claimed[area], 3 if thing.is_large else 1)
+            changed &= ~grow(claimed[area], 3 if thing.is_structure else 1)
         return bool(np.count_nonzero(changed) >= least)
 
     def _moved(self, last: Place, patch: Patch, moment: Moment) -> Place:
@@ -126,10 +135,13 @@ class Tracker:
         velocity = shift / frames * (not last.lost)
         return Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
 
+    def _is_under_way(self, thing: Tracklet) -> bool:
+        return bool(np.hypot(*thing.course) > _UNDER_WAY * thing.span / self.fps)
+
     @staticmethod
-    def _lose(thing: Tracklet, moment: Moment) -> None:
+    def _lose(thing: Tracklet, moment: Moment, since: float = np.inf) -> None:
         thing.place = replace(thing.place, thumbnail=moment.thumbnail, lost=True)
-        thing.glimpses[moment.index] = None
+        thing.glimpses[int(min(since, moment.index))] = None
         moment.places.pop(thing, None)
 
     def _follow_all(self, moment: Moment) -> tuple[Array, bool]:
@@ -137,21 +149,25 @@ class Tracker:
         claimed, doubt, found = np.zeros(moment.thumbnail.shape[:2], bool), False, []
         for thing in sorted(self.things, key=lambda thing: -np.hypot(*thing.place.velocity)):
             last = thing.place
-            if thing.is_ground or not self._is_stirred(thing, last, moment, claimed):
+            # Where one that was under way was lost, another may well come out.
+            is_gone = last.lost and self._is_under_way(thing)
+            if thing.is_ground or is_gone or not self._is_stirred(thing, last, moment, claimed):
                 continue
             if not self.options.by_color:  # It is left for the segmenter to place.
                 thing.place = last if last.lost else replace(last, index=moment.index)
-                claimed |= last.footprint & (not thing.is_large)
+                claimed |= last.footprint & (not thing.is_structure)
                 continue
             if (patch := follow(thing, last, moment, self._reference)) is None:
+                doubt |= not last.lost and last.patch.span > thing.span / 2
                 self._lose(thing, moment)
                 continue
             was = next(reversed(thing.sightings.values()))[0].patch
-            doubt |= not thing.is_large and patch.area > 1.6 * max(was.area, last.patch.area) + 20
+            is_most = not last.lost and max(patch.area, last.patch.area) > 0.7 * was.area
+            doubt |= is_most and patch.likeness(last.patch) < self.options.steady
             thing.place = moment.places[thing] = self._moved(last, patch, moment)
             if abs(np.log(patch.area / was.area)) < 0.25:
                 thing.course = (thing.course + thing.place.velocity) / 2
-            if patch.overlap(last.patch) < 0.97 or not thing.is_large:
+            if patch.overlap(last.patch) < 0.97 or not thing.is_structure:
                 claimed |= thing.place.footprint | last.footprint
             found.append(thing)
         for thing in found:
@@ -162,28 +178,34 @@ class Tracker:
 
     def _follow_back(self, thing: Tracklet, now: Moment) -> None:
         """From a keyframe through the frames before it, until it is lost or was followed well."""
-        place, seen = thing.place, thing.glimpses[now.index]
+        place, seen = replace(thing.place, velocity=np.zeros(2)), thing.glimpses[now.index]
+        before = [key.index for key in thing.sightings][-2:-1] or [-1]
         nothing = np.zeros(now.thumbnail.shape[:2], bool)
         for moment in reversed(self._recent):
             if moment.index >= now.index:
                 continue
+            if moment.index <= before[0]:
+                return
             if self._is_stirred(thing, place, moment, nothing):
                 if (patch := follow(thing, place, moment, self._reference)) is None:
                     return
                 place = self._moved(place, patch, moment)
                 seen = glimpse(thing, patch, moment.image, moment.places)
-            before = moment.places.get(thing)
-            if before and before.patch.overlap(place.patch) > self.options.agreement:
+            followed = moment.places.get(thing)
+            if followed and followed.patch.overlap(place.patch) > self.options.agreement:
                 return
             thing.glimpses[moment.index], moment.places[thing] = seen, place
 
-    def _anchor(self, thing: Tracklet, detections: list[Detection], moment: Moment) -> bool:
+    def _anchor(self, thing: Tracklet, matching: Matching, moment: Moment) -> bool:
         """Compare a thing with its detection, and take that instead if they disagree."""
         place, before = thing.place, list(thing.sightings)[-2].index
+        detections = matching.known[thing]
         area = sum(one.patch.area for one in detections)
         if not place.lost and place.index <= before and area < 1.2 * place.patch.area:
             return False
-        patch, palette = refined(detections, moment.image, self.options.by_color)
+        patch, palette = refined(
+            detections, matching.everything, moment.image, self.options.by_color
+        )
         thing.palette = (thing.palette + palette) / 2
         if not (self.options.by_color or place.lost):
             thing.place = self._moved(replace(place, index=before), patch, moment)
@@ -191,7 +213,10 @@ class Tracker:
             return True
         if not place.lost and patch.overlap(place.patch) > self.options.agreement:
             return False
-        thing.place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
+        last = list(thing.sightings.values())[-2][0].patch
+        thing.course = (detections[0].patch.middle - last.middle) / (moment.index - before)
+        velocity = thing.course * (moment.index - before <= _FEW_FRAMES)
+        thing.place = Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
         return True
 
     def _segment(self, moment: Moment) -> None:
@@ -199,23 +224,28 @@ class Tracker:
         found = self.detect(self.start + moment.index, image, self.options.least_score)
         key = Keyframe(moment.index, moment.thumbnail, found)
         matching = match(self.things, detections_of(found, image), key, self.fps)
-        placed = []
+        placed, strayed = [], False
         for thing, detections in matching.known.items():
             thing.sight(key, detections)
             trusted = not thing.is_ground and thing not in matching.merged
-            if trusted and self._anchor(thing, detections, moment):
+            if trusted and self._anchor(thing, matching, moment):
                 placed.append(thing)
-        for thing, place in self._shown().items() if not self.options.by_color else ():
-            if place.index == moment.index and not thing.is_large and thing not in matching.known:
+                strayed |= detections[0].votes.sum() > _SURE
+        self._trusted = self.options.closest_seconds if strayed else 2 * self._trusted
+        for thing in [thing for thing in self._shown() if thing not in matching.known]:
+            place = thing.place
+            if not self.options.by_color and place.index == moment.index and not thing.is_structure:
                 self._lose(thing, moment)
+            elif self._is_under_way(thing) and place.patch.area < _SCRAP * thing.area:
+                self._lose(thing, moment, place.index + 1)  # That was the last of it, or never it.
         room = max(MAX_THINGS - len(self._shown()), 0)
         self.is_crowded |= len(matching.new) > room
         for detections in matching.new[:room]:
-            patch, palette = refined(detections, image, self.options.by_color)
+            patch, palette = refined(detections, matching.everything, image, self.options.by_color)
             place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
-            thing = Tracklet(
-                place, palette, detections[0].color, is_ground=is_ground(detections[0], key)
-            )
+            first = detections[0]
+            thing = Tracklet(place, palette, first.color, first.appearance)
+            thing.is_ground = is_ground(first, key)
             thing.sight(key, detections)
             self.things.append(thing)
             placed.append(thing)
@@ -236,5 +266,5 @@ class Tracker:
         self._due = time + 2 * self.options.urgent_seconds if hurried else np.inf
         self._keyed_at = time
         self.keyframes.append(key)
-        self._recent.clear()
-        self._recent.append(moment)
+        if not self._recent or self._recent[-1] is not moment:
+            self._recent.append(moment)

@@ -12,7 +12,8 @@ import numpy as np
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections
 from derender.state.labels import AGENT
-from derender.track.color import area_around, grow, sharpen
+from derender.track.appearance import Appearance
+from derender.track.color import ALIKE, FRINGE, area_around, grow, sharpen
 from derender.track.eyes import Eyes
 from derender.track.patch import Grid, Patch
 from derender.track.types import Keyframe
@@ -32,13 +33,15 @@ class Detection:
     patch: Patch
     votes: Array
     color: Array
+    appearance: Appearance
 
     @property
     def label(self) -> int:
         return int(self.votes.argmax()) + 1
 
     @property
-    def is_large(self) -> bool:
+    def is_structure(self) -> bool:
+        """An obstacle or a screen, by the segmenter's word."""
         return self.label > AGENT
 
 
@@ -49,27 +52,34 @@ def detections_of(found: Detections, image: Array) -> list[Detection]:
         pixels = window[:2] + (cells + 0.5) / len(grid) * (window[2:] - window[:2])
         x, y = pixels.clip(0, np.array(image.shape[1::-1]) - 1).astype(int).T
         if grid.max() > 0.5:
-            detections.append(
-                Detection(Patch.of(window, grid), votes, np.median(image[y, x], axis=0))
-            )
+            patch, colors = Patch.of(window, grid), image[y, x]
+            detections.append(Detection(patch, votes, np.median(colors, 0), Appearance.of(colors)))
     return detections
 
 
 def joined(detections: list[Detection], grid: Grid) -> Array:
-    return np.sum([detection.patch.onto(grid) for detection in detections], axis=0).clip(0, 1)
+    nothing = np.zeros(grid.size[::-1], np.float32)
+    return sum((detection.patch.onto(grid) for detection in detections), nothing).clip(0, 1)
 
 
-def refined(detections: list[Detection], image: Array, by_color: bool) -> tuple[Patch, Array]:
+def refined(
+    detections: list[Detection], everything: list[Detection], image: Array, by_color: bool
+) -> tuple[Patch, Array]:
     """The patch that some detections make together, and its palette.
 
-    With `by_color`, its border is moved to where colours change.
+    With `by_color`, its border is moved to where colours change, though not into another of
+    `everything` that looks like it.
     """
     boxes = np.array([detection.patch.box for detection in detections])
     box = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
     area = sum(detection.patch.area for detection in detections)
     grid = Grid.around(box, 0.4 * area**0.5 + 4, image.shape[1::-1], step_for(area))
     crop, mask = grid.take(image), joined(detections, grid)
-    sharp, palette = sharpen(crop, mask, np.zeros(mask.shape, bool))
+    others = [one for one in everything if one not in detections and one.patch.nears(grid.window)]
+    alike = [one for one in others if one.appearance.unlikeness(detections[0].appearance) < ALIKE]
+    twins = grow(joined(alike, grid) > 0.5, FRINGE) & (mask < 0.5)
+    sharp, palette = sharpen(crop, mask, twins)
+    sharp = sharp * ~twins
     return Patch(grid, sharp if by_color and sharp.max() > 0.5 else mask), palette
 
 
@@ -120,7 +130,8 @@ class Tracklet:
     place: Place
     palette: Array
     color: Array
-    is_large: bool = False
+    appearance: Appearance
+    is_structure: bool = False
     is_ground: bool = False  # A piece of the floor, which is not followed.
     imprint: Patch | None = None  # Where the last keyframe shows it.
     course: Array = field(default_factory=lambda: np.zeros(2))  # Its velocity when last whole.
@@ -140,9 +151,25 @@ class Tracklet:
             own[0].patch.span for own in itertools.islice(reversed(self.sightings.values()), 2)
         )
 
+    @property
+    def area(self) -> float:
+        """The same, of its area."""
+        return max(
+            each[0].patch.area for each in itertools.islice(reversed(self.sightings.values()), 3)
+        )
+
     def sight(self, key: Keyframe, detections: list[Detection]) -> None:
         self.sightings[key] = detections
         recent = list(self.sightings.values())[-15:]
         self.color = np.median([own[0].color for own in recent], axis=0)
         votes = np.sum([own[0].votes for own in recent], axis=0)
-        self.is_large = bool(votes[AGENT:].sum() > votes[:AGENT].sum())
+        self.appearance = Appearance.pooled([each[0].appearance for each in recent[-3:]])
+        self.is_structure = bool(votes[AGENT:].sum() > votes[:AGENT].sum())
+
+    def take_in(self, later: Tracklet) -> None:
+        start = min(frame for frame, glimpse in later.glimpses.items() if glimpse)
+        self.glimpses = {n: each for n, each in self.glimpses.items() if n < start} | later.glimpses
+        self.sightings = dict(
+            sorted((self.sightings | later.sightings).items(), key=lambda pair: pair[0].index)
+        )
+        self.place = later.place

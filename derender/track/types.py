@@ -9,10 +9,11 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections
-from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
+from derender.state.labels import AGENT, OCCLUDER
 from derender.track.patch import Grid, Patch
 
 UNSEEN = -1
+_BESIDE = 4  # Pixels.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +56,20 @@ class Track:
         crop = self.crop
         return Patch.of(np.append(crop.corner, crop.corner + crop.mask.shape[::-1]), crop.mask)
 
-    @property
-    def is_large(self) -> bool:
-        """An obstacle or a screen, rather than an agent or an object."""
-        return bool(self.votes[AGENT:].sum() > self.votes[:AGENT].sum())
+    @cached_property
+    def structure_vote(self) -> float:
+        """The segmenter's probability that it is an obstacle or a screen."""
+        return float(self.votes[AGENT:].sum() / max(self.votes.sum(), 1e-6))
 
     @property
-    def is_screen(self) -> bool:
-        return self.is_large and bool(self.votes[OCCLUDER - 1] > self.votes[OBSTACLE - 1])
+    def screen_vote(self) -> float:
+        return float(self.votes[OCCLUDER - 1] / max(self.votes.sum(), 1e-6))
+
+    @cached_property
+    def reach(self) -> Array:
+        """The low and the high corner of the part of the picture that it is ever in, or beside."""
+        pixels = np.vstack([self.outline, *self.outlines])[:, :2]
+        return np.array([pixels.min(axis=0) - _BESIDE, pixels.max(axis=0) + _BESIDE])
 
     @cached_property
     def seen(self) -> Array:

@@ -102,7 +102,7 @@ class _Scene:
         floor = [
             h
             for h, own in zip(self.histories, tracks, strict=True)
-            if own.floorlike and own.is_large
+            if own.floorlike and own.structure_vote > 0.5
         ]
         room, _ = whole.develop([h for h in self.histories if not (self.slabs and h in floor)])
         room = replace(room, blocked=room.blocked | self.ignored)

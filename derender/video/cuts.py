@@ -68,6 +68,15 @@ def _spots(before: Array, after: Array, change: Array) -> Iterator[_Spot]:
         yield _Spot(zone, middles[part], int(boxes[part, 2:4].max()), now / was)
 
 
+def _beyond_a_shift(before: Array, after: Array) -> Array:
+    """The pixels whose colour the other picture has nowhere beside them: no edge crept there."""
+    new = [
+        cv2.subtract(one, cv2.dilate(other, _RING)) | cv2.subtract(cv2.erode(other, _RING), one)
+        for one, other in ((before, after), (after, before))
+    ]
+    return _largest(np.maximum(*new)) > _CHANGED
+
+
 def is_another(before: Array, after: Array, usual: Sequence[Array] = ()) -> bool:
     """Whether most of the picture changes, or something goes from one place and comes to another.
 
@@ -78,10 +87,12 @@ def is_another(before: Array, after: Array, usual: Sequence[Array] = ()) -> bool
     shares = sorted((own > 0).mean() for own in usual)
     if (share := (change > 0).mean()) > _ANOTHER_ROOM:
         return bool(len(shares) < 2 or share > 3 * shares[-2])  # The greatest may be another cut.
+    new = _beyond_a_shift(before, after)
     spots = [
         spot
         for spot in _spots(before, after, change)
-        if all(change[spot.zone].sum() > _SUDDEN * own[spot.zone].sum() for own in usual)
+        if new[spot.zone].any()
+        and all(change[spot.zone].sum() > _SUDDEN * own[spot.zone].sum() for own in usual)
     ]
     return any(
         gone.growth < 1.5

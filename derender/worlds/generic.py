@@ -12,7 +12,7 @@ from derender.fit.camera import CameraModel
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
 from derender.state.labels import AGENT
-from derender.track.types import Observations
+from derender.track.types import Observations, Track
 from derender.worlds.priors import USUAL_WIDTH, Form, Priors, Usual
 
 _FORMS = (
@@ -25,6 +25,8 @@ _FORMS = (
     Form("pyramid", Usual(1.1, 0.3), cost=2.0),
     Form("octahedron", Usual(1.2, 0.3), cost=2.5),
     Form("bowl", Usual(0.5, 0.1), cost=2.5),
+    Form("other", Usual(0.9, 0.6), oblong=0.5, cost=-1.0),
+    Form("frame", Usual(0.8, 0.6), oblong=0.5, cost=3.0),
 )
 
 
@@ -57,9 +59,16 @@ class World:
         """Some of a camera's values, which are taken as exact when the picture agrees."""
         return []
 
-    def completed(self, scene: Observations, camera: CameraModel, large: list[Body]) -> list[Body]:
-        """The large things, with what the world says of what the picture does not show."""
-        return large
+    def is_ground(self, track: Track) -> bool:
+        """Whether a track is a piece of what `ground_bodies` gives."""
+        return False
+
+    def ground_bodies(self, scene: Observations, model: CameraModel) -> list[Body]:
+        return []
+
+    def completed(self, scene: Observations, camera: CameraModel, bodies: list[Body]) -> list[Body]:
+        """A structure's, with what the world says of what the picture does not show."""
+        return bodies
 
     def agents_among(self, odds: Array, votes: Array) -> Array:
         """Which small things are agents, from each one's log odds and the segmenter's vote."""

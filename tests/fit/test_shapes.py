@@ -15,7 +15,7 @@ from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.shapes import shape_points
 from derender.reconstruct.camera.calibration import open_camera
 from derender.reconstruct.shapes.blocks import fit_blocks
-from derender.reconstruct.shapes.objects import fit_resting
+from derender.reconstruct.shapes.resting import fit_resting
 from derender.reconstruct.shapes.structures import unsized
 from derender.track.outlines import trace
 from derender.track.patch import Patch

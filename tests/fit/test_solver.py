@@ -16,7 +16,7 @@ def test_a_chain_has_the_answer_and_the_covariance_of_linear_algebra(count):
         Linear("data", columns, np.full((1, 1), 2.0), 2 * targets),
         Linear("chain", columns[:-1] + (0, 1), np.array([[-3.0, 3.0]])),
     ]
-    solution = solve(factors, np.zeros((1, count)), 1e6, [0, 0])
+    solution = solve(factors, np.zeros((1, count)), 1e6, [0])
     matrix = np.vstack([2 * np.eye(count), 3 * np.diff(np.eye(count), axis=0)])
     wanted = np.append(2 * targets, np.zeros(count - 1))
     answer, (squares,), *_ = np.linalg.lstsq(matrix, wanted)
@@ -32,9 +32,14 @@ def test_a_robust_fit_agrees_with_scipy_and_leaves_fixed_values_alone():
     matrix = rng.normal(size=(40, 3))
     target = matrix @ (1, 2, 3) + rng.normal(size=40) + 30 * (rng.random(40) < 0.2)
     factor = Linear("points", np.arange(3)[None], matrix, target, cauchy(2.0))
-    found = solve([factor], np.array([[0.0, 0, 3]]), [100, 100, 0], [0] * 60).values[0]
+    hurried, solution = (
+        solve([factor], np.array([[0.0, 0, 3]]), [100, 100, 0], [0], iterations=n) for n in (2, 60)
+    )
+    assert (hurried.termination, solution.termination) == ("iterations", "converged")
+    misses = matrix @ hurried.values[0] - target
+    assert hurried.cost == pytest.approx(2 * np.log1p(misses**2 / 4).sum())
     fit = least_squares(lambda v: matrix @ (*v, 3) - target, [0, 0], loss="cauchy", f_scale=2)
-    assert found == pytest.approx([*fit.x, 3], abs=1e-3)
+    assert solution.values[0] == pytest.approx([*fit.x, 3], abs=0.02)
 
 
 def test_a_jump_takes_its_depth_from_take_off_and_landing():

@@ -17,11 +17,13 @@ from derender.reconstruct.camera.segments import segments_of
 from derender.reconstruct.camera.starts import at_usual_scale, oddness, views_by_lines
 from derender.reconstruct.layout import lay_out
 from derender.reconstruct.motions import contact
+from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.shapes import structures
 from derender.reconstruct.shapes.blocks import ROUGHNESS, fit_blocks
-from derender.reconstruct.shapes.movers import Shortlists, fit_movers, usable
-from derender.reconstruct.shapes.objects import AFLOAT, fit_resting
+from derender.reconstruct.shapes.movers import Shortlists, fit_movers
 from derender.reconstruct.shapes.parts import parts_of
+from derender.reconstruct.shapes.resting import AFLOAT, fit_resting
+from derender.track.outlines import are_usable
 from derender.track.types import Observations
 from derender.worlds.generic import World
 
@@ -38,7 +40,7 @@ _GUESS_SPREAD = 9.0
 _RIVALS, _RIVAL_MARGIN = 4, 25.0  # The most starts from lines, and by how much each may cost more.
 _RIVAL_COST = 5.0  # A start that ends with this much more cost is e times less likely.
 _MOST_THINGS, _MOST_SCENES = 14, 6
-_ROUGH, _FINE = (0.3, 0.15, 0.08, 0.04, 0.02, 0), (0.05, 0.02, 0, 0)
+_ROUGH, _FINE = (0.3, 0.15, 0.08, 0.04, 0.02, 0), (0.05, 0.02, 0)
 _SETTLED = np.array([0.05, 0.4, 0.6, 0.3, 0.03, 9e9, 9e9])  # A change that calls for no new layout.
 
 
@@ -60,30 +62,28 @@ def _rough_figures(
     tracks = [
         t
         for t in tracks[:_MOST_THINGS]
-        if not (t.is_screen and t.moves) and not (world.ground and t.floorlike)
+        if not (t.screen_vote > 0.5 and t.moves) and not world.is_ground(t)
     ]
     pieces = [
         part.outline
         for track in tracks
-        if track.is_large and track.crop.piece_count <= 2
+        if track.structure_vote > 0.5 and track.crop.piece_count <= 2
         for part in parts_of(track).values()
     ]
-    pieces = [outline for outline in pieces if usable(outline[None])[0]][:_MOST_THINGS]
+    pieces = [outline for outline in pieces if are_usable(outline)][:_MOST_THINGS]
     figures = []
     if pieces:
         blocks, _ = fit_blocks(camera, np.array(pieces), False)
         figures += [
             Figure(blocks[n], Outlines(own[None, None], ROUGHNESS)) for n, own in enumerate(pieces)
         ]
-    moving = [t for t in tracks if not t.is_large and t.moves and usable(t.outlines).any()]
-    still = [track.outline for track in tracks if not track.is_large and not track.moves]
-    outlines = [track.outlines.astype(float) for track in moving]
-    figures += [
-        m.figure
-        for m in fit_movers(
-            camera, moving, outlines, contact.surfaces_of([]), world.priors, 6, shortlists
-        )
-    ]
+    solids = [track for track in tracks if track.structure_vote <= 0.5]
+    moving = {
+        t: t.outlines.astype(float) for t in solids if t.moves and are_usable(t.outlines).any()
+    }
+    movers = fit_movers(camera, moving, contact.surfaces_of([]), world.priors, shortlists, 6)
+    figures += [mover.figure for mover in movers.values()]
+    still = [track.outline for track in solids if not track.moves]
     resting = fit_resting(camera, still, [[]] * len(still), world.priors)
     afloat = sum(own.support == "air" for own in resting)
     return figures + [own.figure for own in resting], AFLOAT * afloat
@@ -156,7 +156,9 @@ def refined_by(
 ) -> Joint:
     """The camera of the `main` scene, fitted again together with the bodies of several."""
     figures = [
-        own for scene in scenes[-_MOST_SCENES:] for own in lay_out(scene, camera, world).figures
+        own
+        for scene in scenes[-_MOST_SCENES:]
+        for own in lay_out(Proposer(scene, camera, world)).figures
     ]
     return fit_together(camera, figures, segments_of(main, _MOST_SHORT_NEAR), _FINE)
 
@@ -170,7 +172,7 @@ def calibrate(
     found, variances = _best_start(scene, camera, world, guess, shortlists)
     for _ in range(2):
         start = at_usual_scale(found, scene.tracks)
-        figures = lay_out(scene, start, world, shortlists=shortlists).figures
+        figures = lay_out(Proposer(scene, start, world, shortlists=shortlists)).figures
         joint = fit_together(start, figures, lines, _FINE)
         found = joint.camera
         log.debug("refined to %s: %s", found.values, joint.costs)

@@ -59,6 +59,6 @@ def tidied(joint: Joint, lines: Segments, usuals: Sequence[tuple[list[int], Arra
             usual, spreads = joint.camera.usual.copy(), joint.camera.spreads.copy()
             usual[which], spreads[which] = target, 1e-4 * spreads[which]
             held = replace(joint.camera, usual=usual, spreads=spreads)
-            joint = fit_together(held, joint.figures, lines, (0.02, 0, 0))
+            joint = fit_together(held, joint.figures, lines, (0.02, 0))
             joint = replace(joint, camera=joint.camera.pinned(which, target))
     return joint

@@ -18,6 +18,7 @@ from derender.reconstruct.camera.calibration import Guess, calibrate, open_camer
 from derender.reconstruct.camera.segments import segments_of
 from derender.reconstruct.camera.starts import at_usual_scale, views_by_lines
 from derender.reconstruct.layout import Layout, lay_out
+from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.shapes.structures import off_square
 from derender.track.types import Observations
 from derender.worlds import WorldName
@@ -61,11 +62,9 @@ def _by_rig(scene: Observations, rig: Rig, name: WorldName) -> Viewpoint | None:
     pinhole = rig.camera(scene.size)
     world = World() if name == "generic" else AgentWorld(rig.ground, pinhole.position[::2])
     camera, lines = CameraModel.of(pinhole, world.ground), segments_of(scene)
-    layout = lay_out(scene, camera, world)
-    held = fit_together(camera, layout.figures, lines, (0.03, 0, 0))
-    free = fit_together(
-        replace(camera, spreads=_RIG_SPREADS), held.figures, lines, (0.1, 0.03, 0, 0)
-    )
+    layout = lay_out(Proposer(scene, camera, world))
+    held = fit_together(camera, layout.figures, lines, (0.03, 0))
+    free = fit_together(replace(camera, spreads=_RIG_SPREADS), held.figures, lines, (0.1, 0.03, 0))
     change, gain = free.camera.values - camera.values, held.cost - free.cost
     log.info("rig %s: turning by %s degrees gains %.0f", rig.name, change[ANGLES].round(2), gain)
     # A pit's rig sees the wall's foot where another does when it is tipped by a degree.

@@ -7,10 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from derender.fit.body import Body
+from derender.fit.outline import unit_points
 from derender.fit.path import runs_of
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array
 from derender.reconstruct.motions.viterbi import cheapest_path
+from derender.state.labels import OCCLUDER
 
 AIR, UNKNOWN = -1, -2
 SIZE_ERROR = 0.02  # The share by which depth from apparent size errs, frame after frame.
@@ -31,30 +34,38 @@ class Surface:
     normal: Array
     level: float
     box: Box | None = None
+    frames: Array | None = None  # Those in which it is there, unless that is always.
 
     def carries(self, points: Array) -> Array:
         if self.box is None:
             return np.ones(points.shape[:-1], bool)
         on_plane = points - self.normal * (points @ self.normal - self.level)[..., None]
         local = (on_plane - self.box.center) @ self.box.world_from_box
-        return (np.abs(local) < self.box.size / 2 + _OVERHANG).all(axis=-1)
+        return (
+            np.abs(local) < self.box.size / 2 + np.minimum(_OVERHANG, self.box.size.max() / 4)
+        ).all(axis=-1)
 
 
-def surfaces_of(boxes: Sequence[Box], floor: float = 0.0) -> list[Surface]:
-    """The floor is first."""
+def surfaces_of(bodies: Sequence[Body], floor: float = 0.0) -> list[Surface]:
+    """The floor, and then the top of each body wherever it rests."""
     surfaces = [Surface(np.array([0, 1.0, 0]), floor)]
-    for box in boxes:
-        upward = box.world_from_box[1]
-        # A steep slope's end faces up more than its broad side does.
-        axis = int((np.abs(upward) / box.size).argmax())
-        normal = box.world_from_box[:, axis] * np.sign(upward[axis])
-        surfaces.append(Surface(normal, normal @ box.center + box.size[axis] / 2, box))
+    for body in (body for body in bodies if body.label != OCCLUDER):
+        for box, frames in body.rests:
+            upward = box.world_from_box[1]
+            # A steep slope's end faces up more than its broad side does.
+            axis = int((np.abs(upward) / box.size).argmax())
+            normal = box.world_from_box[:, axis] * np.sign(upward[axis])
+            level = normal @ box.center + box.size[axis] / 2
+            surfaces.append(Surface(normal, level, box, frames if len(body.poses) > 1 else None))
     return surfaces
 
 
-def clearances(surfaces: Sequence[Surface], offsets: Array) -> Array:
-    """(frames, surfaces): how far the centre of a solid that touches each surface is from it."""
-    return np.column_stack([-(offsets @ surface.normal).min(axis=1) for surface in surfaces])
+def clearances(surfaces: Sequence[Surface], shape: str, frames: Array) -> Array:
+    """(n, surfaces): how far the centre of a solid (n, 1, 3, 4) that touches each is from it."""
+    along = frames[:, 0, :, :3].swapaxes(1, 2) @ np.array([each.normal for each in surfaces]).T
+    if shape == "sphere":
+        return np.linalg.norm(along, axis=1) / 2
+    return -(unit_points(shape) @ along).min(axis=1)
 
 
 def resting_scales(
@@ -79,18 +90,18 @@ def resting_scales(
     return scales
 
 
-def common_scale(scales: Array, spread: float) -> float:
+def common_scale(scales: Array, spread: float, error: float = SIZE_ERROR) -> float:
     """The scale at which the most frames rest on something, and none is under the floor.
 
     It is 1 if none within reason does.
     """
     logs = np.log(scales[:: len(scales) // 200 + 1])
-    trials = np.arange(-_WIDEST, _WIDEST, SIZE_ERROR / 4)
+    trials = np.arange(-_WIDEST, _WIDEST, error / 4)
     misses = np.abs(np.nan_to_num(logs.T, nan=9)[:, None] - trials[:, None]).min(axis=0)
-    resting = np.exp(-((misses / SIZE_ERROR) ** 2) / 2).mean(axis=1)
-    resting *= np.exp(-8 * (logs[:, 0] < trials[:, None] - 3 * SIZE_ERROR).mean(axis=1))
+    resting = np.exp(-((misses / error) ** 2) / 2).mean(axis=1)
+    resting *= np.exp(-8 * (logs[:, 0] < trials[:, None] - 3 * error).mean(axis=1))
     best = trials[(resting * (np.exp(-((trials / spread) ** 2) / 6) + _ANY_SIZE)).argmax()]
-    near = logs[np.abs(logs - best) < 2 * SIZE_ERROR]
+    near = logs[np.abs(logs - best) < 2 * error]
     return float(np.exp(np.median(near))) if len(near) else 1.0
 
 
@@ -139,8 +150,8 @@ def find_supports(
     errors of the depths; infinite where the body is not seen. `stillness` is 1 where it does not
     move, and 0 where it might be in flight.
     """
-    known, count = spreads < 0.1, scales.shape[1]
-    errors = np.log(scales) / np.hypot(spreads, SIZE_ERROR)[:, None]
+    known, count = np.isfinite(spreads), scales.shape[1]
+    errors = np.log(scales) / spreads[:, None]
     # An outline may mislead by any amount, but a surface that is elsewhere carries nothing.
     resting = np.nan_to_num(np.minimum(2.5 * np.log1p(errors**2 / 5), _HOVERING + 1), nan=_ABSENT)
     costs = np.column_stack([resting, _FLYING + (_HOVERING - _FLYING) * stillness])

@@ -34,12 +34,13 @@ def find_headings(
     centers: Array,
     eyes: Array,
     yaws: Array,
+    period: float,
     goals: Array,
 ) -> Array:
     """Degrees for each frame, without jumps of 360.
 
-    `eyes` (n, 2) are the eyes' share of the silhouette and their column; `yaws` are a cube's
-    turn, known only up to a quarter turn. Both are NaN where unknown.
+    `eyes` (n, 2) are the eyes' share of the silhouette and their column; `yaws` are its
+    silhouette's turn, known only up to `period`. Both are NaN where unknown.
     """
     costs = np.zeros((len(times), len(_HEADINGS)))
     if len(times) > 1:
@@ -62,7 +63,7 @@ def find_headings(
     shown = (np.nan_to_num(share) / 0.04).clip(0, 1)
     costs += shown * (_misses(np.nan_to_num(off), 0.1, 2) + ((facing - 95) / 20).clip(0, 2))
     costs += np.isfinite(share) * (1 - shown) * ((75 - facing) / 20).clip(0, 2)
-    return _likeliest(times, costs + _by_silhouette(yaws, 90))
+    return _likeliest(times, costs + _by_silhouette(yaws, period))
 
 
 def _by_silhouette(yaws: Array, period: float) -> Array:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -13,13 +14,15 @@ from derender.fit.problem import TO_EDGES, Figure, fit
 from derender.reconstruct.shapes import structures
 from derender.reconstruct.shapes.obstacles import Structure, boxes_of
 from derender.reconstruct.shapes.structures import HEIGHT
+from derender.track.color import SAME_COLOR, unlikeness
+from derender.track.types import Track
 
 
 def _height_column(structure: Structure) -> int:
     return 0 if structure.kind == "plan" else HEIGHT
 
 
-def with_common_height(camera: CameraModel, alike: list[Structure]) -> list[Structure]:
+def _leveled(camera: CameraModel, alike: list[Structure]) -> list[Structure]:
     """Those that fit the most common height about as well as their own take it."""
     walls = [own for own in alike if own.kind in ("block", "plan")]
     heights = np.array([own.boxes[0].size[1] for own in walls])
@@ -46,3 +49,15 @@ def with_common_height(camera: CameraModel, alike: list[Structure]) -> list[Stru
             figure = Figure(replace(fitted.model, spreads=model.spreads), edges)
             changed[own] = replace(own, figure=figure, boxes=boxes_of(own.kind, fitted.model))
     return [changed.get(own, own) for own in alike]
+
+
+def with_common_heights(
+    camera: CameraModel, found: Mapping[Track, list[Structure]]
+) -> dict[Track, list[Structure]]:
+    results, spare = dict[Track, list[Structure]](), list(found)
+    while spare:
+        alike = [track for track in spare if unlikeness(track.color, spare[0].color) < SAME_COLOR]
+        leveled = iter(_leveled(camera, [each for track in alike for each in found[track]]))
+        results |= {track: [next(leveled) for _ in found[track]] for track in alike}
+        spare = [track for track in spare if track not in alike]
+    return results

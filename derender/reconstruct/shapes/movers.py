@@ -1,16 +1,16 @@
-"""A small thing that moves: its shape from a few views, and those views as a figure."""
+"""A solid that moves: its shape from a few views, and those views as a figure."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from derender.fit.camera import CameraModel
 from derender.fit.model import FIXED, Model, Rule
-from derender.fit.outline import Outlines, unit_points
+from derender.fit.outline import Outlines
 from derender.fit.problem import Figure
 from derender.fit.solver import optional
 from derender.geometry import Camera
@@ -18,7 +18,7 @@ from derender.geometry.rotation import Array
 from derender.reconstruct.motions import contact
 from derender.reconstruct.shapes import solids
 from derender.reconstruct.shapes.shading import shading_costs
-from derender.track.outlines import KIND, ON_EDGE, POINTS, are_whole, middles
+from derender.track.outlines import KIND, ON_EDGE, are_usable, are_whole, middles
 from derender.track.types import Track
 from derender.worlds.priors import USUAL_WIDTH, Form, Priors
 
@@ -39,6 +39,11 @@ class Mover:
     views: Array
     width_spread: float
     tilts: bool
+    cost: float  # Of its form.
+
+    @property
+    def is_oblong(self) -> bool:
+        return bool(self.model.spreads[0, 0, solids.OBLONG])
 
     @property
     def turns(self) -> bool:
@@ -60,21 +65,9 @@ class Mover:
         )
 
 
-def usable(outlines: Array) -> Array:
-    return (outlines[..., KIND] == ON_EDGE).sum(axis=1) >= POINTS // 5
-
-
-def clearances(surfaces: Sequence[contact.Surface], shape: str, values: Array) -> Array:
-    """(n, surfaces), for solids (n, 10)."""
-    axes = solids.build(values)[:, 0, :, :3].swapaxes(1, 2)
-    if shape == "sphere":
-        return np.linalg.norm(axes @ np.array([s.normal for s in surfaces]).T, axis=1) / 2
-    return contact.clearances(surfaces, unit_points(shape) @ axes)
-
-
 def _sample(outlines: Array, count: int) -> Array:
     """Whole outlines from as many different places as can be."""
-    shares = (outlines[..., KIND] == ON_EDGE).mean(axis=1)
+    shares = (outlines[..., KIND] >= ON_EDGE).mean(axis=1)
     clear = are_whole(outlines) & (shares >= min(0.7, np.median(shares)))
     outlines = outlines[clear if clear.any() else slice(None)]
     pixels, extents = middles(outlines)
@@ -88,7 +81,7 @@ def _rested(
     """At the size at which it most often rests on something, and the cost of that size."""
     values = model.values[0]
     values = solids.scaled(values, camera, USUAL_WIDTH / np.exp(values[:, solids.WIDTH]))
-    clear = clearances(surfaces, model.shape, values)
+    clear = contact.clearances(surfaces, model.shape, solids.build(values))
     scales = contact.resting_scales(camera, surfaces, solids.centers_of(values), clear)
     scale = contact.common_scale(scales, spread)
     return replace(model, values=solids.scaled(values, camera, scale)[None]), min(
@@ -96,54 +89,66 @@ def _rested(
     )
 
 
+def _best_form(
+    camera: CameraModel,
+    track: Track,
+    views: Array,
+    shaped: Sequence[solids.Shaped],
+    surfaces: Sequence[contact.Surface],
+    spread: float,
+) -> tuple[Mover, list[Form]]:
+    """Also the likeliest forms. `shaped` are each form's fits to each view on its own."""
+    forms, rivals = [each.form for each in shaped], []
+    shading = dict(zip(forms, shading_costs(track.crop, forms), strict=True))
+    shaped = [replace(each, costs=each.costs + shading[each.form]) for each in shaped]
+    # Blur makes a sphere look like a smaller cube, so the size at which it rests counts.
+    for each in solids.fit_one_shape(camera, views, shaped):
+        model, cost = _rested(camera.pinhole, each.model, surfaces, spread)
+        rivals.append((each.costs[0] + 2 * cost + shading[each.form], model, each.form))
+    _, model, form = min(rivals, key=lambda rival: rival[0])
+    mover = Mover(model, views, spread, track.agent_vote > 0.5, form.cost + shading[form])
+    return mover, [form for _, _, form in rivals]
+
+
 def fit_movers(
     camera: CameraModel,
-    tracks: Sequence[Track],
-    outlines: Sequence[Array],
+    outlines: Mapping[Track, Array],
     surfaces: Sequence[contact.Surface],
     priors: Priors,
+    shortlists: Shortlists,
     count: int = VIEWS,
-    shortlists: Shortlists | None = None,
-) -> list[Mover]:
-    """Each of `outlines` must have some that are `usable`.
+) -> dict[Track, Mover]:
+    """Each track must have some outlines that are usable.
 
-    A track that is in `shortlists` is tried only in those forms, and any other is added to it.
+    One that is in `shortlists` is tried only in those forms, and any other is added to it.
     """
-    shortlists = {} if shortlists is None else shortlists
-    movers: dict[int, Mover] = {}
-    samples = [_sample(own[usable(own)], count) for own in outlines]
+    samples = {track: _sample(each[are_usable(each)], count) for track, each in outlines.items()}
+    shaped, spreads = defaultdict(list), dict[Track, float]()
     for lively in (True, False):
-        numbers = [n for n, track in enumerate(tracks) if (track.agent_vote > 0.5) == lively]
-        if not numbers:
-            continue
+        tracks = [track for track in samples if (track.agent_vote > 0.5) == lively]
         forms = priors.agents if lively else priors.objects
         spread = priors.agent_spread if lively else priors.object_spread
-        views = np.concatenate([samples[number] for number in numbers])
-        owners = np.repeat(numbers, [len(samples[number]) for number in numbers])
-        each, tilt = defaultdict(list), _TILT if lively else FIXED
+        spreads |= {track: solids.spread_for(track, spread) for track in tracks}
         for form in forms:
-            if tried := [n for n in numbers if form in shortlists.get(tracks[n], forms)]:
-                chosen = np.isin(owners, tried)
-                nowhere = np.full(chosen.sum(), np.nan)
-                (fitted,) = solids.fit_forms(
-                    camera, views[chosen], nowhere, [form], spread, -1, tilt
-                )
-                for number in tried:
-                    each[number].append((fitted, np.flatnonzero(owners[chosen] == number)))
-        for number in numbers:
-            shaded = dict(zip(forms, shading_costs(tracks[number].crop, forms), strict=True))
-            own = [
-                solids.Shaped(s.form, s.model[rows], s.costs[rows] + shaded[s.form])
-                for s, rows in each[number]
-            ]
-            rivals = []
-            # Blur makes a sphere look like a smaller cube, so the size at which it rests counts.
-            for shaped in solids.fit_one_shape(camera, samples[number], own):
-                model, cost = _rested(camera.pinhole, shaped.model, surfaces, spread)
-                rivals.append(
-                    (shaped.costs[0] + 2 * cost + shaded[shaped.form], model, shaped.form)
-                )
-            rivals.sort(key=lambda rival: rival[0])
-            movers[number] = Mover(rivals[0][1], samples[number], spread, lively)
-            shortlists.setdefault(tracks[number], [form for _, _, form in rivals])
-    return [movers[number] for number in range(len(tracks))]
+            if not (tried := [track for track in tracks if form in shortlists.get(track, forms)]):
+                continue
+            owners = np.repeat(np.arange(len(tried)), [len(samples[track]) for track in tried])
+            (fitted,) = solids.fit_forms(
+                camera,
+                np.concatenate([samples[track] for track in tried]),
+                np.tile(solids.Footing(), (len(owners), 1)),
+                [form],
+                np.full(len(owners), spread),
+                -1,
+                _TILT if lively else FIXED,
+            )
+            for number, track in enumerate(tried):
+                rows = np.flatnonzero(owners == number)
+                shaped[track].append(solids.Shaped(form, fitted.model[rows], fitted.costs[rows]))
+    movers = {}
+    for track, views in samples.items():
+        movers[track], best = _best_form(
+            camera, track, views, shaped[track], surfaces, spreads[track]
+        )
+        shortlists.setdefault(track, best)
+    return movers

@@ -91,7 +91,7 @@ class _Reader:
     priors: Priors
 
     def _settled(self, kind: Kind, part: Part, model: Model, cost: float) -> _Reading:
-        model = fit(self.camera, structures.unsized(model), part.edges, TO_MASK).model
+        model = fit(self.camera, structures.unsized(model), part.edges, TO_MASK, 2).model
         cost += self.priors.turned_obstacle * (model.spreads[0, 0, HEADING] > 0)
         return _Reading(
             kind, part, model, part.edges.overlap(self.camera.pinhole, model.boxes()), cost
@@ -213,7 +213,7 @@ class _Reader:
         camera, edges = self.camera.pinhole, whole.edges
         if (model := find_plan(edges.inner(camera), edges.crop)) is None:
             return None
-        model = fit(self.camera, model, edges, (0.11, 0.1)).model
+        model = fit(self.camera, model, edges, (0.11, 0.1), 2).model
         cost = self.priors.separate + _PLAN * len(boxes := model.boxes())
         return _Reading("plan", whole, model, edges.overlap(camera, boxes), cost)
 

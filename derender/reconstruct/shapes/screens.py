@@ -96,16 +96,16 @@ def fit_hinge(camera: CameraModel, views: Array, uprights: Array, priors: Priors
         structures.board(np.array(starts), pinhole.euler[1] + 180, priors),
         Outlines(views[None]),
     )
-    rough = fit(camera, model, evidence, (0.3, 0.15, 0.08, 0.04, 0.02, 0.01))
+    rough = fit(camera, model, evidence, (0.3, 0.15, 0.08, 0.04, 0.02, 0.01), 1)
     model = rough.model[int(rough.costs.argmin())]
     evidence = replace(evidence, tolerance=0)  # A board is as straight as its model.
-    free = fit(camera, model, evidence, (0.01, 0.005, 0.002, 0, 0, 0))
+    free = fit(camera, model, evidence, (0.01, 0.005, 0.002, 0))
     if priors.screen_distance and _is_footless(uprights[0]):
         usual = fit(
             camera,
             _at_usual_distance(free.model, pinhole, priors),
             evidence,
-            (0.02, 0.01, 0.005, 0.002, 0, 0, 0),
+            (0.02, 0.01, 0.005, 0.002, 0),
         )
         return usual if usual.costs[0] < free.costs[0] * _SHARED_ERROR + _UNUSUAL_DISTANCE else free
     return free

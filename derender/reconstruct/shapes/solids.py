@@ -1,4 +1,4 @@
-"""The shape, size and place of small things, from their outlines.
+"""The shape, size and place of solids, from their outlines.
 
 A solid's values are the logs of its width, of height over width and of width over depth; a heading;
 and for each view the x, y and z of its foot, a further heading, a pitch and a roll.
@@ -8,17 +8,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from derender.fit.camera import CameraModel
 from derender.fit.model import FIXED, FREE, Model, frames_of
-from derender.fit.outline import Outlines
+from derender.fit.outline import Outlines, noise_of, surcharge
 from derender.fit.problem import FROM_AFAR, fit
-from derender.geometry import Camera
-from derender.geometry.rotation import Array, matrix_from_euler
+from derender.geometry import Box, Camera
+from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_euler
 from derender.geometry.shapes import ROUND_SHAPES
 from derender.track.outlines import POINT, middles
+from derender.track.types import Track
 from derender.worlds.priors import USUAL_WIDTH, Form
 
 WIDTH, ASPECT, OBLONG, BEARING, X, Y, Z, YAW, PITCH, ROLL = range(10)
@@ -34,6 +36,17 @@ _FARTHEST = 40.0  # Metres. A floor that is met only beyond this does not carry 
 
 def sizes_of(values: Array) -> Array:
     return np.exp(values[..., SIZE] @ _LOG_SIZES)
+
+
+def widths_of(values: Array) -> Array:
+    return np.exp(values[..., WIDTH])
+
+
+def values_of(box: Box) -> Array:
+    values, (width, height, depth) = np.zeros(10), np.log(box.size)
+    values[SIZE] = (width + depth) / 2, height - (width + depth) / 2, width - depth
+    values[[PITCH, YAW, ROLL]] = euler_from_matrix(box.world_from_box)
+    return centered(values, box.center)
 
 
 def centers_of(values: Array) -> Array:
@@ -65,30 +78,47 @@ def solid(shape: str, values: Array, spreads: Array, usual: Array | None = None)
     return Model(shape, build, X, values, values if usual is None else usual, spreads, _LIMITS)
 
 
-def is_poor(misfit: float, extent: float) -> bool:
+def is_poor(shape: str, misfit: float, extent: float) -> bool:
     """Whether a fit's misfit is too great for an outline of this extent, both in pixels."""
-    return bool(misfit > 0.6 + 0.04 * extent)
+    return bool(misfit > 0.1 + 0.04 * extent + noise_of(shape, np.array(extent)))
 
 
-def prior_of(form: Form, width_spread: float) -> tuple[Array, Array]:
+def spread_for(track: Track, usual: float) -> float:
+    """Of the log of its width. What looks like a structure may have any size."""
+    return usual + track.structure_vote**2
+
+
+def prior_of(form: Form) -> tuple[Array, Array]:
     """The usual values and their spreads, for one that is upright and does not turn."""
     usual, spreads = np.zeros((2, 10))
     usual[[WIDTH, ASPECT]] = np.log([USUAL_WIDTH, form.aspect.value])
-    spreads[SIZE], spreads[FOOT] = (width_spread, form.aspect.spread, form.oblong), FREE
+    spreads[[ASPECT, OBLONG]], spreads[FOOT] = (form.aspect.spread, form.oblong), FREE
     return usual, spreads
 
 
-def starts_of(camera: Camera, outlines: Array, levels: Array, aspect: float) -> tuple[Array, Array]:
-    """Upright solids (n, 10) that stand at `levels`, or where that is NaN have the usual width.
+class Footing(NamedTuple):
+    """Where a solid's foot is: at a level, or for NaN in the air; and on a perch, near a place."""
+
+    x: float = 0.0
+    level: float = np.nan
+    z: float = 0.0
+    spread: float = FREE  # Of x and z.
+
+
+def starts_of(
+    camera: Camera, outlines: Array, footings: Array, aspect: float
+) -> tuple[Array, Array]:
+    """Upright solids (n, 10) on their `Footing`s (n, 4); in the air, of the usual width.
 
     Also whether each can stand there.
     """
     pixels, extents = middles(outlines)
     across = np.sqrt(np.ptp(outlines[..., POINT], axis=1).prod(axis=1) / aspect) / 1.1
     slimness = np.maximum(across, extents / 4) / camera.fx  # Width over depth.
-    rays = camera.rays(pixels)
+    rays, levels = camera.rays(pixels), footings[:, 1]
     with np.errstate(divide="ignore"):
         depths = (camera.position[1] - levels) / (slimness * aspect / 2 - rays[:, 1])
+    depths = np.where(footings[:, 3] < FREE, camera.to_camera(footings[:, :3])[:, 2], depths)
     stands = (depths > 0.1) & (depths < _FARTHEST)
     depths = np.where(stands, depths, USUAL_WIDTH / slimness)
     values = np.zeros((len(outlines), 10))
@@ -108,33 +138,33 @@ class Shaped:
 def fit_forms(
     camera: CameraModel,
     outlines: Array,
-    levels: Array,
+    footings: Array,
     forms: Sequence[Form],
-    width_spread: float,
+    width_spreads: Array,
     turned: float,
     tilt: float = FIXED,
 ) -> list[Shaped]:
-    """Fit every form to every outline (n, q, 5), which stands at its level or, for NaN, anywhere.
+    """Fit every form to every outline (n, q, 5), each with its `Footing` (n, 4).
 
     `turned` is the cost of not being square to the room, and `tilt` a spread in degrees.
     """
-    results = []
+    results, levels = [], footings[:, 1]
     for form in forms:
-        starts, stands = starts_of(camera.pinhole, outlines, levels, form.aspect.value)
+        starts, stands = starts_of(camera.pinhole, outlines, footings, form.aspect.value)
         turns = np.array([0] if form.shape in ROUND_SHAPES else [0, 8, 35, 62])
         values = np.repeat(starts[:, None], len(turns), axis=1)
-        usual, spreads = (
-            np.broadcast_to(v, values.shape).copy() for v in prior_of(form, width_spread)
-        )
+        usual, spreads = (np.broadcast_to(v, values.shape).copy() for v in prior_of(form))
         values[..., BEARING] = usual[..., BEARING] = turns
         spreads[..., BEARING] = ANY_TURN * (turns > 0)
         spreads[..., PITCH:] = tilt * (form.shape != "sphere")
+        spreads[..., WIDTH] = width_spreads[:, None]
+        usual[..., [X, Z]], spreads[..., [X, Z]] = footings[:, None, ::2], footings[:, None, 3:]
         resting = stands & np.isfinite(levels)
         values[resting, :, Y], spreads[resting, :, Y] = levels[resting, None], FIXED
         model = solid(form.shape, *(v.reshape(-1, 1, 10) for v in (values, spreads, usual)))
         views, slacks = outlines.repeat(len(turns), axis=0)[:, None], list(FROM_AFAR)
         if len(turns) > 2:  # After a few steps, only the best of the turned starts goes on.
-            rough = fit(camera, model, Outlines(views, ROUGHNESS), slacks[:_SIFTING])
+            rough = fit(camera, model, Outlines(views, ROUGHNESS), slacks[:_SIFTING], 1)
             best = 1 + rough.costs.reshape(-1, len(turns))[:, 1:].argmin(axis=1)
             kept = (np.outer(best, (0, 1)) + len(turns) * np.arange(len(best))[:, None]).ravel()
             model, views, turns, slacks = (
@@ -146,8 +176,8 @@ def fit_forms(
         fitted = fit(camera, model, Outlines(views, ROUGHNESS), slacks)
         costs = (fitted.costs + fitted.occam).reshape(-1, len(turns)) + turned * (turns > 0)
         best = costs.argmin(axis=1) + len(turns) * np.arange(len(costs))
-        costs = np.where(stands, costs.min(axis=1) + form.cost, np.inf)
-        results.append(Shaped(form, fitted.model[best], costs))
+        costs = costs.min(axis=1) + form.cost + surcharge(form.shape, outlines)
+        results.append(Shaped(form, fitted.model[best], np.where(stands, costs, np.inf)))
     return results
 
 
@@ -191,10 +221,11 @@ def fit_one_shape(camera: CameraModel, outlines: Array, shaped: Sequence[Shaped]
             camera,
             Model.joined(models),
             Outlines(outlines[None], ROUGHNESS),
-            (0.2, 0.06, 0.02, 0, 0),
+            (0.2, 0.06, 0.02, 0),
         )
         # The views of one thing err alike, so together they count as about three.
-        costs = (fitted.costs + fitted.occam) * min(3 / count, 1) + own.form.cost
+        costs = fitted.costs + fitted.occam + surcharge(own.form.shape, outlines).sum()
+        costs = costs * min(3 / count, 1) + own.form.cost
         results.append(
             Shaped(own.form, fitted.model[int(costs.argmin())], costs.min(keepdims=True))
         )

@@ -35,10 +35,10 @@ def has_pits(scene: Observations) -> bool:
 
 def looks_like_agent(scene: Observations) -> bool:
     """It has AGENT's cast, in AGENT's colours, before a wall."""
-    small = [track for track in scene.tracks if not track.is_large]
-    large = [t for t in scene.tracks if t.is_large and not t.floorlike]
+    small = [track for track in scene.tracks if track.structure_vote <= 0.5]
+    large = [t for t in scene.tracks if t.structure_vote > 0.5 and not t.floorlike]
     paints = np.array([labels.OBSTACLE_COLOR, labels.OCCLUDER_COLOR])
-    painted = [color_distance(t.color, paints[int(t.is_screen)]) < _HUE for t in large]
+    painted = [color_distance(t.color, paints[int(t.screen_vote > 0.5)]) < _HUE for t in large]
     agents = [
         color_distance(t.color, labels.AGENT_COLORS).min() < _VIVID and t.agent_vote > 0.5
         for t in small

@@ -18,7 +18,7 @@ from derender.geometry.rotation import Array
 from derender.geometry.structures import OCCLUDER_DISTANCE, OCCLUDER_THICKNESS, SLOPE_THICKNESS
 from derender.state.labels import AGENT, OBSTACLE, OBSTACLE_COLOR, OCCLUDER
 from derender.track.outlines import middles
-from derender.track.types import Observations
+from derender.track.types import Observations, Track
 from derender.worlds.agent.floating import afloat
 from derender.worlds.agent.pits import fit_pits
 from derender.worlds.agent.scale import oversize
@@ -38,6 +38,7 @@ _GOALS = (
     Form(DIAMOND, Usual(1.5, 0.12)),
     Form("bowl", Usual(0.5, 0.12)),
     _ODD_BOX,
+    Form("other", Usual(0.9, 0.6), oblong=0.45, cost=10.0),
 )
 _AGENTS = (
     Form("cube"),
@@ -61,6 +62,14 @@ def _resting_at(body: Body, box: Box, doubt: Array) -> Body:
         poses=[pose and poses[pose] for pose in body.poses],
         sigmas=body.sigmas + doubt,
     )
+
+
+def _standing(scene: Observations, camera: Camera) -> tuple[Array, float]:
+    """Roughly where the agent and the goals first are; and the agent's z, which is its lane."""
+    cast = sorted((t for t in scene.tracks if t.structure_vote <= 0.5), key=lambda t: -t.agent_vote)
+    pixels = [middles(track.outlines[track.rows[track.seen.argmax()]])[0] for track in cast]
+    places = camera.cast(np.reshape(pixels, (-1, 2)), USUAL_WIDTH / 2)
+    return places, places[0, 2] if cast and cast[0].agent_vote > 0.3 else -np.inf
 
 
 @dataclass(frozen=True)
@@ -114,9 +123,17 @@ class AgentWorld(World):
                 z = BACK_WALL_Z - (z0 + z1) / 2
         return np.array([x, z])
 
-    def _slabs(
-        self, scene: Observations, camera: Camera, places: Array, origin: Array
-    ) -> list[Body]:
+    def is_ground(self, track: Track) -> bool:
+        looks_it = track.floorlike and track.structure_vote > 0.5
+        return bool(self.ground and looks_it and not track.is_pointed_at)
+
+    def ground_bodies(self, scene: Observations, model: CameraModel) -> list[Body]:
+        """A pit's slabs and bridges."""
+        if not self.ground:
+            return []
+        camera = model.pinhole
+        standing, _ = _standing(scene, camera)
+        places, origin = standing[:, 0], self.origin(scene, camera, standing)
         shift = np.insert(origin, 1, 0)
         placed = camera.model_copy(update={"position": tuple(camera.position + shift)})
         two_goals = bool(abs(camera.euler[1] % 360 - 180) < 5) if self.place else len(places) > 2
@@ -125,7 +142,9 @@ class AgentWorld(World):
             * np.linalg.norm(placed.position - np.array([0, 0, -3]))
             / camera.fx
         )
-        pieces = [t.outline for t in scene.tracks if t.is_large and t.floorlike] + [*scene.slabs]
+        pieces = [t.outline for t in scene.tracks if t.structure_vote > 0.5 and t.floorlike] + [
+            *scene.slabs
+        ]
         slabs = [
             (name, box.moved(-shift))
             for name, box in fit_pits(
@@ -145,36 +164,25 @@ class AgentWorld(World):
             for name, box in slabs
         ]
 
-    def completed(self, scene: Observations, camera: CameraModel, large: list[Body]) -> list[Body]:
-        pinhole = camera.pinhole
-        small = sorted((t for t in scene.tracks if not t.is_large), key=lambda t: -t.agent_vote)
-        pixels = [middles(track.outlines[track.rows[track.seen.argmax()]])[0] for track in small]
-        standing = pinhole.cast(np.reshape(pixels, (-1, 2)), USUAL_WIDTH / 2)
-        lane = standing[0, 2] if small and small[0].agent_vote > 0.3 else -np.inf
-        origin, done = self.origin(scene, pinhole, standing), []
-        for body in large:
-            if any(pose and pose.world_from_box[1, 1] < 0.99 for pose in body.poses[1:]):
-                done.append(body)  # It swings, so it is no wall of AGENT's.
-                continue
-            if body.label == OBSTACLE and sum(other.track is body.track for other in large) == 1:
-                back = BACK_WALL_Z - origin[1] if self.place else -np.inf
-                if lifted := afloat(body.rest, scene.background, pinhole, back):
-                    body = _resting_at(
-                        body, lifted, 0.04 * np.abs(lifted.center - pinhole.position)
-                    )
-                    body = replace(body, name="barrier{}", supports=["air"])
-            if body.label == OBSTACLE:
-                whole = (
-                    other.rest for other in large if other.track is body.track and other is not body
-                )
-                far = min(box.corners[:, 2].min() for box in (body.rest, *whole))
-                box = reach_out_of_view(
-                    body.rest, pinhole, scene.size, lane, far if "barrier" in body.name else None
-                )
-                if box is not body.rest:
-                    body = _resting_at(body, box, np.abs(box.center - body.rest.center) / 2)
+    def completed(self, scene: Observations, camera: CameraModel, bodies: list[Body]) -> list[Body]:
+        poses = (pose for body in bodies for pose in body.poses[1:] if pose)
+        if bodies[0].label != OBSTACLE or any(pose.world_from_box[1, 1] < 0.99 for pose in poses):
+            return bodies  # A screen, or what swings, is no wall of AGENT's.
+        pinhole, done = camera.pinhole, []
+        standing, lane = _standing(scene, pinhole)
+        back = BACK_WALL_Z - self.origin(scene, pinhole, standing)[1] if self.place else -np.inf
+        if len(bodies) == 1 and (lifted := afloat(bodies[0].rest, scene.background, pinhole, back)):
+            body = _resting_at(bodies[0], lifted, 0.04 * np.abs(lifted.center - pinhole.position))
+            bodies = [replace(body, name="barrier{}", supports=["air"])]
+        far = min(body.rest.corners[:, 2].min() for body in bodies)
+        for body in bodies:
+            end = far if "barrier" in body.name else None
+            if (
+                box := reach_out_of_view(body.rest, pinhole, scene.size, lane, end)
+            ) is not body.rest:
+                body = _resting_at(body, box, np.abs(box.center - body.rest.center) / 2)
             done.append(body)
-        return done + (self._slabs(scene, pinhole, standing[:, 0], origin) if self.ground else [])
+        return done
 
     def agents_among(self, odds: Array, votes: Array) -> Array:
         """There is one, unless none looks like it or others plainly are agents too."""

@@ -1,9 +1,10 @@
-"""How a large thing moves: not at all, up and down, along the floor, or about its foot."""
+"""Motions of boxes as if on rails or a hinge: up and down, along the floor, or about a foot."""
 
 from __future__ import annotations
 
 import logging
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -27,6 +28,8 @@ from derender.worlds.priors import Priors
 
 log = logging.getLogger(__name__)
 
+Kind = Literal["lift", "hinge", "slide"]
+
 _LIFTS = np.concatenate([np.arange(0, 1, 0.02), np.arange(1, 5, 0.04)])
 _LEAST_LEAN = 0.4  # Degrees. Less is noise.
 _VIEWS = 20
@@ -35,8 +38,8 @@ _ONWARD_SECONDS = 0.6  # For how long a thing that goes out of sight keeps movin
 
 
 @dataclass(frozen=True, eq=False)
-class Motion:
-    kind: str
+class Guided:
+    kind: Kind
     frames: Array  # (frames, pieces, 3, 4)
     sigmas: Array  # (frames, pieces, 3)
     figure: Figure | None = None  # Of a hinged board, whose shape was fitted with its motion.
@@ -86,7 +89,7 @@ def _swung(camera: CameraModel, board: Model, views: Array) -> Fitted:
     model = replace(
         board, values=starts, usual=starts, spreads=np.where(np.arange(8) == LEAN, FREE, FIXED)
     )
-    return fit(camera, model, Outlines(views[:, None]), (0.02, 0.01, 0, 0))
+    return fit(camera, model, Outlines(views[:, None]), (0.02, 0.01, 0))
 
 
 def _carried_on(values: Array, times: Array, known: Array) -> Array:
@@ -97,9 +100,9 @@ def _carried_on(values: Array, times: Array, known: Array) -> Array:
     return filled + rate * (times - times[last]).clip(0, _ONWARD_SECONDS)[:, None]
 
 
-def fit_motion(
+def fit_guided(
     camera: CameraModel, track: Track, times: Array, structures: list[Structure], priors: Priors
-) -> Motion | None:
+) -> Guided | None:
     """None if being still, and at times partly hidden, explains its outlines as well."""
     pinhole, views = camera.pinhole, track.outlines.astype(float)
     rest = np.array([box.frame for structure in structures for box in structure.boxes])
@@ -110,19 +113,19 @@ def fit_motion(
     if np.isin(track.rows, away).sum() < 2:
         return None
     rows = away[spread(len(away), _VIEWS)]
-    fits = {"lift": _lifted(camera, rest, views[rows])}
+    fits: dict[Kind, Fitted] = {"lift": _lifted(camera, rest, views[rows])}
     fits["slide"] = _slid(camera, rest, track.outline, views[rows])
     shapes = {kind: fitted.model.build(fitted.model.values[:, 0]) for kind, fitted in fits.items()}
     still = scan(pinhole, rest[None], views[rows], 0.01).mean()
 
-    def cost(kind: str) -> float:
+    def cost(kind: Kind) -> float:
         return (
             float(np.diagonal(scan(pinhole, shapes[kind], views[rows], 0.01)).mean())
             + _FREEDOM[kind]
         )
 
     if len(rest) == 1 and (
-        track.is_screen
+        track.screen_vote > 0.5
         or (min(map(cost, shapes)) > 0.3 * still and np.ptp(structures[0].boxes[0].size) > 0.3)
     ):
         uprights = np.array([track.outline, views[away[views[away, :, 1].min(axis=1).argmin()]]])
@@ -131,9 +134,7 @@ def fit_motion(
         shapes["hinge"] = hinge.model.build(hinge.model.values[0, :-1])
     costs = {kind: cost(kind) for kind in shapes}
     kind = min(costs, key=costs.__getitem__)
-    log.info(
-        "a large thing's motion costs %.0f if still, and %.0f as a %s", still, costs[kind], kind
-    )
+    log.info("a structure's motion costs %.0f if still, and %.0f as a %s", still, costs[kind], kind)
     if costs[kind] > 0.55 * still:
         return None
     if kind == "hinge":
@@ -147,7 +148,7 @@ def fit_motion(
     model, values, sigmas = fitted.model, fitted.model.values[:, 0], fitted.center_sigmas[:, 0]
     misfits = Outlines(views[:, None]).misfits(pinhole, "cube", model.build(model.values))[:, 0]
     extents = outlines.middles(views)[1]
-    good = telling & ~np.array([is_poor(*pair) for pair in zip(misfits, extents, strict=True)])
+    good = telling & ~np.vectorize(is_poor)("cube", misfits, extents)
     if kind == "hinge":
         values[np.abs(values[:, LEAN]) < _LEAST_LEAN, LEAN] = 0
         sigmas = np.hypot(sigmas, hinge.center_sigmas[0].mean(axis=0))
@@ -168,4 +169,4 @@ def fit_motion(
         if kind == "hinge"
         else None
     )
-    return Motion(kind, model.build(values), sigmas, figure)
+    return Guided(kind, model.build(values), sigmas, figure)

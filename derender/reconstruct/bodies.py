@@ -1,0 +1,92 @@
+"""From fitted shapes and motions to bodies."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from derender.fit.body import Body, Support
+from derender.fit.model import box_of
+from derender.geometry import Box
+from derender.geometry.rotation import Array
+from derender.reconstruct.motions.guided import Guided
+from derender.reconstruct.motions.trajectory import Trajectory
+from derender.reconstruct.shapes import solids
+from derender.reconstruct.shapes.obstacles import Structure
+from derender.state.labels import OBSTACLE, OCCLUDER
+from derender.track.types import Track
+
+_NAMES = {
+    "ramp": ["ramp_platform{}", "ramp_slope{}"],
+    "door": [f"barrier{{}}_with_door_{number}" for number in (1, 2, 3)],
+}
+_PLATFORM = 0.56  # Metres. A block that is this wide both ways is a platform.
+
+
+def as_obstacle(track: Track, box: Box) -> tuple[str, int]:
+    """The name and the label of a single box that is no agent and no object."""
+    if track.screen_vote > track.structure_vote / 2:
+        return "occluder{}", OCCLUDER
+    return "ramp_platform{}" if box.size[::2].min() > _PLATFORM else "barrier{}", OBSTACLE
+
+
+def _poses(frames: Array, rest: Box) -> list[Box | None]:
+    """Frames that repeat share a box."""
+    poses: list[Box | None] = []
+    resting = np.abs(frames - rest.frame).max(axis=(1, 2)) < 1e-5
+    for number, frame in enumerate(frames):
+        repeats = number and (frame == frames[number - 1]).all()
+        poses.append(rest if resting[number] else poses[-1] if repeats else box_of(frame))
+    return poses
+
+
+def _moved(body: Body, motion: Guided, row: int, frame: int) -> Body:
+    """A hinged board rests as it is in `frame`."""
+    hinged = motion.kind == "hinge"
+    rest = box_of(motion.frames[frame, row]) if hinged else body.rest
+    poses = _poses(motion.frames[:, row], rest)
+    supports: list[Support] = [
+        "air" if motion.kind == "lift" and pose is not rest else "floor" for pose in poses
+    ]
+    sigmas, poor = motion.sigmas[:, row], body.poor and not hinged
+    return replace(body, poses=poses, rest=rest, sigmas=sigmas, supports=supports, poor=poor)
+
+
+def structure_bodies(
+    track: Track, structures: list[Structure], motion: Guided | None
+) -> list[Body]:
+    """One for each box."""
+    bodies = []
+    for structure in structures:
+        for number, box in enumerate(structure.boxes):
+            name, label = as_obstacle(track, box)
+            if structure.kind in _NAMES:
+                name = _NAMES[structure.kind][number]
+            body = Body.of(
+                track, "cube", [box], box, structure.sigmas[[number]], supports=["floor"]
+            )
+            name = "barrier{}" if structure.kind == "plan" else name
+            body = replace(body, name=name, label=label, transparent=structure.transparent)
+            bodies.append(replace(body, poor=structure.poor))
+    if motion:
+        return [_moved(body, motion, row, track.crop_frame) for row, body in enumerate(bodies)]
+    return bodies
+
+
+def solid_body(track: Track, trajectory: Trajectory) -> Body:
+    start, boxes = (
+        trajectory.sightings.start,
+        list(map(box_of, solids.build(trajectory.poses)[:, 0])),
+    )
+    rest = boxes[int(np.clip(track.crop_frame - start, 0, len(boxes) - 1))]
+    return Body.of(
+        track,
+        trajectory.shape,
+        boxes,
+        rest,
+        trajectory.sigmas,
+        start=start,
+        supports=trajectory.supports,
+        poor=trajectory.poor,
+    )

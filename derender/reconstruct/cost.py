@@ -1,0 +1,147 @@
+"""The one cost by which hypotheses are compared: how badly each is drawn, and how odd it is."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache
+
+import numpy as np
+
+from derender.fit.body import Body, first_frames
+from derender.fit.outline import OTHER_SHAPES, noise_of, surcharge
+from derender.geometry import Box
+from derender.geometry.rotation import Array
+from derender.reconstruct.drawing import Drawing
+from derender.reconstruct.hypothesis import Hypothesis
+from derender.reconstruct.shapes.resting import AFLOAT
+from derender.track.history import spread
+from derender.track.outlines import CUT, INSIDE, KIND, ON_EDGE, POINT, middles
+from derender.track.types import Track
+from derender.worlds.priors import USUAL_WIDTH, Priors
+
+Fit = Mapping[Track, Hypothesis]
+
+_VIEWS = 12  # Outlines of a track that are compared.
+_ROUGHNESS = 0.01  # The share of its extent by which an outline may miss its body.
+_MOST_IF_CUT = 1.0  # For a point at another thing's edge, which may not be drawn.
+_MOTIONS = {"still": 0.0, "lift": 1.0, "hinge": 1.5, "slide": 2.0, "upright": 2.5, "tumble": 5.0}
+_PIECE, _POOR = 1.0, 12.0  # For each further box of a structure; and if they miss its mask.
+_UNDETECTED = 6.0  # For each that the segmenter did not see apart: enough boxes fill any mask.
+_ALOFT = 3.0  # For being in the air throughout, in motion.
+_USUAL_STRUCTURE, _STRUCTURE_SPREAD = 0.5, 1.0  # Its width, and the spread of the log of that.
+#: For leaving a track unexplained: however seldom it is detected, and more if it always is.
+_UNEXPLAINED, _WELL_DETECTED = 30.0, 100.0
+_REFLECTED, _MOST_REFLECTED = 1.0, 20.0  # For being another's reflection; and the most misfit.
+_MIRROR = np.array([1, -1, 1])
+
+
+class Cost:
+    """For the tracks of one scene."""
+
+    def __init__(self, drawing: Drawing, priors: Priors) -> None:
+        self.drawing, self._priors = drawing, priors
+        self.views, self._misfits = cache(self._views), cache(self._draw_and_compare)
+
+    @staticmethod
+    def _views(track: Track) -> list[tuple[int, Array]]:
+        """Some frames and their outlines: where it stays longest, and wherever else it changes."""
+        rows, frames = np.unique(track.rows[track.seen]), first_frames(track)
+        rows = rows[spread(len(rows), _VIEWS - 1)] if len(rows) > 1 else rows[:0]
+        views = [(track.crop_frame, track.outline)] * (1 if track.moves else 1 + len(rows) // 2)
+        return views + [(int(frames[row]), track.outlines[row]) for row in rows]
+
+    def _misfit(self, shape: str, outline: Array, distances: Array) -> float:
+        """From how far each point is outside what is drawn."""
+        kinds, pixels = outline[:, KIND], outline[:, POINT]
+        at_border = ((pixels < 2.5) | (pixels > np.subtract(self.drawing.size, 2.5))).any(axis=1)
+        distances = np.where(at_border | (kinds == INSIDE), distances.clip(0), distances)
+        noise = noise_of(shape, middles(outline)[1], _ROUGHNESS)
+        costs = np.log1p((distances / noise) ** 2) / 2
+        costs[kinds == CUT] = costs[kinds == CUT].clip(0, _MOST_IF_CUT)
+        return float(costs[(kinds <= ON_EDGE) & (kinds != 0) | (shape in OTHER_SHAPES)].sum())
+
+    def _draw_and_compare(self, hypothesis: Hypothesis, others: Sequence[Hypothesis]) -> Array:
+        bodies, misfits = [body for other in others for body in other.bodies], []
+        for frame, outline in self.views(hypothesis.track):
+            pixels, distances = outline[:, POINT], np.full(len(outline), 1e3)
+            for body in hypothesis.bodies:
+                polygon = self.drawing.of(body, body.pose(frame) or body.rest)
+                covers = self.drawing.in_front(polygon, bodies, frame)
+                shown = np.max([polygon.outside(pixels), *(-c.outside(pixels) for c in covers)], 0)
+                distances = np.minimum(distances, shown)
+            misfits.append(self._misfit(hypothesis.bodies[0].shape, outline, distances))
+        return np.array(misfits)
+
+    def misfits(self, fit: Fit, track: Track) -> Array:
+        """For each view: its outline against the border of what shows of its bodies."""
+        return self._misfits(fit[track], tuple(fit[other] for other in neighbors(fit, track)))
+
+    def _as_reflection(self, track: Track, body: Body) -> float:
+        misfits = []
+        for frame, outline in self.views(track):
+            box = body.pose(frame) or body.rest
+            mirrored = Box(box.center * _MIRROR, box.size, box.world_from_box * _MIRROR[:, None])
+            image = self.drawing.polygon(body.shape, mirrored, -np.inf).outside(outline[:, POINT])
+            hidden = self.drawing.of(body, box).outside(outline[:, POINT])
+            # A reflection is faint, so it is outlined as vaguely as a thing of any other shape.
+            misfits.append(self._misfit("other", outline, np.maximum(image, -hidden)))
+        return (
+            float(np.mean(misfits)) + _REFLECTED if np.mean(misfits) < _MOST_REFLECTED else np.inf
+        )
+
+    def _unexplained(self, fit: Fit, track: Track) -> float:
+        if track.is_pointed_at:
+            return np.inf
+        bodies = (body for other in neighbors(fit, track) for body in fit[other].bodies)
+        sureness = track.detected.mean() * min(track.votes.sum(), 1) ** 4
+        reflections = (self._as_reflection(track, body) for body in bodies)
+        return min([_UNEXPLAINED + _WELL_DETECTED * sureness, *reflections])
+
+    def _oddness(self, hypothesis: Hypothesis) -> float:
+        track, body = hypothesis.track, hypothesis.bodies[0]
+        votes = np.array([1 - track.structure_vote, track.structure_vote]) + 0.03
+        cost = hypothesis.cost + _MOTIONS[hypothesis.motion]
+        cost += -np.log(votes[int(bool(hypothesis.structures))])
+        cost += _POOR * np.mean([each.poor for each in hypothesis.structures] or 0)
+        if len(hypothesis.bodies) > 1:
+            return (
+                cost
+                + _PIECE * (len(hypothesis.bodies) - 1)
+                + _UNDETECTED * hypothesis.undetected_boxes
+            )
+        spreads = np.array([self._priors.object_spread, _STRUCTURE_SPREAD])
+        misses = np.log(np.cbrt(body.rest.volume) / (USUAL_WIDTH, _USUAL_STRUCTURE)) / spreads
+        cost -= np.log(votes @ ((1 + misses**2 / 6) ** -3.5 / spreads))
+        cost += np.mean([surcharge(body.shape, outline) for _, outline in self.views(track)])
+        aloft = np.mean([support == "air" for support in body.supports])
+        return cost + _ALOFT * aloft * bool(hypothesis.trajectory)
+
+    def of(self, fit: Fit, track: Track) -> float:
+        if not fit[track].bodies:
+            return self._unexplained(fit, track)
+        cost = self.misfits(fit, track).mean() + self._oddness(fit[track])
+        return float(cost + AFLOAT * _has_lost_its_support(fit, track))
+
+    def around(self, fit: Fit, tracks: Collection[Track]) -> float:
+        """All that changes with some tracks' hypotheses."""
+        near = dict.fromkeys(each for track in tracks for each in (track, *neighbors(fit, track)))
+        return sum(self.of(fit, track) for track in near)
+
+
+def _has_lost_its_support(fit: Fit, track: Track) -> bool:
+    """Whether it rests on a box that a repair has since replaced."""
+    if fit[track].trajectory or not isinstance(base := fit[track].bodies[0].supports[0], Box):
+        return False
+    bodies = (body for other in neighbors(fit, track) for body in fit[other].bodies)
+    top = base.corners[:, 1].max()
+    return top > 1e-3 and not any(box is base for body in bodies for box, _ in body.rests)
+
+
+def neighbors(fit: Fit, track: Track) -> list[Track]:
+    """The tracks that ever come near it in the picture."""
+    low, high = track.reach
+    return [
+        other
+        for other in fit
+        if other is not track and (other.reach[0] < high).all() and (low < other.reach[1]).all()
+    ]

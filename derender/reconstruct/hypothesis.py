@@ -1,0 +1,42 @@
+"""One reading of a track: a shape, with a support and a motion."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from derender.fit.body import Body
+from derender.fit.problem import Figure
+from derender.reconstruct.motions.trajectory import Trajectory
+from derender.reconstruct.shapes.movers import Mover
+from derender.reconstruct.shapes.obstacles import Structure
+from derender.track.types import Track
+
+Motion = Literal["still", "lift", "hinge", "slide", "upright", "tumble"]
+
+
+@dataclass(frozen=True, eq=False)
+class Hypothesis:
+    """With no bodies, it says that the track is no thing. Its role is not settled."""
+
+    track: Track
+    bodies: Sequence[Body] = ()  # A structure has one for each box.
+    motion: Motion = "still"
+    cost: float = 0.0  # Of its form and its support, before the picture is seen.
+    figures: Sequence[Figure] = ()  # What it tells of the camera.
+    structures: Sequence[Structure] = ()  # None for a solid.
+    mover: Mover | None = None  # For the motion "upright".
+    trajectory: Trajectory | None = None  # For that and "tumble".
+
+    @property
+    def undetected_boxes(self) -> int:
+        """Those of a plan of walls that the segmenter did not see apart."""
+        count = sum(len(each.boxes) for each in self.structures if each.kind == "plan")
+        return max(count - self.track.crop.piece_count, 0)
+
+    def __str__(self) -> str:
+        shapes = [str(each.kind) for each in self.structures] or [
+            body.shape for body in self.bodies
+        ]
+        return f"{', '.join(shapes)} ({self.motion})" if self.bodies else "nothing"

@@ -1,0 +1,60 @@
+"""The loop: draw the bodies, compare them with their tracks, and keep the repairs that pay."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass
+
+from derender.fit.body import Body
+from derender.reconstruct.cost import Cost, Fit
+from derender.reconstruct.drawing import Drawing
+from derender.reconstruct.layout import Layout
+from derender.reconstruct.proposals import Proposer
+from derender.reconstruct.repairs import Proposal, Repairs, carriers
+from derender.track.outlines import middles
+from derender.track.types import Track
+
+log = logging.getLogger(__name__)
+
+_ROUNDS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class SceneFit:
+    proposer: Proposer
+    hypotheses: Fit
+    ground: list[Body]
+    cost: Cost
+
+    def others(self, track: Track) -> list[Body]:
+        return carriers(self.hypotheses, track) + self.ground
+
+
+def _better(cost: Cost, fit: Fit, proposal: Proposal) -> Fit:
+    changes = {hypothesis.track: hypothesis for hypothesis in proposal}
+    trial, (first, *_) = {**fit, **changes}, proposal
+    gain = cost.around(fit, changes) - cost.around(trial, changes)
+    log.log(
+        logging.INFO if gain > 0 else logging.DEBUG,
+        "the thing at pixel %s, as %s and not %s, gains %.1f",
+        *(middles(first.track.outline)[0].round().tolist(), first, fit[first.track], gain),
+    )
+    return trial if gain > 0 else fit
+
+
+def fit_scene(layout: Layout) -> SceneFit:
+    proposer, scene = layout.proposer, layout.proposer.scene
+    moving = (proposer.upright(*pair, layout.obstacles) for pair in layout.movers.items())
+    fit: Fit = {hypothesis.track: hypothesis for hypothesis in (*layout.hypotheses, *moving)}
+    cost = Cost(Drawing(proposer.camera.pinhole, scene.size), proposer.world.priors)
+    repairs = Repairs(layout, cost)
+    for _ in range(_ROUNDS):
+        before = fit
+        # What is lowest in the picture comes first, since the rest may stand on it.
+        for track in sorted(fit, key=lambda track: -track.outline[:, 1].max()):
+            for repair in repairs.ALL:
+                for proposal in repair(repairs, fit, track):
+                    fit = _better(cost, fit, proposal)
+        if fit is before:
+            break
+    return SceneFit(proposer, fit, layout.ground, cost)

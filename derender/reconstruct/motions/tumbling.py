@@ -1,0 +1,135 @@
+"""The motion of a solid that turns freely, followed outward from a frame in which it rests."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.spatial.transform import Rotation
+
+from derender.fit.camera import CameraModel
+from derender.fit.model import FIXED, FREE, Model, Rule, frames_of
+from derender.fit.outline import Outlines, unit_points
+from derender.fit.problem import fit
+from derender.fit.solver import optional
+from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_euler
+from derender.reconstruct.motions.contact import Surface
+from derender.reconstruct.motions.sightings import Fits, Sightings
+from derender.reconstruct.motions.trajectory import Trajectory, trace
+from derender.reconstruct.shapes import solids
+from derender.reconstruct.shapes.solids import BEARING, FOOT, SIZE, YAW
+from derender.track.history import spread
+from derender.track.outlines import are_whole, middles
+
+_SIZE_ERROR = 0.05  # As `contact.SIZE_ERROR`: a turn is easily taken for a change of depth.
+_SPIN = 150.0  # Degrees a second: the spread of its spin about the one that it had.
+_SPEED = 8.0  # Widths a second: the same, of its velocity.
+_MOMENTUM = 0.7  # The share of its last turn that is expected again.
+_TRIES = 20 * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])  # Degrees.
+_CALM = 0.6  # Widths a second. What is slower in the picture is likely to lie on a face.
+_SLACKS = (0.2, 0.05, 0)
+_VIEWS = 12  # From which its size is fitted.
+_RESIZED = 0.12  # A change of a side's log, after which it is followed again.
+
+
+def _turned(shape: str, values: Array, spreads: Array, usual: Array, bases: Array) -> Model:
+    """A solid whose angles are a further turn after `bases`, so that they never lock."""
+
+    def build(values: Array) -> Array:
+        axes = _axes(values) @ bases
+        return frames_of(solids.centers_of(values), solids.sizes_of(values), axes)[..., None, :, :]
+
+    return replace(solids.solid(shape, values, spreads, usual), build=build)
+
+
+def _axes(values: Array) -> Array:
+    return matrix_from_euler(values[..., solids.PITCH], values[..., YAW], values[..., solids.ROLL])
+
+
+def _with_gravity(model: Model, width: float, is_calm: bool) -> Model:
+    """It is not under the floor, and often on it. At rest, it mostly lies on a face."""
+    points = np.insert(unit_points(model.shape), 3, 1, axis=1).T
+
+    def lowest(values: Array) -> Array:
+        return (model.build(values)[..., 1, :] @ points).min(axis=-1) / (0.03 * width)
+
+    def tilt(values: Array) -> Array:
+        upward = model.build(values)[..., 0, 1, :3] / solids.sizes_of(values)
+        return upward * (np.abs(upward) < np.abs(upward).max(axis=-1, keepdims=True)) / 0.02
+
+    rules = [
+        Rule("solid", lambda values: lowest(values).clip(None, 0) / 2, every_view=True),
+        Rule("contact", lowest, optional(2.5), every_view=True, loosening=20),
+    ]
+    flat = Rule("upright", tilt, optional(2.0), every_view=True, loosening=60)
+    return replace(model, rules=(*rules, flat) if is_calm else tuple(rules))
+
+
+def _followed(
+    camera: CameraModel, shape: str, seen: Sightings, anchor: int, rest: Array, axes: Array
+) -> tuple[Fits, Array]:
+    """Each outline from the one beside it; and its axes. `rest` and `axes` are the anchor's."""
+    pinhole, times = camera.pinhole, seen.times[seen.firsts]
+    (pixels, extents), whole = middles(seen.outlines), are_whole(seen.outlines)
+    width, frame = float(solids.widths_of(rest)), np.diff(seen.times).min(initial=1)
+    found: dict[int, tuple[Fits, Array]] = {}
+    for way, stop in ((1, len(times)), (-1, -1)):
+        values, base, spin, last = rest, axes, np.zeros(3), anchor
+        for row in range(anchor, stop, way):
+            seconds = np.clip(abs(times[row] - times[last]), frame, 4 * frame)
+            shift = (pixels[row] - pixels[last]) * (1 if whole[[row, last]].all() else 0.7)
+            pixel, depth = pinhole.project_with_depth(solids.centers_of(values))
+            usual = solids.centered(values, pinhole.position + pinhole.rays(pixel + shift) * depth)
+            usual[BEARING], usual[YAW:] = 0, 0
+            starts, spreads = np.tile(usual, (len(_TRIES), 1, 1)), np.zeros(10)
+            starts[:, 0, YAW:] = _TRIES
+            spreads[FOOT], spreads[YAW:] = _SPEED * width * seconds, _SPIN * seconds
+            expected = Rotation.from_rotvec(_MOMENTUM * spin).as_matrix() @ base
+            is_calm = np.hypot(*shift) < _CALM * extents[row] * seconds
+            model = _with_gravity(_turned(shape, starts, spreads, usual, expected), width, is_calm)
+            outline = seen.outlines[[row]]
+            fitted = fit(camera, model, Outlines(outline[None], 0.01), _SLACKS, 2)
+            fits = Fits.of(pinhole, fitted, fitted.costs.argsort()[:1], outline)
+            values, last = fits.values[0], row
+            turned = _axes(values) @ expected
+            base, spin = turned, Rotation.from_matrix(turned @ base.T).as_rotvec()
+            found[row] = fits, base
+    each, bases = zip(*(found[row] for row in range(len(times))), strict=True)
+    return Fits.joined(list(each)), np.array(bases)
+
+
+def _resized(
+    camera: CameraModel, shape: str, seen: Sightings, fits: Fits, bases: Array, anchor: int
+) -> tuple[Array, Array]:
+    """The anchor's values and axes, with the size that best fits views from all round."""
+    whole = np.flatnonzero(are_whole(seen.outlines))
+    rows = np.append(anchor, whole[spread(len(whole), _VIEWS)])
+    values, spreads = fits.values[None, rows], np.zeros((1, len(rows), 10))
+    values[..., YAW:] = 0
+    spreads[..., SIZE], spreads[..., FOOT], spreads[..., YAW:] = (0.4, 0.5, 1.0), FREE, 20
+    spreads[0, 0, solids.PITCH :] = FIXED
+    width = float(solids.widths_of(values[0, 0]))
+    model = _with_gravity(_turned(shape, values, spreads, values, bases[rows]), width, False)
+    evidence = Outlines(seen.outlines[None, rows], 0.01)
+    rest = fit(camera, model, evidence, (0.3, 0.15, 0.05, 0.02, 0)).model.values[0, 0]
+    return rest, _axes(rest) @ bases[anchor]
+
+
+def follow_tumbling(
+    camera: CameraModel,
+    shape: str,
+    seen: Sightings,
+    frame: int,
+    rest: Array,
+    surfaces: Sequence[Surface],
+) -> Trajectory:
+    """`rest` are the solid's values in a frame of the scene."""
+    anchor = int(np.searchsorted(seen.firsts, frame - seen.start, "right").clip(1) - 1)
+    axes = solids.build(rest)[0, :, :3] / solids.sizes_of(rest)
+    fits, bases = _followed(camera, shape, seen, anchor, rest, axes)
+    better, axes = _resized(camera, shape, seen, fits, bases, anchor)
+    if np.abs(np.log(solids.sizes_of(better) / solids.sizes_of(rest))).max() > _RESIZED:
+        fits, bases = _followed(camera, shape, seen, anchor, better, axes)
+    fits.values[:, YAW:] = euler_from_matrix(bases)[:, [1, 0, 2]]
+    return trace(camera.pinhole, shape, seen, fits, surfaces, 1.0, _SIZE_ERROR)

@@ -1,0 +1,196 @@
+"""Fitting each kind of hypothesis to tracks, for one scene and one camera."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from derender.fit.body import Body, first_frames, resolved
+from derender.fit.camera import CameraModel
+from derender.fit.model import box_of
+from derender.fit.outline import OTHER_SHAPES
+from derender.geometry import Box
+from derender.geometry.rotation import Array
+from derender.reconstruct.bodies import solid_body, structure_bodies
+from derender.reconstruct.hypothesis import Hypothesis
+from derender.reconstruct.motions.contact import surfaces_of
+from derender.reconstruct.motions.guided import fit_guided
+from derender.reconstruct.motions.sightings import Sightings
+from derender.reconstruct.motions.trajectory import trace
+from derender.reconstruct.motions.tumbling import follow_tumbling
+from derender.reconstruct.motions.upright import follow_upright, with_headings
+from derender.reconstruct.shapes import solids
+from derender.reconstruct.shapes.heights import with_common_heights
+from derender.reconstruct.shapes.movers import Mover, Shortlists, fit_movers
+from derender.reconstruct.shapes.obstacles import Structure, fit_structures
+from derender.reconstruct.shapes.resting import Resting, fit_resting
+from derender.reconstruct.shapes.screens import fit_screen
+from derender.track.outlines import KIND, NORMAL, ON_EDGE, are_usable, are_whole
+from derender.track.types import Observations, Track
+from derender.worlds.generic import World
+from derender.worlds.priors import Usual
+
+_LOWEST = Usual(0.4, 0.6)  # An aspect.
+FLAT_TOPPED = ("cube", "cylinder", "bowl", *OTHER_SHAPES)
+_SAME_MASK = 0.93  # IoU.
+_SURE_SCREEN = 0.7  # With a lower vote, a screen may be a box that is seen from the front.
+
+
+@dataclass(frozen=True, eq=False)
+class Proposer:
+    """In its methods, `others` are the bodies that may hide a track, or carry it."""
+
+    scene: Observations
+    camera: CameraModel
+    world: World
+    #: What this camera has shown in other scenes. It gains what is new in this one.
+    known: dict[Track, list[Structure]] = field(default_factory=dict)
+    shortlists: Shortlists = field(default_factory=dict)
+
+    def _read(self, track: Track) -> list[Structure]:
+        """An obstacle that has the mask of one in another scene is that one."""
+        for other, found in self.known.items():
+            if track.patch.overlap(other.patch) > _SAME_MASK:
+                return found
+        camera, priors = self.camera, self.world.priors
+        if track.screen_vote <= track.structure_vote / 2:
+            return fit_structures(camera, track, priors)
+        boxes = fit_structures(camera, track, priors) if track.screen_vote < _SURE_SCREEN else []
+        is_block = len(boxes) == 1 and boxes[0].kind == "block" and not boxes[0].poor
+        return boxes if is_block else [fit_screen(camera, track, priors)]
+
+    def structure(self, track: Track, structures: list[Structure], moves: bool) -> Hypothesis:
+        """With `moves`, it may be lifted, slide or swing."""
+        if not structures:
+            return Hypothesis(track)
+        camera, times, priors = self.camera, self.scene.times, self.world.priors
+        motion = fit_guided(camera, track, times, structures, priors) if moves else None
+        bodies = self.world.completed(
+            self.scene, camera, structure_bodies(track, structures, motion)
+        )
+        swung = motion and motion.figure
+        figures = [swung] if swung else [each.figure for each in structures if not each.poor]
+        return Hypothesis(track, bodies, motion.kind if motion else "still", 0, figures, structures)
+
+    def structures(self, tracks: Sequence[Track]) -> list[Hypothesis]:
+        found = {track: self._read(track) for track in tracks}
+        new = {track: each for track, each in found.items() if each not in self.known.values()}
+        self.known.update(new := with_common_heights(self.camera, new))
+        return [self.structure(track, each, track.moves) for track, each in (found | new).items()]
+
+    def _resting(
+        self, views: Sequence[tuple[Track, int, Array]], others: Sequence[Body]
+    ) -> list[Resting]:
+        """For outlines of tracks, each with its frame."""
+        pinhole = self.camera.pinhole
+        return fit_resting(
+            self.camera,
+            [
+                resolved(each[None], np.array([frame]), pinhole, others)[0]
+                for _, frame, each in views
+            ],
+            [[box for body in others if (box := body.at_rest(frame))] for _, frame, _ in views],
+            self.world.priors,
+            [track for track, _, _ in views],
+        )
+
+    def _still(self, track: Track, resting: Resting) -> Hypothesis:
+        box, sigma, poor = resting.finished(self.camera)
+        shape, supports = resting.figure.model.shape, [resting.support]
+        body = Body.of(track, shape, [box], box, sigma[None], supports=supports, poor=poor)
+        return Hypothesis(track, [body], "still", resting.cost, [resting.figure])
+
+    def resting(self, tracks: Sequence[Track], others: Sequence[Body]) -> Iterator[Hypothesis]:
+        views = [(track, track.crop_frame, track.outline) for track in tracks]
+        return map(self._still, tracks, self._resting(views, others))
+
+    def standing(
+        self, track: Track, base: Body | None, carries: bool = False
+    ) -> Iterator[Hypothesis]:
+        """At rest on one body, or on the floor. With `carries`, another stands on it."""
+        outline, priors = track.outline.copy(), self.world.priors
+        if box := base and base.at_rest(track.crop_frame):
+            # It is in front of what it stands on, so the edge between the two is its own.
+            below = (outline[:, KIND] < 0) & (outline[:, NORMAL][:, 1] > 0.2)
+            outline[below & (outline[:, 1] < self.scene.size[1] - 3), KIND] = ON_EDGE
+        elif base:
+            return
+        if carries:  # Its sides show how high it is at the least, and it is no higher.
+            flat = [form for form in priors.objects if form.shape in FLAT_TOPPED]
+            lowest = [
+                replace(form, aspect=_LOWEST) if form.aspect.spread > 0.1 else form for form in flat
+            ]
+            priors = replace(priors, objects=tuple(lowest))
+        (resting,) = fit_resting(
+            self.camera, [outline], [[box] if box else []], priors, [track], True
+        )
+        if np.isfinite(resting.total):
+            yield self._still(track, resting)
+
+    def _outlines(self, track: Track, others: Sequence[Body]) -> Array:
+        return resolved(track.outlines, first_frames(track), self.camera.pinhole, others)
+
+    def movers(self, tracks: Sequence[Track], others: Sequence[Body]) -> dict[Track, Mover]:
+        """The shapes of those that are seen well enough."""
+        views = {track: self._outlines(track, others) for track in tracks}
+        views = {track: each for track, each in views.items() if are_usable(each).any()}
+        surfaces = surfaces_of(others, -self.world.ground)
+        return fit_movers(self.camera, views, surfaces, self.world.priors, self.shortlists)
+
+    def upright(self, track: Track, mover: Mover, others: Sequence[Body]) -> Hypothesis:
+        seen = Sightings.of(track, self.scene.times, self._outlines(track, others))
+        trajectory = follow_upright(
+            self.camera, mover, seen, surfaces_of(others, -self.world.ground)
+        )
+        body, figures = solid_body(track, trajectory), [mover.figure]
+        return Hypothesis(track, [body], "upright", mover.cost, figures, (), mover, trajectory)
+
+    def retraced(self, hypothesis: Hypothesis, others: Sequence[Body]) -> Hypothesis:
+        """A solid's path again, with other things to stand on."""
+        old = hypothesis.trajectory
+        assert old
+        surfaces, pinhole = surfaces_of(others, -self.world.ground), self.camera.pinhole
+        new = trace(
+            pinhole, old.shape, old.sightings, old.fits, surfaces, old.width_spread, old.error
+        )
+        return replace(hypothesis, bodies=[solid_body(hypothesis.track, new)], trajectory=new)
+
+    def headed(self, hypothesis: Hypothesis, targets: Array | None) -> Hypothesis:
+        """An upright one, with steady headings. An agent has `targets` (n, 3) to look at."""
+        assert hypothesis.mover and hypothesis.trajectory
+        trajectory = with_headings(self.camera, hypothesis.trajectory, hypothesis.mover, targets)
+        body = solid_body(hypothesis.track, trajectory)
+        return replace(hypothesis, bodies=[body], trajectory=trajectory)
+
+    def _rests(self, current: Hypothesis, others: Sequence[Body]) -> list[tuple[int, str, Array]]:
+        """Frames from which to follow it, each with a shape and its values there."""
+        track = current.track
+        whole = np.flatnonzero(track.seen & are_whole(track.outlines)[track.rows])
+        views = [(track, track.crop_frame, track.outline)]
+        views += [(track, frame, track.outlines[track.rows[frame]]) for frame in whole[[0, -1]]]
+        found = self._resting(views, others)
+        row = int(np.argmin([each.total for each in found]))
+        model = found[row].figure.model
+        rests = [(views[row][1], model.shape, model.values[0, 0])] * (model.shape != "sphere")
+        box: Box = box_of(model.build(model.values[0, 0])[0])
+        if current.structures and len(current.bodies) == 1:
+            return [
+                *rests,
+                (track.crop_frame, "cube", solids.values_of(current.structures[0].boxes[0])),
+            ]
+        return rests + [(views[row][1], "cube", solids.values_of(box))] * (
+            model.shape == "cylinder"
+        )
+
+    def tumbling(self, current: Hypothesis, others: Sequence[Body]) -> Iterator[Hypothesis]:
+        track, surfaces = current.track, surfaces_of(others, -self.world.ground)
+        if not are_usable(outlines := self._outlines(track, others)).any():
+            return
+        seen = Sightings.of(track, self.scene.times, outlines)
+        for frame, shape, values in self._rests(current, others):
+            trajectory = follow_tumbling(self.camera, shape, seen, frame, values, surfaces)
+            yield Hypothesis(
+                track, [solid_body(track, trajectory)], "tumble", trajectory=trajectory
+            )

@@ -1,0 +1,145 @@
+"""What to try for a track whose drawing leaves something unexplained. Each is tried once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+
+import numpy as np
+
+from derender.fit.body import Body
+from derender.fit.outline import OTHER_SHAPES
+from derender.reconstruct.cost import Cost, Fit, neighbors
+from derender.reconstruct.hypothesis import Hypothesis
+from derender.reconstruct.layout import Layout
+from derender.reconstruct.proposals import FLAT_TOPPED
+from derender.track.outlines import POINT, are_whole, middles, reaches
+from derender.track.types import Track
+
+Proposal = list[Hypothesis]  # In place of those of their tracks.
+
+_EXPLAINED = 12.0  # The most misfit of a view that calls for no repair.
+_SOME = 0.2  # The share of its views that must call for one.
+_RESHAPED = 0.15  # The least change of an outline's width in some direction, as a share.
+_UNSURE = 0.15  # The vote for another kind of shape, with which that is tried in any case.
+
+
+def carriers(fit: Fit, track: Track) -> list[Body]:
+    """The bodies near a track that it could stand on."""
+    bodies = (body for other in neighbors(fit, track) for body in fit[other].bodies)
+    return [body for body in bodies if body.shape in FLAT_TOPPED]
+
+
+def _turns_over(track: Track) -> bool:
+    """Whether its outline takes other proportions."""
+    extents = reaches(track.outlines[are_whole(track.outlines)])
+    widths = extents[:, :8] + extents[:, 8:]
+    return bool(np.ptp(widths / widths.mean(axis=1, keepdims=True), axis=0).max() > _RESHAPED)
+
+
+class Repairs:
+    def __init__(self, layout: Layout, cost: Cost) -> None:
+        self._proposer, self._layout, self._cost = layout.proposer, layout, cost
+        self._tried: set[Hashable] = set()
+
+    def _is_new(self, *attempt: Hashable) -> bool:
+        new = attempt not in self._tried
+        self._tried.add(attempt)
+        return new
+
+    def _others(self, fit: Fit, track: Track) -> list[Body]:
+        return carriers(fit, track) + self._layout.ground
+
+    def _is_misdrawn(self, fit: Fit, track: Track) -> bool:
+        if (
+            not fit[track].bodies
+            or fit[track].undetected_boxes
+            or any(body.poor for body in fit[track].bodies)
+        ):
+            return True
+        return bool((self._cost.misfits(fit, track) > _EXPLAINED).mean() > _SOME)
+
+    def _changes(self, fit: Fit, track: Track) -> bool:
+        """Whether it is drawn far worse in some frames than in others, or is known to move."""
+        if track.moves or not fit[track].bodies:
+            return track.moves
+        misfits = self._cost.misfits(fit, track)
+        return bool((misfits > misfits[0] + _EXPLAINED).mean() > _SOME)
+
+    def _as_solid(self, track: Track, others: list[Body], moves: bool) -> Iterator[Proposal]:
+        if not moves:
+            yield list(self._proposer.resting([track], others))
+        elif mover := self._proposer.movers([track], others).get(track):
+            yield [self._proposer.upright(track, mover, others)]
+
+    def reshape(self, fit: Fit, track: Track) -> Iterator[Proposal]:
+        """A solid for a structure, or the reverse."""
+        was_structure = track.structure_vote > 0.5
+        doubted = abs(track.structure_vote - 0.5) < 0.5 - _UNSURE
+        if not self._is_new("reshape", track) or not (doubted or self._is_misdrawn(fit, track)):
+            return
+        if was_structure and not (track.crop.piece_count > 2 and fit[track].bodies):
+            yield from self._as_solid(track, self._others(fit, track), track.moves)
+        elif doubted and not was_structure:
+            yield self._proposer.structures([track])
+
+    def _underfoot(self, fit: Fit, track: Track) -> list[Body]:
+        """The bodies that its foot is over in the picture, while they rest."""
+        under, others = {}, self._others(fit, track)
+        for frame, outline in self._cost.views(track):
+            (x, _), extent = middles(outline)
+            foot = np.array([[x, outline[:, POINT][:, 1].max()]])
+            for body in others:
+                box = body.track and body.at_rest(frame)
+                if box and self._cost.drawing.of(body, box).outside(foot) < 2 + 0.15 * extent:
+                    under[body] = None
+        return list(under)
+
+    def support(self, fit: Fit, track: Track) -> Iterator[Proposal]:
+        """Standing on another body. That one's top is then hidden, so it is fitted again too."""
+        current, proposer = fit[track], self._proposer
+        if len(current.bodies) != 1 or current.motion not in ("still", "upright", "tumble"):
+            return
+        for body in self._underfoot(fit, track):
+            assert body.track
+            if not self._is_new("support", track, body.track, fit[body.track].motion):
+                continue
+            if current.motion != "still":
+                if body not in self._layout.obstacles:
+                    yield [proposer.retraced(current, self._others(fit, track))]
+            elif fit[body.track].structures or fit[body.track].motion != "still":
+                yield from ([each] for each in proposer.standing(track, body))
+            else:
+                base = next(
+                    (b for b in self._others(fit, body.track) if b.rest is body.supports[0]), None
+                )
+                for lower in proposer.standing(body.track, base, carries=True):
+                    yield from ([each, lower] for each in proposer.standing(track, lower.bodies[0]))
+
+    def move(self, fit: Fit, track: Track) -> Iterator[Proposal]:
+        """Motion for what was taken to be still, and rest for what was taken to move."""
+        current, others = fit[track], self._others(fit, track)
+        if not current.bodies or not self._is_new("move", track):
+            return
+        if current.motion == "upright" and self._is_misdrawn(fit, track):
+            yield from self._as_solid(track, others, False)
+        elif not track.moves and self._changes(fit, track):
+            if current.structures:
+                yield [self._proposer.structure(track, list(current.structures), True)]
+            if len(current.bodies) == 1:
+                yield from self._as_solid(track, others, True)
+
+    def tumble(self, fit: Fit, track: Track) -> Iterator[Proposal]:
+        moves = fit[track].motion != "still" or self._changes(fit, track)
+        vague = any(body.shape in OTHER_SHAPES for body in fit[track].bodies)
+        if not (moves and (vague or self._is_misdrawn(fit, track)) and _turns_over(track)):
+            return
+        if self._is_new("tumble", track):
+            for hypothesis in self._proposer.tumbling(fit[track], self._others(fit, track)):
+                yield [hypothesis]
+
+    def drop(self, fit: Fit, track: Track) -> Iterator[Proposal]:
+        """It is a reflection, or a shadow that fits no shape."""
+        if fit[track].bodies:
+            yield [Hypothesis(track)]
+
+    ALL = reshape, support, move, tumble, drop
