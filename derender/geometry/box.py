@@ -64,6 +64,9 @@ class Box:
         """Carry points of the cube [-0.5, 0.5]^3 onto this box."""
         return (unit_points * self.size) @ self.world_from_box.T + self.center
 
+    def holds(self, point: Array) -> bool:
+        return bool((np.abs((point - self.center) @ self.world_from_box) < self.size / 2).all())
+
     def moved(self, offset: ArrayLike) -> Box:
         return Box(self.center + np.asarray(offset), self.size, self.world_from_box)
 

@@ -38,6 +38,14 @@ class Detections:
     def __getitem__(self, rows: Array | list[int]) -> Detections:
         return Detections(self.size, self.windows[rows], self.probabilities[rows], self.grids[rows])
 
+    def plus(self, window: Array, grid: Array, probabilities: Array) -> Detections:
+        """With one more, whose grid may have any size."""
+        side = self.grids.shape[1] if len(self) else len(grid)
+        grid = cv2.resize(grid, (side, side), interpolation=cv2.INTER_AREA)
+        grids = np.concatenate([self.grids.reshape(-1, side, side), [grid / grid.max()]])
+        votes = np.vstack([self.probabilities, probabilities])
+        return Detections(self.size, np.vstack([self.windows, window]), votes, grids)
+
     @property
     def labels(self) -> Array:
         return self.probabilities.argmax(axis=1) + 1

@@ -84,7 +84,7 @@ class Repairs:
 
     def _underfoot(self, fit: Fit, track: Track) -> list[Body]:
         """The bodies that its foot is over in the picture, while they rest."""
-        under, others = {}, self._others(fit, track)
+        under, others = dict[Body, None](), self._others(fit, track)
         for frame, outline in self._cost.views(track):
             (x, _), extent = middles(outline)
             foot = np.array([[x, outline[:, POINT][:, 1].max()]])

@@ -56,7 +56,8 @@ class Course:
         body, (sure, flying) = hypothesis.bodies[0], np.outer((1, 0), np.ones(count)) > 0
         frames = np.array([(body.pose(frame) or body.rest).frame for frame in range(count)])
         if hypothesis.motion != "still":
-            frames[~hypothesis.track.seen] = np.nan
+            track = hypothesis.track
+            frames[~track.seen], sure = np.nan, track.seen & are_whole(track.outlines)[track.rows]
         if trajectory := hypothesis.trajectory:
             seen = trajectory.sightings
             span = np.s_[seen.start : seen.start + len(seen.times)]
@@ -121,7 +122,9 @@ def _corners(course: Course) -> list[int]:
     legs = np.diff(bends @ (1, 1j))
     sharp = np.abs(np.angle(legs[1:] * legs[:-1].conj())) > 0.35
     sharp &= np.minimum(np.abs(legs[1:]), np.abs(legs[:-1])) > 0.8
-    return [int(frames[np.abs(flat - bend).sum(axis=1).argmin()]) for bend in bends[1:-1][sharp]]
+    turns = (int(frames[np.abs(flat - bend).sum(axis=1).argmin()]) for bend in bends[1:-1][sharp])
+    # Where it goes out of sight or comes back, its place is too unsure.
+    return [frame for frame in turns if course.sure[max(frame - 2, 0) : frame + 3].all()]
 
 
 def signs_of(

@@ -15,6 +15,7 @@ ALIKE = 1.5 * SAME_COLOR  # The same, under which colour does not tell two thing
 FRINGE = 3  # Pixels beyond a mask that may still be its thing.
 SAME_PAINT = 0.17  # The same, between faces of which one has a sheen.
 _SURE = 0.9  # Where the inside of a mask is so sure, no colour overrules it.
+_NEW_HUE, _NEW_LIGHT = 0.12, 1.1  # A distance between chromaticities; a log of lightness.
 _ONES = np.ones((3, 1), np.float32)
 _PLACES = np.array([1 << 12, 1 << 6, 1], np.float32)  # Of a colour's three digits of six bits.
 _DARK = 24  # Added to R + G + B, so that noise in black pixels is not read as colour.
@@ -50,6 +51,12 @@ def color_distance(a: ArrayLike, b: ArrayLike) -> Array:
 def unlikeness(a: ArrayLike, b: ArrayLike) -> Array:
     """As `color_distance`, but black is not white."""
     return np.hypot(color_distance(a, b), 0.1 * (lightness(a) - lightness(b)))
+
+
+def is_no_shadow(was: Array, now: Array) -> Array:
+    """Of colours that change. A shadow keeps the hue of what it falls on, and is not black."""
+    is_far = np.abs(lightness(was) - lightness(now)) > _NEW_LIGHT
+    return is_far | (color_distance(was, now) > _NEW_HUE)
 
 
 def differs(a: Array, b: Array, threshold: int) -> Array:

@@ -1,15 +1,17 @@
-"""Detecting things in a keyframe, as the user's hints direct."""
+"""Detecting things in a keyframe: by the segmenter, by motion, and as the user's hints direct."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.models.detections import Detections, Segmenter
+from derender.models.detections import Detections, Promptable, Segmenter
 from derender.track.given_masks import GivenMasks
+from derender.track.motion import MovingThings
 from derender.track.patch import Patch
 from derender.track.pointing import Pointer, Sought
 from derender.video.reader import Footage
@@ -43,15 +45,20 @@ def detector_for(video: Footage, segmenter: Segmenter, guide: Guide) -> Detector
         return segmenter.detect([image], threshold)[0]
 
     first: Detector = GivenMasks(guide.ids_of, segmenter) if guide.ids_of else segment
-    sought = []
+    promptable, sought = segmenter if isinstance(segmenter, Promptable) else None, []
+    moving = lru_cache(1)(lambda scene: MovingThings(promptable))
     for frame in video.frames({own.frame for own in guide.pointers}) if guide.pointers else ():
         found = first(frame.index, frame.image, _POINTED_SCORE)
         scene = next(own for own in video.scenes if frame.index in own)
         here = (pointer for pointer in guide.pointers if pointer.frame == frame.index)
-        sought += [Sought(pointer, scene, frame.image, found) for pointer in here]
+        sought += [Sought(pointer, scene, frame.image, found, promptable) for pointer in here]
 
     def detect(index: int, image: Array, threshold: float) -> Detections:
         found = first(index, image, threshold)
+        if not guide.ids_of:
+            found = moving(next(each for each in video.scenes if index in each)).added_to(
+                found, image
+            )
         if guide.ignored is not None:
             found = _outside(found, guide.ignored)
         for thing in sought:

@@ -11,7 +11,7 @@ import numpy as np
 from derender.errors import HintError
 from derender.geometry.rotation import Array
 from derender.io.hints import Point
-from derender.models.detections import Detections
+from derender.models.detections import Detections, Promptable
 from derender.state.labels import AGENT, CLASS_COUNT, OBSTACLE, OCCLUDER
 from derender.track import outlines
 from derender.track.color import SAME_COLOR, cells_of, core_of, palette_of, sharpen, unlikeness
@@ -88,11 +88,22 @@ def _under(pointer: Pointer, image: Array, found: Detections) -> tuple[Array, Ar
 class Sought:
     """Makes sure that a thing is detected in each keyframe of its scene that shows it."""
 
-    def __init__(self, pointer: Pointer, scene: range, image: Array, found: Detections) -> None:
+    def __init__(
+        self,
+        pointer: Pointer,
+        scene: range,
+        image: Array,
+        found: Detections,
+        promptable: Promptable | None,
+    ) -> None:
         """`image` is the frame that is pointed at, and `found` its detections."""
         self.scene, self._pointer = scene, pointer
         if detected := _under(pointer, image, found):
             mask, votes = detected
+        elif (
+            promptable and (mask := promptable.outline(image, (), [pointer.pixel]).masks()[0]).any()
+        ):
+            votes = guessed_votes(mask, image)
         elif (grown := _grown(image, pointer.pixel)) is not None:
             mask, votes = grown, guessed_votes(grown, image)
         else:
@@ -138,12 +149,7 @@ class Sought:
             )
         if covering:
             return replace(found, probabilities=votes)
-        side = found.grids.shape[1] if len(found) else len(grid)
-        grid = cv2.resize(grid, (side, side), interpolation=cv2.INTER_AREA)
-        grids = np.concatenate([found.grids.reshape(-1, side, side), [grid / grid.max()]])
-        return Detections(
-            found.size, np.vstack([found.windows, window]), np.vstack([votes, self._votes]), grids
-        )
+        return found.plus(window, grid, self._votes)
 
 
 def _distance(track: Track, pointer: Pointer, frame: int) -> float:

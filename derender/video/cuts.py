@@ -71,7 +71,7 @@ def _spots(before: Array, after: Array, change: Array) -> Iterator[_Spot]:
 def _beyond_a_shift(before: Array, after: Array) -> Array:
     """The pixels whose colour the other picture has nowhere beside them: no edge crept there."""
     new = [
-        cv2.subtract(one, cv2.dilate(other, _RING)) | cv2.subtract(cv2.erode(other, _RING), one)
+        cv2.absdiff(one, one.clip(cv2.erode(other, _RING), cv2.dilate(other, _RING)))
         for one, other in ((before, after), (after, before))
     ]
     return _largest(np.maximum(*new)) > _CHANGED

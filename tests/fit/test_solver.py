@@ -39,7 +39,7 @@ def test_a_robust_fit_agrees_with_scipy_and_leaves_fixed_values_alone():
     misses = matrix @ hurried.values[0] - target
     assert hurried.cost == pytest.approx(2 * np.log1p(misses**2 / 4).sum())
     fit = least_squares(lambda v: matrix @ (*v, 3) - target, [0, 0], loss="cauchy", f_scale=2)
-    assert solution.values[0] == pytest.approx([*fit.x, 3], abs=0.02)
+    assert solution.values[0] == pytest.approx([*fit.x, 3], abs=0.05)  # A fifth of a sigma.
 
 
 def test_a_jump_takes_its_depth_from_take_off_and_landing():

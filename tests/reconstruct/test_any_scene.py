@@ -165,7 +165,7 @@ def test_a_given_camera_gives_true_metres_whatever_the_sizes(see):
     bodies = [replace(b, poses=[pose.moved((0, 0, 3.8)) for pose in b.poses]) for b in bodies]
     scene = in_a_lab(*bodies, camera=high)
     room = replace(scene.look.room, back=8, reach=8)
-    state = see(replace(scene, look=replace(scene.look, background=room)), camera=high)
+    state = see(replace(scene, look=replace(scene.look, room=room)), camera=high)
     assert sorted(state.ids) == ["agent", "barrier", "goal"]
     assert all(box_iou(named(state.frames[-1], b.name).box, b.last) > 0.7 for b in bodies)
 

@@ -22,6 +22,10 @@ MESSAGES = {
     "Look at the overlay; give your own id images if the outline is wrong.",
     "uncertain_depth": "The picture does not settle how far away {} is. "
     "Do not rely on its position or size.",
+    "under_floor": "Part of {} comes out under the floor. "
+    "Look at the overlay; unless it does sink, do not rely on its position.",
+    "uncertain_role": "Whether {} is an agent, an object or an obstacle is a guess. "
+    "Point at it with a hint, and give its role.",
     "uncertain_camera": "The picture does not settle the camera, so depths may be wrong. "
     "Give the camera or its focal length, or fit several videos with one camera.",
     "moving_camera": "The camera seems to move, and the fit assumes that it does not. "

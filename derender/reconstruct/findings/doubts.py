@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
 from derender.fit.body import Body
 from derender.fit.camera import FOCAL, PITCH
+from derender.fit.outline import unit_points
+from derender.geometry import Box
 from derender.reconstruct.camera.viewpoint import Viewpoint
 from derender.reconstruct.findings.codes import finding
 from derender.reconstruct.stage import Stage
@@ -19,6 +22,8 @@ from derender.worlds.priors import USUAL_WIDTH
 
 _DEPTH = 0.3  # The most sigma along any axis, as a share of the body's own extent along it.
 _THINNEST = 0.25  # No extent counts as less than this share of the body's middle side.
+_SUNK, _LASTING = 0.25, 0.1  # A share of its height, and of the frames that show it.
+_GUESSED = 0.5  # The log odds of a role.
 _ANGLE, _FOCAL = 2.0, 0.09  # The most sigma of the camera's pitch in degrees, and of its log focal.
 
 
@@ -31,6 +36,22 @@ def _uncertain_depth(scene: Observations, body: Body) -> Iterator[Finding]:
     if (usual := float(np.median(shares))) > 1:
         doubted = scene.start + body.start + frames[shares > 1]
         yield finding("uncertain_depth", doubted, usual, body.name)
+
+
+def _under_floor(scene: Observations, body: Body, ground: float) -> Iterator[Finding]:
+    """In the frames that show it. A pit's floor is lower by `ground`."""
+    if not body.track:
+        return
+    frames, points = np.flatnonzero(body.track.seen), unit_points(body.shape)
+
+    @cache
+    def sunk(box: Box | None) -> float:
+        heights = box.place(points)[:, 1] + ground if box else np.ones(1)
+        return float(-heights.min() / max(np.ptp(heights), 1e-3) / _SUNK)
+
+    depths = np.array([sunk(body.pose(frame)) for frame in frames.tolist()])
+    if (depths > 1).mean() > _LASTING:
+        yield finding("under_floor", scene.start + frames[depths > 1], depths.max(), body.name)
 
 
 def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Body]) -> Iterator[Finding]:
@@ -50,6 +71,9 @@ def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Body]) ->
         yield finding("uncertain_camera", frames, loose)
     for body in bodies:
         yield from _uncertain_depth(scene, body)
+        yield from _under_floor(scene, body, viewpoint.world.ground)
+        if body.role_odds < _GUESSED:
+            yield finding("uncertain_role", frames, 1, body.name)
 
 
 def notes(scene: Observations, stage: Stage, bodies: Sequence[Body]) -> Iterator[str]:

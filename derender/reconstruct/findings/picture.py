@@ -17,7 +17,7 @@ from derender.reconstruct.findings.comparison import Comparison, comparisons, re
 from derender.state import Entity
 from derender.state.labels import AGENT, is_slab
 from derender.state.records import Finding
-from derender.track.color import color_distance, differs, grow, lightness, unlikeness
+from derender.track.color import differs, grow, is_no_shadow, unlikeness
 from derender.track.matching import floor_color
 from derender.track.types import Observations
 
@@ -26,9 +26,10 @@ _SURE = 0.85  # The score of a detection that must be explained.
 _EXPLAINED = 0.5  # The share of it that entities must cover.
 _SUPPORTED = 0.35  # The share of an entity that detections must cover.
 _OUTLINED = 0.8  # The agreement of the two, to within a pixel.
+_FILLED = 0.45  # The share of its box's picture that a thing of no plain shape may fill.
 _LASTING = 0.2  # The share of the keyframes in which a fault must show.
 _FLOOR = 0.05  # An unlikeness to the floor's colour.
-_CHANGE, _NEW_HUE, _NEW_LIGHT = 30, 0.12, 1.1  # Grey levels; chromaticity; a log of lightness.
+_CHANGE = 30  # Grey levels.
 _LEAST_CHANGE = 6  # Pixels of a thumbnail.
 _SLIVER = 30  # So many more beside an entity, which may be a little out of place.
 
@@ -83,17 +84,13 @@ def _unexplained(comparison: Comparison) -> Iterator[_Fault]:
 
 
 def _moved(before: Comparison, after: Comparison) -> Iterator[_Fault]:
-    """A shadow keeps the hue of what it falls on, and is not black."""
     a, b = (cv2.blur(own.keyframe.thumbnail, (2, 2)) for own in (before, after))
     changed = differs(a, b, _CHANGE)
     known = grow(before.near_any | after.near_any, 3) | before.ignored | after.ignored
     changed &= ~(known := resized(known, (a.shape[1], a.shape[0])))
     if np.count_nonzero(changed) < _LEAST_CHANGE:
         return
-    was, now = a[changed], b[changed]
-    changed[changed] = (color_distance(was, now) > _NEW_HUE) | (
-        np.abs(lightness(was) - lightness(now)) > _NEW_LIGHT
-    )
+    changed[changed] = is_no_shadow(a[changed], b[changed])
     _, parts, boxes, _ = cv2.connectedComponentsWithStats(changed.view(np.uint8))
     beside = np.isin(np.arange(len(boxes)), parts[grow(known, 1)])
     areas = (boxes[:, cv2.CC_STAT_AREA] - _SLIVER * beside)[1:]
@@ -128,6 +125,7 @@ def _entity_findings(shown: Sequence[Comparison]) -> Iterator[Finding]:
                 continue
             chances[entity.id] += 1
             detected, explained = _agreement(comparison, drawn)
+            detected /= 1 if entity.shape else _FILLED
             if detected < _SUPPORTED:
                 unsupported[entity.id].append(_Fault(comparison, drawn, 1 - detected))
             elif (worse := min(detected, explained)) < _OUTLINED:

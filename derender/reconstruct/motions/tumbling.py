@@ -20,7 +20,7 @@ from derender.reconstruct.motions.trajectory import Trajectory, trace
 from derender.reconstruct.shapes import solids
 from derender.reconstruct.shapes.solids import BEARING, FOOT, SIZE, YAW
 from derender.track.history import spread
-from derender.track.outlines import are_whole, middles
+from derender.track.outlines import are_whole, middles, reaches
 
 _SIZE_ERROR = 0.05  # As `contact.SIZE_ERROR`: a turn is easily taken for a change of depth.
 _SPIN = 150.0  # Degrees a second: the spread of its spin about the one that it had.
@@ -28,6 +28,7 @@ _SPEED = 8.0  # Widths a second: the same, of its velocity.
 _MOMENTUM = 0.7  # The share of its last turn that is expected again.
 _TRIES = 20 * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])  # Degrees.
 _CALM = 0.6  # Widths a second. What is slower in the picture is likely to lie on a face.
+_UNMOVED = 0.7  # Pixels. An outline that has gone less far keeps the last fit.
 _SLACKS = (0.2, 0.05, 0)
 _VIEWS = 12  # From which its size is fitted.
 _RESIZED = 0.12  # A change of a side's log, after which it is followed again.
@@ -73,10 +74,14 @@ def _followed(
     pinhole, times = camera.pinhole, seen.times[seen.firsts]
     (pixels, extents), whole = middles(seen.outlines), are_whole(seen.outlines)
     width, frame = float(solids.widths_of(rest)), np.diff(seen.times).min(initial=1)
+    reach = reaches(seen.outlines)
     found: dict[int, tuple[Fits, Array]] = {}
     for way, stop in ((1, len(times)), (-1, -1)):
         values, base, spin, last = rest, axes, np.zeros(3), anchor
         for row in range(anchor, stop, way):
+            if row != anchor and np.abs(reach[row] - reach[last]).max() < _UNMOVED:
+                found[row], spin = found[last], np.zeros(3)
+                continue
             seconds = np.clip(abs(times[row] - times[last]), frame, 4 * frame)
             shift = (pixels[row] - pixels[last]) * (1 if whole[[row, last]].all() else 0.7)
             pixel, depth = pinhole.project_with_depth(solids.centers_of(values))

@@ -10,45 +10,54 @@ import numpy as np
 from derender.fit.camera import CameraModel
 from derender.fit.edges import Edges
 from derender.fit.model import FIXED
+from derender.fit.outline import Outlines
 from derender.fit.problem import TO_EDGES, Figure, fit
-from derender.reconstruct.shapes import structures
+from derender.reconstruct.shapes.blocks import ROUGHNESS
 from derender.reconstruct.shapes.obstacles import Structure, boxes_of
-from derender.reconstruct.shapes.structures import HEIGHT
+from derender.reconstruct.shapes.structures import HEIGHT, THINNEST
 from derender.track.color import SAME_COLOR, unlikeness
 from derender.track.types import Track
 
+_ALIKE = 0.2  # The log of the most by which two heights that vote together differ.
+_LEAST_WALLS = 3
+#: The overlap with its mask that a wall may lose by the common height: if its own is all but that;
+#: and otherwise.
+_NUDGED, _CHANGED = 0.01, 0.05
 
-def _height_column(structure: Structure) -> int:
-    return 0 if structure.kind == "plan" else HEIGHT
+
+def _at_height(camera: CameraModel, wall: Structure, height: float) -> Structure:
+    """As it was, unless it fits about as well at this height."""
+    (model, edges), column = wall.figure, 0 if wall.kind == "plan" else HEIGHT
+    assert isinstance(edges, Edges)
+    values, spreads = model.values.copy(), model.spreads.copy()
+    values[..., column], spreads[..., column] = height, FIXED
+    leveled, change = (
+        replace(model, values=values, spreads=spreads),
+        np.log(wall.boxes[0].size[1] / height),
+    )
+    if wall.kind == "block" and abs(change) > _ALIKE:  # A lower wall of one outline is thicker.
+        leveled = fit(camera, leveled, Outlines(wall.outline[None, None], ROUGHNESS)).model
+    leveled = fit(camera, leveled, edges, (0.15, *TO_EDGES)).model
+    before, after = (edges.overlap(camera.pinhole, each) for each in (wall.boxes, leveled.boxes()))
+    if after <= before - (_CHANGED if abs(change) > _ALIKE / 4 else _NUDGED):
+        return wall
+    figure = Figure(replace(leveled, spreads=model.spreads), edges)
+    return replace(wall, figure=figure, boxes=boxes_of(wall.kind, leveled))
 
 
 def _leveled(camera: CameraModel, alike: list[Structure]) -> list[Structure]:
-    """Those that fit the most common height about as well as their own take it."""
-    walls = [own for own in alike if own.kind in ("block", "plan")]
-    heights = np.array([own.boxes[0].size[1] for own in walls])
-    votes = np.array(
-        [len(own.boxes) * (own.boxes[0].size[1] > 2 * structures.THINNEST) for own in walls]
-    )
-    if sum(len(own.boxes) for own in walls) < 3 or not votes.any():
+    """A wall votes for its height by its boxes, and by how many of their inner edges show."""
+    walls = [each for each in alike if each.kind in ("block", "plan")]
+    heights = np.array([wall.boxes[0].size[1] for wall in walls])
+    if sum(len(wall.boxes) for wall in walls) < _LEAST_WALLS or heights.max() <= 2 * THINNEST:
         return alike
-    near = np.abs(np.log(heights / heights[:, None])) < 0.2
-    chosen = near[(near @ votes).argmax()] * votes
-    common, changed = np.average(heights, weights=chosen), {}
-    for own in walls:
-        model, edges = own.figure
-        assert isinstance(edges, Edges)
-        values, spreads = model.values.copy(), model.spreads.copy()
-        values[..., _height_column(own)], spreads[..., _height_column(own)] = common, FIXED
-        fitted = fit(
-            camera, replace(model, values=values, spreads=spreads), edges, (0.15, *TO_EDGES)
-        )
-        before, after = (
-            edges.overlap(camera.pinhole, boxes) for boxes in (own.boxes, fitted.model.boxes())
-        )
-        if after > before - 0.02 * (abs(np.log(own.boxes[0].size[1] / common)) > 0.05) - 0.01:
-            figure = Figure(replace(fitted.model, spreads=model.spreads), edges)
-            changed[own] = replace(own, figure=figure, boxes=boxes_of(own.kind, fitted.model))
-    return [changed.get(own, own) for own in alike]
+    votes = np.array(
+        [len(wall.boxes) * (0.1 + wall.creases(camera.pinhole)) ** 2 for wall in walls]
+    )
+    votes *= heights > 2 * THINNEST
+    near = np.abs(np.log(heights / heights[:, None])) < _ALIKE
+    common = float(np.average(heights, weights=near[(near @ votes).argmax()] * votes))
+    return [_at_height(camera, each, common) if each in walls else each for each in alike]
 
 
 def with_common_heights(

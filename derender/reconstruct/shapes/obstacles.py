@@ -11,10 +11,11 @@ from typing import Literal
 import numpy as np
 
 from derender.fit.camera import CameraModel
+from derender.fit.edges import Edges
 from derender.fit.model import Model
 from derender.fit.outline import Outlines
 from derender.fit.problem import TO_EDGES, TO_MASK, Figure, fit
-from derender.geometry import Box
+from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.reconstruct.shapes import structures
 from derender.reconstruct.shapes.blocks import ROUGHNESS, fit_blocks
@@ -46,10 +47,15 @@ _MOST_PIECES = 4  # More detections than this are not tried as one structure.
 class Structure:
     kind: Kind
     figure: Figure
+    outline: Array
     boxes: list[Box]  # At rest.
     sigmas: Array  # (boxes, 3)
     poor: bool = False
     transparent: bool | None = None
+
+    def creases(self, camera: Camera) -> float:
+        assert isinstance(self.figure.evidence, Edges)
+        return self.figure.evidence.creases(camera, self.boxes)
 
 
 @dataclass(frozen=True, eq=False)
@@ -241,6 +247,7 @@ class _Reader:
         return Structure(
             reading.kind,
             Figure(fitted.model, edges),
+            reading.part.outline,
             boxes,
             fitted.center_sigmas[0, 0],
             edges.overlap(self.camera.pinhole, boxes) < _POOR,

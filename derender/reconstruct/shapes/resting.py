@@ -60,7 +60,8 @@ def _supports(
         # Where an edge of it is seen, nothing is in front of it.
         rays = camera.rays(beyond(outline, -1)[outline[:, KIND] == ON_EDGE])
         hidden = first_hit(boxes, camera.position, rays) < camera.to_camera(on_floor)[2] - 0.1
-        yield "floor", floor, min(hidden.sum(), _SEEN_THROUGH)
+        sunk = any(box.holds(on_floor * (1, 0.1, 1)) for box in boxes)
+        yield "floor", floor, _SEEN_THROUGH if sunk else min(hidden.sum(), _SEEN_THROUGH)
     for box in (box for box in boxes if np.abs(box.world_from_box[1]).max() > 0.99):
         top, sides = box.corners[:, 1].max(), box.size[np.abs(box.world_from_box[1]) < 0.5]
         spread = _PERCHED * sides.max() if sides.max() < _PERCH else FREE

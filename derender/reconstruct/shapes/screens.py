@@ -76,7 +76,9 @@ def fit_screen(camera: CameraModel, track: Track, priors: Priors) -> Structure:
     if _is_footless(track.outline):
         sigmas = sigmas + 0.04 * np.abs(boxes[0].place(np.eye(3)[1] / 2) - camera.pinhole.position)
     poor = edges.overlap(camera.pinhole, boxes) < 0.8
-    return Structure("board", Figure(unplaced(fitted.model), edges), boxes, sigmas, poor)
+    return Structure(
+        "board", Figure(unplaced(fitted.model), edges), track.outline, boxes, sigmas, poor
+    )
 
 
 def leaning(values: Array, leans: Array) -> Array:

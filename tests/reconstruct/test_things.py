@@ -1,0 +1,151 @@
+"""Things that are no plain, upright solids, checked against the scenes that made them."""
+
+import numpy as np
+import pytest
+
+from derender import box_iou
+from derender.evaluation.alignment import aligned_figures, score_aligned
+from derender.models.detections import Detections, mask_box
+from derender.state.labels import AGENT, OBSTACLE
+from derender.state.masks import MaskPainter
+from derender.synth.filming import film
+from derender.synth.truth import state_of, true_entities
+from tests import things
+from tests.builders import SIZE, centers, codes, named, save_video, shoot
+
+
+@pytest.fixture
+def see(derenderer, renderer, tmp_path):
+    def derender(scene):
+        return derenderer(shoot(tmp_path / "a.mp4", renderer, scene), camera=scene.camera)
+
+    return derender
+
+
+def figures(state, scene):
+    return aligned_figures([score_aligned(state, state_of(scene, true_entities(scene)))])
+
+
+def partner(state, body, frame=0):
+    """The entity that is nearest to a body."""
+    true = body.pose(frame).center
+    return min(state.frames[frame].entities, key=lambda e: np.linalg.norm(e.center - true))
+
+
+def last_iou(state, body):
+    return box_iou(named(state.frames[-1], partner(state, body).id).box, body.last)
+
+
+def test_cubes_stand_on_cubes(see):
+    state = see(scene := things.stack())
+    low, middle, top = (partner(state, body) for body in scene.bodies[:3])
+    assert [low.support, middle.support, top.support] == ["floor", low.id, middle.id]
+    assert min(last_iou(state, body) for body in scene.bodies) > 0.7
+
+
+@pytest.mark.parametrize("make", [things.knocked_over, things.dropped])
+def test_a_box_that_falls_turns_over_and_is_an_object(see, make):
+    state = see(scene := make())
+    assert len(state.ids) == 2
+    assert all(entity.label < AGENT for entity in state.frames[-1].entities)
+    box = scene.bodies[0]
+    assert box_iou(partner(state, box).box, box.pose(0)) > 0.4
+    assert last_iou(state, box) > 0.7
+
+
+def test_a_toy_or_a_patterned_ball_is_one_entity(see):
+    state = see(scene := things.toys())
+    car, _, ball = scene.bodies
+    assert len(state.ids) == 3
+    assert (partner(state, car).shape, partner(state, ball).shape) == (None, "sphere")
+    assert last_iou(state, car) > 0.45
+    assert last_iou(state, ball) > 0.8
+
+
+def test_a_table_is_one_obstacle_and_carries_a_cube(see):
+    state = see(scene := things.table())
+    table, cube = (partner(state, body) for body in scene.bodies[:2])
+    assert len(state.ids) == 3
+    assert (table.label, cube.support) == (OBSTACLE, table.id)
+    assert box_iou(table.box, scene.bodies[0].last) > 0.5
+
+
+@pytest.mark.parametrize("make", [things.twins, things.shelter])
+def test_two_behind_a_screen_are_hidden_and_come_out_as_themselves(see, make):
+    state = see(scene := make())
+    assert len(state.ids) == 3
+    for body in scene.bodies[:2]:
+        assert last_iou(state, body) > 0.7
+        hidden = named(state.frames[35 if make is things.twins else 42], partner(state, body).id)
+        assert (hidden.visible, hidden.box2d) == (False, None)
+
+
+def test_what_shrinks_stays_where_it_is(see):
+    state = see(things.shrinking())
+    assert np.ptp(centers(state)[:, ::2], axis=0).max() < 0.03
+    sizes = [named(state.frames[n], "agent").size[0] for n in (0, -1)]
+    assert sizes == pytest.approx([0.34, 0.17], abs=0.02)
+
+
+@pytest.mark.parametrize("make", [things.recoloured, things.streak, things.glossy])
+def test_a_new_colour_a_blur_or_a_reflection_is_no_new_entity(see, make):
+    state = see(scene := make())
+    assert len(state.ids) == len(scene.numbers)
+    found = figures(state, scene)
+    assert (found["role"], found["same"]) == pytest.approx((1, 1), abs=0.05)
+    assert found["iou"] > 0.7
+
+
+def test_a_ball_that_leaves_the_picture_stays_just_outside(see):
+    state = see(scene := things.leaving())
+    ball = named(state.frames[-1], partner(state, scene.bodies[0]).id)
+    assert not ball.visible
+    assert SIZE[0] < scene.camera.project(ball.center)[0] < SIZE[0] + 60
+
+
+def test_a_mirrored_copy_has_the_same_roles(derenderer, renderer, tmp_path):
+    images = [shot.color.copy() for shot in film(renderer, things.glossy())]
+    roles = [
+        sorted(entity.category for entity in derenderer(save_video(path, each)).frames[-1].entities)
+        for path, each in (
+            (tmp_path / "a.mp4", images),
+            (tmp_path / "b.mp4", [i[:, ::-1].copy() for i in images]),
+        )
+    ]
+    assert roles == [["agent", "goal", "obstacle"]] * 2
+
+
+def test_box2d_is_around_what_shows(see):
+    state = see(scene := things.twins())
+    painter, checked = MaskPainter(scene.camera, SIZE), 0
+    for frame, entities in list(enumerate(true_entities(scene)))[::3]:
+        rows = painter.paint(entities)
+        for row, body in enumerate(scene.bodies):
+            if (rows == row).sum() > 150:
+                found = named(state.frames[frame], partner(state, body).id)
+                assert found.box2d == pytest.approx(mask_box(rows == row), abs=3)
+                checked += 1
+    assert checked > 40
+
+
+def test_what_moves_is_found_though_the_segmenter_is_blind_to_it(see, derenderer, monkeypatch):
+    segmenter = derenderer._networks.segmenter
+    detect = segmenter.detect
+
+    def blind(images, threshold) -> list[Detections]:
+        (found,) = detect(images, threshold)
+        return [found[[not images[0][m].mean(axis=0)[1] < 45 for m in found.masks()]]]
+
+    monkeypatch.setattr(segmenter, "detect", blind)
+    xs = np.interp(np.arange(140), (0, 139), (1.2, -1.3))
+    state = see(scene := things.filmed(things.ball("ball", things.RED, xs), things.goal(0, -3.2)))
+    assert len(state.ids) == 2
+    assert box_iou(partner(state, scene.bodies[0], 100).box, scene.bodies[0].pose(100)) > 0.7
+
+
+def test_a_thing_that_sinks_into_the_floor_is_reported(see):
+    poses = [things.cube(0.6 - 0.03 * n, 0.1 - 0.012 * np.clip(n - 30, 0, 10)) for n in range(55)]
+    state = see(
+        things.filmed(things.Body("ball", 1, "sphere", things.RED, poses), things.goal(0, -3.2))
+    )
+    assert "under_floor" in codes(state)
