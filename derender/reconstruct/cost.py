@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from derender.fit.body import Body, first_frames
+from derender.fit.body import first_frames
 from derender.fit.outline import OTHER_SHAPES, noise_of, surcharge
 from derender.geometry import Box
 from derender.geometry.rotation import Array
@@ -29,10 +29,8 @@ _PIECE, _POOR = 1.0, 12.0  # For each further box of a structure; and if they mi
 _UNDETECTED = 6.0  # For each that the segmenter did not see apart: enough boxes fill any mask.
 _ALOFT = 3.0  # For being in the air throughout, in motion.
 _USUAL_STRUCTURE, _STRUCTURE_SPREAD = 0.5, 1.0  # Its width, and the spread of the log of that.
-#: For leaving a track unexplained: however seldom it is detected, and more if it always is.
-_UNEXPLAINED, _WELL_DETECTED = 30.0, 100.0
-_REFLECTED, _MOST_REFLECTED = 1.0, 20.0  # For being another's reflection; and the most misfit.
-_MIRROR = np.array([1, -1, 1])
+#: For leaving a track unexplained: at the least; if it is sure; and if it is always detected too.
+_UNEXPLAINED, _SURE, _WELL_DETECTED = 6.0, 30.0, 100.0
 
 
 class Cost:
@@ -76,26 +74,11 @@ class Cost:
         """For each view: its outline against the border of what shows of its bodies."""
         return self._misfits(fit[track], tuple(fit[other] for other in neighbors(fit, track)))
 
-    def _as_reflection(self, track: Track, body: Body) -> float:
-        misfits = []
-        for frame, outline in self.views(track):
-            box = body.pose(frame) or body.rest
-            mirrored = Box(box.center * _MIRROR, box.size, box.world_from_box * _MIRROR[:, None])
-            image = self.drawing.polygon(body.shape, mirrored, -np.inf).outside(outline[:, POINT])
-            hidden = self.drawing.of(body, box).outside(outline[:, POINT])
-            # A reflection is faint, so it is outlined as vaguely as a thing of any other shape.
-            misfits.append(self._misfit("other", outline, np.maximum(image, -hidden)))
-        return (
-            float(np.mean(misfits)) + _REFLECTED if np.mean(misfits) < _MOST_REFLECTED else np.inf
-        )
-
-    def _unexplained(self, fit: Fit, track: Track) -> float:
+    @staticmethod
+    def _unexplained(track: Track) -> float:
         if track.is_pointed_at:
             return np.inf
-        bodies = (body for other in neighbors(fit, track) for body in fit[other].bodies)
-        sureness = track.detected.mean() * min(track.votes.sum(), 1) ** 4
-        reflections = (self._as_reflection(track, body) for body in bodies)
-        return min([_UNEXPLAINED + _WELL_DETECTED * sureness, *reflections])
+        return _UNEXPLAINED + track.sureness**2 * (_SURE + _WELL_DETECTED * track.detected.mean())
 
     def _oddness(self, hypothesis: Hypothesis) -> float:
         track, body = hypothesis.track, hypothesis.bodies[0]
@@ -118,7 +101,7 @@ class Cost:
 
     def of(self, fit: Fit, track: Track) -> float:
         if not fit[track].bodies:
-            return self._unexplained(fit, track)
+            return self._unexplained(track)
         cost = self.misfits(fit, track).mean() + self._oddness(fit[track])
         return float(cost + AFLOAT * _has_lost_its_support(fit, track))
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from derender.fit.body import Body
 from derender.reconstruct.cost import Cost, Fit
 from derender.reconstruct.drawing import Drawing
+from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.layout import Layout
 from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.repairs import Proposal, Repairs, carriers
@@ -46,6 +47,7 @@ def fit_scene(layout: Layout) -> SceneFit:
     proposer, scene = layout.proposer, layout.proposer.scene
     moving = (proposer.upright(*pair, layout.obstacles) for pair in layout.movers.items())
     fit: Fit = {hypothesis.track: hypothesis for hypothesis in (*layout.hypotheses, *moving)}
+    fit = {**fit, **{t: Hypothesis(t) for t in scene.doubtful if not proposer.world.is_ground(t)}}
     cost = Cost(Drawing(proposer.camera.pinhole, scene.size), proposer.world.priors)
     repairs = Repairs(layout, cost)
     for _ in range(_ROUNDS):

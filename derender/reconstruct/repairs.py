@@ -20,6 +20,7 @@ Proposal = list[Hypothesis]  # In place of those of their tracks.
 _EXPLAINED = 12.0  # The most misfit of a view that calls for no repair.
 _SOME = 0.2  # The share of its views that must call for one.
 _RESHAPED = 0.15  # The least change of an outline's width in some direction, as a share.
+_AT_BORDER = 0.495  # From the middle of the picture, as a share of its side.
 _UNSURE = 0.15  # The vote for another kind of shape, with which that is tried in any case.
 
 
@@ -71,8 +72,38 @@ class Repairs:
         elif mover := self._proposer.movers([track], others).get(track):
             yield [self._proposer.upright(track, mover, others)]
 
+    def add(self, fit: Fit, track: Track) -> Iterator[Proposal]:
+        """A body for a doubtful track: alone, or with those that stand on it."""
+        proposer, others = self._proposer, self._others(fit, track)
+        if (
+            track not in proposer.scene.doubtful
+            or fit[track].bodies
+            or not self._is_new("add", track)
+        ):
+            return
+        if (np.abs(track.outline[:, POINT] / proposer.scene.size - 0.5) > _AT_BORDER).any():
+            return  # Too little of it shows to bear it out.
+        if track.structure_vote > 0.5:
+            yield proposer.structures([track])
+            return
+        yield from self._as_solid(track, others, track.moves)
+        for base in self._underfoot(fit, track) if not track.moves else ():
+            for stacked in self._stacked(fit, track, base):
+                yield stacked
+                trial = {**fit, **{each.track: each for each in stacked}}
+                for upper in (
+                    each for each in neighbors(fit, track) if fit[each].motion == "still"
+                ):
+                    if fit[upper].bodies and stacked[0].bodies[0] in self._underfoot(trial, upper):
+                        yield from (
+                            [*stacked[1:], *more]
+                            for more in self._stacked(trial, upper, stacked[0].bodies[0])
+                        )
+
     def reshape(self, fit: Fit, track: Track) -> Iterator[Proposal]:
         """A solid for a structure, or the reverse."""
+        if track in self._proposer.scene.doubtful:
+            return
         was_structure = track.structure_vote > 0.5
         doubted = abs(track.structure_vote - 0.5) < 0.5 - _UNSURE
         if not self._is_new("reshape", track) or not (doubted or self._is_misdrawn(fit, track)):
@@ -94,26 +125,29 @@ class Repairs:
                     under[body] = None
         return list(under)
 
-    def support(self, fit: Fit, track: Track) -> Iterator[Proposal]:
-        """Standing on another body. That one's top is then hidden, so it is fitted again too."""
-        current, proposer = fit[track], self._proposer
-        if len(current.bodies) != 1 or current.motion not in ("still", "upright", "tumble"):
+    def _stacked(self, fit: Fit, track: Track, base: Body) -> Iterator[Proposal]:
+        """A solid's top is hidden by what stands on it, so it is fitted again too."""
+        proposer, lower = self._proposer, base.track
+        assert lower
+        if fit[lower].structures or fit[lower].motion != "still":
+            yield from ([each] for each in proposer.standing(track, base))
             return
-        for body in self._underfoot(fit, track):
-            assert body.track
-            if not self._is_new("support", track, body.track, fit[body.track].motion):
+        beneath = (body for body in self._others(fit, lower) if body.rest is base.supports[0])
+        for carrier in proposer.standing(lower, next(beneath, None), carries=True):
+            yield from ([each, carrier] for each in proposer.standing(track, carrier.bodies[0]))
+
+    def support(self, fit: Fit, track: Track) -> Iterator[Proposal]:
+        """Standing on another body."""
+        current = fit[track]
+        if len(current.bodies) != 1 or not (current.motion == "still" or current.trajectory):
+            return
+        for base in self._underfoot(fit, track):
+            if not self._is_new("support", track, base.track, len(base.poses)):
                 continue
-            if current.motion != "still":
-                if body not in self._layout.obstacles:
-                    yield [proposer.retraced(current, self._others(fit, track))]
-            elif fit[body.track].structures or fit[body.track].motion != "still":
-                yield from ([each] for each in proposer.standing(track, body))
-            else:
-                base = next(
-                    (b for b in self._others(fit, body.track) if b.rest is body.supports[0]), None
-                )
-                for lower in proposer.standing(body.track, base, carries=True):
-                    yield from ([each, lower] for each in proposer.standing(track, lower.bodies[0]))
+            if current.motion == "still":
+                yield from self._stacked(fit, track, base)
+            elif base not in self._layout.obstacles:
+                yield [self._proposer.retraced(current, self._others(fit, track))]
 
     def move(self, fit: Fit, track: Track) -> Iterator[Proposal]:
         """Motion for what was taken to be still, and rest for what was taken to move."""
@@ -138,8 +172,8 @@ class Repairs:
                 yield [hypothesis]
 
     def drop(self, fit: Fit, track: Track) -> Iterator[Proposal]:
-        """It is a reflection, or a shadow that fits no shape."""
+        """It is a shadow or a mark, which fits no shape."""
         if fit[track].bodies:
             yield [Hypothesis(track)]
 
-    ALL = reshape, support, move, tumble, drop
+    ALL = add, reshape, support, move, tumble, drop

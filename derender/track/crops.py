@@ -105,7 +105,7 @@ class Exposure:
         area = np.count_nonzero(mask > 0.5)
         for other, patch in neighbors.items():  # Where two masks overlap, the smaller is the surer.
             mask *= ~patch.solid | (patch.area > 0.7 * area or bool(alike[other]))
-        roams = large and color_distance(color, 128 * np.ones(3)) > ALIKE
+        roams = large and not subject.moves and color_distance(color, 128 * np.ones(3)) > ALIKE
         sharp = sharpen(image, mask, twins, bool(roams))[0] if by_color else mask
         mask = sharp * ~(grow(twins, FRINGE) & (mask < 0.5))
         outline = outlines.trace(Patch.of(self.grid.window - np.tile(corner, 2), mask), image)

@@ -14,16 +14,15 @@ from derender.geometry.rotation import Array
 from derender.state.labels import OBSTACLE
 from derender.track import outlines
 from derender.track.color import differs
-from derender.track.matching import adjoining, floor_color, is_floorlike
+from derender.track.matching import adjoining
 from derender.track.tracklets import Detection, Glimpse, Tracklet, joined
 from derender.track.types import UNSEEN, Keyframe
 
 log = logging.getLogger(__name__)
 
 _LEAST_DETECTED = 0.35  # The share of the keyframes that show it in which it must be detected.
-_LEAST_SCORE = 0.85  # Its mean. Things score about 1, and marks on a floor or a wall 0.5 to 0.8.
-_LEAST_BRIEF_SCORE, _LEAST_MOVING_SCORE = 0.95, 0.65  # For what is detected once; or travels.
-_LEAST_SHADY_SCORE = 0.8
+_LEAST_SCORE = 0.6  # Its mean. Between this and `Track.sureness`, the fit decides.
+_LEAST_BRIEF_SCORE = 0.95  # For what is detected once.
 _CLEAREST = 5  # Keyframes that are averaged into a crop.
 
 
@@ -46,6 +45,14 @@ class History:
     @cached_property
     def reaches(self) -> Array:
         return outlines.reaches(self.outlines)
+
+    @cached_property
+    def score(self) -> float:
+        """The segmenter's, where most of it shows: what is half hidden scores less."""
+        each = self.sightings.values()
+        scores = np.array([max(one.votes.sum() for one in found) for found in each])
+        areas = np.array([sum(one.patch.area for one in found) for found in each])
+        return float(scores[areas > 0.7 * np.median(areas)].mean())
 
     def mask(self, key: Keyframe) -> Array:
         soft = joined(self.sightings[key], key.grid)
@@ -149,23 +156,15 @@ def _from_earlier(history: History, keyframes: Sequence[Keyframe]) -> History:
 def _is_real(history: History, keyframes: Sequence[Keyframe]) -> bool:
     shown = [key for key in keyframes if history.rows[key.index] != UNSEEN]
     detected = sum(key in history.sightings for key in shown) / max(len(shown), 1)
-    each = history.sightings.values()
-    scores = np.array([max(one.votes.sum() for one in own) for own in each])
-    areas = np.array([sum(one.patch.area for one in own) for own in each])
-    score = scores[areas > 0.7 * np.quantile(areas, 0.9)].mean()  # What is half hidden scores less.
-    least, floor = _LEAST_SCORE, floor_color(keyframes[0].thumbnail)
-    if len(scores) == 1 and len(keyframes) > 2:
-        least = _LEAST_BRIEF_SCORE
-    elif history.travels and len(scores) > 2:  # A shadow travels too, but has the floor's hue.
-        least = (
-            _LEAST_SHADY_SCORE if is_floorlike(history.thing.color, floor) else _LEAST_MOVING_SCORE
-        )
-    real = detected >= _LEAST_DETECTED and score > least
+    is_brief = len(history.sightings) == 1 and len(keyframes) > 2
+    real = detected >= _LEAST_DETECTED and history.score > (
+        _LEAST_BRIEF_SCORE if is_brief else _LEAST_SCORE
+    )
     if not real:
         log.info(
             "passed over a detection near pixel %s: score %.2f, in %d of %d keyframes",
             history.thing.place.patch.middle.round().astype(int).tolist(),
-            *(score, len(scores), len(shown)),
+            *(history.score, len(history.sightings), len(shown)),
         )
     return bool(real)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -30,6 +30,8 @@ class Matching:
     known: dict[Tracklet, list[Detection]] = field(default_factory=dict)
     #: Things whose detection also covers another, so that its mask says little of either.
     merged: set[Tracklet] = field(default_factory=set)
+    #: Things that were followed onto another, whose detection has no room for them.
+    stuck: set[Tracklet] = field(default_factory=set)
     new: list[list[Detection]] = field(default_factory=list)
 
     @property
@@ -71,6 +73,16 @@ def _stray_merit(thing: Tracklet, detection: Detection, index: int) -> float:
     far = miss / (thing.span + 0.5 * float(np.hypot(*thing.course)) * (index - key.index))
     unlike = thing.appearance.unlikeness(detection.appearance) / SAME_COLOR
     return 1.6 - far - unlike - max(abs(np.log(detection.patch.span / thing.span)) - 0.3, 0)
+
+
+def _is_stuck(thing: Tracklet, known: Mapping[Tracklet, list[Detection]]) -> bool:
+    patch = thing.place.patch
+    return thing not in known and any(
+        found.patch.shared(patch) > _PART * patch.area
+        and found.patch.area < host.area + thing.area / 3
+        and not host.is_structure
+        for host, (found, *_) in known.items()
+    )
 
 
 def adjoining(masks: Sequence[Array], colors: Sequence[Array]) -> Array:
@@ -167,6 +179,7 @@ def match(
     merits = [[_stray_merit(thing, one, key.index) for one in rest] for thing in adrift]
     found = dict(best_pairs(np.reshape(merits, (len(adrift), len(rest)))))
     result.known |= {adrift[row]: [rest[column]] for row, column in found.items()}
+    result.stuck = {thing for thing in adrift if _is_stuck(thing, result.known)}
     rest = [one for column, one in enumerate(rest) if column not in found.values()]
     result.new = list(_touching([one for one in rest if one.votes.sum() > _LEAST_NEW_SCORE], key))
     return result

@@ -132,3 +132,8 @@ class Patch:
         moved = other.onto(self.grid, self.middle - other.middle) > 0.5
         shared = np.count_nonzero(self.solid & moved) * self.grid.cell.prod()
         return float(shared / max(self.area + other.area - shared, 1e-6))
+
+    def overshoot(self, box: Array) -> float:
+        """How far it goes past a box, in that box's extents, and more than a mask errs by."""
+        past = ((self.box - box) * (-1, -1, 1, 1)).reshape(2, 2) - 2
+        return float((past / (box[2:] - box[:2])).max())

@@ -13,6 +13,7 @@ from derender.track.types import Keyframe
 
 _EDGE = 12  # Grey levels, in a thumbnail.
 _LEAST_CORNERS = 10
+_MANY_CORNERS = 40
 _MOVED, _MOST = 0.5, 0.85  # Pixels of a thumbnail; and the share of the corners that go so far.
 _LASTING = 0.35  # The share of the keyframes.
 
@@ -31,7 +32,7 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
             moved = np.linalg.norm(ends - corners, axis=2) > _MOVED
             x, y = corners.astype(int).reshape(-1, 2).T
             moved &= changed[y, x].reshape(moved.shape)  # A fine pattern can mislead the flow.
-            if zone is edges and not shares:
+            if zone is edges or len(corners) < _MANY_CORNERS:  # They may be shadows'.
                 moved &= cv2.estimateAffinePartial2D(corners, ends)[1].reshape(moved.shape) > 0
             shares.append(moved.mean())
     return bool(min(shares, default=0) > _MOST)

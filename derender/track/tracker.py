@@ -23,7 +23,7 @@ from derender.track.guide import Detector
 from derender.track.linking import linked
 from derender.track.matching import Matching, is_ground, match
 from derender.track.patch import Grid, Patch, thumbnail
-from derender.track.tracklets import Place, Tracklet, detections_of, refined
+from derender.track.tracklets import Place, Tracklet, box_of, detections_of, refined
 from derender.track.types import Keyframe
 from derender.video.reader import Frame
 
@@ -33,6 +33,9 @@ _UNDER_WAY = 0.5  # Spans a second.
 _SURE = 0.9  # The score of a detection that can show following to be wrong.
 _FEW_FRAMES = 4  # Over so few, the way between two detections is a velocity.
 _SCRAP = 0.3  # Of its area.
+_BRIDGED_SECONDS = 0.2  # Between detections so close, a thing goes nearly straight.
+_OVERSHOOT = 0.2  # The most by which a followed thing may pass its detection, in its extents.
+_OUTGROWN = 1.45  # Times its last detection's box: then it may have spread into something else.
 _NOTICED = 6  # Pixels of a thumbnail that make a change.
 _KEPT_BYTES = 100e6  # Of recent frames, through which a new thing is followed back.
 
@@ -48,6 +51,10 @@ class TrackerOptions:
     least_score: float = 0.35  # Lenient, because things that flicker are dropped later.
     agreement: float = 0.7  # The IoU with its detection that a followed thing must keep.
     by_color: bool = True  # Without colour a shadow looks like its thing, so nothing is followed.
+
+
+def _box_area(box: Array) -> float:
+    return float((box[2:] - box[:2]).prod())
 
 
 class Tracker:
@@ -141,7 +148,10 @@ class Tracker:
     @staticmethod
     def _lose(thing: Tracklet, moment: Moment, since: float = np.inf) -> None:
         thing.place = replace(thing.place, thumbnail=moment.thumbnail, lost=True)
-        thing.glimpses[int(min(since, moment.index))] = None
+        since = int(min(since, moment.index))
+        for frame in [frame for frame in thing.glimpses if frame > since]:
+            del thing.glimpses[frame]
+        thing.glimpses[since] = None
         moment.places.pop(thing, None)
 
     def _follow_all(self, moment: Moment) -> tuple[Array, bool]:
@@ -161,9 +171,10 @@ class Tracker:
                 doubt |= not last.lost and last.patch.span > thing.span / 2
                 self._lose(thing, moment)
                 continue
-            was = next(reversed(thing.sightings.values()))[0].patch
+            was = (detected := next(reversed(thing.sightings.values())))[0].patch
             is_most = not last.lost and max(patch.area, last.patch.area) > 0.7 * was.area
             doubt |= is_most and patch.likeness(last.patch) < self.options.steady
+            doubt |= _box_area(patch.box) > _OUTGROWN * _box_area(box_of(detected)) + 50
             thing.place = moment.places[thing] = self._moved(last, patch, moment)
             if abs(np.log(patch.area / was.area)) < 0.25:
                 thing.course = (thing.course + thing.place.velocity) / 2
@@ -201,7 +212,11 @@ class Tracker:
         place, before = thing.place, list(thing.sightings)[-2].index
         detections = matching.known[thing]
         area = sum(one.patch.area for one in detections)
-        if not place.lost and place.index <= before and area < 1.2 * place.patch.area:
+        # A streak of its colour adds little to its area, and much to its outline.
+        is_sure = detections[0].votes.sum() > _SURE
+        overshoots = is_sure and place.patch.overshoot(box_of(detections)) > _OVERSHOOT
+        unmoved = place.index <= before and area < 1.2 * place.patch.area
+        if unmoved and not (place.lost or overshoots):
             return False
         patch, palette = refined(
             detections, matching.everything, moment.image, self.options.by_color
@@ -211,7 +226,7 @@ class Tracker:
             thing.place = self._moved(replace(place, index=before), patch, moment)
             thing.course = (thing.course + thing.place.velocity) / 2
             return True
-        if not place.lost and patch.overlap(place.patch) > self.options.agreement:
+        if not (place.lost or overshoots) and patch.overlap(place.patch) > self.options.agreement:
             return False
         last = list(thing.sightings.values())[-2][0].patch
         thing.course = (detections[0].patch.middle - last.middle) / (moment.index - before)
@@ -238,6 +253,8 @@ class Tracker:
                 self._lose(thing, moment)
             elif self._is_under_way(thing) and place.patch.area < _SCRAP * thing.area:
                 self._lose(thing, moment, place.index + 1)  # That was the last of it, or never it.
+            elif thing in matching.stuck:
+                self._lose(thing, moment, next(reversed(thing.sightings)).index + _FEW_FRAMES)
         room = max(MAX_THINGS - len(self._shown()), 0)
         self.is_crowded |= len(matching.new) > room
         for detections in matching.new[:room]:
@@ -259,6 +276,7 @@ class Tracker:
             thing.glimpses[moment.index] = glimpse(thing, thing.place.patch, image, moment.places)
             if not thing.is_ground and self.options.by_color:
                 self._follow_back(thing, moment)
+                thing.bridge(round(_BRIDGED_SECONDS * self.fps))
         # What prompted a hurried keyframe may have been too little of a thing to detect.
         missed = self._due < self._keyed_at + 0.9 * self._pause and not placed
         self._uneventful = 0 if placed else self._uneventful + (not missed)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.geometry.visibility import extent_iou
 from derender.models.detections import Detections
 from derender.state.labels import AGENT
 from derender.track.appearance import Appearance
@@ -18,6 +19,7 @@ from derender.track.eyes import Eyes
 from derender.track.patch import Grid, Patch
 from derender.track.types import Keyframe
 
+_BRIDGED = 0.7  # The IoU of two boxes.
 _CELLS_ACROSS = 44  # A thing is followed at a resolution that makes it at least this wide.
 
 
@@ -57,6 +59,11 @@ def detections_of(found: Detections, image: Array) -> list[Detection]:
     return detections
 
 
+def box_of(detections: list[Detection]) -> Array:
+    boxes = np.array([detection.patch.box for detection in detections])
+    return np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
+
+
 def joined(detections: list[Detection], grid: Grid) -> Array:
     nothing = np.zeros(grid.size[::-1], np.float32)
     return sum((detection.patch.onto(grid) for detection in detections), nothing).clip(0, 1)
@@ -70,8 +77,7 @@ def refined(
     With `by_color`, its border is moved to where colours change, though not into another of
     `everything` that looks like it.
     """
-    boxes = np.array([detection.patch.box for detection in detections])
-    box = np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
+    box = box_of(detections)
     area = sum(detection.patch.area for detection in detections)
     grid = Grid.around(box, 0.4 * area**0.5 + 4, image.shape[1::-1], step_for(area))
     crop, mask = grid.take(image), joined(detections, grid)
@@ -89,6 +95,14 @@ class Glimpse:
 
     outline: Array
     eyes: Eyes
+
+    @property
+    def box(self) -> Array:
+        return np.append(self.outline[:, :2].min(axis=0), self.outline[:, :2].max(axis=0))
+
+    def moved(self, offset: Array) -> Glimpse:
+        outline = self.outline + np.pad(offset, (0, 3)).astype(np.float32)
+        return Glimpse(outline, self.eyes._replace(column=self.eyes.column + offset[0]))
 
 
 class Zone(NamedTuple):
@@ -165,6 +179,20 @@ class Tracklet:
         votes = np.sum([own[0].votes for own in recent], axis=0)
         self.appearance = Appearance.pooled([each[0].appearance for each in recent[-3:]])
         self.is_structure = bool(votes[AGENT:].sum() > votes[:AGENT].sum())
+
+    def bridge(self, most: int) -> None:
+        """Between its last two detections, if they are at most so many frames apart, a glimpse
+        that is far from both gives way to the nearer's, moved along the line between them."""
+        frames = [key.index for key in itertools.islice(reversed(self.sightings), 2)][::-1]
+        first, last = (self.glimpses.get(frame) for frame in (frames[0], frames[-1]))
+        if not (first and last and frames[-1] - frames[0] <= most):
+            return
+        for frame in range(frames[0] + 1, frames[-1]):
+            share = (frame - frames[0]) / (frames[-1] - frames[0])
+            expected = (1 - share) * first.box + share * last.box
+            followed, nearer = self.glimpses.get(frame), last if share > 0.5 else first
+            if not followed or extent_iou(followed.box[None], expected[None]) < _BRIDGED:
+                self.glimpses[frame] = nearer.moved((expected - nearer.box).reshape(2, 2).mean(0))
 
     def take_in(self, later: Tracklet) -> None:
         start = min(frame for frame, glimpse in later.glimpses.items() if glimpse)

@@ -13,6 +13,13 @@ from derender.state.labels import AGENT, OCCLUDER
 from derender.track.patch import Grid, Patch
 
 UNSEEN = -1
+_SHADY, _STILL, _TRAVELLING, _RANGE = (
+    0.72,
+    0.67,
+    0.5,
+    0.3,
+)  # Scores at which sureness starts, and on.
+SURE = 0.6  # The sureness of a track that is taken for a thing before it is fitted.
 _BESIDE = 4  # Pixels.
 
 
@@ -36,6 +43,7 @@ class Track:
     """One thing through one scene. Large things that touch, as a door's pieces do, are one."""
 
     votes: Array  # (11,): the segmenter's mean probability of each label.
+    score: float  # Its probability of being a thing at all.
     face_vote: float  # That of an agent, where it looks most like one: a face may turn away.
     color: Array
     outlines: Array  # (n, points, 5)
@@ -55,6 +63,15 @@ class Track:
         """Its mask in its crop."""
         crop = self.crop
         return Patch.of(np.append(crop.corner, crop.corner + crop.mask.shape[::-1]), crop.mask)
+
+    @property
+    def sureness(self) -> float:
+        """0 to 1. Things score about 1, and marks on a floor or a wall 0.5 to 0.8.
+
+        What travels is no mark, but what has the floor's hue may be a shadow.
+        """
+        least = _SHADY if self.floorlike else _TRAVELLING if self.moves else _STILL
+        return 1.0 if self.is_pointed_at else float(np.clip((self.score - least) / _RANGE, 0, 1))
 
     @cached_property
     def structure_vote(self) -> float:
@@ -118,6 +135,7 @@ class Observations:
     shifts: bool  # The whole picture moves, as when the camera does.
     keyframes: tuple[Keyframe, ...] = ()
     ignored: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # A mask of any size.
+    doubtful: tuple[Track, ...] = ()  # Less sure than `tracks`. The loop may add them.
     burnt_in: tuple[Track, ...] = ()  # Cursors and logos, which are not among `tracks`.
 
     @property

@@ -16,6 +16,7 @@ from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.track import outlines
 from derender.track.burnt_in import without_burnt_in
 from derender.track.crops import Exposure
+from derender.track.dependents import without_dependents
 from derender.track.guide import Guide, detector_for
 from derender.track.history import History, histories_of, spread
 from derender.track.lines import find_lines
@@ -24,7 +25,7 @@ from derender.track.patch import Grid, thumbnail
 from derender.track.pointing import with_pointers
 from derender.track.steadiness import camera_moves
 from derender.track.tracker import Tracker, TrackerOptions
-from derender.track.types import Keyframe, Observations, Track
+from derender.track.types import SURE, Keyframe, Observations, Track
 from derender.video.reader import Footage, Frame
 
 log = logging.getLogger(__name__)
@@ -54,7 +55,8 @@ class _Scene:
         self.start, self.size, self.times = tracker.start, tracker.size, np.array(tracker.times)
         self.keyframes, self.is_crowded = tracker.keyframes, tracker.is_crowded
         self.by_color = tracker.options.by_color
-        self.histories = histories_of(tracker.things, tracker.keyframes, len(tracker.times))
+        histories = histories_of(tracker.things, tracker.keyframes, len(tracker.times))
+        self.histories = without_dependents(histories)
         self.slabs = [outlines.around(t.place.patch.hull) for t in tracker.things if t.is_ground]
         self.keys = _room_keys(self.keyframes, self.histories)
         keys = self.keys + [key for history in self.histories for key in history.clearest]
@@ -68,6 +70,7 @@ class _Scene:
         detected = np.array([key in history.sightings for key in self.keyframes])
         return Track(
             votes=history.thing.votes,
+            score=history.score,
             face_vote=float(
                 np.quantile([own[0].votes[AGENT - 1] for own in history.sightings.values()], 0.85)
             ),
@@ -102,20 +105,22 @@ class _Scene:
         floor = [
             h
             for h, own in zip(self.histories, tracks, strict=True)
-            if own.floorlike and own.structure_vote > 0.5
+            if own.sureness < SURE or (self.slabs and own.floorlike and own.structure_vote > 0.5)
         ]
-        room, _ = whole.develop([h for h in self.histories if not (self.slabs and h in floor)])
+        room, _ = whole.develop([h for h in self.histories if h not in floor])
         room = replace(room, blocked=room.blocked | self.ignored)
         log.info(
             "frames %d to %d: %d keyframes, %d things, of which %d may move",
             *(self.start, self.start + len(self.times) - 1, len(self.keyframes), len(tracks)),
             sum(track.moves for track in tracks),
         )
+        shown = [track for track in tracks if (track.crop.mask > 0.5).any()]
         return Observations(
             size=self.size,
             start=self.start,
             times=self.times,
-            tracks=tuple(track for track in tracks if (track.crop.mask > 0.5).any()),
+            tracks=tuple(track for track in shown if track.sureness >= SURE),
+            doubtful=tuple(track for track in shown if 0 < track.sureness < SURE),
             background=room,
             lines=find_lines(room, self._avoided() | self.ignored),
             slabs=np.reshape(self.slabs, (-1, outlines.POINTS, 5)),

@@ -28,6 +28,7 @@ Shortlists = dict[Track, list[Form]]
 VIEWS = 8
 # So in the camera's fit each has this much more noise, as a share of its extent.
 _VIEWS_ERR_ALIKE = 0.01
+_BLURRING = 0.4  # A step from one outline to the next, as a share of their extent.
 _TILT = 5.0  # Degrees, of an agent.
 
 
@@ -66,12 +67,16 @@ class Mover:
 
 
 def _sample(outlines: Array, count: int) -> Array:
-    """Whole outlines from as many different places as can be."""
+    """Whole outlines from as many different places as can be, where it is not too fast."""
     shares = (outlines[..., KIND] >= ON_EDGE).mean(axis=1)
     clear = are_whole(outlines) & (shares >= min(0.7, np.median(shares)))
     outlines = outlines[clear if clear.any() else slice(None)]
     pixels, extents = middles(outlines)
-    way = np.append(0, np.hypot(*np.diff(pixels, axis=0).T) / np.median(extents) + 0.02).cumsum()
+    steps = np.hypot(*np.diff(pixels, axis=0).T) / np.median(extents)
+    if (slow := np.minimum(np.append(0, steps), np.append(steps, 0)) < _BLURRING).any():
+        outlines, pixels = outlines[slow], pixels[slow]
+        steps = np.hypot(*np.diff(pixels, axis=0).T) / np.median(extents)
+    way = np.append(0, steps.clip(0, _BLURRING) + 0.02).cumsum()
     return outlines[np.unique(np.searchsorted(way, np.linspace(0.01, 0.99, count) * way[-1]))]
 
 

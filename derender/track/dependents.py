@@ -1,0 +1,137 @@
+"""Tracks that belong to another: its parts, the pole that carries it, and its reflection."""
+
+from __future__ import annotations
+
+import itertools
+import logging
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+from scipy.optimize import nnls
+
+from derender.geometry.rotation import Array
+from derender.track import outlines
+from derender.track.color import grow
+from derender.track.history import History, spread
+from derender.track.tracklets import Glimpse, box_of
+from derender.track.types import UNSEEN, Keyframe
+
+log = logging.getLogger(__name__)
+
+_KEYFRAMES = 16  # In which two are compared.
+_MOSTLY = 0.75  # The share of one's keyframes in which a relation must hold.
+_SLIP = 0.3  # Of a part's span: how far it may move against its whole.
+_SLIM = 2.5  # A pole's length over its width.
+_ASIDE = 0.45  # Of its width: how far a reflection may be from straight below its thing.
+_MIXTURE = (
+    (0.08, 0.4),
+    (0.65, 1.1),
+)  # The least and the most of its thing's colour, and the floor's.
+_TINGED = 14  # Grey levels by which it may differ from such a mixture.
+
+
+@dataclass(frozen=True, eq=False)
+class _Pair:
+    """Two histories, in the keyframes in which both are detected. Boxes are (n, 2, 2)."""
+
+    part: History
+    whole: History
+    keys: list[Keyframe]
+    ours: Array
+    theirs: Array
+
+    @classmethod
+    def of(cls, part: History, whole: History) -> _Pair | None:
+        """Unless the part is often detected alone."""
+        keys = [key for key in part.sightings if key in whole.sightings]
+        if len(keys) < _MOSTLY * len(part.sightings):
+            return None
+        keys = [keys[number] for number in spread(len(keys), _KEYFRAMES)]
+        ours, theirs = (
+            np.reshape([box_of(each.sightings[key]) for key in keys], (-1, 2, 2))
+            for each in (part, whole)
+        )
+        return cls(part, whole, keys, ours, theirs)
+
+    def _travels_with_it(self) -> bool:
+        if not (self.part.travels and self.whole.travels and len(self.keys) > 2):
+            return False
+        touching = [
+            (grow(self.part.mask(key), 2) & self.whole.mask(key)).any() for key in self.keys
+        ]
+        return bool(np.mean(touching) >= _MOSTLY)
+
+    def is_part(self) -> bool:
+        places, span = self.ours.mean(axis=1), np.median(np.ptp(self.ours, axis=1).max(axis=1))
+        offsets = places - self.theirs.mean(axis=1)
+        steady = np.linalg.norm(offsets - np.median(offsets, axis=0), axis=1) < _SLIP * span
+        is_smaller = self.part.footprint.sum() <= self.whole.footprint.sum()
+        goes_far = np.ptp(places, axis=0).max() > span
+        return bool(
+            is_smaller and goes_far and steady.mean() >= _MOSTLY and self._travels_with_it()
+        )
+
+    def is_pole(self) -> bool:
+        """It is long, and runs out of the picture, which its thing does not."""
+        size, sides = self.keys[0].detections.size, np.ptp(self.ours, axis=1)
+        ours, theirs = (
+            ((boxes[:, 0] < 4) | (boxes[:, 1] > np.subtract(size, 4))).any(axis=1)
+            for boxes in (self.ours, self.theirs)
+        )
+        slim = sides.max(axis=1) > _SLIM * sides.min(axis=1)
+        return bool((ours & slim).mean() >= _MOSTLY > theirs.mean() and self._travels_with_it())
+
+    def is_reflection(self) -> bool:
+        """It is straight below its thing, as wide, and its colour mixes that one's and the floor's."""
+        (x, y), (their_x, their_y) = (boxes.mean(axis=1).T for boxes in (self.ours, self.theirs))
+        widths, theirs = (np.ptp(boxes[..., 0], axis=1) for boxes in (self.ours, self.theirs))
+        below = (np.abs(x - their_x) < _ASIDE * theirs) & (y > their_y) & (widths < 1.3 * theirs)
+        if below.mean() < _MOSTLY:
+            return False
+        key = self.keys[int(np.flatnonzero(below)[below.sum() // 2])]
+        mask = self.part.mask(key)
+        floor = np.median(key.thumbnail[grow(mask, 4) & ~grow(mask, 1)], axis=0)
+        sources = np.column_stack([self.whole.sightings[key][0].color, floor])
+        shares, miss = nnls(sources, self.part.sightings[key][0].color)
+        low, high = _MIXTURE
+        is_mixture = (low < shares).all() and (shares < high).all() and miss < _TINGED
+        return bool(is_mixture and self.part.score < self.whole.score)
+
+
+def _around_both(ours: Glimpse, theirs: Glimpse) -> Glimpse:
+    """Each point is of the kind of the nearest old one, unless it spans a dent between the two."""
+    old = np.vstack([ours.outline, theirs.outline])
+    new = outlines.around(cv2.convexHull(old[:, outlines.POINT].astype(np.float32))[:, 0])
+    gaps = np.linalg.norm(new[:, None, outlines.POINT] - old[:, outlines.POINT], axis=2)
+    kinds = old[gaps.argmin(axis=1), outlines.KIND]
+    dents = gaps.min(axis=1) > 0.06 * outlines.middles(new)[1]
+    new[:, outlines.KIND] = np.where(dents, outlines.DENT, kinds)
+    return Glimpse(new.astype(np.float32), max(ours.eyes, theirs.eyes))
+
+
+def _merged(whole: History, part: History) -> History:
+    seen, rows = whole.rows != UNSEEN, whole.rows.copy()
+    pairs, rows[seen] = np.unique(np.c_[whole.rows, part.rows][seen], axis=0, return_inverse=True)
+    glimpses = [
+        whole.glimpses[a] if b == UNSEEN else _around_both(whole.glimpses[a], part.glimpses[b])
+        for a, b in pairs
+    ]
+    sightings = {key: found + part.sightings.get(key, []) for key, found in whole.sightings.items()}
+    return replace(whole, glimpses=glimpses, rows=rows, sightings=sightings)
+
+
+def without_dependents(histories: list[History]) -> list[History]:
+    """Parts are joined to their whole. A pole is left out: its length is not the thing's."""
+    for part, whole in itertools.permutations(histories, 2):
+        if (pair := _Pair.of(part, whole)) is None:
+            continue
+        tests = {"pole": pair.is_pole, "reflection": pair.is_reflection, "part": pair.is_part}
+        if kind := next((kind for kind, test in tests.items() if test()), None):
+            log.info(
+                "what is near pixel %s is a %s of another thing", pair.ours[0].mean(0).round(), kind
+            )
+            joined = _merged(whole, part) if kind == "part" else whole
+            rest = [joined if each is whole else each for each in histories if each is not part]
+            return without_dependents(rest)
+    return histories
