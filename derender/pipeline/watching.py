@@ -20,8 +20,8 @@ from derender.reconstruct.scenes import Reconstruction
 from derender.reconstruct.stage import Take
 from derender.track.distortion import find_distortion
 from derender.track.guide import Guide
+from derender.track.options import TrackerOptions
 from derender.track.pointing import Pointer
-from derender.track.tracker import TrackerOptions
 from derender.track.watch import observe
 from derender.video.cleaning import Cleaned
 from derender.video.id_images import IdImages

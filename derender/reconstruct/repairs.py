@@ -73,7 +73,7 @@ class Repairs:
             yield [self._proposer.upright(track, mover, others)]
 
     def add(self, fit: Fit, track: Track) -> Iterator[Proposal]:
-        """A body for a doubtful track: alone, or with those that stand on it."""
+        """A body for a doubtful track: one that moves, a structure, or one in a stack."""
         proposer, others = self._proposer, self._others(fit, track)
         if (
             track not in proposer.scene.doubtful
@@ -86,8 +86,10 @@ class Repairs:
         if track.structure_vote > 0.5:
             yield proposer.structures([track])
             return
-        yield from self._as_solid(track, others, track.moves)
-        for base in self._underfoot(fit, track) if not track.moves else ():
+        if track.moves:
+            yield from self._as_solid(track, others, True)
+            return
+        for base in self._underfoot(fit, track):  # Alone, it could be any spot on the floor.
             for stacked in self._stacked(fit, track, base):
                 yield stacked
                 trial = {**fit, **{each.track: each for each in stacked}}

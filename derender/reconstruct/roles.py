@@ -23,6 +23,7 @@ _MOVING = 0.5  # Widths a second.
 _TOUCHING, _NEAR = 0.35, 0.9  # Gaps between two things, in the mean of their widths.
 _LIKELY = 0.7  # With a lower vote, what looks like eyes is a highlight or a pattern.
 _LONG_ENOUGH = 0.8  # Seconds, for staying still to say anything.
+_TURNED_OVER, _DROP = 0.5, 1.5  # The cosine of a tilt; widths.
 _LONGEST_OBJECT = 0.45  # Metres. At this length, size says nothing of being an obstacle.
 #: What each motion adds to the log odds of that.
 _FURNITURE_LIKE = {"lift": 1.0, "hinge": 1.0, "slide": -2.0, "upright": -2.0, "tumble": -2.0}
@@ -84,7 +85,7 @@ class Signs:
     starts: float = 0.0  # How often it sets off untouched...
     turns: float = 0.0  # ...and changes course untouched.
     arrives: float = 0.0  # It goes to another thing and stops there.
-    falls: float = 0.0  # It tumbles, or is first seen in the air.
+    falls: float = 0.0  # It turns over, or comes down from where it is first seen.
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {value:.1f}" for name, value in asdict(self).items() if value)
@@ -125,6 +126,15 @@ def _corners(course: Course) -> list[int]:
     turns = (int(frames[np.abs(flat - bend).sum(axis=1).argmin()]) for bend in bends[1:-1][sharp])
     # Where it goes out of sight or comes back, its place is too unsure.
     return [frame for frame in turns if course.sure[max(frame - 2, 0) : frame + 3].all()]
+
+
+def _falls(course: Course) -> bool:
+    frames = course.frames[np.isfinite(course.path[:, 0])]
+    ups = frames[:, :, 1] / np.linalg.norm(frames[:, :, 1], axis=1, keepdims=True)
+    heights = frames[:, 1, 3]
+    return bool(
+        (ups @ ups[0]).min() < _TURNED_OVER or heights[0] - heights.min() > _DROP * course.width
+    )
 
 
 def signs_of(
@@ -170,6 +180,5 @@ def signs_of(
         arrives |= bool(stays and set(touched(stop - 1, _NEAR)) - set(touched(start, 2 * _NEAR)))
     turns = sum(not is_pushed(frame) and not bounces(frame) for frame in _corners(course))
     idle = not (starts or turns or arrives)
-    falls = hypothesis.motion == "tumble" or course.flying[np.flatnonzero(course.sure)[:1]].any()
     starts = min(starts, 1) + 3 * (starts > 1)
-    return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, bool(falls))
+    return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, _falls(course))

@@ -14,7 +14,8 @@ SAME_COLOR = 0.1  # A distance between chromaticities.
 ALIKE = 1.5 * SAME_COLOR  # The same, under which colour does not tell two things apart.
 FRINGE = 3  # Pixels beyond a mask that may still be its thing.
 SAME_PAINT = 0.17  # The same, between faces of which one has a sheen.
-_SURE = 0.9  # Where the inside of a mask is so sure, no colour overrules it.
+_MOTLEY = 0.15  # The share of a thing of several colours that is not of its main one.
+_SURE = 0.9  # Where the inside of such a thing's mask is so sure, no colour overrules it.
 _NEW_HUE, _NEW_LIGHT = 0.12, 1.1  # A distance between chromaticities; a log of lightness.
 _ONES = np.ones((3, 1), np.float32)
 _PLACES = np.array([1 << 12, 1 << 6, 1], np.float32)  # Of a colour's three digits of six bits.
@@ -109,14 +110,16 @@ def palette_of(cells: Array) -> Array:
     return (0.93 * cv2.GaussianBlur(counts, (5, 5), 0.7) + 0.07 * tail).ravel() + 1e-6
 
 
-def _eye_like(pixels: Array) -> Array:
-    """Which of a thing's colours (n, 3), from its top down, are the white and black of eyes and
-    highlights. Those that it stands on, as on wheels or legs, are its own."""
+def _body_of(pixels: Array) -> tuple[Array, bool]:
+    """Which of a thing's colours (n, 3), from its top down, are not the white and black of eyes
+    and highlights; and whether it is still of several colours. Wheels and legs are no eyes."""
     hues = chromaticity(pixels)
     usual = np.median(hues, axis=0)
-    plain = np.linalg.norm(hues - usual, axis=1) > SAME_COLOR
-    plain &= np.linalg.norm(hues, axis=1) < 0.65 * np.linalg.norm(usual)
-    return plain & (plain.mean() < 0.45 and plain[-len(plain) // 6 :].mean() < 0.3)
+    odd = np.linalg.norm(hues - usual, axis=1) > SAME_COLOR
+    eyes = odd & (np.linalg.norm(hues, axis=1) < 0.65 * np.linalg.norm(usual))
+    stands_on_them = eyes.mean() > _MOTLEY and eyes[-len(eyes) // 6 :].mean() > 0.3
+    body = ~eyes | (stands_on_them or eyes.mean() >= 0.45)
+    return body, bool((odd & body).mean() > _MOTLEY)
 
 
 def core_of(mask: Array) -> tuple[Array, int]:
@@ -146,14 +149,14 @@ def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> t
         return mask, palette_of(cells[mask >= mask.max() / 2])
     outside = palette_of(cells[around])
     body = core.copy()
-    body[core] = ~_eye_like(image[core])
+    body[core], is_motley = _body_of(image[core])
     inside = _own_palette(cells[body], outside)
     if roams:
         akin = color_distance(image[around], np.median(image[core], axis=0)) < SAME_COLOR
         outside = palette_of(cells[around][~akin]) if 0.01 < akin.mean() < 0.3 else outside
     evidence = np.log((inside + 2e-5) / (outside + 3e-5)).clip(-5, 5)
     prior = cv2.GaussianBlur(mask, (0, 0), slack).clip(0.04, 0.95)
-    prior[body & (mask > _SURE)] = 0.995
+    prior[body & (mask > _SURE) & is_motley] = 0.995
     odds = cv2.GaussianBlur(evidence.astype(np.float32).take(cells), (0, 0), 0.6)
     sharp = 1 / (1 + np.exp(-odds) * (1 - prior) / prior)
     count, parts = cv2.connectedComponents((sharp > 0.5).astype(np.uint8))

@@ -71,7 +71,7 @@ class Exposure:
         keys = sorted(self.keys, key=lambda key: len(subject.sightings[key]))
         detections = subject.sightings[keys[len(keys) // 2]]
         masks: list[Array] = []
-        for one in sorted(detections, key=lambda one: -one.votes.sum()):
+        for one in sorted(detections, key=lambda one: -one.score):
             mask = one.patch.onto(self.grid) > 0.5
             taken = np.any([np.zeros_like(mask), *masks], axis=0)
             if np.count_nonzero(mask & ~taken) > 0.4 * np.count_nonzero(mask):

@@ -83,7 +83,7 @@ class _Pair:
         return bool((ours & slim).mean() >= _MOSTLY > theirs.mean() and self._travels_with_it())
 
     def is_reflection(self) -> bool:
-        """It is straight below its thing, as wide, and its colour mixes that one's and the floor's."""
+        """It is straight below its thing, as wide, and mixes that one's colour with the floor's."""
         (x, y), (their_x, their_y) = (boxes.mean(axis=1).T for boxes in (self.ours, self.theirs))
         widths, theirs = (np.ptp(boxes[..., 0], axis=1) for boxes in (self.ours, self.theirs))
         below = (np.abs(x - their_x) < _ASIDE * theirs) & (y > their_y) & (widths < 1.3 * theirs)

@@ -50,7 +50,7 @@ class History:
     def score(self) -> float:
         """The segmenter's, where most of it shows: what is half hidden scores less."""
         each = self.sightings.values()
-        scores = np.array([max(one.votes.sum() for one in found) for found in each])
+        scores = np.array([max(one.score for one in found) for found in each])
         areas = np.array([sum(one.patch.area for one in found) for found in each])
         return float(scores[areas > 0.7 * np.median(areas)].mean())
 

@@ -90,7 +90,7 @@ def linked(tracklets: Sequence[Tracklet], times: Array) -> list[Tracklet]:
         each
         for each in tracklets
         if not each.is_ground and any(each.glimpses.values())
-        if max(found[0].votes.sum() for found in each.sightings.values()) > _SURE
+        if max(found[0].score for found in each.sightings.values()) > _SURE
     ]
     lost = [each for each in sure if each.place.lost]
     lasts, firsts = [_End.of(t, times, -1) for t in lost], [_End.of(t, times, 1) for t in sure]

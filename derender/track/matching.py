@@ -112,13 +112,13 @@ def _is_another(one: Detection, host: Patch, color: Array, large: bool) -> bool:
         small = vote > 0.95 or (vote > 0.7 and unlikeness(color, one.color) > SAME_COLOR / 3)
         return bool(small and share < 0.5)
     unlike = unlikeness(color, one.color) > ALIKE
-    return bool(unlike and one.votes.sum() > 0.9 and 0.2 < share < 0.8)
+    return bool(unlike and one.score > 0.9 and 0.2 < share < 0.8)
 
 
 def _without_twins(detections: list[Detection]) -> list[Detection]:
     """A small thing's part, such as an eye, may be detected beside the whole."""
     kept: list[Detection] = []
-    for one in sorted(detections, key=lambda one: -one.patch.area * one.votes.sum() ** 4):
+    for one in sorted(detections, key=lambda one: -one.patch.area * one.score**4):
         rivals = (o for o in kept if o.label != OBSTACLE or not one.is_structure)
         if not any(
             other.patch.shared(one.patch) > _PART * one.patch.area
@@ -153,7 +153,7 @@ def match(
             result.merged.add(shown[row])
     for column in sorted(spare):
         inside = (shared[:, column] > _PART * areas[column]) & (alike[:, column] | small)
-        inside |= (shared[:, column] > _PART * own_areas[:, 0]) & alike[:, column]
+        inside |= (shared[:, column] > _PART * own_areas[:, 0]) & alike[:, column] & ~small
         walls = ~small & alike[:, column] & (shared[:, column] > 0)
         inside |= walls & (shared[walls, column].sum() > _PART * areas[column])
         inside &= np.array(
@@ -181,5 +181,5 @@ def match(
     result.known |= {adrift[row]: [rest[column]] for row, column in found.items()}
     result.stuck = {thing for thing in adrift if _is_stuck(thing, result.known)}
     rest = [one for column, one in enumerate(rest) if column not in found.values()]
-    result.new = list(_touching([one for one in rest if one.votes.sum() > _LEAST_NEW_SCORE], key))
+    result.new = list(_touching([one for one in rest if one.score > _LEAST_NEW_SCORE], key))
     return result

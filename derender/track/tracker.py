@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.track.color import (
-    SAME_COLOR,
-    area_around,
     cells_of,
-    color_distance,
     differs,
     grow,
     palette_of,
@@ -22,35 +19,16 @@ from derender.track.follow import Moment, Reference, follow, glimpse
 from derender.track.guide import Detector
 from derender.track.linking import linked
 from derender.track.matching import Matching, is_ground, match
+from derender.track.options import TrackerOptions
 from derender.track.patch import Grid, Patch, thumbnail
+from derender.track.schedule import Schedule
 from derender.track.tracklets import Place, Tracklet, box_of, detections_of, refined
 from derender.track.types import Keyframe
 from derender.video.reader import Frame
 
 MAX_THINGS = 60  # Followed at once. More are passed over.
-_UNEVENTFUL = 4  # Keyframes in a row, after which they come less often.
-_UNDER_WAY = 0.5  # Spans a second.
-_SURE = 0.9  # The score of a detection that can show following to be wrong.
 _FEW_FRAMES = 4  # Over so few, the way between two detections is a velocity.
-_SCRAP = 0.3  # Of its area.
-_BRIDGED_SECONDS = 0.2  # Between detections so close, a thing goes nearly straight.
-_OVERSHOOT = 0.2  # The most by which a followed thing may pass its detection, in its extents.
-_OUTGROWN = 1.45  # Times its last detection's box: then it may have spread into something else.
-_NOTICED = 6  # Pixels of a thumbnail that make a change.
 _KEPT_BYTES = 100e6  # Of recent frames, through which a new thing is followed back.
-
-
-@dataclass(frozen=True)
-class TrackerOptions:
-    keyframe_seconds: float = 0.7  # Between keyframes, while the picture changes.
-    patience: int = 4  # Up to this many times longer, after a run of them that told nothing new.
-    urgent_seconds: float = 0.15  # The same, after a change that no known thing explains.
-    closest_seconds: float = 0.075  # The same, while things cannot be followed by colour.
-    steady: float = 0.65  # With less IoU from frame to frame, a followed thing is in doubt.
-    change: int = 10  # Grey levels, after a blur; codecs' noise stays under it.
-    least_score: float = 0.35  # Lenient, because things that flicker are dropped later.
-    agreement: float = 0.7  # The IoU with its detection that a followed thing must keep.
-    by_color: bool = True  # Without colour a shadow looks like its thing, so nothing is followed.
 
 
 def _box_area(box: Array) -> float:
@@ -71,15 +49,7 @@ class Tracker:
         self._recent: deque[Moment] = deque(maxlen=max(int(kept), 8))
         self._latest: Moment
         self.is_crowded = False
-        self._due = -np.inf  # When the next keyframe is.
-        self._keyed_at = -np.inf
-        self._uneventful = 0  # The latest keyframes that showed only what was expected.
-        self._trusted = np.inf  # For how long following has lately been right, in seconds.
-
-    @property
-    def _pause(self) -> float:
-        times = min(max(self._uneventful - _UNEVENTFUL + 2, 1), self.options.patience)
-        return min(times * self.options.keyframe_seconds, self._trusted)
+        self._schedule = Schedule(options)
 
     def _shown(self) -> dict[Tracklet, Place]:
         return {thing: thing.place for thing in self.things if not thing.place.lost}
@@ -95,34 +65,17 @@ class Tracker:
         smooth = small if repeats else cv2.blur(small, (2, 2))
         if not index:
             self._grid, self._kept = Grid.over(small, self.size), smooth
-            self._busy_until = np.full(small.shape[:2], -np.inf)
         elif not repeats and cv2.norm(smooth, self._kept, cv2.NORM_INF) > self.options.change:
-            strong = differs(smooth, self._kept, 2 * self.options.change)
-            before, self._kept = self._kept, smooth
             claimed, doubt = self._follow_all(moment)
-            area = area_around(strong, 12)
-            onset = strong[area] & (self._busy_until[area] < time) & ~grow(claimed[area], 6)
-            self._busy_until[area][grow(strong[area], 12)] = time + 1.0
-            urgent = np.count_nonzero(onset) >= _NOTICED
-            if self._uneventful >= _UNEVENTFUL:
-                stray = strong[area] & ~grow(claimed[area], 2)
-                self._uneventful *= self._is_calm(before[area][stray], smooth[area][stray])
-            pause = min(self.options.urgent_seconds if urgent else np.inf, self._pause)
-            pause = min(pause, self.options.closest_seconds) if doubt else pause
-            self._due = min(self._due, self._keyed_at + pause)
+            lost = any(thing.place.lost for thing in self.things)
+            self._schedule.changed(time, self._kept, smooth, claimed, doubt, lost)
+            self._kept = smooth
             self._recent.append(moment)
-        if urgently or time >= self._due:
+        if urgently or time >= self._schedule.due:
             self._segment(moment)
 
-    def _is_calm(self, was: Array, now: Array) -> bool:
-        """Whether all things are in sight, and colours (n, 3) that change elsewhere are shadows."""
-        recolored = (
-            len(was) >= _NOTICED and (color_distance(was, now) > SAME_COLOR).sum() >= _NOTICED
-        )
-        return not (recolored or any(thing.place.lost for thing in self.things))
-
     def finish(self) -> None:
-        if self._due < np.inf:
+        if self._schedule.due < np.inf:
             self._segment(self._latest)
         self.things = linked(self.things, np.array(self.times))
 
@@ -143,7 +96,7 @@ class Tracker:
         return Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
 
     def _is_under_way(self, thing: Tracklet) -> bool:
-        return bool(np.hypot(*thing.course) > _UNDER_WAY * thing.span / self.fps)
+        return bool(np.hypot(*thing.course) > self.options.under_way * thing.span / self.fps)
 
     @staticmethod
     def _lose(thing: Tracklet, moment: Moment, since: float = np.inf) -> None:
@@ -174,7 +127,7 @@ class Tracker:
             was = (detected := next(reversed(thing.sightings.values())))[0].patch
             is_most = not last.lost and max(patch.area, last.patch.area) > 0.7 * was.area
             doubt |= is_most and patch.likeness(last.patch) < self.options.steady
-            doubt |= _box_area(patch.box) > _OUTGROWN * _box_area(box_of(detected)) + 50
+            doubt |= _box_area(patch.box) > self.options.outgrown * _box_area(box_of(detected)) + 50
             thing.place = moment.places[thing] = self._moved(last, patch, moment)
             if abs(np.log(patch.area / was.area)) < 0.25:
                 thing.course = (thing.course + thing.place.velocity) / 2
@@ -198,7 +151,8 @@ class Tracker:
             if moment.index <= before[0]:
                 return
             if self._is_stirred(thing, place, moment, nothing):
-                if (patch := follow(thing, place, moment, self._reference)) is None:
+                patch = follow(thing, place, moment, self._reference)
+                if patch is None or patch.span > self.options.outgrown * thing.span + 4:
                     return
                 place = self._moved(place, patch, moment)
                 seen = glimpse(thing, patch, moment.image, moment.places)
@@ -213,10 +167,13 @@ class Tracker:
         detections = matching.known[thing]
         area = sum(one.patch.area for one in detections)
         # A streak of its colour adds little to its area, and much to its outline.
-        is_sure = detections[0].votes.sum() > _SURE
-        overshoots = is_sure and place.patch.overshoot(box_of(detections)) > _OVERSHOOT
+        is_sure = detections[0].score > self.options.sure_score
+        overshoots = is_sure and place.patch.overshoot(box_of(detections)) > self.options.overshoot
         unmoved = place.index <= before and area < 1.2 * place.patch.area
-        if unmoved and not (place.lost or overshoots):
+        is_clump = (
+            not is_sure and area > self.options.clump * place.patch.area and self.options.by_color
+        )
+        if (unmoved or is_clump) and not (place.lost or overshoots):
             return False
         patch, palette = refined(
             detections, matching.everything, moment.image, self.options.by_color
@@ -234,55 +191,57 @@ class Tracker:
         thing.place = Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
         return True
 
-    def _segment(self, moment: Moment) -> None:
-        image, time = moment.image, self.times[-1]
-        found = self.detect(self.start + moment.index, image, self.options.least_score)
-        key = Keyframe(moment.index, moment.thumbnail, found)
-        matching = match(self.things, detections_of(found, image), key, self.fps)
-        placed, strayed = [], False
-        for thing, detections in matching.known.items():
-            thing.sight(key, detections)
-            trusted = not thing.is_ground and thing not in matching.merged
-            if trusted and self._anchor(thing, matching, moment):
-                placed.append(thing)
-                strayed |= detections[0].votes.sum() > _SURE
-        self._trusted = self.options.closest_seconds if strayed else 2 * self._trusted
+    def _lose_undetected(self, matching: Matching, moment: Moment) -> None:
         for thing in [thing for thing in self._shown() if thing not in matching.known]:
             place = thing.place
             if not self.options.by_color and place.index == moment.index and not thing.is_structure:
                 self._lose(thing, moment)
-            elif self._is_under_way(thing) and place.patch.area < _SCRAP * thing.area:
+            elif self._is_under_way(thing) and place.patch.area < self.options.scrap * thing.area:
                 self._lose(thing, moment, place.index + 1)  # That was the last of it, or never it.
             elif thing in matching.stuck:
                 self._lose(thing, moment, next(reversed(thing.sightings)).index + _FEW_FRAMES)
-        room = max(MAX_THINGS - len(self._shown()), 0)
+
+    def _begin(self, matching: Matching, key: Keyframe, moment: Moment) -> list[Tracklet]:
+        """Tracklets for the detections that are of no known thing."""
+        room, begun = max(MAX_THINGS - len(self._shown()), 0), []
         self.is_crowded |= len(matching.new) > room
-        for detections in matching.new[:room]:
-            patch, palette = refined(detections, matching.everything, image, self.options.by_color)
+        for found in matching.new[:room]:
+            patch, palette = refined(
+                found, matching.everything, moment.image, self.options.by_color
+            )
             place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
-            first = detections[0]
-            thing = Tracklet(place, palette, first.color, first.appearance)
-            thing.is_ground = is_ground(first, key)
-            thing.sight(key, detections)
-            self.things.append(thing)
-            placed.append(thing)
-        moment.places.update(self._shown())
+            begun.append(thing := Tracklet(place, palette, found[0].color, found[0].appearance))
+            thing.is_ground = is_ground(found[0], key)
+            thing.sight(key, found)
+        self.things += begun
+        return begun
+
+    def _reference_in(self, moment: Moment) -> Reference:
         free = np.ones(moment.thumbnail.shape[:2], bool)
         for thing in self.things:
             thing.imprint = None if thing.place.lost else thing.place.patch
             free &= ~thing.place.footprint | thing.is_ground | thing.place.lost
-        self._reference = Reference(image, palette_of(cells_of(moment.thumbnail[grow(free, -1)])))
+        return Reference(moment.image, palette_of(cells_of(moment.thumbnail[grow(free, -1)])))
+
+    def _segment(self, moment: Moment) -> None:
+        image, options, placed = moment.image, self.options, []
+        found = self.detect(self.start + moment.index, image, options.least_score)
+        self.keyframes.append(key := Keyframe(moment.index, moment.thumbnail, found))
+        matching = match(self.things, detections_of(found, image), key, self.fps)
+        for thing, detections in matching.known.items():
+            thing.sight(key, detections)
+            trusted = not thing.is_ground and thing not in matching.merged
+            placed += [thing] * (trusted and self._anchor(thing, matching, moment))
+        strayed = any(matching.known[thing][0].score > options.sure_score for thing in placed)
+        self._lose_undetected(matching, moment)
+        placed += self._begin(matching, key, moment)
+        moment.places.update(self._shown())
+        self._reference = self._reference_in(moment)
         for thing in placed:
             thing.glimpses[moment.index] = glimpse(thing, thing.place.patch, image, moment.places)
-            if not thing.is_ground and self.options.by_color:
+            if not thing.is_ground and options.by_color:
                 self._follow_back(thing, moment)
-                thing.bridge(round(_BRIDGED_SECONDS * self.fps))
-        # What prompted a hurried keyframe may have been too little of a thing to detect.
-        missed = self._due < self._keyed_at + 0.9 * self._pause and not placed
-        self._uneventful = 0 if placed else self._uneventful + (not missed)
-        hurried = missed and time - self._keyed_at > 3 * self.options.urgent_seconds
-        self._due = time + 2 * self.options.urgent_seconds if hurried else np.inf
-        self._keyed_at = time
-        self.keyframes.append(key)
+                thing.bridge(round(options.bridged_seconds * self.fps))
+        self._schedule.keyed(self.times[-1], bool(placed), strayed)
         if not self._recent or self._recent[-1] is not moment:
             self._recent.append(moment)

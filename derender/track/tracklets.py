@@ -38,6 +38,10 @@ class Detection:
     appearance: Appearance
 
     @property
+    def score(self) -> float:
+        return float(self.votes.sum())
+
+    @property
     def label(self) -> int:
         return int(self.votes.argmax()) + 1
 

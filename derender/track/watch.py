@@ -21,10 +21,11 @@ from derender.track.guide import Guide, detector_for
 from derender.track.history import History, histories_of, spread
 from derender.track.lines import find_lines
 from derender.track.matching import floor_color, is_floorlike
+from derender.track.options import TrackerOptions
 from derender.track.patch import Grid, thumbnail
 from derender.track.pointing import with_pointers
 from derender.track.steadiness import camera_moves
-from derender.track.tracker import Tracker, TrackerOptions
+from derender.track.tracker import Tracker
 from derender.track.types import SURE, Keyframe, Observations, Track
 from derender.video.reader import Footage, Frame
 

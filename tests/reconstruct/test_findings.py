@@ -14,7 +14,7 @@ from derender.reconstruct.findings.picture import check_picture
 from derender.synth.filming import film
 from derender.synth.motion import Step
 from derender.synth.truth import true_entities
-from derender.track.tracker import TrackerOptions
+from derender.track.options import TrackerOptions
 from derender.track.watch import observe
 from derender.video.arrays import ArrayVideo
 from derender.video.cleaning import Cleaned

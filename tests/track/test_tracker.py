@@ -4,7 +4,8 @@ import cv2
 import numpy as np
 
 from derender.models.detections import Detections, mask_box
-from derender.track.tracker import Tracker, TrackerOptions
+from derender.track.options import TrackerOptions
+from derender.track.tracker import Tracker
 from derender.video.reader import Frame
 
 SIZE, FPS = (420, 280), 35

@@ -21,12 +21,12 @@ from derender.track.types import Track
 _ALIKE = 0.2  # The log of the most by which two heights that vote together differ.
 _LEAST_WALLS = 3
 #: The overlap with its mask that a wall may lose by the common height: if its own is all but that;
-#: and otherwise.
-_NUDGED, _CHANGED = 0.01, 0.05
+#: otherwise; and more if enough walls agree to make it the rule.
+_NUDGED, _CHANGED, _RULED = 0.01, 0.03, 0.02
 
 
-def _at_height(camera: CameraModel, wall: Structure, height: float) -> Structure:
-    """As it was, unless it fits about as well at this height."""
+def _at_height(camera: CameraModel, wall: Structure, height: float, is_rule: bool) -> Structure:
+    """As it was, unless it fits about as well at this height, which may be the rule."""
     (model, edges), column = wall.figure, 0 if wall.kind == "plan" else HEIGHT
     assert isinstance(edges, Edges)
     values, spreads = model.values.copy(), model.spreads.copy()
@@ -35,11 +35,13 @@ def _at_height(camera: CameraModel, wall: Structure, height: float) -> Structure
         replace(model, values=values, spreads=spreads),
         np.log(wall.boxes[0].size[1] / height),
     )
-    if wall.kind == "block" and abs(change) > _ALIKE:  # A lower wall of one outline is thicker.
+    if (
+        is_rule and wall.kind == "block" and abs(change) > _ALIKE
+    ):  # A lower wall of one outline is thicker.
         leveled = fit(camera, leveled, Outlines(wall.outline[None, None], ROUGHNESS)).model
     leveled = fit(camera, leveled, edges, (0.15, *TO_EDGES)).model
     before, after = (edges.overlap(camera.pinhole, each) for each in (wall.boxes, leveled.boxes()))
-    if after <= before - (_CHANGED if abs(change) > _ALIKE / 4 else _NUDGED):
+    if after <= before - (_CHANGED + _RULED * is_rule if abs(change) > _ALIKE / 4 else _NUDGED):
         return wall
     figure = Figure(replace(leveled, spreads=model.spreads), edges)
     return replace(wall, figure=figure, boxes=boxes_of(wall.kind, leveled))
@@ -56,8 +58,10 @@ def _leveled(camera: CameraModel, alike: list[Structure]) -> list[Structure]:
     )
     votes *= heights > 2 * THINNEST
     near = np.abs(np.log(heights / heights[:, None])) < _ALIKE
-    common = float(np.average(heights, weights=near[(near @ votes).argmax()] * votes))
-    return [_at_height(camera, each, common) if each in walls else each for each in alike]
+    agreeing = near[(near @ votes).argmax()]
+    common = float(np.average(heights, weights=agreeing * votes))
+    is_rule = agreeing @ [len(wall.boxes) for wall in walls] >= _LEAST_WALLS
+    return [_at_height(camera, each, common, is_rule) if each in walls else each for each in alike]
 
 
 def with_common_heights(
