@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from derender.fit.body import first_frames
+from derender.fit.body import Body, first_frames
 from derender.fit.outline import OTHER_SHAPES, noise_of, surcharge
 from derender.geometry import Box
 from derender.geometry.rotation import Array
@@ -27,6 +27,7 @@ _MOST_IF_CUT = 1.0  # For a point at another thing's edge, which may not be draw
 _MOTIONS = {"still": 0.0, "lift": 1.0, "hinge": 1.5, "slide": 2.0, "upright": 2.5, "tumble": 5.0}
 _PIECE, _POOR = 1.0, 12.0  # For each further box of a structure; and if they miss its mask.
 _UNDETECTED = 6.0  # For each that the segmenter did not see apart: enough boxes fill any mask.
+_DEPTH_SPREAD = 0.3  # Of the log of its distance, beyond that of the others.
 _ALOFT = 3.0  # For being in the air throughout, in motion.
 _USUAL_STRUCTURE, _STRUCTURE_SPREAD = 0.5, 1.0  # Its width, and the spread of the log of that.
 #: For leaving a track unexplained: at the least; if it is sure; and if it is always detected too.
@@ -36,9 +37,18 @@ _UNEXPLAINED, _SURE, _WELL_DETECTED = 6.0, 30.0, 100.0
 class Cost:
     """For the tracks of one scene."""
 
-    def __init__(self, drawing: Drawing, priors: Priors) -> None:
+    def __init__(self, drawing: Drawing, priors: Priors, bodies: Sequence[Body]) -> None:
+        """`bodies` show about how far away things are."""
         self.drawing, self._priors = drawing, priors
+        self._usual_depth = float(np.median([self._depth(body) for body in bodies] or 1))
         self.views, self._misfits = cache(self._views), cache(self._draw_and_compare)
+
+    def _depth(self, body: Body) -> float:
+        return max(float(self.drawing.camera.to_camera(body.rest.center)[2]), 1e-3)
+
+    def farther(self, body: Body) -> float:
+        """Than things usually are, as a ratio."""
+        return self._depth(body) / self._usual_depth
 
     @staticmethod
     def _views(track: Track) -> list[tuple[int, Array]]:
@@ -96,6 +106,7 @@ class Cost:
         misses = np.log(np.cbrt(body.rest.volume) / (USUAL_WIDTH, _USUAL_STRUCTURE)) / spreads
         cost -= np.log(votes @ ((1 + misses**2 / 6) ** -3.5 / spreads))
         cost += np.mean([surcharge(body.shape, outline) for _, outline in self.views(track)])
+        cost += (max(np.log(self.farther(body)), 0) / _DEPTH_SPREAD) ** 2 / 2
         aloft = np.mean([support == "air" for support in body.supports])
         return cost + _ALOFT * aloft * bool(hypothesis.trajectory)
 

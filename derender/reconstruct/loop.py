@@ -48,7 +48,8 @@ def fit_scene(layout: Layout) -> SceneFit:
     moving = (proposer.upright(*pair, layout.obstacles) for pair in layout.movers.items())
     fit: Fit = {hypothesis.track: hypothesis for hypothesis in (*layout.hypotheses, *moving)}
     fit = {**fit, **{t: Hypothesis(t) for t in scene.doubtful if not proposer.world.is_ground(t)}}
-    cost = Cost(Drawing(proposer.camera.pinhole, scene.size), proposer.world.priors)
+    bodies = [hypothesis.bodies[0] for hypothesis in fit.values() if hypothesis.bodies]
+    cost = Cost(Drawing(proposer.camera.pinhole, scene.size), proposer.world.priors, bodies)
     repairs = Repairs(layout, cost)
     for _ in range(_ROUNDS):
         before = fit

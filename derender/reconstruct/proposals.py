@@ -25,7 +25,7 @@ from derender.reconstruct.shapes import solids
 from derender.reconstruct.shapes.heights import with_common_heights
 from derender.reconstruct.shapes.movers import Mover, Shortlists, fit_movers
 from derender.reconstruct.shapes.obstacles import Structure, fit_structures
-from derender.reconstruct.shapes.resting import Resting, fit_resting
+from derender.reconstruct.shapes.resting import AFLOAT, Resting, fit_resting
 from derender.reconstruct.shapes.screens import fit_screen
 from derender.track.outlines import KIND, NORMAL, ON_EDGE, are_usable, are_whole
 from derender.track.types import Observations, Track
@@ -34,6 +34,7 @@ from derender.worlds.priors import Usual
 
 _LOWEST = Usual(0.4, 0.6)  # An aspect.
 FLAT_TOPPED = ("cube", "cylinder", "bowl", *OTHER_SHAPES)
+_GUESSED = 0.3  # The share by which a distance errs that only the other things suggest.
 _SAME_MASK = 0.93  # IoU.
 _SURE_SCREEN = 0.7  # With a lower vote, a screen may be a box that is seen from the front.
 
@@ -105,6 +106,16 @@ class Proposer:
     def resting(self, tracks: Sequence[Track], others: Sequence[Body]) -> Iterator[Hypothesis]:
         views = [(track, track.crop_frame, track.outline) for track in tracks]
         return map(self._still, tracks, self._resting(views, others))
+
+    def brought_nearer(self, still: Hypothesis, times: float) -> Hypothesis:
+        """And smaller, so that it looks the same. It is then in the air."""
+        body, eye = still.bodies[0], np.array(self.camera.pinhole.position)
+        box = Box(
+            eye + (body.rest.center - eye) / times, body.rest.size / times, body.rest.world_from_box
+        )
+        sigmas = body.sigmas + _GUESSED * np.abs(box.center - eye)
+        body = replace(body, poses=[box], rest=box, supports=["air"], sigmas=sigmas)
+        return replace(still, bodies=[body], cost=still.cost + AFLOAT / 2)
 
     def standing(
         self, track: Track, base: Body | None, carries: bool = False

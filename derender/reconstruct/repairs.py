@@ -21,6 +21,7 @@ _EXPLAINED = 12.0  # The most misfit of a view that calls for no repair.
 _SOME = 0.2  # The share of its views that must call for one.
 _RESHAPED = 0.15  # The least change of an outline's width in some direction, as a share.
 _AT_BORDER = 0.495  # From the middle of the picture, as a share of its side.
+_STRAYED = 2.0  # Times the usual distance.
 _UNSURE = 0.15  # The vote for another kind of shape, with which that is tried in any case.
 
 
@@ -139,10 +140,13 @@ class Repairs:
             yield from ([each, carrier] for each in proposer.standing(track, carrier.bodies[0]))
 
     def support(self, fit: Fit, track: Track) -> Iterator[Proposal]:
-        """Standing on another body."""
+        """Standing on another body, or only ever on the floor."""
         current = fit[track]
         if len(current.bodies) != 1 or not (current.motion == "still" or current.trajectory):
             return
+        if current.trajectory and self._is_new("floor", track) and self._is_misdrawn(fit, track):
+            # It may only pass behind what it was taken to be on.
+            yield [self._proposer.retraced(current, self._layout.ground)]
         for base in self._underfoot(fit, track):
             if not self._is_new("support", track, base.track, len(base.poses)):
                 continue
@@ -150,6 +154,14 @@ class Repairs:
                 yield from self._stacked(fit, track, base)
             elif base not in self._layout.obstacles:
                 yield [self._proposer.retraced(current, self._others(fit, track))]
+
+    def bring_near(self, fit: Fit, track: Track) -> Iterator[Proposal]:
+        """Near the horizon the floor says little, and can put a thing far beyond the rest."""
+        current = fit[track]
+        if current.motion == "still" and current.bodies and not current.structures:
+            farther = self._cost.farther(current.bodies[0])
+            if farther > _STRAYED and self._is_new("near", track):
+                yield [self._proposer.brought_nearer(current, farther)]
 
     def move(self, fit: Fit, track: Track) -> Iterator[Proposal]:
         """Motion for what was taken to be still, and rest for what was taken to move."""
@@ -178,4 +190,4 @@ class Repairs:
         if fit[track].bodies:
             yield [Hypothesis(track)]
 
-    ALL = add, reshape, support, move, tumble, drop
+    ALL = add, reshape, support, bring_near, move, tumble, drop

@@ -157,7 +157,14 @@ def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> t
     evidence = np.log((inside + 2e-5) / (outside + 3e-5)).clip(-5, 5)
     prior = cv2.GaussianBlur(mask, (0, 0), slack).clip(0.04, 0.95)
     prior[body & (mask > _SURE) & is_motley] = 0.995
-    odds = cv2.GaussianBlur(evidence.astype(np.float32).take(cells), (0, 0), 0.6)
+    odds = evidence.astype(np.float32).take(cells)
+    if not (is_motley or roams):  # A codec bleeds its colour into its shadow, which is new too.
+        rim = (mask < 0.5) & (odds > 0) & ~around
+        ours, theirs = (
+            color_distance(image[rim], np.median(image[m][::3], 0)) for m in (core, around)
+        )
+        odds[rim] *= ours < theirs + SAME_COLOR / 5
+    odds = cv2.GaussianBlur(odds, (0, 0), 0.6)
     sharp = 1 / (1 + np.exp(-odds) * (1 - prior) / prior)
     count, parts = cv2.connectedComponents((sharp > 0.5).astype(np.uint8))
     joined = np.bincount(parts[core], minlength=count) > 0.02 * core.sum()

@@ -1,4 +1,4 @@
-"""When the segmenter sees a frame: often while things are in doubt, and seldom while all is well."""
+"""When the segmenter sees a frame: often while things are in doubt, seldom while all is well."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Schedule:
         if self._uneventful >= _UNEVENTFUL:  # It stays so while only shadows change elsewhere.
             stray = strong & ~grow(claimed, 2)
             recolored = color_distance(before[area][stray], after[area][stray]) > SAME_COLOR
-            self._uneventful *= not lost and np.count_nonzero(recolored) < _NOTICED
+            self._uneventful *= bool(not lost and np.count_nonzero(recolored) < _NOTICED)
         pause = self._options.urgent_seconds if np.count_nonzero(onset) >= _NOTICED else np.inf
         pause = self._options.closest_seconds if doubt else pause
         self.due = min(self.due, self._keyed_at + min(pause, self._pause))
