@@ -96,7 +96,7 @@ class Signs:
         return float(np.dot(astuple(self), astuple(_WEIGHTS)))
 
 
-_WEIGHTS = Signs(looks=0.55, eyes=6.0, idle=-3.0, starts=0.6, turns=1.6, arrives=2.0, falls=-3.0)
+_WEIGHTS = Signs(looks=0.55, eyes=6.0, idle=-3.0, starts=0.6, turns=1.2, arrives=1.8, falls=-5.0)
 
 
 def _eyes(track: Track) -> float:
@@ -180,5 +180,5 @@ def signs_of(
         arrives |= bool(stays and set(touched(stop - 1, _NEAR)) - set(touched(start, 2 * _NEAR)))
     turns = sum(not is_pushed(frame) and not bounces(frame) for frame in _corners(course))
     idle = not (starts or turns or arrives)
-    starts = min(starts, 1) + 3 * (starts > 1)
+    starts = min(starts, 1) + 2 * (starts > 1)
     return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, _falls(course))

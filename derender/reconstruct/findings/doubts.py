@@ -23,7 +23,7 @@ from derender.worlds.priors import USUAL_WIDTH
 _DEPTH = 0.3  # The most sigma along any axis, as a share of the body's own extent along it.
 _THINNEST = 0.25  # No extent counts as less than this share of the body's middle side.
 _SUNK, _LASTING = 0.25, 0.1  # A share of its height, and of the frames that show it.
-_GUESSED = 0.5  # The log odds of a role.
+_GUESSED = 0.35  # The log odds of a role.
 _ANGLE, _FOCAL = 2.0, 0.09  # The most sigma of the camera's pitch in degrees, and of its log focal.
 
 
@@ -40,7 +40,7 @@ def _uncertain_depth(scene: Observations, body: Body) -> Iterator[Finding]:
 
 def _under_floor(scene: Observations, body: Body, ground: float) -> Iterator[Finding]:
     """In the frames that show it. A pit's floor is lower by `ground`."""
-    if not body.track:
+    if not body.track or list(body.supports) == ["floor"]:  # A slope's foot is under it.
         return
     frames, points = np.flatnonzero(body.track.seen), unit_points(body.shape)
 
