@@ -10,6 +10,8 @@ from derender.models.graph_files import CALIBRATION_FRAMES, write_graphs
 from derender.models.specs import HeadSpec
 from derender.state.layout import find_clips
 
+OLDER_HEADS = HeadSpec(), HeadSpec(depth=18, stages=3, blocks=2)  # Releases 120adda and 5b3e4e2.
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weights", type=Path)
@@ -20,4 +22,4 @@ if __name__ == "__main__":
     frames = sample_frames(clips, CALIBRATION_FRAMES, data / "frames") if clips else ()
     write_graphs(weights / SEGMENTER_FILE, "maskrcnn", (frame.image() for frame in frames))
     if (weights / HEAD_FILE).exists():
-        write_graphs(weights / HEAD_FILE, "head", other_shapes=[HeadSpec()])  # Release 120adda's.
+        write_graphs(weights / HEAD_FILE, "head", other_shapes=OLDER_HEADS)

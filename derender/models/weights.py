@@ -58,8 +58,8 @@ def load_network(
     return network.eval()
 
 
-def continue_from(path: Path, kind: str, network: nn.Module) -> None:
-    """Copy the tensors that fit, so that a network of another shape can start from a file."""
+def continue_from(path: Path, kind: str, network: nn.Module) -> list[str]:
+    """Copy the tensors that fit, whatever the network's shape. Returns the names of the rest."""
     own = network.state_dict()
     fitting = {
         name: torch.as_tensor(value)
@@ -68,7 +68,7 @@ def continue_from(path: Path, kind: str, network: nn.Module) -> None:
     }
     if not fitting:
         raise InputError(path, "none of its tensors fits the network of the config")
-    network.load_state_dict(fitting, strict=False)
+    return network.load_state_dict(fitting, strict=False).missing_keys
 
 
 def choose_device(name: str = "auto") -> torch.device:

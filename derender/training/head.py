@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from derender.data.frames import LabelledFrame, Splits
 from derender.errors import InputError
 from derender.geometry import Box, box_iou
+from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import Array
 from derender.io.resources import HEAD_FILE
 from derender.models import head_code as code
@@ -30,6 +31,9 @@ from derender.training.batches import Batches
 from derender.training.config import HeadPhase
 from derender.training.loop import train
 from derender.training.run import Run
+
+# Under a known camera, height fixes depth: 1 cm of it moves a box by about 3.
+_HEIGHT_WEIGHT, _HEIGHT_WEIGHT_ON_RIG = 4.0, 20.0
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,8 @@ def head_losses(outputs: Tensor, targets: Tensor) -> dict[str, Tensor]:
     if outputs.shape[1] > code.PAPER_OUTPUTS:
         rig = targets[:, 0, code.RIG.start].long()
         losses["loss_camera"] = losses["loss_camera"] + plain[:, code.FOCAL].mean()
-        losses["loss_height"] = 4 * plain[:, code.HEIGHT].mean()
+        weights = torch.where(rig < len(RIGS), _HEIGHT_WEIGHT_ON_RIG, _HEIGHT_WEIGHT)
+        losses["loss_height"] = (weights * plain[:, code.HEIGHT]).mean()
         losses["loss_rig"] = nn.functional.cross_entropy(outputs[:, code.RIG], rig)
     return losses
 

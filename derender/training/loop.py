@@ -85,9 +85,11 @@ def train(
 ) -> None:
     """Train a module that has a `trunk` and returns its losses, and write `name`.safetensors."""
     snapshot = run.snapshot_path(name)
+    unset = list(network.state_dict())
     if run.start:
-        continue_from(weight_paths(run.start)[name], name, network)
-    elif phase.imagenet and not snapshot.exists():
+        unset = continue_from(weight_paths(run.start)[name], name, network)
+    # A trunk is taken whole: from the weights if they fill it, and otherwise from ImageNet.
+    if phase.imagenet and not snapshot.exists() and any(key.startswith("trunk.") for key in unset):
         network.trunk.load_imagenet(phase.imagenet)
     network.trunk.freeze(phase.frozen_stages)
     place(network, run.device).train()

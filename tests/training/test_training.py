@@ -3,6 +3,7 @@ import shutil
 import socket
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import torch
 from derender import Derenderer, InputError
 from derender.data.frames import Splits, sample_frames
 from derender.io.resources import CONFIGS
+from derender.models.resnet import ResNet
 from derender.models.weights import read_tensors, write_tensors
 from derender.training.config import load_config
 from derender.training.maskrcnn import SegmenterBatches, train_maskrcnn
@@ -41,6 +43,17 @@ def test_both_phases_run_under_torchrun_and_their_weights_derender(data, tmp_pat
         assert (tmp_path / f"{name}.log.png").exists()
     image = next(data.rglob("img_image-0.png"))
     assert len(Derenderer.load(tmp_path)(image, refine=False).frames) == 1
+
+
+def test_a_trunk_that_the_weights_do_not_fill_starts_from_imagenet(data, tmp_path, monkeypatch):
+    depths = []
+    monkeypatch.setattr(ResNet, "load_imagenet", lambda trunk, _: depths.append(trunk.depth))
+    for depth in (18, 34):
+        network = SMOKE.maskrcnn.network.model_copy(update={"depth": depth})
+        phase = SMOKE.maskrcnn.model_copy(update={"network": network, "imagenet": "a", "steps": 1})
+        with open_run(tmp_path / str(depth), 0, False, "cpu", lambda *_: None) as run:
+            train_maskrcnn(phase, Splits.under(data), replace(run, start=SHIPPED.parent))
+    assert depths == [34]
 
 
 def test_a_killed_run_resumes_to_the_same_weights(data, tmp_path):
