@@ -6,6 +6,7 @@ small. A frozen norm is only a scale and a bias, so folding it costs nothing and
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -40,6 +41,10 @@ class _Block(nn.Module):
         for conv in inner:
             y = conv(y).relu_()
         return last(y).add_(self.shortcut(x)).relu_()
+
+    def bypass(self) -> None:
+        for parameter in self.convs[-1].parameters():
+            nn.init.zeros_(parameter)
 
 
 class ResNet(nn.Module):
@@ -88,13 +93,19 @@ class ResNet(nn.Module):
                 assert isinstance(block, _Block)
                 at = f"layer{number}.{index}"
                 if index >= len(source.get_submodule(f"layer{number}")):
-                    for parameter in block.convs[-1].parameters():
-                        parameter.zero_()
+                    block.bypass()
                     continue
                 for k, conv in enumerate(block.convs, 1):
                     copy(conv, f"{at}.conv{k}", f"{at}.bn{k}")
                 if isinstance(block.shortcut, nn.Conv2d):
                     copy(block.shortcut, f"{at}.downsample.0", f"{at}.downsample.1")
+
+    def bypass(self, tensors: Sequence[str]) -> None:
+        """Blocks that are added to a trained trunk start as the identity, so nothing is lost."""
+        for name, block in self.named_modules():
+            is_added = isinstance(block, _Block) and f"{name}.convs.0.weight" in tensors
+            if is_added and isinstance(block.shortcut, nn.Identity):
+                block.bypass()
 
     def freeze(self, stages: int) -> None:
         """Stop training the first `stages` stages, and the stem with them."""

@@ -75,6 +75,18 @@ def _step(
     return dict(totals)
 
 
+def _initialize(name: str, network: Any, imagenet: str | None, run: Run) -> None:
+    """From the run's weights. What they lack of the trunk comes from ImageNet's."""
+    start = run.start and weight_paths(run.start)[name]
+    unset = continue_from(start, name, network) if start else []
+    lacking = [key.removeprefix("trunk.") for key in unset if key.startswith("trunk.")]
+    if imagenet and (lacking or not start):
+        network.trunk.load_imagenet(imagenet)
+    if start and lacking:
+        continue_from(start, name, network)  # Again, since ImageNet's replaced the whole trunk.
+        network.trunk.bypass(lacking)
+
+
 def train(
     name: str,
     network: Any,
@@ -85,12 +97,8 @@ def train(
 ) -> None:
     """Train a module that has a `trunk` and returns its losses, and write `name`.safetensors."""
     snapshot = run.snapshot_path(name)
-    unset = list(network.state_dict())
-    if run.start:
-        unset = continue_from(weight_paths(run.start)[name], name, network)
-    # A trunk is taken whole: from the weights if they fill it, and otherwise from ImageNet.
-    if phase.imagenet and not snapshot.exists() and any(key.startswith("trunk.") for key in unset):
-        network.trunk.load_imagenet(phase.imagenet)
+    if not snapshot.exists():
+        _initialize(name, network, phase.imagenet, run)
     network.trunk.freeze(phase.frozen_stages)
     place(network, run.device).train()
     optimizer = _optimizer(network, phase, run.device)

@@ -22,6 +22,7 @@ from derender.models.networks import load_segmenter
 from derender.models.onnx_head import OnnxHead
 from derender.models.onnx_segmenter import OnnxSegmenter
 from derender.models.pooling import PyramidPool
+from derender.models.resnet import ResNet
 from derender.models.segmenter import MaskRCNN, survivors
 from derender.models.specs import HeadSpec, SegmenterSpec
 from derender.models.weights import continue_from, load_network, save_network
@@ -207,3 +208,9 @@ def test_one_thing_gets_one_label():
     boxes = torch.tensor([[0.0, 0, 40, 40], [1, 0, 41, 40], [0, 0, 40, 24]])
     odds = torch.eye(11)[[10, 9, 2]] * torch.tensor([[0.9], [0.8], [0.7]])
     assert survivors(boxes, odds, 0.5).tolist() == [0, 2]
+
+
+def test_blocks_that_are_added_to_a_trunk_change_nothing_at_first():
+    trained, deeper, image = ResNet(18, 3), ResNet(34, 3), torch.randn(1, 3, 32, 32)
+    deeper.bypass(deeper.load_state_dict(trained.state_dict(), strict=False).missing_keys)
+    assert torch.allclose(trained(image)[-1], deeper(image)[-1])

@@ -45,7 +45,7 @@ def test_both_phases_run_under_torchrun_and_their_weights_derender(data, tmp_pat
     assert len(Derenderer.load(tmp_path)(image, refine=False).frames) == 1
 
 
-def test_a_trunk_that_the_weights_do_not_fill_starts_from_imagenet(data, tmp_path, monkeypatch):
+def test_what_the_weights_lack_of_a_trunk_starts_from_imagenet(data, tmp_path, monkeypatch):
     depths = []
     monkeypatch.setattr(ResNet, "load_imagenet", lambda trunk, _: depths.append(trunk.depth))
     for depth in (18, 34):
