@@ -14,6 +14,7 @@ from derender.geometry.rotation import Array
 _WALKING, _BOUNCING, _UNSEEN_RISE = 15.0, 200.0, 10.0
 _ALONG_A_JUMP, _ACROSS_A_JUMP = 4.0, 0.3
 _SPEED = np.array([3.0, 8.0, 3.0])
+_ACROSS_A_SLOPE = 0.01  # Times its steepness. Things mostly go straight up or down one.
 _STEADIER = 20.0  # By how many times the acceleration of a steady body is less.
 _BRISK = 1.2  # m/s. For a faster body, the spreads are wider.
 _CONTACT = 0.002  # Metres.
@@ -73,12 +74,21 @@ def fit_path(
     roots = np.linalg.cholesky(precisions + 1e-9 * np.eye(3)).swapaxes(1, 2)
     matrix = np.concatenate([roots, planes[:, None, :3] / _CONTACT], axis=1)
     target = np.hstack([(roots @ centers[..., None])[..., 0], planes[:, 3:] / _CONTACT])
+    across = np.cross(planes[:, :3], (0, 1, 0))[1:] * planes[:-1, 1:2]  # Nothing on level ground.
+    rates = 1 / np.diff(times).clip(1e-3)[:, None, None] / _ACROSS_A_SLOPE
+    aside = Linear(
+        "slope",
+        columns[:-1, :1] + np.arange(6),
+        rates * np.hstack([-across, across])[:, None],
+        0,
+        cauchy(1.0),
+    )
     path, trust, haste = centers, np.ones((len(times), 1)), 1.0
     for _ in range(3):
         factors: list[Factor] = [
             Linear("sight", columns, matrix * trust[..., None], target * trust)
         ]
-        factors += _smoothness(times, path, seen, flying, haste)
+        factors += [*_smoothness(times, path, seen, flying, haste), aside]
         solution = solve(factors, path.reshape(1, -1), _FARTHEST, [0])
         path = solution.values.reshape(-1, 3)
         # A frame whose outline misleads is also wrong about its contact, so it goes as a whole.

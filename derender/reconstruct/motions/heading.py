@@ -5,11 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from derender.geometry import Camera
-from derender.geometry.rotation import Array, matrix_from_euler
+from derender.geometry.rotation import Array
 from derender.reconstruct.motions.viterbi import cheapest_path
 
 _HEADINGS = np.arange(0, 360, 5.0)
-_EYES_AHEAD = {"cube": 0.5, "cone": 0.25, "pyramid": 0.25}  # From the centre, in widths.
+#: As it turns from the camera by an angle, the whites of its eyes go `reach * sin(rate * angle)`
+#: widths aside, and are out of sight by some angle. Round a round body they bulge into view.
+_EYES = {"cube": (0.62, 0.82, 115), "cone": (0.33, 0.42, 220), "pyramid": (0.33, 0.42, 150)}
+_USUAL_EYES = 0.48, 0.75, 165
 _TURN_SPEED = 350.0  # Degrees a second; a usual quick turn.
 _WALKING = 0.3  # Metres a second.
 
@@ -55,14 +58,14 @@ def find_headings(
             looks = _apart(_HEADINGS, _bearing(goals[:, None] - centers)[..., None]).min(axis=0)
             costs += (1 - walking) * _misses(looks, 6, 0.7)
 
-    facing = _apart(_HEADINGS, _bearing(camera.position - centers)[:, None])
-    share, column = eyes[:, :1], eyes[:, 1:]
-    ahead = matrix_from_euler(0, _HEADINGS)[:, :, 2] * _EYES_AHEAD.get(shape, 0.45) * width
+    facing = (_HEADINGS - _bearing(camera.position - centers)[:, None] + 180) % 360 - 180
+    (share, column), (reach, rate, last) = eyes.T[..., None], _EYES.get(shape, _USUAL_EYES)
     pixels = camera.fx * width / camera.to_camera(centers)[:, 2:]
-    off = (camera.project(centers[:, None] + ahead)[..., 0] - column) / pixels
-    shown = (np.nan_to_num(share) / 0.04).clip(0, 1)
-    costs += shown * (_misses(np.nan_to_num(off), 0.1, 2) + ((facing - 95) / 20).clip(0, 2))
-    costs += np.isfinite(share) * (1 - shown) * ((75 - facing) / 20).clip(0, 2)
+    aside = (camera.project(centers)[:, :1] - column) / pixels / reach
+    shown = (share / np.quantile(np.nan_to_num(share), 0.95).clip(0.04)).clip(0, 1)
+    misplaced = _misses(aside - np.sin(rate * np.radians(facing)), 0.12, 2) * (3 * shown).clip(0, 1)
+    expected = np.interp(np.abs(facing), (60, last), (1, 0))
+    costs += np.nan_to_num(misplaced + _misses(shown - expected, 0.3, 2))
     return _likeliest(times, costs + _by_silhouette(yaws, period))
 
 
