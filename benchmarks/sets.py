@@ -6,6 +6,7 @@ from derender.state.layout import Clip
 from derender.synth.dataset import DatasetSpec, generate
 
 AGENT_VIDEOS = {"validation": 23, "test": 46}
+FLAT_VIDEOS = {"validation": 26, "test": 52}
 #: Lab scenes of plain solids; and of toys, stacks and simulated motion.
 PLAIN_LABS, THING_LABS = range(24), range(24, 48)
 

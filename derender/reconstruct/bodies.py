@@ -28,7 +28,8 @@ def as_obstacle(track: Track, box: Box) -> tuple[str, int]:
     """The name and the label of a single box that is no agent and no object."""
     if track.screen_vote > track.structure_vote / 2:
         return "occluder{}", OCCLUDER
-    return "ramp_platform{}" if box.size[::2].min() > _PLATFORM else "barrier{}", OBSTACLE
+    is_platform = box.size[::2].min() > _PLATFORM and not track.cutout
+    return "ramp_platform{}" if is_platform else "barrier{}", OBSTACLE
 
 
 def _poses(frames: Array, rest: Box) -> list[Box | None]:

@@ -71,7 +71,7 @@ def _obstacles(fit: SceneFit) -> list[Body]:
                 if not hypothesis.structures:
                     name, label = as_obstacle(hypothesis.track, body.rest)
                     body = replace(body, name=name, label=label)
-                bodies.append(replace(body, role_odds=odds))
+                bodies.append(replace(body, role_odds=odds, headings=None))
     return bodies + fit.ground
 
 
@@ -98,7 +98,7 @@ def _identities(scenes: Sequence[list[_Member]], cast: list[Identity]) -> list[l
 def _body(member: _Member, label: int, goals: Array) -> Body:
     """An agent gets a heading, even if it never moves. It may look at `goals` (n, 3)."""
     hypothesis, proposer = member.hypothesis, member.fit.proposer
-    if label == AGENT and not hypothesis.trajectory:
+    if label == AGENT and not (hypothesis.trajectory or hypothesis.track.cutout):
         others = member.fit.others(track := hypothesis.track)
         if mover := proposer.movers([track], others).get(track):
             hypothesis = proposer.upright(track, mover, others)

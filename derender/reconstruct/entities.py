@@ -28,6 +28,16 @@ def _row(values: Sequence[Any] | Array, number: int) -> Any:
     return values[min(number, len(values) - 1)]
 
 
+def _polygons(body: Body, index: int) -> Sequence[Array]:
+    """What shows of a flat thing."""
+    track = body.track
+    return (
+        track.cutout.polygons[track.rows[index]]
+        if track and track.cutout and track.seen[index]
+        else ()
+    )
+
+
 class Writer:
     """`frame` goes from the fit's to the state's. `camera_doubt` gives its sigmas at a point."""
 
@@ -43,9 +53,12 @@ class Writer:
 
     def _box2d(self, body: Body, box: Box, index: int) -> tuple[float, ...] | None:
         """Around what shows of it, if anything does."""
+        if polygons := _polygons(body, index):
+            pixels = np.concatenate(polygons)
+            return as_tuple([*pixels.min(axis=0), *pixels.max(axis=0)], 1)
         track, polygon = body.track, self._drawing.of(body, box)
         # One that moves and is not seen may be anywhere behind what hides it.
-        if track and not track.seen[index] and body.label <= AGENT:
+        if track and not track.seen[index] and (body.label <= AGENT or track.cutout):
             return None
         covers = self._drawing.in_front(polygon, self.scene.bodies, index)
         area, extent = self._drawing.shown(polygon, covers)

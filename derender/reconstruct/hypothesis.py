@@ -13,7 +13,7 @@ from derender.reconstruct.shapes.movers import Mover
 from derender.reconstruct.shapes.obstacles import Structure
 from derender.track.types import Track
 
-Motion = Literal["still", "lift", "hinge", "slide", "upright", "tumble"]
+Motion = Literal["still", "lift", "hinge", "slide", "upright", "tumble", "planar"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,6 @@ class SceneFit:
     proposer: Proposer
     hypotheses: Fit
     ground: list[Body]
-    cost: Cost
 
     def others(self, track: Track) -> list[Body]:
         return carriers(self.hypotheses, track) + self.ground
@@ -60,4 +59,4 @@ def fit_scene(layout: Layout) -> SceneFit:
                     fit = _better(cost, fit, proposal)
         if fit is before:
             break
-    return SceneFit(proposer, fit, layout.ground, cost)
+    return SceneFit(proposer, fit, layout.ground)

@@ -22,7 +22,9 @@ _LAG = 0.1  # Seconds over which speed is measured.
 _MOVING = 0.5  # Widths a second.
 _TOUCHING, _NEAR = 0.35, 0.9  # Gaps between two things, in the mean of their widths.
 _LIKELY = 0.7  # With a lower vote, what looks like eyes is a highlight or a pattern.
+_FACELESS = -1.8  # Log odds.
 _LONG_ENOUGH = 0.8  # Seconds, for staying still to say anything.
+_LAUNCH_SECONDS = 0.8  # Within which what is struck has gone its own width.
 _TURNED_OVER, _DROP = 0.5, 1.5  # The cosine of a tilt; widths.
 _LONGEST_OBJECT = 0.45  # Metres. At this length, size says nothing of being an obstacle.
 #: What each motion adds to the log odds of that.
@@ -85,6 +87,7 @@ class Signs:
     starts: float = 0.0  # How often it sets off untouched...
     turns: float = 0.0  # ...and changes course untouched.
     arrives: float = 0.0  # It goes to another thing and stops there.
+    launches: float = 0.0  # It stops at another thing, which goes on in its place.
     falls: float = 0.0  # It turns over, or comes down from where it is first seen.
 
     def __str__(self) -> str:
@@ -96,7 +99,9 @@ class Signs:
         return float(np.dot(astuple(self), astuple(_WEIGHTS)))
 
 
-_WEIGHTS = Signs(looks=0.55, eyes=6.0, idle=-3.0, starts=0.6, turns=1.2, arrives=1.8, falls=-5.0)
+_WEIGHTS = Signs(
+    looks=0.55, eyes=6.0, idle=-3.0, starts=0.6, turns=1.2, arrives=1.8, launches=-3.5, falls=-5.0
+)
 
 
 def _eyes(track: Track) -> float:
@@ -128,6 +133,33 @@ def _corners(course: Course) -> list[int]:
     return [frame for frame in turns if course.sure[max(frame - 2, 0) : frame + 3].all()]
 
 
+def _is_launched(course: Course, by: Course, start: int, stop: int, times: Array) -> bool:
+    """Whether it stood while the other came, from frame `start` to `stop`, and then went on."""
+    later = min(int(np.searchsorted(times, times[stop] + _LAUNCH_SECONDS)), len(times) - 1)
+    came, goes = by.path[stop] - by.path[start], course.path[later] - course.path[stop]
+    stood = (
+        np.linalg.norm(course.path[(start + stop) // 2] - course.path[start]) < 0.2 * course.width
+    )
+    return bool(
+        stood and goes @ came > 0.8 * np.linalg.norm(came) * max(np.linalg.norm(goes), course.width)
+    )
+
+
+def _is_unpaused(frame: int, course: Course, others: Sequence[Course], times: Array) -> bool:
+    """Whether several things first move in this frame, as when a video holds its first one."""
+    firsts = [int((_speeds(each, times) > _MOVING).argmax()) for each in (course, *others)]
+    return frame > 0 and abs(firsts[0] - frame) < 2 and sum(abs(n - frame) < 2 for n in firsts) > 1
+
+
+def _rebounds(course: Course, frame: int) -> bool:
+    """Whether it turns there as if from a side of the picture, at an unchanged speed."""
+    before, at, after = course.path[np.clip(frame + np.array([-6, 0, 6]), 0, len(course.path) - 1)]
+    low, high = np.nanmin(course.path, axis=0), np.nanmax(course.path, axis=0)
+    is_outermost = (np.minimum(at - low, high - at) < 0.3 * course.width) & (high - low > 0)
+    mirrored = np.linalg.norm(np.abs(after - at) - np.abs(at - before))
+    return bool(is_outermost.any() and mirrored < 0.35 * np.linalg.norm(at - before))
+
+
 def _falls(course: Course) -> bool:
     frames = course.frames[np.isfinite(course.path[:, 0])]
     ups = frames[:, :, 1] / np.linalg.norm(frames[:, :, 1], axis=1, keepdims=True)
@@ -146,6 +178,8 @@ def signs_of(
 ) -> Signs:
     track = hypothesis.track
     looks, eyes = _logit(track.agent_vote, 0.02), _eyes(track) * (track.face_vote > _LIKELY)
+    if track.cutout:  # Most drawn agents look like anything else.
+        looks = max(looks, _FACELESS)
     if hypothesis.motion == "still":
         return Signs(looks, eyes, idle=times[-1] - times[0] >= _LONG_ENOUGH)
     speeds = _speeds(course, times)
@@ -165,20 +199,22 @@ def signs_of(
             np.linalg.norm((np.abs(own) - box.size / 2).clip(0))
             for own, box in zip(local, walls, strict=True)
         )
-        return any(gap < 0.55 * course.width for gap in gaps)
+        at_border = bool(track.cutout) and _rebounds(course, frame)
+        return at_border or any(gap < 0.55 * course.width for gap in gaps)
 
-    starts = arrives = 0
+    starts = arrives = launches = 0
     for start, stop in runs_of(moving):
         way = np.ptp(course.path[start:stop], axis=0).max()
         if not way > 0.6 * course.width or is_pushed(start):
             continue
         steps = np.linalg.norm(np.diff(course.path[start:stop], axis=0), axis=1)
-        starts += bool(
-            speeds[start - 1] <= _MOVING if start else steps[0] < 0.25 * np.median(steps)
-        )
+        from_rest = speeds[start - 1] <= _MOVING if start else steps[0] < 0.25 * np.median(steps)
+        starts += bool(from_rest and not _is_unpaused(start, course, others, times))
         stays = stop == len(times) or speeds[stop] <= _MOVING
-        arrives |= bool(stays and set(touched(stop - 1, _NEAR)) - set(touched(start, 2 * _NEAR)))
+        reached = set(touched(stop - 1, _NEAR)) - set(touched(start, 2 * _NEAR)) if stays else ()
+        arrives |= bool(reached)
+        launches |= any(_is_launched(other, course, start, stop - 1, times) for other in reached)
     turns = sum(not is_pushed(frame) and not bounces(frame) for frame in _corners(course))
     idle = not (starts or turns or arrives)
     starts = min(starts, 1) + 2 * (starts > 1)
-    return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, _falls(course))
+    return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, launches, _falls(course))

@@ -18,13 +18,15 @@ from derender.reconstruct.camera.calibration import refined_by
 from derender.reconstruct.camera.frame import state_frame
 from derender.reconstruct.camera.viewpoint import Viewpoint, Wishes, find_viewpoint
 from derender.reconstruct.cast import Identity, find_cast
+from derender.reconstruct.flat import fit_flat, flat_viewpoint
 from derender.reconstruct.layout import lay_out
-from derender.reconstruct.loop import fit_scene
+from derender.reconstruct.loop import SceneFit, fit_scene
 from derender.reconstruct.naming import given_names, measured, with_names
 from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.shapes.obstacles import Structure
 from derender.track.pointing import Pointer
 from derender.track.types import Observations, Track
+from derender.worlds.flat import FlatWorld
 
 _AGREEMENT = 0.1  # The log of the most by which a known size may differ from a fixed scale's.
 
@@ -51,7 +53,9 @@ class Stage:
         """In the state's frame."""
         view = self.viewpoint
         fields = view.known.given | {"source": view.source}
-        if self.is_measured:
+        if isinstance(view.world, FlatWorld):
+            fields = {"source": view.source}
+        elif self.is_measured:
             fields.pop("position", None)
             fields["source"] = "estimate"
         return self.frame.carry_camera(view.camera.pinhole).model_copy(update=fields)
@@ -68,6 +72,8 @@ def _hints_of(take: Take) -> Iterator[None]:
 
 def _viewpoint(takes: Sequence[Take], main: Take, wishes: Wishes) -> Viewpoint:
     """From the fullest scene; and if it is estimated, from the fullest of each other video too."""
+    if main.scene.is_flat:
+        return flat_viewpoint(main.scene, wishes.world)
     viewpoint = find_viewpoint(main.scene, wishes)
     others = {take.video: take.scene for take in sorted(takes, key=_fullness)}
     if viewpoint.source != "estimate" or len(others) < 2:
@@ -78,6 +84,23 @@ def _viewpoint(takes: Sequence[Take], main: Take, wishes: Wishes) -> Viewpoint:
 
 def _fullness(take: Take) -> tuple[int, int]:
     return len(take.scene.tracks), len(take.scene.times)
+
+
+def _fits(takes: Sequence[Take], main: Take, viewpoint: Viewpoint) -> list[SceneFit]:
+    for take in takes:
+        if take.scene.is_flat != isinstance(viewpoint.world, FlatWorld):
+            with _hints_of(take):
+                raise HintError("one camera", "flat and 3D scenes cannot share it")
+    if main.scene.is_flat:
+        return [fit_flat(take.scene, viewpoint) for take in takes]
+    # Obstacles that look alike are one within a video, but may be what two videos differ in.
+    known: dict[int, dict[Track, list[Structure]]] = defaultdict(dict)
+    layouts = [
+        (take is main and viewpoint.layout)
+        or lay_out(Proposer(take.scene, viewpoint.camera, viewpoint.world, known[take.video]))
+        for take in takes
+    ]
+    return [*map(fit_scene, layouts)]
 
 
 def _named(
@@ -122,20 +145,13 @@ def staged(
     """Also each take's named bodies, in the fit's frame. A `stage` that is given is kept."""
     main = max(takes, key=_fullness)
     viewpoint = stage.viewpoint if stage else _viewpoint(takes, main, wishes)
-    # Obstacles that look alike are one within a video, but may be what two videos differ in.
-    known: dict[int, dict[Track, list[Structure]]] = defaultdict(dict)
-    layouts = [
-        (take is main and viewpoint.layout)
-        or lay_out(Proposer(take.scene, viewpoint.camera, viewpoint.world, known[take.video]))
-        for take in takes
-    ]
     casts, cast = find_cast(
-        [*map(fit_scene, layouts)], viewpoint.world, stage.cast if stage else ()
+        _fits(takes, main, viewpoint), viewpoint.world, stage.cast if stage else ()
     )
     fullest = {
         takes[n].video: n for n in sorted(range(len(takes)), key=lambda n: _fullness(takes[n]))
     }
-    fixed = bool(stage or wishes.camera.position)
+    fixed = bool(stage or (wishes.camera.position and not main.scene.is_flat))
     if not stage:
         frame = state_frame(main.scene, viewpoint, [b for n in fullest.values() for b in casts[n]])
         stage = Stage(replace(viewpoint, layout=None), frame, cast)

@@ -40,7 +40,9 @@ def _outside(found: Detections, ignored: Array) -> Detections:
     ]
 
 
-def detector_for(video: Footage, segmenter: Segmenter, guide: Guide) -> Detector:
+def detector_for(video: Footage, segmenter: Segmenter, guide: Guide, by_motion: bool) -> Detector:
+    """With `by_motion`, what differs from earlier keyframes is detected too."""
+
     def segment(_: int, image: Array, threshold: float) -> Detections:
         return segmenter.detect([image], threshold)[0]
 
@@ -55,7 +57,7 @@ def detector_for(video: Footage, segmenter: Segmenter, guide: Guide) -> Detector
 
     def detect(index: int, image: Array, threshold: float) -> Detections:
         found = first(index, image, threshold)
-        if not guide.ids_of:
+        if by_motion and not guide.ids_of:
             found = moving(next(each for each in video.scenes if index in each)).added_to(
                 found, image
             )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -23,7 +23,7 @@ _ALIKE, _ON_COURSE, _STEADY = 1.2, 1.0, 1.0
 
 
 @dataclass(frozen=True, eq=False)
-class _End:
+class End:
     """The first or the last of a tracklet. Its course is from where most of it showed."""
 
     seen: float  # When it is first or last seen at all.
@@ -35,7 +35,7 @@ class _End:
     is_structure: bool
 
     @classmethod
-    def of(cls, tracklet: Tracklet, times: Array, way: int) -> _End:
+    def of(cls, tracklet: Tracklet, times: Array, way: int) -> End:
         """The first for `way` 1, and the last for -1."""
         glimpses = sorted(tracklet.glimpses.items())
         # A glimpse holds until the next, so a thing that stands has a course of nothing.
@@ -62,7 +62,7 @@ class _End:
         )
 
 
-def _merit(last: _End, first: _End) -> float:
+def merit_of(last: End, first: End) -> float:
     """Positive if they may be one thing."""
     if (gap := first.seen - last.seen) < -_BOTH_SECONDS or first.time <= last.time:
         return 0.0
@@ -84,6 +84,15 @@ def _merit(last: _End, first: _End) -> float:
     return float(merit - 0.8 * (structures == 1) - 1.5 * (structures > 0 and gap > 1 and far > 0.5))
 
 
+def links(
+    lasts: Sequence[End], firsts: Sequence[End], merit: Callable[[End, End], float] = merit_of
+) -> list[tuple[int, int]]:
+    """Which of `firsts` carries on which of `lasts`: the latest first, so that chains join up."""
+    merits = [[merit(last, first) for first in firsts] for last in lasts]
+    pairs = best_pairs(np.reshape(merits, (len(lasts), len(firsts))))
+    return sorted(pairs, key=lambda pair: -firsts[pair[1]].time)
+
+
 def linked(tracklets: Sequence[Tracklet], times: Array) -> list[Tracklet]:
     """Each that is lost takes in the one, if any, that best carries it on."""
     sure = [
@@ -93,12 +102,8 @@ def linked(tracklets: Sequence[Tracklet], times: Array) -> list[Tracklet]:
         if max(found[0].score for found in each.sightings.values()) > _SURE
     ]
     lost = [each for each in sure if each.place.lost]
-    lasts, firsts = [_End.of(t, times, -1) for t in lost], [_End.of(t, times, 1) for t in sure]
-    merits = [[_merit(last, first) for first in firsts] for last in lasts]
-    pairs = sorted(
-        best_pairs(np.reshape(merits, (len(lost), len(sure)))), key=lambda p: -firsts[p[1]].time
-    )
-    for row, column in pairs:  # The latest first, so that a chain ends in its first.
+    lasts, firsts = [End.of(t, times, -1) for t in lost], [End.of(t, times, 1) for t in sure]
+    for row, column in (pairs := links(lasts, firsts)):
         lost[row].take_in(sure[column])
     later = {sure[column] for _, column in pairs}
     return [each for each in tracklets if each not in later]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -13,12 +14,8 @@ from derender.state.labels import AGENT, OCCLUDER
 from derender.track.patch import Grid, Patch
 
 UNSEEN = -1
-_SHADY, _STILL, _TRAVELLING, _RANGE = (
-    0.72,
-    0.67,
-    0.5,
-    0.3,
-)  # Scores at which sureness starts, and on.
+# The scores at which sureness starts, and the range over which it then rises.
+_SHADY, _STILL, _TRAVELLING, _RANGE = 0.72, 0.67, 0.5, 0.3
 SURE = 0.6  # The sureness of a track that is taken for a thing before it is fitted.
 _BESIDE = 4  # Pixels.
 
@@ -36,6 +33,15 @@ class Crop:
     @property
     def piece_count(self) -> int:
         return int(self.pieces.max()) + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Cutout:
+    """A thing of a flat animation, of which the picture tells all that there is."""
+
+    shape: str  # The solid that has its outline, or "other".
+    rectangles: Array  # (frames, 5): the `Rectangle` around all of it, hidden parts too.
+    polygons: Sequence[Sequence[Array]]  # For each of its track's outlines: what shows of it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +63,7 @@ class Track:
     floorlike: bool  # It has the hue of the floor.
     is_pointed_at: bool = False  # By a hint...
     role: str = ""  # ...which may say what it is.
+    cutout: Cutout | None = None
 
     @cached_property
     def patch(self) -> Patch:
@@ -137,6 +144,8 @@ class Observations:
     ignored: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # A mask of any size.
     doubtful: tuple[Track, ...] = ()  # Less sure than `tracks`. The loop may add them.
     burnt_in: tuple[Track, ...] = ()  # Cursors and logos, which are not among `tracks`.
+    is_flat: bool = False  # Then each track has a cutout...
+    unexplained: Sequence[tuple[int, Array]] = ()  # ...and these frames and boxes show others.
 
     @property
     def stop(self) -> int:

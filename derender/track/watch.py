@@ -17,6 +17,7 @@ from derender.track import outlines
 from derender.track.burnt_in import without_burnt_in
 from derender.track.crops import Exposure
 from derender.track.dependents import without_dependents
+from derender.track.flat.watch import observe_flat
 from derender.track.guide import Guide, detector_for
 from derender.track.history import History, histories_of, spread
 from derender.track.lines import find_lines
@@ -138,10 +139,19 @@ def observe(
     options: TrackerOptions,
     progress: Callable[[int], None] = lambda _: None,
     guide: Guide | None = None,
+    flat: bool = False,
 ) -> list[Observations]:
     """The observations of each scene. `progress` hears the frame."""
     guide = guide or Guide()
-    detect, pointed = detector_for(video, segmenter, guide), {own.frame for own in guide.pointers}
+    detect, pointed = (
+        detector_for(video, segmenter, guide, not flat),
+        {own.frame for own in guide.pointers},
+    )
+    if flat:
+        each = (
+            observe_flat(video, n, detect, pointed, guide.ignored, progress) for n in video.scenes
+        )
+        return [with_pointers(scene, guide.pointers) for scene in each]
     scenes, frames = [], video.frames()
     for numbers in video.scenes:
         tracker = Tracker(video.size, video.fps, detect, options)

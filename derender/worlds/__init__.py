@@ -2,4 +2,4 @@
 
 from typing import Literal
 
-WorldName = Literal["auto", "agent", "generic"]
+WorldName = Literal["auto", "agent", "generic", "above", "side"]

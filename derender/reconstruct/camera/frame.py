@@ -14,6 +14,7 @@ from derender.geometry.similarity import Similarity
 from derender.reconstruct.camera.viewpoint import Viewpoint
 from derender.state.labels import AGENT
 from derender.track.types import Observations
+from derender.worlds.flat import FlatWorld
 
 _ESTIMATED_SCALE = 0.04  # The share by which an estimated camera's distances are uncertain.
 _MEASURED_SCALE = 0.015  # The same, when the user gives a size.
@@ -22,6 +23,9 @@ _MEASURED_SCALE = 0.015  # The same, when the user gives a size.
 def state_frame(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Body]) -> Similarity:
     """What is known of the camera is kept, and the world's conventions give the rest."""
     camera, world, known = viewpoint.camera, viewpoint.world, viewpoint.known
+    if isinstance(world, FlatWorld):
+        scale = 1 / world.oversize(bodies)
+        return Similarity(0, scale, scale * np.multiply(world.plane.camera.position, (1, 0, 1)))
     turn = 0.0
     if known.rotation:
         turn = euler_from_matrix(matrix_from_quaternion(known.rotation))[1] - camera.values[HEADING]

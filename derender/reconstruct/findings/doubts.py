@@ -70,8 +70,9 @@ def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Body]) ->
     if (loose := max(sigmas[PITCH] / _ANGLE, sigmas[FOCAL] / _FOCAL)) > 1:
         yield finding("uncertain_camera", frames, loose)
     for body in bodies:
-        yield from _uncertain_depth(scene, body)
-        yield from _under_floor(scene, body, viewpoint.world.ground)
+        if not scene.is_flat:
+            yield from _uncertain_depth(scene, body)
+            yield from _under_floor(scene, body, viewpoint.world.ground)
         if body.role_odds < _GUESSED:
             yield finding("uncertain_role", frames, 1, body.name)
 
@@ -93,7 +94,7 @@ def notes(scene: Observations, stage: Stage, bodies: Sequence[Body]) -> Iterator
         width = agent.rest.size[0]
         if viewpoint.world.name == "agent" and abs(np.log(width / USUAL_WIDTH)) > 0.25:
             yield f"{agent.name} comes out {width:.2f} m wide, so the camera may be wrong"
-        elif all(support in ("air", None) for support in agent.supports):
+        elif not scene.is_flat and all(support in ("air", None) for support in agent.supports):
             yield f"{agent.name} never touches anything, so the camera may be wrong"
     if poor := [body.name for body in bodies if body.poor]:
         yield f"the fit is poor for {', '.join(poor)}"

@@ -28,6 +28,7 @@ _SUPPORTED = 0.35  # The share of an entity that detections must cover.
 _OUTLINED = 0.8  # The agreement of the two, to within a pixel.
 _FILLED = 0.45  # The share of its box's picture that a thing of no plain shape may fill.
 _LASTING = 0.2  # The share of the keyframes in which a fault must show.
+_FEWEST = 3  # The same, as a count, in a flat scene.
 _FLOOR = 0.05  # An unlikeness to the floor's colour.
 _CHANGE = 30  # Grey levels.
 _LEAST_CHANGE = 6  # Pixels of a thumbnail.
@@ -139,6 +140,11 @@ def check_picture(
     scene: Observations, camera: Camera, entities: Sequence[Sequence[Entity]]
 ) -> Iterator[Finding]:
     """`entities` has a list for each of the scene's frames, and may come from anywhere."""
+    if scene.is_flat:  # Its figures were compared with their sprites as they were followed.
+        if len(frames := {scene.start + frame for frame, _ in scene.unexplained}) > _FEWEST:
+            frame, box = scene.unexplained[len(scene.unexplained) // 2]
+            yield finding("unexplained_motion", sorted(frames), 2, None, scene.start + frame, box)
+        return
     shown = list(comparisons(scene, camera, entities))
     missed = [fault for comparison in shown for fault in _unexplained(comparison)]
     yield from _lasting("unexplained_detection", missed, len(shown))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
+from derender.geometry.flat import turned
 from derender.geometry.rotation import Array
 from derender.state.labels import AGENT
 from derender.synth.flat.paths import facing, folded, paced, route, wander
 from derender.synth.flat.pen import rectangle
-from derender.synth.flat.sheet import Actor, Sheet, turned
+from derender.synth.flat.sheet import Actor, Sheet
 
 _DOOR_FRAMES = 24
 

@@ -8,11 +8,12 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
+from derender.geometry.flat import DISTANCE, turned
 from derender.geometry.rotation import Array
 from derender.synth.filming import Shot
 from derender.synth.flat.pen import OVERSAMPLING
-from derender.synth.flat.scene import DISTANCE, FlatScene
-from derender.synth.flat.sheet import Actor, turned
+from derender.synth.flat.scene import FlatScene
+from derender.synth.flat.sheet import Actor
 
 _SHADOW = 3  # A drop shadow's offset, in pixels.
 _MARGIN = 3 * _SHADOW

@@ -9,20 +9,15 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
+from derender.geometry.flat import Rectangle
 from derender.geometry.rotation import Array
 from derender.scene import Color
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER, category_of, nearest_goal_label
-from derender.synth.flat.pen import Sprite, rectangle
+from derender.synth.flat.pen import Sprite
 from derender.synth.flat.sprites import bar_sprite, thing_sprite
 from derender.synth.flat.style import Style
 
 THINNEST = 2.0  # Of walls, in pixels.
-
-
-def turned(degrees: float) -> Array:
-    """The matrix of a clockwise turn in the picture."""
-    c, s = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-    return np.array([(c, -s), (s, c)])
 
 
 @dataclass(eq=False)
@@ -46,7 +41,7 @@ class Actor:
 
     def corners(self, frame: int) -> Array:
         x, y, turn = self.pose(frame)
-        return (rectangle(-0.5, -0.5, 0.5, 0.5) * self.sprite.size) @ turned(turn).T + (x, y)
+        return Rectangle(x, y, *self.sprite.size, turn).corners
 
     def wait(self, until: int) -> None:
         self.track = np.pad(self.track, ((0, max(until - len(self.track), 0)), (0, 0)), "edge")

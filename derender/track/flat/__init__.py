@@ -1,0 +1,1 @@
+"""Tracks of flat animations: figures on a ground, each followed as a sprite."""
