@@ -11,7 +11,6 @@ import numpy as np
 
 from derender.errors import InputError
 from derender.io.atomic import atomic_folder
-from derender.io.files import digest
 from derender.state import VideoState
 from derender.state.images import write_image
 from derender.state.layout import IMAGES_NAME, STATE_NAME
@@ -27,14 +26,6 @@ def extra_paths(target: Path) -> dict[str, Path]:
         "csv": target.with_suffix(".csv"),
         "masks": target.with_name(IMAGES_NAME) if in_layout else target.with_suffix(".masks"),
     }
-
-
-def extra_digest(path: Path) -> str:
-    """Of a file, or of a folder of masks. It is empty if there is none that can be read."""
-    try:
-        return digest(sorted(path.glob("[!.]*")) if path.is_dir() else [path])
-    except InputError:
-        return ""
 
 
 def check_replaceable(folder: Path) -> None:

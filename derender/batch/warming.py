@@ -8,6 +8,8 @@ import gc
 import multiprocessing
 import os
 import sys
+import tempfile
+from contextlib import suppress
 from multiprocessing.context import BaseContext
 
 _PRELOADED = [
@@ -20,6 +22,7 @@ _ONE_THREAD = "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"
 # glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD, in bytes.
 _MALLOC = {-3: 32 << 20, -1: 64 << 20}
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+_LONGEST_TMPDIR = 70  # Bytes. A socket's whole path may have 103, and Python adds 32.
 
 
 def tune_process() -> None:
@@ -33,12 +36,25 @@ def tune_process() -> None:
             libc.mallopt(option, value)
 
 
+def shorten_socket_paths() -> None:
+    """Processes talk through sockets in the temporary folder, whose path is long on clusters."""
+    from multiprocessing import util
+
+    if os.name == "posix" and len(os.fsencode(usual := tempfile.gettempdir())) > _LONGEST_TMPDIR:
+        tempfile.tempdir = "/tmp"
+        with suppress(OSError):
+            util.get_temp_dir()  # It is made once, and children inherit it.
+        tempfile.tempdir = usual
+
+
 def warm_context() -> BaseContext:
     """Starts a process that imports the pipeline once, and from which each worker is forked."""
-    if sys.platform != "linux":  # Elsewhere, forking is not safe.
-        return multiprocessing.get_context("spawn")
-    from multiprocessing import forkserver
+    if sys.platform == "linux":  # Elsewhere, forking is not safe.
+        from multiprocessing import forkserver
 
-    forkserver.set_forkserver_preload(_PRELOADED)
-    forkserver.ensure_running()
-    return multiprocessing.get_context("forkserver")
+        shorten_socket_paths()
+        forkserver.set_forkserver_preload(_PRELOADED)
+        with suppress(OSError):  # No folder takes its socket.
+            forkserver.ensure_running()
+            return multiprocessing.get_context("forkserver")
+    return multiprocessing.get_context("spawn")

@@ -102,7 +102,7 @@ def _outputs(job: Job, settings: Settings) -> Callable[[], Outputs]:
 
 
 def is_current(job: Job, settings: Settings) -> bool:
-    return not settings.overwrite and bool(_outputs(job, settings)().current())
+    return not settings.overwrite and bool(_outputs(job, settings)().kept())
 
 
 def _make(
@@ -141,12 +141,12 @@ def _run(job: Job, settings: Settings, progress: Callable[[float], None] | None 
     try:
         look = _outputs(job, settings)
         # Skipping writes nothing, so it works on a disk that is full or read-only.
-        if not (settings.overwrite or is_claimed(job.target)) and (states := look().current()):
-            return Result(job, "skipped", states=states)
+        if not (settings.overwrite or is_claimed(job.target)) and (kept := look().kept()):
+            return Result(job, "skipped", kept[1], states=kept[0])
         with claimed(job.target):
             outputs = look()
-            if not settings.overwrite and (states := outputs.current()):
-                return Result(job, "skipped", states=states)
+            if not settings.overwrite and (kept := outputs.kept()):
+                return Result(job, "skipped", kept[1], states=kept[0])
             return _make(job, settings, outputs, progress)
     except Exception as error:
         return Result(job, "failed", [_cause(job, error)])

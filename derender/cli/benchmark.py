@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Exit, Option
 
 from derender.cli.console import complain, progress_bar, say
+from derender.cli.options import Overwrite
 from derender.cli.reasoning import AgentId, check_picture, show_trace, users_traceback
 
 Seed = Annotated[int, Option(min=0, max=2**31 - 1)]
@@ -30,14 +31,16 @@ def train_reasoner(
     minutes: Minutes = None,
     seed: Seed = 0,
     agent: AgentId = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Fit BIPaCK's prior, or train ToMnet-G, on true states."""
+    from derender.io.receipts import replacing
     from derender.reasoning.inputs import training_example
     from derender.reasoning.training import some_of, train_model
     from derender.state.layout import find_trials
 
-    trials = some_of(find_trials(data, "train"), limit)
-    with progress_bar() as bar:
+    with replacing("train-reasoner", overwrite, out), progress_bar() as bar:
+        trials = some_of(find_trials(data, "train"), limit)
         reading = bar.track(trials, description="Reading")
         examples = [training_example(trial, agent) for trial in reading]
         task = bar.add_task("Training", total=1)
@@ -86,7 +89,7 @@ def benchmark(
         Option(help="Draw accuracy by type to a PNG, SVG or PDF. Default: accuracy.png in --out."),
     ] = None,
     overwrite: Annotated[
-        bool, Option("--overwrite", help="Rate and train again, whatever --out holds.")
+        bool, Option("--overwrite", help="Rate and train again, and replace any --csv or --plot.")
     ] = False,
     reuse: Annotated[
         bool,
@@ -112,6 +115,7 @@ def benchmark(
     if csv and human and csv.resolve() == human.resolve():
         raise BadParameter("would replace the ratings of --human", param_hint="--csv")
     check_picture(plot)
+    from derender.io.receipts import replacing
     from derender.reasoning import reports
     from derender.reasoning.benchmark import Bench, Training, entrant, rate_trials, trained_entrants
     from derender.reasoning.human import read_people
@@ -120,6 +124,9 @@ def benchmark(
     from derender.state.layout import find_trials
 
     trials, bench = find_trials(data, "test"), Bench(data, states, out, agent, overwrite, reuse)
+    # A folder of an earlier release has no receipts, but its ratings show whose the files are.
+    is_resumed = (out / "ratings.jsonl").exists() and not (csv or plot)
+    csv, plot = csv or out / "trials.csv", plot or out / "accuracy.png"
     folders = [trial.folder.relative_to(data).as_posix() for trial in trials]
     people = read_people(human, folders) if human else None
     if people and people.skipped:
@@ -143,7 +150,8 @@ def benchmark(
     for summary in summaries.values() if people else ():
         summary["human"]["skipped"] = people and people.skipped
     print(json.dumps(summaries, indent=1) if as_json else reports.format_tables(summaries))
-    reports.write_pairs(csv := csv or out / "trials.csv", pairs)
-    reports.draw_accuracy(plot := plot or out / "accuracy.png", summaries)
+    with replacing("benchmark", overwrite or is_resumed, csv, plot):
+        reports.write_pairs(csv, pairs)
+        reports.draw_accuracy(plot, summaries)
     say(f"wrote {csv} and {plot}")
     raise Exit(int(bool(results.errors)))

@@ -8,6 +8,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Exit, Option
 
 from derender.cli.console import complain, progress_bar, say
+from derender.cli.options import Overwrite
 from derender.errors import InputError
 
 
@@ -25,6 +26,7 @@ def check(
             exists=True, file_okay=False, help="For the report: where the videos have moved to."
         ),
     ] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """List which states to trust, the worst first. It needs no truth."""
     if report and report.suffix.lower() not in (".html", ".htm"):
@@ -34,6 +36,7 @@ def check(
     if videos and not report:
         raise BadParameter("only --report shows the videos", param_hint="--videos")
     from derender.evaluation import verdicts
+    from derender.io.receipts import replacing
     from derender.state.tabular import write_csv
 
     failures: list[InputError] = []
@@ -51,7 +54,7 @@ def check(
     if report:
         from derender.evaluation.check_report import write_check_report
 
-        with progress_bar() as bar:
+        with replacing("check", overwrite, report), progress_bar() as bar:
             title = ", ".join(map(str, states))
             missing = write_check_report(report, title, listed, failures, videos, bar.track)
         if missing:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 from typer import Argument, BadParameter, Exit, Option
 
 from derender.cli.console import complain, progress_bar
+from derender.cli.options import Overwrite
 from derender.errors import InputError
 
 if TYPE_CHECKING:
@@ -96,16 +97,18 @@ def evaluate(
         bool,
         Option("--align", help="First fit a turn, a scale and a shift: the frame is arbitrary."),
     ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Score states by 3D IoU over every visible true entity; a miss is 0."""
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise BadParameter("the file's name must end in .html", param_hint="--report")
     if report and align:
         raise BadParameter("the report has no aligned figures; use --json", param_hint="--align")
+    from derender.io.receipts import replacing
+
     failures: list[InputError] = []
-    pairs = _pairs(states, truth, failures)
-    summary, table = (
-        _aligned(pairs) if align else _in_place(pairs, report, f"{states} against {truth}")
-    )
+    pairs, title = _pairs(states, truth, failures), f"{states} against {truth}"
+    with replacing("evaluate", overwrite, report):
+        summary, table = _aligned(pairs) if align else _in_place(pairs, report, title)
     print(json.dumps(summary, indent=1) if as_json else table)
     raise Exit(int(bool(failures)))

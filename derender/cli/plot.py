@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, BadParameter, Option
 
 from derender.cli.console import say
+from derender.cli.options import Overwrite
 
 
 class View(StrEnum):
@@ -27,10 +28,12 @@ def plot(
     together: Annotated[
         bool, Option("--together", help="Draw all scenes on the same axes, to compare their paths.")
     ] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Draw a still figure: each scene from above, from the side, and its paths over time."""
     if out.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise BadParameter("the file's name must end in .png, .svg or .pdf", param_hint="--out")
+    from derender.io.receipts import replacing
     from derender.state.folders import read_states, verdict_of
     from derender.state.load import load_state
     from derender.viz.figure import save_figure
@@ -44,5 +47,6 @@ def plot(
             say(f"warning: {file.path}: it is marked check; see `derender check`")
     if not sketches:
         raise BadParameter("no state has such a scene", param_hint="--scene")
-    save_figure(out, sketches, list(dict.fromkeys(view or View)), together)
+    with replacing("plot", overwrite, out):
+        save_figure(out, sketches, list(dict.fromkeys(view or View)), together)
     say(f"{out}: {len(sketches)} scene{'s' * (len(sketches) > 1)}")

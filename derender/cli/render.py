@@ -6,10 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from derender.cli.console import progress_bar, say
-
-Overwrite = Annotated[
-    bool, Option("--overwrite", help="Replace a folder that this command wrote before.")
-]
+from derender.cli.options import Overwrite
 
 
 def render(

@@ -9,6 +9,7 @@ from typer import Option
 
 from derender.cli.console import say
 from derender.cli.inputs import derender_videos, is_state
+from derender.cli.options import Overwrite
 from derender.cli.reasoning import AgentId, check_picture, users_traceback
 from derender.errors import InputError
 
@@ -61,6 +62,7 @@ def surprise(
     seed: Annotated[int, Option(min=0)] = 0,
     plot: Annotated[Path | None, Option(help="Draw the prediction to a PNG, SVG or PDF.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Rate how surprising each test video is, after the familiarization videos.
 
@@ -87,11 +89,13 @@ def surprise(
         if doubted := [str(path) for path in (*familiarization, Path(name)) if doubt(states[path])]:
             rows[-1]["check"] = doubted
     if plot:
+        from derender.io.receipts import replacing
         from derender.reasoning.plot import plot_ratings
 
         named = (
             [(str(path), states[Path(path)]) for path in own] for own in (familiarization, test)
         )
-        plot_ratings(plot, next(named), next(named), ratings)
+        with replacing("surprise", overwrite, plot):
+            plot_ratings(plot, next(named), next(named), ratings)
     lines = (f"{row['surprise']:10.3f}  {row['test']}" for row in rows)
     print(json.dumps(rows) if as_json else "\n".join(lines))

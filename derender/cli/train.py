@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from derender.batch.warming import shorten_socket_paths
 from derender.cli.console import progress_bar, say
+from derender.cli.options import Overwrite
 
 if TYPE_CHECKING:
     from derender.training.run import Run
@@ -28,11 +30,17 @@ Start = Annotated[
 
 @contextmanager
 def _run(
-    out: Path, seed: int, resume: bool, device: str, start: Path | None = None
+    kinds: list[str], out: Path, seed: int, resume: bool, device: str, overwrite: bool
 ) -> Iterator["Run"]:
+    """`kinds` are the networks that it writes. Those with a snapshot are the run's own."""
+    from derender.io.receipts import replacing
     from derender.training.run import open_run
 
-    with progress_bar() as bar:
+    shorten_socket_paths()
+    fresh = [kind for kind in kinds if not (out / f"{kind}.snapshot.safetensors").exists()]
+    files = [out / f"{kind}.safetensors" for kind in fresh]
+    command = "finetune" if kinds[1:] else f"train-{kinds[0]}"
+    with replacing(command, overwrite, *files), progress_bar() as bar:
         task = bar.add_task("Training", total=1)
 
         def report(progress: float, news: str) -> None:
@@ -41,7 +49,7 @@ def _run(
                 say(news)
 
         with open_run(out, seed, resume, device, report) as run:
-            yield replace(run, start=start)
+            yield run
 
 
 def train_maskrcnn(
@@ -51,6 +59,7 @@ def train_maskrcnn(
     resume: Resume = False,
     device: Device = "auto",
     weights: Start = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Phase one: fine-tune Mask R-CNN on the 11 classes."""
     from derender.data.frames import Splits
@@ -62,8 +71,8 @@ def train_maskrcnn(
     splits = Splits.under(data)
     from derender.training import maskrcnn
 
-    with _run(out, settings.seed, resume, device, weights) as run:
-        maskrcnn.train_maskrcnn(settings.maskrcnn, splits, run)
+    with _run(["maskrcnn"], out, settings.seed, resume, device, overwrite) as run:
+        maskrcnn.train_maskrcnn(settings.maskrcnn, splits, replace(run, start=weights))
 
 
 def train_head(
@@ -76,6 +85,7 @@ def train_head(
         Path | None, Option(help="Phase one's weights. Default: those in --out.")
     ] = None,
     weights: Start = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Phase two: train the 3D head on the frozen Mask R-CNN's masks."""
     from derender.data.frames import Splits
@@ -85,8 +95,10 @@ def train_head(
     settings, splits = load_config(config), Splits.under(data)
     from derender.training import head
 
-    with _run(out, settings.seed, resume, device, weights) as run:
-        head.train_head(settings.head, splits, maskrcnn or out / SEGMENTER_FILE, run)
+    with _run(["head"], out, settings.seed, resume, device, overwrite) as run:
+        head.train_head(
+            settings.head, splits, maskrcnn or out / SEGMENTER_FILE, replace(run, start=weights)
+        )
 
 
 def finetune(
@@ -103,6 +115,7 @@ def finetune(
     resume: Resume = False,
     device: Device = "auto",
     as_json: Annotated[bool, Option("--json", help="Print JSON instead of a table.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Fine-tune both networks on your dataset, and report 3D IoU before and after."""
     from derender.io.resources import CHECKPOINTS
@@ -111,7 +124,7 @@ def finetune(
     settings = load_config(config)
     from derender.training.finetune import finetune, format_comparison
 
-    with _run(out, settings.seed, resume, device) as run:
+    with _run(["maskrcnn", "head"], out, settings.seed, resume, device, overwrite) as run:
         figures = finetune(settings, data, weights or CHECKPOINTS, videos, minutes, run)
     print(json.dumps(figures, indent=1) if as_json else format_comparison(figures))
     before, after = (side["all"]["iou_mean"] or 0 for side in figures.values())

@@ -37,14 +37,14 @@ def _tell(result: "Result") -> None:
         say(f"{result.job.source}: {line}")
     if result.status == "failed":
         complain(result.messages[0])
-    if result.status != "done":
         return
-    first, *others = result.states
-    more = f" to {others[-1]}" if others else ""
-    say(f"{first}{more}: {result.frames} frames in {result.seconds:.1f} s")
+    if result.status == "done":
+        first, *others = result.states
+        more = f" to {others[-1]}" if others else ""
+        say(f"{first}{more}: {result.frames} frames in {result.seconds:.1f} s")
     for warning in result.messages:
         say(f"warning: {result.job.source}: {warning}")
-    for path, state in result.states.items():
+    for path, state in result.states.items() if result.status == "done" else ():
         for finding in state.quality.findings if state.quality and _is_doubted(state) else ():
             say(f"check: {path}: {finding.code}: {finding.message}")
 
@@ -122,7 +122,8 @@ def video(
         ),
     ] = "maskrcnn",
     overwrite: Annotated[
-        bool, Option("--overwrite", help="Redo outputs that are current.")
+        bool,
+        Option("--overwrite", help="Redo outputs that are current, edited or not this command's."),
     ] = False,
     workers: Annotated[
         int | None,

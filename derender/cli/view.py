@@ -11,6 +11,7 @@ from typer import Argument, BadParameter, Option
 
 from derender.cli.console import say
 from derender.cli.inputs import derender_video, is_state
+from derender.cli.options import Overwrite
 from derender.errors import InputError
 
 
@@ -21,11 +22,13 @@ def view(
     ] = None,
     truth: Annotated[Path | None, Option(help="A true state, shown in green.")] = None,
     save: Annotated[Path | None, Option(help="Write this .rrd file, and open no window.")] = None,
+    overwrite: Overwrite = False,
 ) -> None:
     """Show a state in 3D beside its video, in Rerun."""
     if save and save.suffix.lower() != ".rrd":
         raise BadParameter("the file's name must end in .rrd", param_hint="--save")
     from derender.evaluation.pairs import aligned
+    from derender.io.receipts import replacing
     from derender.state import load_state
     from derender.viz.footage import find_footage, pictures
     from derender.viz.recording import save_recording
@@ -45,7 +48,8 @@ def view(
     count, start = len(state.frames), state.video.start
     images = pictures(video, count, state.video.size, start=start) if video else ()
     if save:
-        save_recording(save, state, images, true)
+        with replacing("view", overwrite, save):
+            save_recording(save, state, images, true)
         say(f"{save}: {len(state.frames)} frames; open it with `rerun`")
         return
     with tempfile.TemporaryDirectory() as folder:

@@ -107,7 +107,9 @@ def test_a_side_file_is_trusted_by_its_content_and_not_its_time(stage, flag):
     name = {"overlay": "a.overlay.mp4", "csv": "a.csv", "masks": "a.masks/id_image-3.png"}[flag]
     (copy / name).write_text("other")
     assert stage.run(extras=ALL - {flag}).status == "skipped"
-    assert (stage.run(extras=frozenset({flag})).status, stage.files()) == ("done", before)
+    edited, (warning,) = stage.files(), stage.run(extras=frozenset({flag})).messages
+    assert (stage.files(), f"is kept; pass --{flag} --overwrite" in warning) == (edited, True)
+    assert (stage.run(extras=ALL, overwrite=True).status, stage.files()) == ("done", before)
 
 
 def test_side_files_of_an_earlier_state_go_unless_they_were_edited(stage):
@@ -118,7 +120,7 @@ def test_side_files_of_an_earlier_state_go_unless_they_were_edited(stage):
     assert result.messages == [
         "removed a.overlay.mp4, which an earlier run wrote",
         "removed a.masks, which an earlier run wrote",
-        "a.csv is not of this run; pass --csv to replace it",
+        "a.csv is not of this run, and is kept; pass --csv --overwrite to replace it",
     ]
 
 
@@ -211,10 +213,39 @@ def test_split_gives_each_scene_its_own_frames_camera_and_findings(stage, file_f
 
 def test_scenes_that_an_earlier_run_found_do_not_linger(stage):
     stage.run(split=True, extras=frozenset({"csv"}))
-    stage.run()
-    assert stage.run(split=True, extras=frozenset({"csv"})).status == "skipped"
     stage.run(split=True, camera="estimate")
     assert stage.names() == ["a.scene-01.json"]
+
+
+def test_adding_or_dropping_split_leaves_each_frame_in_one_state(stage):
+    for split, names in ((False, ["a"]), (True, ["a.scene-01", "a.scene-02"]), (False, ["a"])):
+        stage.run(split=split, extras=frozenset({"csv"}))
+        assert stage.names() == [f"{name}.{end}" for name in names for end in ("csv", "json")]
+
+
+@pytest.mark.parametrize("file_format", ["state", "agent"])
+@pytest.mark.parametrize("change", [{}, {"camera": "estimate"}, {"split": True}])
+def test_an_edited_state_is_kept_with_a_warning(stage, file_format, change):
+    stage.run(file_format=file_format)
+    path = stage.out / "a.json"
+    path.write_text(path.read_text().replace("0.4", "0.45"))
+    before, result = stage.files(), stage.run(file_format=file_format, **change)
+    assert (result.status, stage.files()) == ("skipped", before)
+    assert result.messages[0].startswith("a.json was edited")
+    assert stage.run(file_format=file_format, overwrite=True, **change).status == "done"
+    assert stage.files() != before
+
+
+@pytest.mark.parametrize("text", ['{"fx": 900}', '{"notes": [', "[1, 2]", "my notes"])
+def test_a_users_file_with_the_name_of_an_output_is_kept(stage, text):
+    stage.out.mkdir()
+    for name in ("a.json", "a.csv", "a.overlay.mp4"):
+        (stage.out / name).write_text(text)
+    assert "pass --overwrite" in stage.run(extras=ALL).messages[0]
+    assert set(stage.files().values()) == {text.encode()}
+    (stage.out / "a.json").unlink()
+    assert len(stage.run(extras=ALL).messages) == 2
+    assert {stage.files()[name] for name in ("a.csv", "a.overlay.mp4")} == {text.encode()}
 
 
 def test_a_video_named_like_a_scene_keeps_its_own_files(stage):

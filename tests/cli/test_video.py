@@ -120,7 +120,9 @@ def test_a_full_disk_loses_nothing(clips, tmp_path, monkeypatch):
     (job,), _ = plan_jobs([clips / "0.mp4"], tmp_path)
     job.target.write_text("earlier")
     monkeypatch.setattr(os, "fsync", full)
-    assert run_job(job, SETTINGS).messages == [f"{job.target}: No space left on device"]
+    assert run_job(job, Settings(**vars(SETTINGS) | {"overwrite": True})).messages == [
+        f"{job.target}: No space left on device"
+    ]
     assert (files_in(tmp_path), job.target.read_text()) == (["0.json"], "earlier")
 
 
