@@ -32,7 +32,7 @@ $(FLOORS)/.made: setup.cfg
 	$(PYTHON) -m venv --clear $(FLOORS)
 	sed -n 's/^ \{1,\}\([a-z0-9-]*\)>=/\1==/p' setup.cfg > $(FLOORS)/pins.txt
 	$(FLOORS)/bin/pip install -q --only-binary :all: -c $(FLOORS)/pins.txt -e ".[synth,train,view,cluster]" \
-		jsonschema playwright pytest
+		jsonschema playwright pytest pyyaml
 	touch $@
 
 .conda/.made: environment.yml setup.cfg

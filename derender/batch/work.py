@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from logging.handlers import BufferingHandler
@@ -102,7 +103,9 @@ def _outputs(job: Job, settings: Settings) -> Callable[[], Outputs]:
 
 
 def is_current(job: Job, settings: Settings) -> bool:
-    return not settings.overwrite and bool(_outputs(job, settings)().kept())
+    with suppress(InputError, OSError):  # Its job will say what is wrong.
+        return not settings.overwrite and bool(_outputs(job, settings)().kept())
+    return False
 
 
 def _make(

@@ -17,16 +17,21 @@ from derender.batch.warming import tune_process, warm_context
 from derender.batch.work import Result, Settings, lost_worker, run_job
 from derender.io.atomic import discard_unfinished
 from derender.io.resources import thread_count
-from derender.models.networks import is_cpu
+from derender.models.networks import has_cuda, is_cpu
 from derender.models.sam_files import DEFAULT_SEGMENTER
 
 _MOST_BY_DEFAULT = 8  # Workers. Each may take 500 MB.
 
 
-def default_workers(jobs: int, device: str) -> int:
+def default_workers(jobs: int, settings: Settings) -> int:
     """One for each core; or one for each job, if the last ones would leave cores idle."""
     cores = thread_count()
-    if cores == 1 or jobs < 2 or not is_cpu(device):
+    # SAM takes three times the memory, and can keep every core busy itself.
+    if cores == 1 or jobs < 2 or settings.segmenter != DEFAULT_SEGMENTER:
+        return 1
+    if not is_cpu(settings.device) or (
+        settings.device == "auto" and not settings.refine and has_cuda()
+    ):
         return 1
     return min(jobs if jobs < 2 * cores else cores, _MOST_BY_DEFAULT)
 
@@ -95,9 +100,7 @@ def run_jobs(
     """Results as they come. `progress` hears of the current video when it runs in this process."""
     if scheduler:
         return run_on_cluster(scheduler, jobs, settings)
-    if not workers:  # SAM takes three times the memory, and can keep every core busy itself.
-        small = settings.segmenter == DEFAULT_SEGMENTER
-        workers = default_workers(len(jobs), settings.device) if small else 1
+    workers = workers or default_workers(len(jobs), settings)
     if workers > 1 and len(jobs) > 1:
         return _run_in_pool(min(workers, len(jobs)), jobs, settings)
     return (run_job(job, settings, progress) for job in jobs)

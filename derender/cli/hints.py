@@ -13,6 +13,9 @@ from derender.io.files import validate
 from derender.io.hints import Hints, KnownSize, Point, VideoHints, load_hints
 
 Model = TypeVar("Model", bound=BaseModel)
+Value = TypeVar("Value")
+
+_REGION = "LEFT,TOP,RIGHT,BOTTOM in pixels"
 
 
 def _number(word: str, flag: str) -> float:
@@ -24,17 +27,29 @@ def _number(word: str, flag: str) -> float:
 
 def _parsed(kind: type[Model], flag: str, text: str, lead: str, form: str) -> Model:
     """From words between commas. Those that are not key=value give the field `lead`."""
-    flag, words = f"{flag} {text}", [word.strip() for word in text.split(",")]
+    flag, words = f"{flag} {text}", [word.strip() for word in text.strip("()[] ").split(",")]
     plain = [word for word in words if "=" not in word]
     pairs = [[part.strip() for part in word.split("=", 1)] for word in words if "=" in word]
-    if len(plain) != {"at": 2, "of": 1, "ignore": 4}[lead] or len(dict(pairs)) < len(pairs):
+    count = {"at": 2, "of": 1}.get(lead, 4)
+    if len(plain) > count and (lead == "of" or "name" in dict(pairs)):
+        cause = "a name with a comma must go in a --hints file, in quotes"
+        raise InputError(flag, f"expected {form}; {cause}")
+    if len(plain) != count or len(dict(pairs)) < len(pairs):
         raise InputError(flag, f"expected {form}")
     fields: dict[str, object] = {
         key: value if key in ("name", "role") else _number(value, flag) for key, value in pairs
     }
-    numbers = [] if lead == "of" else [_number(word, flag) for word in plain]
-    value = {"at": numbers, "of": plain[0], "ignore": [numbers]}[lead]
+    value = plain[0] if lead == "of" else [_number(word, flag) for word in plain]
     return validate(kind, fields | {lead: value}, flag)
+
+
+def once(flag: str, values: Sequence[Value] | None) -> Value | None:
+    """The parser would keep the last in silence."""
+    if len(set(values or ())) > 1:
+        raise InputError(
+            flag, "it is given twice, and takes one value; a hints file can give each video its own"
+        )
+    return values[0] if values else None
 
 
 def hints_of(
@@ -43,17 +58,19 @@ def hints_of(
     regions: Sequence[str],
     size: str | None,
     id_images: Path | None,
+    crop: str | None = None,
 ) -> Hints:
     """The file's hints, and the flags' for every video."""
     form = "X,Y and any of frame=N, name=NAME and role=ROLE, such as 310,220,role=agent"
     flags = VideoHints(
         things=tuple(_parsed(Point, "--point", text, "at", form) for text in points),
-        id_images=id_images and id_images.absolute(),
+        id_images=id_images and id_images.expanduser().absolute(),
     )
     for text in regions:
-        flags |= _parsed(VideoHints, "--ignore", text, "ignore", "LEFT,TOP,RIGHT,BOTTOM in pixels")
+        flags |= _parsed(VideoHints, "--ignore", text, "ignore", _REGION)
+    if crop is not None:
+        flags |= _parsed(VideoHints, "--crop", crop, "crop", _REGION)
     if size is not None:
         form = "ID,height=METRES or ID,width=METRES, such as agent,width=0.12"
         flags |= VideoHints(size=_parsed(KnownSize, "--size", size, "of", form))
-    hints = load_hints(file)
-    return hints.model_copy(update=dict(hints | flags))
+    return load_hints(file).plus(flags)

@@ -79,7 +79,7 @@ def video(
     same_camera: Annotated[
         bool, Option("--same-camera", help="Fit one camera, origin and scale to all the inputs.")
     ] = False,
-    hints: Annotated[Path | None, Option(help="A YAML or JSON file of corrections.")] = None,
+    hints: Annotated[list[Path] | None, Option(help="A YAML or JSON file of corrections.")] = None,
     point: Annotated[
         list[str] | None,
         Option(metavar="X,Y[,frame=N][,name=NAME][,role=ROLE]", help="Point at a thing."),
@@ -87,11 +87,16 @@ def video(
     ignore: Annotated[
         list[str] | None, Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Ignore a region.")
     ] = None,
+    crop: Annotated[
+        list[str] | None,
+        Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Read only this part, such as one panel."),
+    ] = None,
     size: Annotated[
-        str | None, Option(metavar="ID,width=M", help="An entity's width or height, in metres.")
+        list[str] | None,
+        Option(metavar="ID,width=M", help="An entity's width or height, in metres."),
     ] = None,
     id_images: Annotated[
-        Path | None, Option(help="A folder of id images, which give the masks.")
+        list[Path] | None, Option(help="A folder of id images, which give the masks.")
     ] = None,
     file_format: Annotated[
         Literal["state", "agent", "processed"],
@@ -149,7 +154,7 @@ def video(
     from derender.batch.sharing import with_shared_camera
     from derender.batch.work import Settings
     from derender.batch.workers import run_jobs
-    from derender.cli.hints import hints_of
+    from derender.cli.hints import hints_of, once
     from derender.io.resources import CHECKPOINTS
     from derender.models.sam_files import anchored, networks_digest
     from derender.models.weight_files import check_folder
@@ -158,12 +163,14 @@ def video(
 
     check_folder(weights := (weights or CHECKPOINTS).absolute())
     extras = {"overlay": overlay, "csv": csv, "masks": masks}
+    file = once("--hints", hints)
+    single = once("--size", size), once("--id-images", id_images), once("--crop", crop)
     options = Options.checked(
         camera if camera in ("auto", "estimate") else load_camera(camera),
         world,
         every_frame,
         fps,
-        hints_of(hints, point or (), ignore or (), size, id_images),
+        hints_of(file, point or (), ignore or (), *single),
     )
     settings = Settings(
         weights,
@@ -182,7 +189,7 @@ def video(
     jobs = everything[first::step]
     for error in errors:
         complain(error)
-    options.hints.check_used([job.source for job in everything], hints or "hints")
+    options.hints.check_used([job.source for job in everything], file or "hints")
     if same_camera:
         settings = with_shared_camera(everything, jobs, settings)
     counts = Counter({"failed": len(errors)})

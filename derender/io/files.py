@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from jiter import from_json
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
-from pydantic_core import from_json
 
 from derender.errors import InputError
 
@@ -23,15 +23,20 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class Strict(BaseModel):
-    """For what users type: unknown keys are refused, and so is "yes" for a number."""
+    """For what users type: unknown keys are refused, and so is true for a number.
+
+    A list or a mapping that is left blank is empty.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     @field_validator("*", mode="before")
     @classmethod
-    def _yes_is_not_one(cls, value: Any, info: ValidationInfo) -> Any:
-        annotation = cls.model_fields[info.field_name or ""].annotation
-        if isinstance(value, bool) and annotation is not bool:
+    def _as_meant(cls, value: Any, info: ValidationInfo) -> Any:
+        field = cls.model_fields[info.field_name or ""]
+        if value is None and field.default in ((), [], {}):
+            return field.default
+        if isinstance(value, bool) and field.annotation is not bool:
             raise ValueError("it cannot be true or false")
         return value
 
@@ -60,7 +65,7 @@ def parse_json(text: str, path: Path) -> Any:
     if text.count("[") + text.count("{") > most:
         raise InputError(path, f"more lists and objects than the limit of {most} for its size")
     try:
-        return from_json(text)
+        return from_json(text.encode(), catch_duplicate_keys=True)
     except ValueError as error:
         if "recursion limit" in str(error):
             raise InputError(path, f"nested deeper than the limit of {MAX_JSON_DEPTH}") from error
@@ -75,6 +80,11 @@ def validate(model: type[Model], data: Any, source: str | Path) -> Model:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"])) or "top level"
         cause = "unknown key" if first["type"] == "extra_forbidden" else first["msg"]
+        if any(
+            e["type"] == "invalid_key" and e["loc"][:-1] == first["loc"][:-1]
+            for e in error.errors()
+        ):
+            cause = "between braces, numbers need square brackets, as in {at: [310, 220]}"
         raise InputError(source, f"{field}: {cause.removeprefix('Value error, ')}") from error
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -21,10 +22,24 @@ CALIBRATION_FRAMES = 64
 _FEWEST_FRAMES = 16  # Fewer may not show how large its values get.
 
 
+def _graphs(
+    path: Path, spec: Spec, images: list[Array], others: Iterable[Spec]
+) -> dict[str, dict[str, bytes]]:
+    graphs = {shape_key(own): graphs_of(own) for own in (spec, *others)}
+    if isinstance(spec, SegmenterSpec) and len(images) >= _FEWEST_FRAMES:
+        network = load_network(path, "maskrcnn", SegmenterSpec, MaskRCNN)
+        samples = (inputs_of(image, spec.width)[0] for image in images)
+        graphs[digest([path])] = {"features": int8_features(network, samples)}
+    return graphs
+
+
 def write_graphs(
     path: Path, kind: str, images: Iterable[Array] = (), other_shapes: Iterable[Spec] = ()
 ) -> None:
-    """Beside the weights at `path`. Enough `images` calibrate a segmenter for int8."""
+    """Beside the weights at `path`. Enough `images` calibrate a segmenter for int8.
+
+    The weights are of use without them, so a failure to export is only a warning.
+    """
     described = read_header(path, kind).get("spec")
     spec: Spec = (
         validate(HeadSpec, described, path)
@@ -33,11 +48,12 @@ def write_graphs(
     )
     if isinstance(spec, SegmenterSpec) and spec.library != "torchvision":
         return
-    graphs = {shape_key(own): graphs_of(own) for own in (spec, *other_shapes)}
-    if isinstance(spec, SegmenterSpec) and len(images := list(images)) >= _FEWEST_FRAMES:
-        network = load_network(path, kind, SegmenterSpec, MaskRCNN)
-        samples = (inputs_of(image, spec.width)[0] for image in images)
-        graphs[digest([path])] = {"features": int8_features(network, samples)}
+    try:
+        graphs = _graphs(path, spec, list(images), other_shapes)
+    except Exception as error:  # Torch's exporter changes from release to release.
+        message = "warning: %s is saved, but could not be exported for ONNX Runtime: %r"
+        logging.getLogger(__name__).warning(message, path, error)
+        return
     tensors = {
         f"{key}/{name}": torch.frombuffer(bytearray(graph), dtype=torch.uint8)
         for key, own in graphs.items()

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from derender.errors import InputError
 from derender.geometry.rotation import Array
 from derender.io.files import digest
 from derender.io.resources import CHECKPOINTS, thread_count
@@ -49,7 +50,11 @@ def float_graphs(weights: Path, kind: str, spec: Spec) -> dict[str, bytes]:
             return graphs
     from derender.models.export import graphs_of
 
-    return graphs_of(spec)
+    try:
+        return graphs_of(spec)
+    except Exception as error:  # Torch's exporter changes from release to release.
+        cause = f"this torch cannot export it ({error!r}); pass --device cpu:0 to run it in torch"
+        raise InputError(weights, cause) from error
 
 
 def open_session(graph: bytes, weights: Mapping[str, Array], path: Path, kind: str) -> Any:

@@ -24,18 +24,20 @@ if TYPE_CHECKING:
     from derender.models.segmenter import MaskRCNN
 
 
-def _has_cuda() -> bool:
+def has_cuda() -> bool:
+    """Whether there is a GPU that torch can use."""
     try:
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
         return False
-    import torch
+    from derender.models.weights import choose_device
 
-    return torch.cuda.is_available()
+    return choose_device().type == "cuda"
 
 
 def is_cpu(device: str) -> bool:
-    return device == "cpu" or (device == "auto" and not _has_cuda())
+    """The scene fit runs the networks seldom, so "auto" leaves every core a worker of its own."""
+    return device in ("cpu", "auto")
 
 
 def segmenter_type(spec: SegmenterSpec, source: str | Path) -> type[MaskRCNN | DetectronMaskRCNN]:
@@ -52,7 +54,7 @@ def segmenter_type(spec: SegmenterSpec, source: str | Path) -> type[MaskRCNN | D
 
 
 def load_segmenter(path: Path, device: str) -> tuple[Segmenter, int]:
-    """The segmenter, and how many frames it takes at once. "auto" is CUDA, or else the CPU."""
+    """The segmenter, and how many frames it takes at once."""
     spec = validate(SegmenterSpec, read_header(path, "maskrcnn").get("spec"), path)
     on_cpu = is_cpu(device)
     if on_cpu and spec.library == "torchvision":
@@ -71,13 +73,20 @@ class Networks:
         self, folder: Path, device: str = "auto", segmenter: str = DEFAULT_SEGMENTER
     ) -> None:
         check_folder(folder)
-        self._paths, self.device = weight_paths(folder), device
+        self._paths, self.device, self._named = weight_paths(folder), device, segmenter
         self.segmenter, self.batch = load_segmenter(self._paths["maskrcnn"], device)
         if sam := sam_folder(segmenter):
             from derender.models.sam import SamSegmenter
             from derender.models.sam_network import SamNetwork
 
             self.segmenter = SamSegmenter(self.segmenter, SamNetwork(sam, device))
+
+    @cached_property
+    def for_every_frame(self) -> Networks:
+        """When the networks are all of the work, "auto" takes a GPU."""
+        if self.device == "auto" and has_cuda():
+            return Networks(self._paths["maskrcnn"].parent, "cuda", self._named)
+        return self
 
     @cached_property
     def head(self) -> Head | OnnxHead:

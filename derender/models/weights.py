@@ -72,15 +72,16 @@ def continue_from(path: Path, kind: str, network: nn.Module) -> list[str]:
 
 
 def choose_device(name: str = "auto") -> torch.device:
-    """CUDA, else the CPU; or the device named, if it is there."""
-    if name == "auto":
-        name = "cuda" if torch.cuda.is_available() else "cpu"
+    """CUDA if it works, else the CPU; or the device named, if it works."""
+    wanted = name if name != "auto" else "cuda" if torch.cuda.is_available() else "cpu"
     try:
-        device = torch.device(name)
-        torch.zeros(1, device=device).cpu()
+        # A GPU may be there, and this build of torch have no kernels for it.
+        (torch.ones(1, device=wanted) + 1).cpu()
     except (RuntimeError, AssertionError, ImportError) as error:
+        if name == "auto":
+            return torch.device("cpu")
         raise InputError("--device", f"'{name}' is not available; try auto or cpu") from error
-    return device
+    return torch.device(wanted)
 
 
 def place(network: Network, device: torch.device) -> Network:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera
 from derender.geometry.rotation import Array
@@ -13,6 +15,7 @@ from derender.reconstruct.scenes import Reconstruction
 from derender.state import Entity, FrameState, VideoInfo, VideoState
 from derender.state.records import SceneRange
 from derender.state.scenes import SEVERAL_CAMERAS
+from derender.video.borders import Window
 from derender.video.cleaning import Cleaned
 from derender.video.reader import Source
 
@@ -25,13 +28,14 @@ class Reel:
     times: Array
     warnings: list[str]
     is_grey: bool
+    panels: list[Window]
 
     @classmethod
     def of(cls, video: Source, picture: Cleaned) -> Reel:
         name = video.path.name.encode(errors="replace").decode()  # It may not be Unicode.
         width, height = video.size
         info = VideoInfo(source=name, width=width, height=height, fps=video.fps)
-        return cls(info, picture.times, video.warnings, picture.is_grey)
+        return cls(info, picture.times, video.warnings, picture.is_grey, picture.panels)
 
 
 def assemble(
@@ -61,6 +65,10 @@ def assemble(
             warnings.append(SEVERAL_CAMERAS)
     if reel.is_grey and (shown := [number for number, own in enumerate(entities) if own]):
         findings.append(finding("colors_guessed", shown))
+    if reel.panels:
+        places = " and ".join(",".join(map(str, panel)) for panel in reel.panels)
+        box, frames = np.array(reel.panels[-1]), range(len(entities))
+        findings.append(finding("several_pictures", frames, 10, box=box, detail=places))
     return VideoState(
         video=reel.info,
         camera=first.camera,

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from os import PathLike
@@ -19,8 +20,10 @@ from derender.models.sam_files import DEFAULT_SEGMENTER, networks_digest
 from derender.pipeline.assembly import Reel, assemble
 from derender.pipeline.framewise import framewise
 from derender.pipeline.options import CameraOption, Options, WorldName
-from derender.pipeline.watching import Optics, optics_of, pitch_of, watch
+from derender.pipeline.sharing import View, commonest_view
+from derender.pipeline.watching import Optics, optics_of, pitch_of, watch, with_repeats
 from derender.reconstruct.camera.viewpoint import Wishes
+from derender.reconstruct.findings.codes import finding
 from derender.reconstruct.scenes import Reconstruction, by_camera, reconstruct
 from derender.reconstruct.stage import Stage, Take, staged
 from derender.state import VideoState
@@ -28,6 +31,7 @@ from derender.state.records import SceneRange
 from derender.video.arrays import ArrayVideo
 from derender.video.cleaning import Cleaned
 from derender.video.reader import Source, Video
+from derender.video.repeats import numbers_of
 from derender.viz.overlay import write_overlay
 
 Input = str | PathLike[str] | Array | Iterable[Array]
@@ -44,6 +48,7 @@ class Watched:
     reel: Reel
     optics: Optics
     takes: list[Take]
+    numbers: Array  # For each frame, its number in the takes, which have no repeats.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +56,12 @@ class SharedCamera:
     """One camera, origin and scale, which `Derenderer.share` fitted to some videos."""
 
     optics: Optics
-    stage: Stage | None  # None if they show no scene.
+    view: View
+    stage: Stage
+
+
+def _path_of(source: Input) -> Path:
+    return Path(source) if isinstance(source, str | PathLike) else ArrayVideo.path
 
 
 def _opened(source: Input, options: Options) -> Source:
@@ -110,6 +120,7 @@ class Derenderer:
         progress: Progress | None = None,
         fps: float | None = None,
         hints: HintsOption = None,
+        crop: Sequence[float] | None = None,
     ) -> VideoState:
         """`path` may also be RGB frames as NumPy arrays. Raises `InputError` if it cannot be used.
 
@@ -118,9 +129,17 @@ class Derenderer:
         and no scene fit. `every_frame` gives the scene fit the segmenter's output for every frame
         that changes, not only for keyframes. `overlay` is an mp4 file to draw. `progress` hears
         the share done, 0 to 1. `fps` overrules the input's rate. `hints` is a file of
-        corrections, or the same data as a dict.
+        corrections, or the same data as a dict. `crop` is the left, top, right and bottom of the
+        only part to read.
         """
-        options = Options.checked(camera, world, every_frame, fps, hints)
+        options = Options.checked(camera, world, every_frame, fps, hints, crop)
+        options.hints.check_near(_path_of(path))
+        if (
+            overlay
+            and Path(overlay).exists()
+            and Path(overlay).resolve() == _path_of(path).resolve()
+        ):
+            raise InputError(overlay, "the overlay would replace its own video")
         return self.run(path, options, refine, overlay, progress)
 
     def together(
@@ -133,6 +152,7 @@ class Derenderer:
         every_frame: bool = False,
         fps: float | None = None,
         hints: HintsOption = None,
+        crop: Sequence[float] | None = None,
     ) -> list[VideoState]:
         """A state for each input, all with one camera, origin and scale.
 
@@ -140,20 +160,38 @@ class Derenderer:
         """
         if isinstance(paths, str | PathLike):
             raise InputError("paths", "expected a list of inputs, not one")
-        options = Options.checked(camera, world, every_frame, fps, hints)
+        options = Options.checked(camera, world, every_frame, fps, hints, crop)
+        options.hints.check_used([*map(_path_of, paths := list(paths))], "hints")
         if same_camera is not None and not same_camera:
             return [self.run(path, options) for path in paths]
         videos = self._watch_all(paths, options, bool(same_camera))
-        options.hints.check_used([video.path for video in videos], "hints")
         return self.states(videos, options, bool(same_camera))
 
-    def share(self, paths: Sequence[Path], options: Options) -> SharedCamera:
-        """For `run`, so that many videos need not be held at once."""
-        videos = self._watch_all(paths, options, True)
-        optics, takes = videos[0].optics, [take for video in videos for take in video.takes]
-        with _blaming(paths):
-            stage = staged(takes, self._wishes(optics, options))[0] if takes else None
-        return SharedCamera(optics, stage)
+    def share(self, paths: Sequence[Path], options: Options) -> SharedCamera | None:
+        """For `run`, so that many videos need not be held at once. None if no scene can be read.
+
+        A video that fails here is left out, and fails again when it is run.
+        """
+        videos: list[Watched] = []
+        for path in paths:
+            with suppress(InputError):
+                videos.append(self.watch(_opened(path, options), options, None))
+        sizes = Counter(video.optics.size for video in videos if video.takes)
+        videos = [v for v in videos if v.takes and v.optics.size == sizes.most_common(1)[0][0]]
+        takes: list[Take] = []
+        for number, video in enumerate(videos):
+            with suppress(InputError):
+                if video.optics.distortion != videos[0].optics.distortion:
+                    video = self.watch(_opened(video.path, options), options, videos[0].optics)
+                takes += [replace(take, video=number) for take in video.takes]
+        while takes:
+            wishes = self._wishes(videos[0].optics, options)
+            view, alike = commonest_view(takes, wishes)
+            try:
+                return SharedCamera(videos[0].optics, view, staged(alike, wishes)[0])
+            except HintError as error:
+                takes = [take for take in takes if take.video != error.video]
+        return None
 
     def run(
         self,
@@ -168,9 +206,7 @@ class Derenderer:
         video, masks = _opened(source, options), dict[int, Detections]()
         if refine:
             watched = self.watch(video, options, shared.optics if shared else None, progress)
-            (state,) = self.states(
-                [watched], options, bool(shared), shared.stage if shared else None
-            )
+            (state,) = self.states([watched], options, bool(shared), shared)
         else:
             state, masks = self._framewise(video, options, progress)
         if overlay is not None:
@@ -180,12 +216,14 @@ class Derenderer:
     def _framewise(
         self, video: Source, options: Options, progress: Progress | None
     ) -> tuple[VideoState, dict[int, Detections]]:
-        if options.hints.for_video(video.path).is_given:
+        if (hints := options.hints.for_video(video.path)).need_the_fit:
             raise InputError(video.path, "hints need the scene fit, so not --no-refine")
-        picture = Cleaned(video, progress=_between(progress, 0, _SURVEYED, video))
+        picture = Cleaned(video, (), _between(progress, 0, _SURVEYED, video), hints.crop)
         optics = Optics(picture.corner, picture.size, None)
         known, heard = optics.known(options.camera), _between(progress, _SURVEYED, 1, video)
-        whole, masks = framewise(picture, self._networks, known, options.rigs, heard)
+        whole, masks = framewise(
+            picture, self._networks.for_every_frame, known, options.rigs, heard
+        )
         whole = optics.outward(whole, options.camera)
         state = assemble(Reel.of(video, picture), [whole], options.camera, self._digest)
         scenes = [SceneRange(start=own.start, stop=own.stop) for own in picture.scenes]
@@ -200,7 +238,7 @@ class Derenderer:
     ) -> Watched:
         """All that needs the pixels."""
         hints = options.hints.for_video(video.path)
-        picture = Cleaned(video, hints.ignore, _between(progress, 0, _SURVEYED, video))
+        picture = Cleaned(video, hints.ignore, _between(progress, 0, _SURVEYED, video), hints.crop)
         if shared and picture.scenes and picture.size != shared.size:
             cause = "its picture is {}x{} and another's is {}x{}, so they cannot share a camera"
             raise InputError(video.path, cause.format(*picture.size, *shared.size))
@@ -212,7 +250,9 @@ class Derenderer:
             takes = watch(
                 picture, optics, hints, self._networks.segmenter, options.every_frame, heard
             )
-        return Watched(video.path, Reel.of(video, picture), optics, takes)
+        return Watched(
+            video.path, Reel.of(video, picture), optics, takes, numbers_of(picture.taken)
+        )
 
     def _watch_all(
         self, sources: Iterable[Input], options: Options, one_camera: bool
@@ -228,23 +268,41 @@ class Derenderer:
         return Wishes(optics.known(options.camera), options.rigs, options.world, guess)
 
     def states(
-        self, videos: list[Watched], options: Options, one_camera: bool, stage: Stage | None = None
+        self,
+        videos: list[Watched],
+        options: Options,
+        one_camera: bool,
+        shared: SharedCamera | None = None,
     ) -> list[VideoState]:
         """The fit, of videos that have been watched."""
-        takes, found = (
-            [take for video in videos for take in video.takes],
-            dict[Take, Reconstruction](),
-        )
+
+        def wishes_for(group: list[Take]) -> Wishes:
+            return self._wishes(videos[group[0].video].optics, options)
+
+        takes, alike = [take for video in videos for take in video.takes], list[Take]()
+        if shared:
+            alike = [own for own in takes if shared.view.is_that_of(own.scene, wishes_for([own]))]
+        elif one_camera and takes:
+            alike = commonest_view(takes, wishes_for(takes))[1]
+        found: dict[Take, Reconstruction] = {}
         with _blaming([video.path for video in videos]):
-            for group in [takes] if one_camera and takes else by_camera(takes):
-                wishes = self._wishes(videos[group[0].video].optics, options)
-                found |= dict(zip(group, reconstruct(group, wishes, stage), strict=True))
+            for group in filter(None, [alike, *by_camera([t for t in takes if t not in alike])]):
+                stage = shared.stage if shared and group is alike else None
+                for take, scene in zip(
+                    group, reconstruct(group, wishes_for(group), stage), strict=True
+                ):
+                    if one_camera and group is not alike:
+                        doubt = finding(
+                            "different_camera", range(take.scene.start, take.scene.stop), 10
+                        )
+                        scene = replace(scene, findings=[doubt, *scene.findings])
+                    video = videos[take.video]
+                    found[take] = video.optics.outward(
+                        with_repeats(scene, video.numbers), options.camera
+                    )
         return [
             assemble(
-                video.reel,
-                [video.optics.outward(found[take], options.camera) for take in video.takes],
-                options.camera,
-                self._digest,
+                video.reel, [found[take] for take in video.takes], options.camera, self._digest
             )
             for video in videos
         ]

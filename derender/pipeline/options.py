@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
@@ -10,7 +10,7 @@ from derender.errors import InputError
 from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera, focal_length
 from derender.io.files import validate
-from derender.io.hints import Hints, HintsOption, load_hints
+from derender.io.hints import Hints, HintsOption, VideoHints, load_hints
 from derender.video.reader import Source, checked_rate
 from derender.worlds import WorldName
 
@@ -60,11 +60,13 @@ class Options:
         every_frame: bool = False,
         fps: float | None = None,
         hints: HintsOption = None,
+        crop: Sequence[float] | None = None,
     ) -> Options:
         if world not in get_args(WorldName):
             raise InputError("world", f"expected 'auto', 'agent' or 'generic', not {world!r}")
         rigs = camera != "estimate"
-        return cls(_given(camera), rigs, world, every_frame, checked_rate(fps), load_hints(hints))
+        both = load_hints(hints).plus(validate(VideoHints, {"crop": crop}, "hints"))
+        return cls(_given(camera), rigs, world, every_frame, checked_rate(fps), both)
 
     def check_fits(self, video: Source) -> None:
         if cause := _unfit(self.camera, video.size):

@@ -26,6 +26,7 @@ from derender.track.watch import observe
 from derender.video.cleaning import Cleaned
 from derender.video.id_images import IdImages
 from derender.video.reader import Footage
+from derender.video.repeats import WithoutRepeats, numbers_of
 from derender.video.straightened import Straightened
 
 _GIVEN_MASK_SECONDS = 0.15  # Between keyframes, when the user's masks make them cheap.
@@ -100,17 +101,22 @@ def watch(
     every_frame: bool,
     progress: Callable[[int], None],
 ) -> list[Take]:
-    """One for each scene. `progress` hears the frame."""
+    """One for each scene. `progress` hears the frame.
+
+    Their frames are numbered without the repeats, which `with_repeats` puts back.
+    """
     video: Footage = Straightened(picture, optics.distortion) if optics.distortion else picture
     ignored = None if picture.ignored is None else video.carry(picture.ignored.view(np.uint8)) > 0
     pointers = [_pointer(hint, video, ignored) for hint in hints.things]
     marks = video.straighten(picture.marks) if isinstance(video, Straightened) else picture.marks
     if marks.any() and not any(marks[int(p.pixel[1]), int(p.pixel[0])] for p in pointers):
         ignored = marks if ignored is None else ignored | marks
+    video = distinct = WithoutRepeats(video, picture.taken)
+    pointers = [replace(own, frame=int(numbers_of(picture.taken)[own.frame])) for own in pointers]
     guide, options = Guide(pointers, ignored), TrackerOptions()
     if hints.id_images:
         ids = IdImages(hints.id_images, len(picture.times), picture.whole_size)
-        guide = replace(guide, ids_of=lambda frame: video.carry(ids[frame]))
+        guide = replace(guide, ids_of=lambda frame: video.carry(ids[distinct.originals[frame]]))
         options = replace(options, keyframe_seconds=_GIVEN_MASK_SECONDS, patience=1)
     if every_frame or picture.is_grey:  # Between keyframes, things are followed by their colours.
         options = replace(options, keyframe_seconds=0, by_color=not picture.is_grey)
@@ -121,6 +127,24 @@ def watch(
         Take(scene, 0, [p for p in pointers if scene.start <= p.frame < scene.stop], hints.size)
         for scene in scenes
     ]
+
+
+def with_repeats(scene: Reconstruction, numbers: Array) -> Reconstruction:
+    """In the video's own frames. `numbers` says which watched frame each one shows."""
+    start, stop = np.searchsorted(
+        numbers, [scene.start, scene.start + len(scene.entities)]
+    ).tolist()
+    findings = [
+        own.model_copy(
+            update={
+                "frames": np.flatnonzero(np.isin(numbers, own.frames)).tolist(),
+                "worst_frame": int(np.searchsorted(numbers, own.worst_frame or 0)),
+            }
+        )
+        for own in scene.findings
+    ]
+    entities = [scene.entities[number - scene.start] for number in numbers[start:stop]]
+    return replace(scene, start=start, entities=entities, findings=findings)
 
 
 def pitch_of(networks: Networks, image: Array) -> float | None:

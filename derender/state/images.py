@@ -16,6 +16,7 @@ from derender.geometry.rotation import Array
 
 MIN_SIDE, MAX_SIDE = 32, 4096
 _LIMITS = f"{MIN_SIDE} to {MAX_SIDE} pixels a side"
+_BACKDROP = (128, 128, 128, 255)
 
 
 @contextmanager
@@ -42,6 +43,15 @@ def check_size(path: Path, width: int, height: int) -> None:
         raise InputError(path, f"{width}x{height} is outside the limits of {_LIMITS}")
 
 
+def flattened(image: Array) -> Array:
+    """RGBA as RGB, over grey: what is transparent is not there."""
+    if image[..., 3].min() == 255:
+        return np.ascontiguousarray(image[..., :3])
+    front = Image.fromarray(np.ascontiguousarray(image))
+    back = Image.new("RGBA", front.size, _BACKDROP)
+    return np.array(Image.alpha_composite(back, front).convert("RGB"))
+
+
 def read_image(path: Path) -> Array:
     """RGB (h, w, 3), upright."""
     with open_image(path) as image:
@@ -49,6 +59,11 @@ def read_image(path: Path) -> Array:
         if getattr(image, "is_animated", False) and image.format != "MPO":  # That is a preview.
             raise InputError(path, "it holds several frames; convert it to a video or a folder")
         ImageOps.exif_transpose(image, in_place=True)
+        if image.mode[0] in "IF":  # Pillow would clip 16-bit and floating-point grey.
+            shares = np.array(image, np.float32) / (1 if image.mode == "F" else 65535)
+            return np.dstack([(255 * shares.clip(0, 1)).round().astype(np.uint8)] * 3)
+        if image.has_transparency_data:
+            return flattened(np.array(image.convert("RGBA")))
         return np.array(image.convert("RGB"))
 
 

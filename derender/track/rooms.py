@@ -14,6 +14,7 @@ from derender.track.types import Crop
 _ANYHOW, _SHADED = 0.06, 0.35
 _EDGE, _LEAST_EDGES = 30, 100  # A Sobel slope, and the pixels of a thumbnail that must have it.
 _KEPT = 0.8  # The share of one picture's edges that the other must have.
+_PAINTS = 0.8  # The overlap of two histograms of colours.
 
 
 def _slopes(picture: Array) -> Array:
@@ -40,3 +41,16 @@ def same_view(a: Crop, b: Crop) -> bool:
     ours, theirs = (_slopes(picture)[grow(free, -2)] for picture in (first, second))
     is_shaded = changed < _SHADED and (_keeps_edges(ours, theirs) or _keeps_edges(theirs, ours))
     return bool(changed < _ANYHOW or is_shaded)
+
+
+def same_paints(a: Crop, b: Crop) -> bool:
+    """Whether two rooms have the same colours in about the same shares, as one does from nearby."""
+    ours, theirs = (
+        cv2.calcHist(
+            [room.image], [0, 1, 2], (~room.blocked).view(np.uint8), [16] * 3, [0, 256] * 3
+        )
+        for room in (a, b)
+    )
+    return bool(
+        np.minimum(ours / max(ours.sum(), 1), theirs / max(theirs.sum(), 1)).sum() > _PAINTS
+    )

@@ -9,7 +9,7 @@ import numpy as np
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
-from derender.state.images import check_size
+from derender.state.images import check_size, flattened
 from derender.state.layout import FPS
 from derender.video.reader import MAX_FRAMES, Frame, checked_rate
 from derender.video.spool import Spool
@@ -25,7 +25,7 @@ def _as_rgb(frame: object, number: int) -> Array:
         cause = f"frame {number} has shape {image.shape}; expected (height, width, 3), as RGB"
         raise InputError(_NAME, cause)
     check_size(_NAME, *image.shape[1::-1])
-    image = np.atleast_3d(image)[..., :3]
+    image = flattened(image) if image.shape[2:] == (4,) else np.atleast_3d(image)
     return np.ascontiguousarray(np.broadcast_to(image, (*image.shape[:2], 3)))
 
 

@@ -1,4 +1,4 @@
-"""Finding the picture inside black bars, a slide's margins or a recorded window's frame."""
+"""Finding the picture inside black bars, a slide's margins, a blurred fill or a window's frame."""
 
 from __future__ import annotations
 
@@ -17,6 +17,8 @@ _CANDIDATES = 4  # Edges that are tried for each side.
 _LEAST_AREA = 0.15  # The picture's share of the frame.
 _THIN = 0.13  # The share of the frame that a title bar or a player's controls may take.
 _CORNER = 0.01  # A share of the picture: a window's rounded corners end within it.
+_BLURRED, _SHARP = 3, 0.3  # Second differences: the most in a fill, and its edge's added mean.
+_NARROWEST_FILL = 0.05  # A share of the frame.
 _INSIDE = 0.9  # The share of all change that must be within the picture.
 
 
@@ -29,6 +31,9 @@ class Window(NamedTuple):
     @property
     def size(self) -> tuple[int, int]:
         return self.right - self.left, self.bottom - self.top
+
+    def moved(self, x: int, y: int) -> Window:
+        return Window(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
 
 class _Side:
@@ -62,6 +67,25 @@ class _Side:
         differs = (np.abs(inside - color[0, 0]).max(axis=1) > _STEP).mean() > 0.35
         return color[0, 0] if plain and ends and differs else None
 
+    def fill_width(self) -> int:
+        """That of a blurred border, up to the first sharp line; or 0."""
+        sharpness = np.abs(np.diff(self._image.astype(np.int16), 2, axis=0))
+        lines, least = sharpness.mean(axis=(1, 2)), int(_NARROWEST_FILL * len(sharpness)) + 4
+        width = int(np.argmax(lines > _SHARP + 2 * np.median(lines[:least]))) + 2
+        if width < least or np.ptp(self._image[: width - 3], axis=1).max() <= _EVEN:
+            return 0
+        return width if np.quantile(sharpness[: width - 3], 0.999) <= _BLURRED else 0
+
+
+def _within_fill(sides: list[_Side], width: int, height: int) -> Window:
+    """The picture in the middle of a blurred copy of itself, which moves as the picture does."""
+    widths = [side.fill_width() for side in sides]
+    x, y = (
+        max(pair) if abs(pair[0] - pair[1]) <= 4 and 2 * max(pair) < length - MIN_SIDE else 0
+        for pair, length in ((widths[::2], width), (widths[1::2], height))
+    )
+    return Window(x, y, width - x, height - y)
+
 
 def _is_pair(widths: tuple[int, int], paints: list[Array], length: int) -> bool:
     """Two opposite strips alone may be a plain sky and a plain floor, unless they match."""
@@ -87,7 +111,7 @@ def _is_rounded(window: Window, image: Array, paint: Array) -> bool:
 
 
 def find_window(seen: Survey) -> Window:
-    """The smallest upright rectangle that has a plain border on opposite sides, or the frame."""
+    """The smallest upright rectangle that has a plain or blurred border on opposite sides."""
     image, turned = seen.mean, cv2.transpose(seen.mean)
     height, width = image.shape[:2]
     sides = [_Side(own) for own in (turned, image, turned[::-1], image[::-1])]
@@ -121,7 +145,7 @@ def find_window(seen: Survey) -> Window:
                 return window
         elif _share_a_paint(colors):
             return window
-    return Window(0, 0, width, height)
+    return _within_fill(sides, width, height)
 
 
 def _is_titled(widths: tuple[int, ...], height: int) -> bool:

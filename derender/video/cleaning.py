@@ -11,11 +11,14 @@ import numpy as np
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
+from derender.state.images import MIN_SIDE
 from derender.video.borders import Window, find_window
 from derender.video.denoising import NOISY, denoised, group_length
 from derender.video.marks import find_marks
+from derender.video.panels import find_panels
 from derender.video.reader import Frame, Source
 from derender.video.recording import Recording
+from derender.video.repeats import true_times
 from derender.video.scenes import find_shots
 from derender.video.survey import Survey, survey
 
@@ -48,11 +51,20 @@ def _mask_of(regions: Sequence[Sequence[float]], video: Source) -> Array | None:
     return mask
 
 
+def _window_of(crop: Sequence[float] | None, video: Source) -> Window:
+    width, height = video.size
+    left, top, right, bottom = map(round, crop or (0, 0, width, height))
+    if right > width or bottom > height or min(right - left, bottom - top) < MIN_SIDE:
+        cause = f"it must be within {width}x{height}, and at least {MIN_SIDE} pixels a side"
+        raise InputError(video.path, f"the hint to crop {left},{top},{right},{bottom}: {cause}")
+    return Window(left, top, right, bottom)
+
+
 class Cleaned:
     """The frames of a video that show a scene. `corner` is their place in the whole picture.
 
     Making one reads the video once, and `progress` hears each frame's number. What happens in
-    the regions to `ignore` divides no scenes.
+    the regions to `ignore` divides no scenes, and only what is within `crop` is read.
     """
 
     def __init__(
@@ -60,18 +72,23 @@ class Cleaned:
         video: Source,
         ignore: Sequence[Sequence[float]] = (),
         progress: Callable[[int], None] = lambda _: None,
+        crop: Sequence[float] | None = None,
     ) -> None:
         self._video, self._expected, self.fps = Recording(video), video.expected_frames, video.fps
         self.whole_size, self.ignored = video.size, _mask_of(ignore, video)
-        self._window = Window(0, 0, *video.size)
+        self._window = _window_of(crop, video)
         seen = self._surveyed(progress)
-        if (window := find_window(seen)) != self._window:
-            log.info("the picture is within pixels %s", tuple(window))
-            self._window = window
+        if (window := find_window(seen)).size != self._window.size:
+            self._window = window.moved(*self._window[:2])
+            log.info("the picture is within pixels %s", tuple(self._window))
             seen = self._surveyed(lambda _: None)
-        self.corner, self.size, self.times = window[:2], window.size, seen.times
+        self.corner, self.size, self.times = self._window[:2], self._window.size, seen.times
+        #: In the pixels of the whole frame, if it seems to hold several pictures.
+        self.panels = [panel.moved(*self.corner) for panel in find_panels(seen)]
         shots, cards = find_shots(seen.thumbnails, video.fps)
         self.scenes = [shot.frames for shot in shots]
+        #: When each frame was taken, or NaN if it only repeats the last to fill the frame rate.
+        self.taken = true_times(seen.thumbnails, self.scenes, seen.times, video.fps)
         self._lights = {n: own for s in shots for n, own in zip(s.frames, s.lights, strict=True)}
         # Frames may repeat, and then most show no noise.
         noises = [seen.noises[n] for scene in self.scenes for n in scene[1:]]

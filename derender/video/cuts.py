@@ -1,4 +1,4 @@
-"""Where one picture gives way to another: at once, or in a dissolve. Frames are thumbnails."""
+"""Where one picture gives way to another: at once, in a dissolve or in a wipe, in thumbnails."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ _LEAST_AREA = 4  # Pixels of a thumbnail.
 _SUDDEN = 1.5  # How many times greater a cut's change is than any near it in time...
 _NEAR_SECONDS = 0.25  # ...which allows for a slow animation whose frames repeat.
 _LAG_SECONDS, _LONGEST_DISSOLVE = 0.12, 4.0
+_RESTLESS_SECONDS = 1.0  # What jumps twice more within this time is a marker, and no cut.
+_SWEEPING, _LONGEST_SWEEP = 0.025, 3.0  # The share of the picture that changes in a lag; seconds.
 _RING = np.ones((3, 3), np.uint8)
 
 
@@ -110,12 +112,26 @@ def hard_cuts(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterato
 
     steps, reach = frames[1:], max(round(_NEAR_SECONDS * fps), 2)
     amounts = np.array([change(number).sum() for number in steps], float)
-    for row in np.flatnonzero(amounts > 2 * _LEAST_AREA * _CHANGED).tolist():
+    busy = np.flatnonzero(amounts > 2 * _LEAST_AREA * _CHANGED).tolist()
+
+    def is_restless(row: int) -> bool:
+        """Whether it is one of a small thing's many jumps, as an eye-tracker's marker makes."""
+        others = [r for r in busy if 1 < abs(r - row) <= _RESTLESS_SECONDS * fps]
+        jumps = (
+            r
+            for r in others
+            if amounts[r] > max(amounts[row] / 3, 2 * amounts[max(r - 2, 0) : r + 3].mean())
+        )
+        return (change(steps[row]) > 0).mean() < _ANOTHER_ROOM / 10 and len([*jumps]) >= 2
+
+    for row in busy:
         near = [r for r in range(max(row - reach, 0), min(row + reach + 1, len(steps))) if r != row]
         if np.count_nonzero(amounts[near] * 1.2 > amounts[row]) < 2:
             number = steps[row]
             usual = [change(steps[r]) for r in near]
-            if is_another(thumbnails[number - 1], thumbnails[number], usual):
+            if is_another(thumbnails[number - 1], thumbnails[number], usual) and not is_restless(
+                row
+            ):
                 yield number
 
 
@@ -155,3 +171,47 @@ def dissolves(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterato
                 before, after = _relit(before, middle), _relit(after, middle)
             if _blends(before, middle, after, _CHANGED) and is_another(before, after):
                 yield range(first + 1, last)
+
+
+def _replaced(before: Array, after: Array) -> float:
+    """The share of the picture that has other colours, unless a thing in the room could do that."""
+    changed = change_between(*(cv2.blur(own, (9, 9)) for own in (before, after))) > 0
+    is_across = (changed.mean(axis=0) > 0.2).all()
+    return float(changed.mean()) if is_across else 0.0
+
+
+def sweeps(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[range]:
+    """The frames in which a wipe, a push or a curtain shows a part of each of two pictures."""
+    lag = max(round(_LAG_SECONDS * fps), 1)
+
+    def changed(first: int, last: int) -> float:
+        return float((_largest(cv2.absdiff(thumbnails[first], thumbnails[last])) > _CHANGED).mean())
+
+    for is_fast, run in itertools.groupby(frames[lag:], lambda n: changed(n - lag, n) > _SWEEPING):
+        numbers = list(run)
+        first, last = numbers[0] - lag, numbers[-1]
+        if (
+            not (is_fast and frames[0] < first and last < frames[-1])
+            or len(numbers) > _LONGEST_SWEEP * fps
+        ):
+            continue
+        # A curtain may close and open again.
+        shares = np.array([changed(first, number) for number in range(first, last + 1)])
+        rows = [0, int(np.argmax(shares > shares.max() / 2)), int(shares.argmax())]
+        before, middle, after = (thumbnails[first + row] for row in rows)
+        is_gradual = np.diff(shares).max() < 0.5 * shares.max()
+        if (
+            is_gradual
+            and _replaced(before, after) > _ANOTHER_ROOM
+            and _is_mosaic(before, middle, after)
+        ):
+            yield range(first + 1, last)
+
+
+def _is_mosaic(before: Array, middle: Array, after: Array) -> bool:
+    """Whether the middle picture has the others' own colours, and no mixtures, as a fade has."""
+    grids = [
+        cv2.calcHist([own], [0, 1, 2], None, [32] * 3, [0, 256] * 3)
+        for own in (before, middle, after)
+    ]
+    return bool(grids[1][grids[0] + grids[2] > grids[1] / 4].sum() > 0.85 * grids[1].sum())

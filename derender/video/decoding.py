@@ -18,8 +18,9 @@ from av.video.reformatter import VideoReformatter
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
-from derender.state.images import check_size
+from derender.state.images import check_size, flattened
 from derender.state.layout import FPS
+from derender.video.colors import needs_mapping, tone_mapped
 from derender.video.containers import is_whole
 
 # Left to itself, FFmpeg would film a text file, and follow a playlist in disguise. Sound and
@@ -32,6 +33,7 @@ _OPTIONS = {
 }
 # Before 19, PyAV refuses a title that is not UTF-8 unless it is told not to.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
+_WITH_ALPHA = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own decoders drop WebM's.
 _SAMPLED_PACKETS = 1000
 _FASTEST = 240  # A higher rate is only the tick of a variable-rate file's clock.
 
@@ -80,10 +82,13 @@ def _is_frame(packet: av.Packet) -> bool:
 def _stamped(
     source: InputContainer, stream: av.VideoStream
 ) -> Iterator[tuple[float | None, av.VideoFrame]]:
-    frame = None
+    frame, decoder = None, stream.codec_context
+    if stream.metadata.get("alpha_mode", stream.metadata.get("ALPHA_MODE")) == "1":
+        decoder = av.CodecContext.create(_WITH_ALPHA.get(decoder.name, decoder.name), "r")  # type: ignore[assignment]
     for packet in source.demux(stream):
         if packet.size or packet.pts is None:  # The last is empty, and drains the decoder.
-            for frame in stream.decode(packet):
+            for frame in decoder.decode(packet):
+                frame.time_base = stream.time_base
                 yield frame.time, frame
         elif frame and _is_frame(packet):
             yield float(packet.pts * packet.time_base), frame
@@ -121,6 +126,17 @@ def _upright(image: Array, display: Array | None) -> Array:
     return np.ascontiguousarray(image[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1])
 
 
+def _rgb(reformatter: VideoReformatter, frame: av.VideoFrame, width: int) -> Array:
+    def in_format(name: str) -> Array:
+        return reformatter.reformat(frame, width, frame.height, name, threads=1).to_ndarray()
+
+    if needs_mapping(frame):
+        return tone_mapped(in_format("rgb48le"), frame)
+    if frame.format.has_palette or any(part.is_alpha for part in frame.format.components):
+        return flattened(in_format("rgba"))
+    return in_format("rgb24")
+
+
 def decode(
     path: Path, fps: float, wanted: Collection[int] | None
 ) -> Iterator[tuple[int, float, Array]]:
@@ -134,5 +150,4 @@ def decode(
                 display = None if side is None else np.frombuffer(bytes(side), np.int32)
             if wanted is None or index in wanted:
                 check_size(path, width := round(frame.width * aspect), frame.height)
-                rgb = reformatter.reformat(frame, width, frame.height, "rgb24", threads=1)
-                yield index, stamp - start, _upright(rgb.to_ndarray(), display)
+                yield index, stamp - start, _upright(_rgb(reformatter, frame, width), display)

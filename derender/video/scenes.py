@@ -1,4 +1,4 @@
-"""Which stretches of a video show one scene. Blank frames, cards, cuts and fades divide them."""
+"""Which stretches of a video show one scene. Blank frames, cards and transitions divide them."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.video.cuts import change_between, dissolves, hard_cuts
+from derender.video.cuts import change_between, dissolves, hard_cuts, sweeps
 from derender.video.light import Light, colors_of, lights_of
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,8 @@ def _between_dips(frames: range, contrasts: Array) -> Iterator[range]:
 
 
 def _stretches(thumbnails: Sequence[Array], contrasts: Array, fps: float) -> Iterator[range]:
-    for lit in _runs(np.flatnonzero(contrasts).tolist()):
+    swept = set(itertools.chain(*sweeps(thumbnails, range(len(thumbnails)), fps)))
+    for lit in _runs(n for n in np.flatnonzero(contrasts).tolist() if n not in swept):
         for start, stop in itertools.pairwise(
             [lit.start, *hard_cuts(thumbnails, lit, fps), lit.stop]
         ):

@@ -176,3 +176,36 @@ def test_a_scripted_video_derenders_to_its_state(derenderer, tmp_path):
     for true, found in zip(truth.frames[-1].entities, state.frames[-1].entities, strict=True):
         assert found.label == true.label
         assert np.linalg.norm(np.subtract(found.center, true.center)) < 0.04
+
+
+def typed(tmp_path, thing="", top="", steps=""):
+    (tmp_path / "a.yaml").write_text(
+        f"version: '1'\n{top}\nthings:\n  a: {{kind: Agent, at: [1, -2]}}\n  {thing}\n"
+        f"expected:\n  things:\n  steps: {steps}\n"
+    )
+    return load_script(tmp_path / "a.yaml")
+
+
+@pytest.mark.parametrize("name", ["no", "true", "0010_02", "007", "1e3", "2024-01-05"])
+def test_a_name_is_what_was_typed(tmp_path, name):
+    thing = f"{name}: {{kind: object, at: [0, -2]}}"
+    trial = typed(tmp_path, thing, f"name: {name}\ntype: 2.10", f"[walk_to: {name}]")
+    assert trial.folder.as_posix() == f"type_2.10/test_set/{name}"
+    assert trial.states()["expected"].ids == ["a", name]
+
+
+@pytest.mark.parametrize("color", ["[1.0, 0, 0]", "[1, 0, 0]", "255,0,0", "Red", "[255, 0, 0]"])
+def test_numbers_are_what_was_typed(tmp_path, color):
+    keys = "kind: object", "at: 0,-2", "heading: 045", "size: 1e-1", f"color: {color}"
+    trial = typed(tmp_path, "\n    ".join(["b:", *keys]), steps="\n  - walk_to: 1, -3")
+    agent, thing = trial.states()["expected"].frames[-1].entities
+    assert (thing.size, thing.color, agent.center[::2]) == ((0.1,) * 3, (255, 0, 0), (1, -3))
+    assert thing.box.world_from_box[:, 2] == pytest.approx((0.5**0.5, 0, 0.5**0.5), abs=1e-5)
+
+
+def test_a_refusal_says_what_to_type_or_names_the_limit(tmp_path):
+    with pytest.raises(InputError, match=r"name: use up to 60 letters.* as in v1_2"):
+        typed(tmp_path, top="name: v1.2")
+    crowd = "\n  ".join(f"t{n}: {{kind: object, at: [0, -2]}}" for n in range(199))
+    with pytest.raises(InputError, match="with 200 things, a video's limit is 60 seconds"):
+        typed(tmp_path, crowd, steps="[wait: 590]")

@@ -23,7 +23,7 @@ def test_the_papers_recipe():
         ("sed: 1", "sed: unknown key"),
         ("seed: 2", "repeats"),
         ("a: [", "not valid YAML on line"),
-        ("  minutes: yes", "head.minutes: it cannot be true"),
+        ("  minutes: yes", "head.minutes: Input should be a valid number"),
         ("#" * 2**20, "limit of 1 MiB"),
     ],
     ids=range(6),
@@ -61,3 +61,16 @@ def test_any_damage_is_read_or_refused(tmp_path):
     contents = [yaml.safe_dump(spoiled(rng, good)).encode() for _ in range(ROUNDS // 2)]
     contents += [mangled(rng, text, words) for _ in range(ROUNDS)]
     assert count_refusals(load_config, tmp_path / "c.yaml", contents) > ROUNDS // 2
+
+
+def test_a_config_in_the_habits_of_yaml_1_1_means_what_it_did(tmp_path):
+    (tmp_path / "c.yaml").write_text(
+        "version: 1\nseed: 0x2A\nhead: &all\n  steps: 10_000\n  batch: 010\n  micro_batch: 2\n"
+        "  learning_rate: 1e-4\n  decay: no\n  int8: On\n  imagenet: ~\n  train_frames: 1e3\n"
+        "  validation_frames: 8\nmaskrcnn: {<<: *all, decay: True, windows: [[64, 64]]}\n"
+    )
+    config = load_config(tmp_path / "c.yaml")
+    head, first = config.head, config.maskrcnn
+    assert (config.seed, first.steps, first.batch, first.train_frames) == (42, 10000, 10, 1000)
+    assert (head.decay, first.decay, head.int8, head.imagenet) == (False, True, True, None)
+    assert (type(head.steps), type(head.learning_rate), head.learning_rate) == (int, float, 1e-4)

@@ -9,7 +9,7 @@ from derender.state.records import Finding, Quality
 
 _MOST_SEVERE = 10.0
 
-#: By code. {} takes the id of the entity.
+#: By code. {} takes the id of the entity, or another detail.
 MESSAGES = {
     "no_entities": "Nothing was found. If there are things, point at each with a hint.",
     "unexplained_detection": "Something was detected that no entity explains. "
@@ -30,6 +30,12 @@ MESSAGES = {
     "Give the camera or its focal length, or fit several videos with one camera.",
     "moving_camera": "The camera seems to move, and the fit assumes that it does not. "
     "Use a stretch of the video in which it is still.",
+    "different_camera": "This does not seem to be from the camera of the other videos, so it has "
+    "a camera, an origin and a scale of its own. Derender it apart from them.",
+    "several_pictures": "The frame seems to hold several pictures, at {}. "
+    "Pick one with --crop, or leave an inset out with --ignore.",
+    "stretched_picture": "Things come out {}, so the picture may be stretched. "
+    "Resize the video to its true shape, or give a camera with fx and fy.",
     "too_many_things": "More things were in view than are followed, and the rest are left out. "
     "Ignore the regions that do not matter.",
     "no_agent": "The scene looks like one of AGENT's, but no agent was found. "
@@ -48,11 +54,12 @@ def finding(
     entity: str | None = None,
     worst_frame: int | None = None,
     box: Array | None = None,
+    detail: str = "",
 ) -> Finding:
     numbers = [int(frame) for frame in frames]
     return Finding(
         code=code,
-        message=MESSAGES[code].format(entity),
+        message=MESSAGES[code].format(detail or entity),
         frames=numbers,
         severity=round(min(max(severity, 1), _MOST_SEVERE), 2),
         worst_frame=numbers[len(numbers) // 2] if worst_frame is None else int(worst_frame),

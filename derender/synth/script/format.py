@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any, Literal
 
 from PIL import ImageColor
-from pydantic import BeforeValidator, ConfigDict, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator
 
 from derender.geometry.rigs import RIGS
+from derender.io.fields import ANY_CASE, AS_LIST, AS_NUMBERS, AS_TYPED, Version, as_numbers
 from derender.io.files import Strict
 from derender.state.images import MAX_SIDE, MIN_SIDE
 from derender.synth.scene import MAX_THINGS, Face
@@ -25,7 +27,24 @@ def _no_yes(value: Any) -> Any:
 def _rgb(value: Any) -> Any:
     if value is None:
         raise ValueError('it is empty; a colour that starts with # needs quotes, as in "#ff5722"')
-    return ImageColor.getcolor(value, "RGB") if isinstance(value, str) else value
+    if isinstance(value, str) and not re.fullmatch(r"[0-9., ()\[\]]+", value):
+        return ImageColor.getcolor(value, "RGB")
+    value = [*map(float, as_numbers(value))] if isinstance(value, str) else value
+    # Channels that are all 1 or less are shares, as in Blender and matplotlib.
+    if isinstance(value, list | tuple) and all(
+        isinstance(c, int | float) and 0 <= _no_yes(c) <= 1 for c in value
+    ):
+        return [round(255 * channel) for channel in value]
+    return value
+
+
+def _like(pattern: str, advice: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(advice)
+        return text
+
+    return AfterValidator(check)
 
 
 Number = Annotated[float, BeforeValidator(_no_yes)]
@@ -36,21 +55,27 @@ Seconds = Annotated[Number, Field(ge=0, le=600)]
 Degrees = Annotated[float, Field(ge=-360, le=360)]
 Channel = Annotated[int, BeforeValidator(_no_yes), Field(ge=0, le=255)]
 Side = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE, multiple_of=2)]
-Place = tuple[Metres, Metres]
-Name = Annotated[str, Field(pattern=r"^\w[\w -]{0,59}$")]
+Place = Annotated[tuple[Metres, Metres], AS_NUMBERS]
+Text = Annotated[str, AS_TYPED]
+Name = Annotated[
+    Text, _like(r"\w[\w -]{0,59}", "use up to 60 letters, digits, spaces, _ and -, as in v1_2")
+]
+TypeName = Annotated[
+    Text, _like(r"[0-9]{1,3}\.[0-9]{1,3}", "use two numbers with a dot between them, as in 2.1")
+]
 
 Kind = Literal["agent", "object", "wall", "door", "platform", "ramp", "screen", "pit", "bridge"]
 Shape = Literal["cube", "sphere", "cone", "cylinder", "pyramid", "octahedron", "bowl"]
 
 
 class Thing(Strict):
-    kind: Kind
+    kind: Annotated[Kind, ANY_CASE]
     at: Place
     size: tuple[Length, Length, Length] | None = None
     heading: Degrees = 0
-    shape: Shape = "cube"
+    shape: Annotated[Shape, ANY_CASE] = "cube"
     color: Annotated[tuple[Channel, Channel, Channel] | None, BeforeValidator(_rgb)] = None
-    face: Face = "eyes"
+    face: Annotated[Face, ANY_CASE] = "eyes"
     transparent: bool = False
     above: Annotated[float, Field(ge=0, le=30)] = 0
     width: Length = 0.7  # Of a doorway, a pit's gap or a bridge.
@@ -58,12 +83,13 @@ class Thing(Strict):
     @field_validator("size", mode="before")
     @classmethod
     def _one_number_is_every_side(cls, value: Any) -> Any:
-        return (value,) * 3 if isinstance(value, int | float) else value
+        sides = [value] if isinstance(value, int | float) else as_numbers(value)
+        return sides * 3 if isinstance(sides, list) and len(sides) == 1 else sides
 
 
 class View(Strict):
-    position: tuple[Metres, Length, Metres]
-    look_at: tuple[Metres, Metres, Metres]
+    position: Annotated[tuple[Metres, Length, Metres], AS_NUMBERS]
+    look_at: Annotated[tuple[Metres, Metres, Metres], AS_NUMBERS]
     field_of_view: float = Field(default=53, ge=5, le=140)
 
 
@@ -76,25 +102,18 @@ class Video(Strict):
 
 
 class Trial(Strict):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
-    version: Literal[1]
+    version: Version
     name: Name | None = None
-    type: Annotated[str, Field(pattern=r"^[0-9]{1,3}\.[0-9]{1,3}$")] = "0.0"
-    split: Literal["train", "validation", "test"] = "test"
+    type: TypeName = "0.0"
+    split: Annotated[Literal["train", "validation", "test"], ANY_CASE] = "test"
     camera: Any = "one_goal"
-    size: tuple[Side, Side] | None = None
-    look: LookName = "agent"
+    size: Annotated[tuple[Side, Side] | None, AS_NUMBERS] = None
+    look: Annotated[LookName, ANY_CASE] = "agent"
     seed: int = Field(default=0, ge=0)
     things: dict[Name, dict[str, Any]] = Field(default={}, max_length=MAX_THINGS)
-    familiarization: list[Video] = Field(default=[], max_length=100)
+    familiarization: Annotated[list[Video], AS_LIST] = Field(default=[], max_length=100)
     expected: Video | None = None
     surprising: Video | None = None
-
-    @field_validator("familiarization", mode="before")
-    @classmethod
-    def _one_video_needs_no_list(cls, value: Any) -> Any:
-        return [value] if isinstance(value, dict) else value
 
 
 RIG_NAMES = [name for name, rig in RIGS.items() if not rig.ground]

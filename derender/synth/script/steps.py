@@ -15,17 +15,29 @@ from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.state.layout import FPS
 from derender.synth.motion import DROP_FROM, DROP_PER_FRAME, WALK_PER_FRAME, Step
-from derender.synth.script.format import MAX_STEPS, Length, Metres, Number, Place, Seconds, Speed
+from derender.synth.script.format import (
+    MAX_STEPS,
+    Length,
+    Metres,
+    Number,
+    Place,
+    Seconds,
+    Speed,
+    Text,
+)
 from derender.synth.script.things import Setup
 from derender.synth.stage import StepError
 
 MAX_SECONDS = 600
+MAX_THING_SECONDS = 12_000  # Things times seconds. A state then fills half of what can be read.
 _WALK = WALK_PER_FRAME * FPS
 _ACTIONS = (
     *("wait", "look_at", "walk_to", "jump_to", "jump_over", "push", "slide", "roll", "bounce"),
     *("drop_in", "lift", "topple", "swing", "appear", "vanish"),
 )
 _checked = validate_call(config=ConfigDict(allow_inf_nan=False))
+
+Target = Annotated[Place | Text, Field(union_mode="left_to_right")]
 
 
 def _unknown(what: str, word: object, known: Iterable[str]) -> StepError:
@@ -89,14 +101,14 @@ class Performance:
         self._stage.wait(round(target * FPS))
 
     @_checked
-    def look_at(self, target: str | Place, who: str | None = None) -> None:
+    def look_at(self, target: Target, who: Text | None = None) -> None:
         agent = self._agent(who, target)
         level = self._stage.where(agent).center[1]
         point = self._box(target).center if isinstance(target, str) else np.insert(target, 1, level)
         self._stage.look_at(agent, point)
 
     @_checked
-    def walk_to(self, target: str | Place, who: str | None = None, speed: Speed = _WALK) -> None:
+    def walk_to(self, target: Target, who: Text | None = None, speed: Speed = _WALK) -> None:
         agent, began = self._agent(who, target), self._stage.clock
         self._travel(agent, target, speed, 0)
         poses = [self._stage.bodies[agent].pose(n) for n in range(began - 1, self._stage.clock)]
@@ -105,29 +117,29 @@ class Performance:
             raise StepError(f"{agent} meets an edge on the way; use jump_to, or a ramp or a bridge")
 
     @_checked
-    def jump_to(self, target: str | Place, who: str | None = None, height: Length = 0.5) -> None:
+    def jump_to(self, target: Target, who: Text | None = None, height: Length = 0.5) -> None:
         self._travel(self._agent(who, target), target, _WALK, height)
 
     @_checked
     def jump_over(
         self,
-        target: str,
-        who: str | None = None,
+        target: Text,
+        who: Text | None = None,
         height: Length | None = None,
         speed: Speed = _WALK,
     ) -> None:
         self._stage.jump_over(self._agent(who, target), self._box(target), speed / FPS, height)
 
     @_checked
-    def push(self, target: str, to: Place, who: str | None = None, speed: Speed = _WALK) -> None:
+    def push(self, target: Text, to: Place, who: Text | None = None, speed: Speed = _WALK) -> None:
         self._stage.push(self._agent(who, target), self._single(target), np.array(to), speed / FPS)
 
     @_checked
-    def slide(self, target: str, to: Place, speed: Speed = _WALK) -> None:
+    def slide(self, target: Text, to: Place, speed: Speed = _WALK) -> None:
         self._stage.slide(self._single(target), np.array(to), speed / FPS)
 
     @_checked
-    def roll(self, target: str, to: Place, speed: Speed = _WALK) -> None:
+    def roll(self, target: Text, to: Place, speed: Speed = _WALK) -> None:
         if self._stage.bodies[name := self._single(target)].shape != "sphere":
             raise StepError(f"only a sphere rolls; {target} can slide")
         self._stage.slide(name, np.array(to), speed / FPS, rolls=True)
@@ -135,7 +147,7 @@ class Performance:
     @_checked
     def bounce(
         self,
-        target: str,
+        target: Text,
         to: Place | None = None,
         height: Length = 0.5,
         times: Annotated[int, Field(ge=1, le=20)] = 3,
@@ -146,33 +158,33 @@ class Performance:
 
     @_checked
     def drop_in(
-        self, target: str | Annotated[list[str], Field(min_length=1, max_length=20)]
+        self, target: Text | Annotated[list[Text], Field(min_length=1, max_length=20)]
     ) -> None:
         names = [target] if isinstance(target, str) else target
         self._stage.drop_in([self._pieces(n) for n in names], self._setup.ground + DROP_FROM)
 
     @_checked
-    def lift(self, target: str, height: Metres = 2, speed: Speed = DROP_PER_FRAME * FPS) -> None:
+    def lift(self, target: Text, height: Metres = 2, speed: Speed = DROP_PER_FRAME * FPS) -> None:
         self._stage.together(
             lambda n: self._stage.lift(n, height, speed / FPS), self._pieces(target)
         )
 
     @_checked
-    def topple(self, target: str, seconds: Seconds = 0.8) -> None:
+    def topple(self, target: Text, seconds: Seconds = 0.8) -> None:
         self._stage.topple(self._single(target), self._viewer, _frames(seconds))
 
     @_checked
     def swing(
-        self, target: str, lean: Annotated[Number, Field(ge=-90, le=90)], seconds: Seconds = 1
+        self, target: Text, lean: Annotated[Number, Field(ge=-90, le=90)], seconds: Seconds = 1
     ) -> None:
         self._stage.swing(self._single(target), self._viewer, lean, _frames(seconds))
 
     @_checked
-    def appear(self, target: str) -> None:
+    def appear(self, target: Text) -> None:
         self._stage.together(self._stage.appear, self._pieces(target))
 
     @_checked
-    def vanish(self, target: str) -> None:
+    def vanish(self, target: Text) -> None:
         self._stage.together(self._stage.vanish, self._pieces(target))
 
     def _act(self, action: str, target: Any, options: dict[str, Any]) -> None:
@@ -221,6 +233,10 @@ class Performance:
             self._act(action, named.pop(action), named)
             if self._stage.clock > MAX_SECONDS * FPS or self._count > MAX_STEPS:
                 raise StepError(f"a video's limits are {MAX_SECONDS} seconds and {MAX_STEPS} steps")
+            if self._stage.clock > (most := MAX_THING_SECONDS // len(self._stage.bodies)) * FPS:
+                raise StepError(
+                    f"with {len(self._stage.bodies)} things, a video's limit is {most} seconds"
+                )
         except StepError as error:
             raise StepError(f"{where}{f' ({action})' if action else ''}: {error}") from error
 

@@ -1,0 +1,126 @@
+"""Several pictures in one frame: side by side, one above another, or one inset in another.
+
+Each has action of its own, and nothing crosses from one to the next.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.video.borders import Window
+from derender.video.survey import Survey
+
+_STEP = 8  # Grey levels, across a seam.
+_SEAM = 0.8  # The share of its length that must have such a step.
+_MOST_SEAMS = 8  # More lines that run right across the picture are a grid.
+_EQUAL = 0.04  # Of the frame's side: how far a seam may be from an equal division.
+_ALIKE = 0.75  # The correlation of two panels that show one room.
+_ACTIVE = 0.05  # The share of all change that a panel has.
+_PLAIN = 0.7  # With this share in one colour, it is a margin that holds text.
+_INSET = 0.1, 0.55  # An inset's sides, as shares of the frame's.
+_LINES = 6  # Edges that are tried, each way, for its sides.
+
+
+def _edges(image: Array) -> Array:
+    """Whether each pixel differs from its neighbour on the left."""
+    steps = cv2.absdiff(image[:, 1:], image[:, :-1]).max(axis=2)
+    return np.pad(steps > _STEP, ((0, 0), (1, 0)))
+
+
+def _correlation(a: Array, b: Array) -> float:
+    a, b = a - a.mean(), b - b.mean()
+    return float((a * b).sum() / (np.sqrt((a**2).sum() * (b**2).sum()) + 1e-9))
+
+
+def _is_plain(image: Array) -> bool:
+    some = image[::4, ::4]
+    return bool((np.abs(some - np.median(some, axis=(0, 1))).max(axis=2) < 4).mean() > _PLAIN)
+
+
+def _is_repeated(image: Array, activity: Array, seam: int) -> bool:
+    """Whether the same room follows the seam again; or its mirror image, with the same action."""
+    detail = np.abs(cv2.Sobel(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), cv2.CV_32F, 1, 0))
+    left, right = (
+        np.s_[:, start : start + min(seam, image.shape[1] - seam)] for start in (0, seam)
+    )
+    return _correlation(detail[left], detail[right]) > _ALIKE or all(
+        _correlation(own[left], own[right][:, ::-1]) > _ALIKE for own in (detail, activity)
+    )
+
+
+def _seams(image: Array, activity: Array, anywhere: bool) -> list[int]:
+    """The columns at which panels meet. Unless `anywhere`, the panels must be equal."""
+    width, action = image.shape[1], activity.sum(axis=0)
+    lines = np.flatnonzero(_edges(image).mean(axis=0) > _SEAM)
+    if np.count_nonzero(np.diff(lines) > 4) >= _MOST_SEAMS:
+        return []
+
+    def divide(seams: list[int]) -> bool:
+        crossed = any(action[x - 4 : x + 4].min() > 0 for x in seams)
+        return not crossed and all(own.sum() > _ACTIVE for own in np.split(action, seams))
+
+    for count in (4, 3, 2):
+        seams = [width * part // count for part in range(1, count)]
+        near = [lines[np.abs(lines - x) < _EQUAL * width] for x in seams]
+        if all(map(len, near)) and divide(found := [int(own[-1]) for own in near]):
+            return found
+        if divide(seams) and _is_repeated(image, activity, seams[0]):
+            return seams
+    inner = (x for x in lines.tolist() if anywhere and 0.15 < x / width < 0.85)
+    shown = (x for x in inner if not any(map(_is_plain, np.split(image, [x], axis=1))))
+    return next(([x] for x in shown if divide([x])), [])
+
+
+def _sides(edges: Array) -> list[int]:
+    """The columns with the longest unbroken edges, and the frame's own sides."""
+    run = np.ones((max(int(_INSET[0] * len(edges)), 1), 1), np.uint8)
+    lengths = cv2.erode(edges.view(np.uint8), run).sum(axis=0).astype(int)
+    best = np.argsort(-lengths)[:_LINES]
+    return [0, *sorted(best[lengths[best] > 0].tolist()), edges.shape[1]]
+
+
+def _insets(image: Array, activity: Array) -> Iterator[Window]:
+    """Rectangles with action of their own. Up to two of their sides may be the frame's."""
+    (height, width), upright, level = image.shape[:2], _edges(image), _edges(cv2.transpose(image))
+    pairs = (itertools.combinations(_sides(edges), 2) for edges in (upright, level))
+    for (left, right), (top, bottom) in itertools.product(*pairs):
+        shares = (right - left) / width, (bottom - top) / height
+        sides = [upright[top:bottom, x].mean() for x in (left, right) if 0 < x < width]
+        sides += [level[left:right, y].mean() for y in (top, bottom) if 0 < y < height]
+        if _INSET[0] < min(shares) <= max(shares) < _INSET[1] and np.mean(sides) > 0.7:
+            inside = activity[top:bottom, left:right].sum()
+            reach = max(width, height) // 40
+            around = activity[
+                max(top - reach, 0) : bottom + reach, max(left - reach, 0) : right + reach
+            ]
+            if (
+                min(sides) > (0.25 if len(sides) == 4 else 0.95)
+                and _ACTIVE < inside < 1 - _ACTIVE
+                and around.sum() < 1.05 * inside
+            ):
+                yield Window(left, top, right, bottom)
+
+
+def find_panels(seen: Survey) -> list[Window]:
+    """None if the frame is one picture. An inset comes after the picture that it lies on."""
+    height, width = seen.mean.shape[:2]
+    if not seen.activity.any():
+        return []
+    activity = cv2.resize(seen.activity, (width, height), interpolation=cv2.INTER_NEAREST)
+    activity /= activity.sum()
+    if insets := sorted(_insets(seen.mean, activity), key=lambda own: sum(own.size)):
+        return [Window(0, 0, width, height), insets[-1]]
+    # A wall's foot may run right across the picture, but no room's edge runs right down it.
+    columns = _seams(seen.mean, activity, anywhere=True)
+    rows = _seams(cv2.transpose(seen.mean), activity.T, anywhere=False)
+    return [
+        Window(left, top, right, bottom)
+        for top, bottom in itertools.pairwise([0, *rows, height])
+        for left, right in itertools.pairwise([0, *columns, width])
+        if rows or columns
+    ]

@@ -1,0 +1,77 @@
+"""Frames that only repeat the one before, to raise a video's rate. Motion is read without them."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Collection, Iterator, Sequence
+
+import cv2
+import numpy as np
+from scipy.ndimage import maximum_filter1d, uniform_filter1d
+
+from derender.geometry.rotation import Array
+from derender.video.reader import Footage, Frame
+
+_SHIMMER = 5  # Grey levels, by which a codec may change a thumbnail.
+_HELD = 0.15  # A repeat changes by less than this share of the frames on each side.
+_LONGEST_HOLD = 0.13  # Seconds. Any longer is a pause.
+_LEAST_HOLDS, _LONGEST_CYCLE = 4, 6  # In a cadence; and the new frames from each to the next.
+_EVENED = 9  # New frames, over which times are averaged.
+
+
+def _holds(thumbnails: Sequence[Array], scene: range, reach: int) -> tuple[Array, Array]:
+    """The frames that are new amid motion, and for each the number of repeats that follow it."""
+    changes = (cv2.absdiff(thumbnails[n - 1], thumbnails[n]) for n in scene[1:])
+    amounts = np.array([own[own > _SHIMMER].sum() for own in changes], float)
+    before, after = (
+        maximum_filter1d(amounts[::way], reach + 1, origin=reach // 2)[::way] for way in (1, -1)
+    )
+    new = np.flatnonzero(amounts > _HELD * np.minimum(before, after)) + scene[0] + 1
+    return new, np.diff(new, append=new[-1:] + 1) - 1
+
+
+def _cadences(thumbnails: Sequence[Array], scene: range, fps: float) -> Iterator[Array]:
+    """The new frames of each stretch of motion in which repeats come regularly."""
+    reach = max(int(_LONGEST_HOLD * fps), 1)
+    new, repeats = _holds(thumbnails, scene, reach)
+    for rows in np.split(np.arange(len(new)), np.flatnonzero(repeats > reach) + 1):
+        cycles = np.diff(np.flatnonzero(repeats[rows[:-1]]))
+        if len(cycles) + 1 >= _LEAST_HOLDS and (usual := np.median(cycles)) <= _LONGEST_CYCLE:
+            yield from [new[rows]] * bool((np.abs(cycles - usual) <= 1).mean() > 0.7)
+
+
+def true_times(thumbnails: Sequence[Array], scenes: list[range], times: Array, fps: float) -> Array:
+    """When each frame was taken, or NaN for a repeat. New frames were shown a little off time."""
+    taken = times.astype(float)
+    for scene in (scene for scene in scenes if len(scene) > _LEAST_HOLDS):
+        for new in _cadences(thumbnails, scene, fps):
+            steps = uniform_filter1d(np.diff(times[new]), _EVENED).cumsum()
+            taken[new[0] + 1 : new[-1]] = np.nan
+            taken[new[1:]] = times[new[0]] + steps * np.ptp(times[new]) / steps[-1]
+    return taken
+
+
+def numbers_of(taken: Array) -> Array:
+    """For each frame, the number of the one that it shows, among those that are no repeats."""
+    return np.isfinite(taken).cumsum() - 1
+
+
+class WithoutRepeats:
+    """Its frames are numbered as `numbers_of` says. `originals` has their numbers in the video."""
+
+    def __init__(self, video: Footage, taken: Array) -> None:
+        self._video, self._taken, self._numbers = video, taken, numbers_of(taken).tolist()
+        self.originals: list[int] = np.flatnonzero(np.isfinite(taken)).tolist()
+        self.size, self.fps = video.size, video.fps
+        self.scenes = [range(self._numbers[s[0]], self._numbers[s[-1]] + 1) for s in video.scenes]
+
+    def locate(self, pixels: Array) -> Array:
+        return self._video.locate(pixels)
+
+    def carry(self, labels: Array) -> Array:
+        return self._video.carry(labels)
+
+    def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
+        numbers = itertools.chain(*self.scenes) if wanted is None else wanted
+        for frame in self._video.frames({self.originals[number] for number in numbers}):
+            yield Frame(self._numbers[frame.index], float(self._taken[frame.index]), frame.image)
