@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import glob
+import io
+import os
 import sys
 
 import typer
@@ -23,6 +26,7 @@ from derender.cli import (
 from derender.cli.console import complain
 from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 
+_IS_WINDOWS = sys.platform == "win32"
 _EXTRAS = {"rerun": "view"} | dict.fromkeys(("albumentations", "faster_coco_eval", "timm"), "train")
 
 app = typer.Typer(
@@ -50,13 +54,19 @@ app.command("benchmark")(benchmark.benchmark)
 app.command("train-reasoner")(benchmark.train_reasoner)
 
 
+def _expanded(word: str) -> list[str]:
+    """Windows' shells leave wildcards to the program."""
+    is_literal = not _IS_WINDOWS or word.startswith("-") or os.path.exists(word)
+    return [word] if is_literal else sorted(glob.glob(os.path.expanduser(word))) or [word]
+
+
 def main(command: str = "") -> None:
     """Run the command line; a script in tools/ names its `command`."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # The same bytes on every platform.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    words = [command] * bool(command) + [own for word in sys.argv[1:] for own in _expanded(word)]
     try:
-        app(
-            list(surprise.spread_lists([command] * bool(command) + sys.argv[1:])),
-            prog_name="derender",
-        )
+        app(list(surprise.spread_lists(words)), prog_name="derender")
     except (InputError, OSError) as error:
         complain(OUT_OF_MEMORY if is_out_of_memory(error) else error)
         sys.exit(1)

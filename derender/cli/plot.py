@@ -42,11 +42,13 @@ def plot(
     sketches = []
     for file, state in read_states(states, load_state):
         sketches += sketches_of(file, state, scene or ())
-        check_count(file, len(sketches))
+        check_count(file, sketches)
         if verdict_of(state) == "check":
             say(f"warning: {file.path}: it is marked check; see `derender check`")
     if not sketches:
         raise BadParameter("no state has such a scene", param_hint="--scene")
     with replacing("plot", overwrite, out):
-        save_figure(out, sketches, list(dict.fromkeys(view or View)), together)
+        missing = save_figure(out, sketches, list(dict.fromkeys(view or View)), together)
+    if missing:
+        say(f"warning: {out}: no installed font has {missing[:20]}; install one, such as Noto")
     say(f"{out}: {len(sketches)} scene{'s' * (len(sketches) > 1)}")

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import (
@@ -26,9 +26,26 @@ from derender.geometry.rotation import (
 AGENT_FIELD_OF_VIEW = 53.0
 NEAR = 0.05
 
+
+def _from_opencv(value: Any) -> Any:
+    """`cv2.calibrateCamera` gives a row or a column, and pads its rational model with zeros."""
+    value = value.tolist() if isinstance(value, np.ndarray) else value
+    if not isinstance(value, list | tuple):
+        return value
+    flat = [item for own in value for item in (own if isinstance(own, list | tuple) else [own])]
+    if any(flat[8:]):
+        raise ValueError("only OpenCV's first 8 terms are modelled; calibrate without the others")
+    return flat[:8]
+
+
 Coefficients = Annotated[
     tuple[Annotated[float, Field(allow_inf_nan=False, ge=-1e3, le=1e3)], ...],
-    Field(min_length=1, max_length=5, description="OpenCV's k1, k2, p1, p2, k3, or the first few"),
+    Field(
+        min_length=1,
+        max_length=8,
+        description="OpenCV's k1, k2, p1, p2, k3 to k6, or the first few",
+    ),
+    BeforeValidator(_from_opencv),
 ]
 
 

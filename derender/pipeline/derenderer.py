@@ -24,6 +24,7 @@ from derender.pipeline.sharing import View, commonest_view
 from derender.pipeline.watching import Optics, optics_of, pitch_of, watch, with_repeats
 from derender.reconstruct.camera.viewpoint import Wishes
 from derender.reconstruct.findings.codes import finding
+from derender.reconstruct.findings.stretch import check_proportions
 from derender.reconstruct.scenes import Reconstruction, by_camera, reconstruct
 from derender.reconstruct.stage import Stage, Take, staged
 from derender.state import VideoState
@@ -49,6 +50,12 @@ class Watched:
     optics: Optics
     takes: list[Take]
     numbers: Array  # For each frame, its number in the takes, which have no repeats.
+
+    def state(self, scenes: list[Reconstruction], options: Options, weights: str) -> VideoState:
+        """From the fit of each take, in the file's own frames and pixels."""
+        whole = (with_repeats(scene, self.numbers) for scene in scenes)
+        outer = [self.optics.outward(scene, options.camera) for scene in whole]
+        return assemble(self.reel, outer, options.camera, weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,6 +92,14 @@ def _blaming(paths: Sequence[Path]) -> Iterator[None]:
         yield
     except HintError as error:
         raise InputError(paths[error.video if len(paths) > 1 else 0], str(error)) from error
+
+
+def _checked(scene: Reconstruction, take: Take, is_apart: bool) -> Reconstruction:
+    """With the findings about the footage. `is_apart` says that it could not share a camera."""
+    findings = [*check_proportions(take.scene, scene.camera, scene.world, scene.entities)]
+    if is_apart:
+        findings.append(finding("different_camera", range(take.scene.start, take.scene.stop), 10))
+    return replace(scene, findings=scene.findings + findings)
 
 
 class Derenderer:
@@ -291,18 +306,8 @@ class Derenderer:
                 for take, scene in zip(
                     group, reconstruct(group, wishes_for(group), stage), strict=True
                 ):
-                    if one_camera and group is not alike:
-                        doubt = finding(
-                            "different_camera", range(take.scene.start, take.scene.stop), 10
-                        )
-                        scene = replace(scene, findings=[doubt, *scene.findings])
-                    video = videos[take.video]
-                    found[take] = video.optics.outward(
-                        with_repeats(scene, video.numbers), options.camera
-                    )
+                    found[take] = _checked(scene, take, one_camera and group is not alike)
         return [
-            assemble(
-                video.reel, [found[take] for take in video.takes], options.camera, self._digest
-            )
+            video.state([found[take] for take in video.takes], options, self._digest)
             for video in videos
         ]

@@ -1,4 +1,4 @@
-"""Tracks that are drawn over the picture, and are no part of its scene: cursors and logos."""
+"""Tracks that are drawn over the picture, and are no part of it: cursors, logos and markers."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ _CORNER = 0.2  # A logo's middle is within this share of the picture from two of
 _UNSHADED = 0.05  # A spread of lightness. Any lit solid has more.
 _LETTERING = 0.05  # The share of a logo that has a second ink.
 _GLARING, _WHITE, _DIM, _BLACK = 230, 215, 70, 45
+_ROUND = 0.78  # The share of its enclosing circle that a marker fills.
+_LEAP = 0.4  # Of its extent.
 _ALL_ROUND = 0.65  # The share of an outline.
 
 
@@ -74,9 +76,31 @@ def _is_burnt_in(track: Track, size: tuple[int, int]) -> bool:
     return is_logo or _is_outlined(track)
 
 
+def _is_disc(track: Track) -> bool:
+    points = track.outline[:, POINT].astype(np.float32)
+    circle = np.pi * cv2.minEnclosingCircle(points)[1] ** 2
+    return cv2.contourArea(cv2.convexHull(points)) > _ROUND * circle and _is_unshaded(track)
+
+
+def _markers(scene: Observations) -> list[Track]:
+    """An eye-tracker's is a flat disc or ring that rests and leaps, so it may be several tracks."""
+    discs = [track for track in scene.tracks if not track.is_pointed_at and _is_disc(track)]
+    markers = []
+    for disc in discs:
+        places = np.full((len(scene.times), 2), np.nan)
+        for track in (own for own in discs if unlikeness(own.color, disc.color) < ALIKE):
+            places[track.seen] = middles(track.outlines)[0][track.rows[track.seen]]
+        steps = np.linalg.norm(np.diff(places[np.isfinite(places[:, 0])], axis=0), axis=1)
+        around = np.maximum(steps[:-2], steps[2:])
+        leaps = steps[1:-1] > np.maximum(4 * around, _LEAP * middles(disc.outline)[1])
+        markers += [disc] * bool(leaps.sum() > 2)
+    return markers
+
+
 def without_burnt_in(scene: Observations) -> Observations:
     """In a cartoon, where everything is flat or outlined, all of them stay."""
-    drawn = tuple(track for track in scene.tracks if _is_burnt_in(track, scene.size))
+    markers = _markers(scene)
+    drawn = tuple(t for t in scene.tracks if t in markers or _is_burnt_in(t, scene.size))
     others = tuple(track for track in scene.tracks if track not in drawn)
     if drawn and any(not (_is_unshaded(track) or _is_outlined(track)) for track in others):
         return replace(scene, tracks=others, burnt_in=drawn)

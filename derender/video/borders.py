@@ -17,7 +17,8 @@ _CANDIDATES = 4  # Edges that are tried for each side.
 _LEAST_AREA = 0.15  # The picture's share of the frame.
 _THIN = 0.13  # The share of the frame that a title bar or a player's controls may take.
 _CORNER = 0.01  # A share of the picture: a window's rounded corners end within it.
-_BLURRED, _SHARP = 3, 0.3  # Second differences: the most in a fill, and its edge's added mean.
+_BLURRED = 1.5  # The mean second difference of a line of fill, in grey levels.
+_SHARPER = 2.5  # How many times greater it is at the picture's edge.
 _NARROWEST_FILL = 0.05  # A share of the frame.
 _INSIDE = 0.9  # The share of all change that must be within the picture.
 
@@ -71,17 +72,21 @@ class _Side:
         """That of a blurred border, up to the first sharp line; or 0."""
         sharpness = np.abs(np.diff(self._image.astype(np.int16), 2, axis=0))
         lines, least = sharpness.mean(axis=(1, 2)), int(_NARROWEST_FILL * len(sharpness)) + 4
-        width = int(np.argmax(lines > _SHARP + 2 * np.median(lines[:least]))) + 2
-        if width < least or np.ptp(self._image[: width - 3], axis=1).max() <= _EVEN:
+        # A codec smears the edge into the four lines before it.
+        before = np.maximum.accumulate(lines)[least - 4 : -4]
+        is_long = (sharpness[least:].max(axis=2) > _BLURRED).mean(axis=1) > 0.35
+        jumps = lines[least:] / (before + 0.3) * (before < _BLURRED) * is_long
+        if jumps.max(initial=0) < _SHARPER:
             return 0
-        return width if np.quantile(sharpness[: width - 3], 0.999) <= _BLURRED else 0
+        width = int(np.argmax(jumps > 0.7 * jumps.max())) + least + 2
+        return width if np.ptp(self._image[: width - 4], axis=1).max() > _EVEN else 0
 
 
 def _within_fill(sides: list[_Side], width: int, height: int) -> Window:
     """The picture in the middle of a blurred copy of itself, which moves as the picture does."""
     widths = [side.fill_width() for side in sides]
     x, y = (
-        max(pair) if abs(pair[0] - pair[1]) <= 4 and 2 * max(pair) < length - MIN_SIDE else 0
+        min(pair) if abs(pair[0] - pair[1]) <= 4 and 2 * max(pair) < length - MIN_SIDE else 0
         for pair, length in ((widths[::2], width), (widths[1::2], height))
     )
     return Window(x, y, width - x, height - y)

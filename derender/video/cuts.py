@@ -173,11 +173,10 @@ def dissolves(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterato
                 yield range(first + 1, last)
 
 
-def _replaced(before: Array, after: Array) -> float:
-    """The share of the picture that has other colours, unless a thing in the room could do that."""
+def _is_replaced(before: Array, after: Array) -> bool:
+    """Whether much of the picture has other colours from side to side, as no thing in it causes."""
     changed = change_between(*(cv2.blur(own, (9, 9)) for own in (before, after))) > 0
-    is_across = (changed.mean(axis=0) > 0.2).all()
-    return float(changed.mean()) if is_across else 0.0
+    return bool(changed.mean() > _ANOTHER_ROOM and (changed.mean(axis=0) > 0.2).all())
 
 
 def sweeps(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[range]:
@@ -199,19 +198,9 @@ def sweeps(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[r
         shares = np.array([changed(first, number) for number in range(first, last + 1)])
         rows = [0, int(np.argmax(shares > shares.max() / 2)), int(shares.argmax())]
         before, middle, after = (thumbnails[first + row] for row in rows)
-        is_gradual = np.diff(shares).max() < 0.5 * shares.max()
-        if (
-            is_gradual
-            and _replaced(before, after) > _ANOTHER_ROOM
-            and _is_mosaic(before, middle, after)
-        ):
-            yield range(first + 1, last)
-
-
-def _is_mosaic(before: Array, middle: Array, after: Array) -> bool:
-    """Whether the middle picture has the others' own colours, and no mixtures, as a fade has."""
-    grids = [
-        cv2.calcHist([own], [0, 1, 2], None, [32] * 3, [0, 256] * 3)
-        for own in (before, middle, after)
-    ]
-    return bool(grids[1][grids[0] + grids[2] > grids[1] / 4].sum() > 0.85 * grids[1].sum())
+        if np.diff(shares).max() < shares.max() / 2 and _is_replaced(before, after):
+            early, late = (_largest(cv2.absdiff(before, own)) for own in (middle, after))
+            # A closed curtain is as plain as the end of a fade, but each pixel changes at once.
+            is_abrupt = early[early > _CHANGED].mean() > 0.6 * late[early > _CHANGED].mean()
+            if is_abrupt or not _is_fade(before, after):
+                yield range(first + 1, last)

@@ -20,16 +20,15 @@ _SEAM = 0.8  # The share of its length that must have such a step.
 _MOST_SEAMS = 8  # More lines that run right across the picture are a grid.
 _EQUAL = 0.04  # Of the frame's side: how far a seam may be from an equal division.
 _ALIKE = 0.75  # The correlation of two panels that show one room.
-_ACTIVE = 0.05  # The share of all change that a panel has.
+_ACTIVE = 0.05  # The share of all change that a panel has. An inset may have far less.
 _PLAIN = 0.7  # With this share in one colour, it is a margin that holds text.
 _INSET = 0.1, 0.55  # An inset's sides, as shares of the frame's.
 _LINES = 6  # Edges that are tried, each way, for its sides.
 
 
-def _edges(image: Array) -> Array:
-    """Whether each pixel differs from its neighbour on the left."""
-    steps = cv2.absdiff(image[:, 1:], image[:, :-1]).max(axis=2)
-    return np.pad(steps > _STEP, ((0, 0), (1, 0)))
+def _steps(image: Array) -> Array:
+    """By how much each pixel differs from its neighbour on the left."""
+    return np.pad(cv2.absdiff(image[:, 1:], image[:, :-1]).max(axis=2), ((0, 0), (1, 0)))
 
 
 def _correlation(a: Array, b: Array) -> float:
@@ -56,7 +55,9 @@ def _is_repeated(image: Array, activity: Array, seam: int) -> bool:
 def _seams(image: Array, activity: Array, anywhere: bool) -> list[int]:
     """The columns at which panels meet. Unless `anywhere`, the panels must be equal."""
     width, action = image.shape[1], activity.sum(axis=0)
-    lines = np.flatnonzero(_edges(image).mean(axis=0) > _SEAM)
+    steps = _steps(image)
+    strengths = steps.mean(axis=0) * ((steps > _STEP).mean(axis=0) > _SEAM)
+    lines = np.flatnonzero(strengths > strengths.max() / 2)
     if np.count_nonzero(np.diff(lines) > 4) >= _MOST_SEAMS:
         return []
 
@@ -76,22 +77,24 @@ def _seams(image: Array, activity: Array, anywhere: bool) -> list[int]:
     return next(([x] for x in shown if divide([x])), [])
 
 
-def _sides(edges: Array) -> list[int]:
-    """The columns with the longest unbroken edges, and the frame's own sides."""
-    run = np.ones((max(int(_INSET[0] * len(edges)), 1), 1), np.uint8)
-    lengths = cv2.erode(edges.view(np.uint8), run).sum(axis=0).astype(int)
+def _sides(steps: Array) -> list[int]:
+    """The columns with the strongest unbroken edges, and the frame's own sides."""
+    run = np.ones((max(int(_INSET[0] * len(steps)), 1), 1), np.uint8)
+    lengths = cv2.erode(steps, run).sum(axis=0).astype(int)
     best = np.argsort(-lengths)[:_LINES]
-    return [0, *sorted(best[lengths[best] > 0].tolist()), edges.shape[1]]
+    return [0, *sorted(best[lengths[best] > 0].tolist()), steps.shape[1]]
 
 
-def _insets(image: Array, activity: Array) -> Iterator[Window]:
-    """Rectangles with action of their own. Up to two of their sides may be the frame's."""
-    (height, width), upright, level = image.shape[:2], _edges(image), _edges(cv2.transpose(image))
-    pairs = (itertools.combinations(_sides(edges), 2) for edges in (upright, level))
+def _insets(image: Array, activity: Array) -> Iterator[tuple[float, Window]]:
+    """Rectangles with action of their own, and how strong their edges are. Some may be flush."""
+    height, width = image.shape[:2]
+    upright, level = _steps(image), _steps(cv2.transpose(image))
+    pairs = (itertools.combinations(_sides(own), 2) for own in (upright, level))
     for (left, right), (top, bottom) in itertools.product(*pairs):
         shares = (right - left) / width, (bottom - top) / height
-        sides = [upright[top:bottom, x].mean() for x in (left, right) if 0 < x < width]
-        sides += [level[left:right, y].mean() for y in (top, bottom) if 0 < y < height]
+        edges = [upright[top:bottom, x] for x in (left, right) if 0 < x < width]
+        edges += [level[left:right, y] for y in (top, bottom) if 0 < y < height]
+        sides = [(edge > _STEP).mean() for edge in edges]
         if _INSET[0] < min(shares) <= max(shares) < _INSET[1] and np.mean(sides) > 0.7:
             inside = activity[top:bottom, left:right].sum()
             reach = max(width, height) // 40
@@ -100,10 +103,10 @@ def _insets(image: Array, activity: Array) -> Iterator[Window]:
             ]
             if (
                 min(sides) > (0.25 if len(sides) == 4 else 0.95)
-                and _ACTIVE < inside < 1 - _ACTIVE
+                and _ACTIVE / 20 < inside < 1 - _ACTIVE
                 and around.sum() < 1.05 * inside
             ):
-                yield Window(left, top, right, bottom)
+                yield float(np.concatenate(edges).mean()), Window(left, top, right, bottom)
 
 
 def find_panels(seen: Survey) -> list[Window]:
@@ -113,10 +116,10 @@ def find_panels(seen: Survey) -> list[Window]:
         return []
     activity = cv2.resize(seen.activity, (width, height), interpolation=cv2.INTER_NEAREST)
     activity /= activity.sum()
-    if insets := sorted(_insets(seen.mean, activity), key=lambda own: sum(own.size)):
-        return [Window(0, 0, width, height), insets[-1]]
     # A wall's foot may run right across the picture, but no room's edge runs right down it.
     columns = _seams(seen.mean, activity, anywhere=True)
+    if not columns and (insets := list(_insets(seen.mean, activity))):
+        return [Window(0, 0, width, height), max(insets)[1]]
     rows = _seams(cv2.transpose(seen.mean), activity.T, anywhere=False)
     return [
         Window(left, top, right, bottom)

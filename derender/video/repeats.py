@@ -16,7 +16,7 @@ _SHIMMER = 5  # Grey levels, by which a codec may change a thumbnail.
 _HELD = 0.15  # A repeat changes by less than this share of the frames on each side.
 _LONGEST_HOLD = 0.13  # Seconds. Any longer is a pause.
 _LEAST_HOLDS, _LONGEST_CYCLE = 4, 6  # In a cadence; and the new frames from each to the next.
-_EVENED = 9  # New frames, over which times are averaged.
+_EVENED = 15  # New frames, over which times are averaged.
 
 
 def _holds(thumbnails: Sequence[Array], scene: range, reach: int) -> tuple[Array, Array]:
@@ -46,8 +46,11 @@ def true_times(thumbnails: Sequence[Array], scenes: list[range], times: Array, f
     for scene in (scene for scene in scenes if len(scene) > _LEAST_HOLDS):
         for new in _cadences(thumbnails, scene, fps):
             steps = uniform_filter1d(np.diff(times[new]), _EVENED).cumsum()
-            taken[new[0] + 1 : new[-1]] = np.nan
-            taken[new[1:]] = times[new[0]] + steps * np.ptp(times[new]) / steps[-1]
+            # The first step takes as long as the others, so it starts before the last still frame.
+            start = max(new[0] - int(np.ceil(np.diff(new).mean())), scene[0])
+            taken[start + 1 : new[-1]] = np.nan
+            taken[new] = times[new[0]] + np.append(0, steps) * np.ptp(times[new]) / steps[-1]
+            taken[start] = max(times[new[0]] - steps[-1] / len(steps), times[start])
     return taken
 
 

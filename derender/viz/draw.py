@@ -9,7 +9,7 @@ from derender.geometry import Box, Camera
 from derender.geometry.box import EDGES
 from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array
-from derender.state import Entity
+from derender.state import Entity, VideoState
 from derender.state.labels import AGENT, category_of
 
 Color = tuple[int, ...]
@@ -27,6 +27,12 @@ _FONT = cv2.FONT_HERSHEY_SIMPLEX, 0.45
 
 def class_color(label: int) -> Color:
     return _COLORS[category_of(label)]
+
+
+def is_in_metres(state: VideoState) -> bool:
+    """An estimated camera leaves the scale to convention, unless the user fixed it."""
+    is_said = any("scale" in warning and "convention" in warning for warning in state.warnings)
+    return not (is_said or (state.camera.source == "estimate" and state.quality is None))
 
 
 def caption(entity: Entity) -> str:

@@ -3,25 +3,30 @@
 from __future__ import annotations
 
 import itertools
+import math
 import textwrap
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from derender.io.atomic import atomic_path
 from derender.io.tables import printable
+from derender.state import Entity
 from derender.state.labels import AGENT, category_of, is_slab
-from derender.viz.panels import draw_space, draw_times, planes_of, still_style
-from derender.viz.sketch import Mover, Sketch
+from derender.viz.panels import draw_space, draw_times, own_color, planes_of, still_style
+from derender.viz.sketch import Sketch
 
 _WIDTH, _DPI = 7.2, 300  # Inches: a journal's two columns.
-_COLUMNS = 3
+_COLUMNS, _MOST_NAMED = 3, 80
+_ALIKE = 70  # Grey levels, between two colours that a reader would take for one.
 _TITLES = {"above": "From above", "side": "From the side", "time": "Over time"}
 #: Okabe and Ito's colours, which colour-blind readers can tell apart; then matplotlib's.
 _COLORS = (
@@ -48,17 +53,59 @@ def _short(text: str, most: int) -> str:
     return text if len(text := printable(text)) <= most else "…" + text[1 - most :]
 
 
+def _are_alike(one: Any, other: Any) -> bool:
+    return one == other or bool(one and other and math.dist(one, other) < _ALIKE)
+
+
+def _names(
+    sketches: Sequence[Sketch], together: bool
+) -> dict[tuple[Sketch, str], tuple[str, Entity]]:
+    """By scene and id, the legend's entry for each agent and object, and an example of it.
+
+    An id has one entry, unless it stands for things of different colours.
+    """
+    kinds: dict[str, list[tuple[str, Entity]]] = {}
+    names = {}
+    for sketch in sketches:
+        moving = [mover.first for mover in sketch.movers]
+        for entity in moving if together else ():
+            names[sketch, entity.id] = sketch.name + f": {entity.id}" * (len(moving) > 1), entity
+        for entity in moving * (not together) + [e for e in sketch.still if e.label < AGENT]:
+            known = kinds.setdefault(entity.id, [])
+            alike = [own for own in known if _are_alike(own_color(own[1]), own_color(entity))]
+            known += [] if alike else [(f"{sketch.name}: " * bool(known) + entity.id, entity)]
+            names[sketch, entity.id] = alike[0] if alike else known[-1]
+    return names
+
+
+def _path_colors(movers: dict[str, Entity], together: bool) -> dict[str, Any]:
+    """Each has its own, unless that is unknown, too pale or another's, or scenes are compared."""
+    colors, taken, spare = {}, [(255, 255, 255)], itertools.cycle(_COLORS)
+    for name, entity in movers.items():
+        own: Any = None if together else own_color(entity)
+        if own is None or any(_are_alike(own, other) for other in taken):
+            colors[name] = next(spare)
+        else:
+            colors[name], taken = np.divide(own, 255), [*taken, own]
+    return colors
+
+
 def _legend(
-    figure: Figure, sketches: Sequence[Sketch], colors: dict[str, Any], solids: bool
+    figure: Figure,
+    sketches: Sequence[Sketch],
+    colors: dict[str, Any],
+    things: dict[str, Entity],
+    solids: bool,
 ) -> None:
-    handles: list[Any] = [Line2D([], [], color=color, linewidth=1.3) for color in colors.values()]
-    labels = [_short(name, 50) for name in colors]
-    still = {}
-    for entity in sorted((e for s in sketches for e in s.still if solids), key=lambda e: e.label):
-        kind = "floor" if is_slab(entity.id) else category_of(entity.label)
-        still[(entity.id, entity.label) if entity.label < AGENT else (kind, 0)] = entity
-    handles += [Patch(**still_style(entity), linewidth=0.6) for entity in still.values()]
-    labels += [_short(name, 50) for name, _ in still]
+    for entity in (e for sketch in sketches for e in sketch.still if e.label > AGENT):
+        things.setdefault("floor" if is_slab(entity.id) else category_of(entity.label), entity)
+    entries: dict[str, Any] = {n: Line2D([], [], color=c, linewidth=1.3) for n, c in colors.items()}
+    for name in things if solids else ():
+        entries.setdefault(name, Patch(**still_style(things[name]), linewidth=0.6))
+    handles, labels = [*entries.values()], [_short(name, 50) for name in entries]
+    if len(labels) > _MOST_NAMED:
+        handles[_MOST_NAMED:] = [Patch(visible=False)]
+        labels[_MOST_NAMED:] = [f"and {len(labels) - _MOST_NAMED} more"]
     movers = [mover for sketch in sketches for mover in sketch.movers]
     if any((~mover.visible & np.isfinite(mover.centers[:, 0])).any() for mover in movers):
         handles.append(Line2D([], [], color="0.3", linestyle=":", linewidth=1))
@@ -80,13 +127,8 @@ def draw_figure(sketches: Sequence[Sketch], views: Sequence[str], together: bool
     """A row of views for each scene, or one for them all. A single view of each fills a grid."""
     together &= len(sketches) > 1
     groups = [list(sketches)] if together else [[sketch] for sketch in sketches]
-
-    def name(sketch: Sketch, mover: Mover) -> str:
-        whose = f": {mover.first.id}" * (len(sketch.movers) > 1)
-        return sketch.name + whose if together else mover.first.id
-
-    names = dict.fromkeys(name(sketch, mover) for sketch in sketches for mover in sketch.movers)
-    colors, planes = dict(zip(names, itertools.cycle(_COLORS))), planes_of(sketches)
+    names, planes = _names(sketches, together), planes_of(sketches)
+    colors = _path_colors(dict(names[s, m.first.id] for s in sketches for m in s.movers), together)
     cells = [(group, view) for group in groups for view in views]
     columns = len(views) if len(views) > 1 else min(len(cells), _COLUMNS)
     rows, width = -(-len(cells) // columns), _WIDTH / max(columns, 2)
@@ -95,7 +137,7 @@ def draw_figure(sketches: Sequence[Sketch], views: Sequence[str], together: bool
     grid = figure.add_gridspec(3 * rows, columns)
     for number, (group, view) in enumerate(cells):
         row, column = divmod(number, columns)
-        movers = [(s, mover, colors[name(s, mover)]) for s in group for mover in s.movers]
+        movers = [(s, m, colors[names[s, m.first.id][0]]) for s in group for m in s.movers]
         if view == "time":
             stack = [figure.add_subplot(grid[3 * row + part, column]) for part in range(3)]
             draw_times(stack, sketches, movers)
@@ -107,13 +149,33 @@ def draw_figure(sketches: Sequence[Sketch], views: Sequence[str], together: bool
             stack[0].set_title(title, loc="left", fontweight="bold")
         elif row == 0:
             stack[0].set_title(_TITLES[view], loc="left")
-    _legend(figure, sketches, colors, solids=list(views) != ["time"])
+    _legend(figure, sketches, colors, dict(names.values()), solids=list(views) != ["time"])
     return figure
+
+
+def _fonts(text: str) -> tuple[list[str], str]:
+    """The installed families that are needed for a text, and the characters that none has."""
+    usual, families = font_manager.findfont(font_manager.FontProperties()), []
+    missing = {c for c in text if not font_manager.get_font(usual).get_char_index(ord(c))}
+    for entry in font_manager.fontManager.ttflist:
+        if missing and "last resort" not in entry.name.lower():
+            font = font_manager.get_font(entry.fname)
+            found = {c for c in missing if font.get_char_index(ord(c))}
+            families, missing = families + [entry.name] * bool(found), missing - found
+    return families, "".join(sorted(missing))
 
 
 def save_figure(
     path: Path, sketches: Sequence[Sketch], views: Sequence[str], together: bool
-) -> None:
-    with matplotlib.rc_context(_STYLE), atomic_path(path) as pending:
+) -> str:
+    """Returns the characters of names that could not be drawn."""
+    texts = [name for name, _ in _names(sketches, together).values()]
+    families, missing = _fonts(
+        printable("".join(texts + [s.name for s in sketches if sketches[1:]]))
+    )
+    style = _STYLE | {"font.family": ["sans-serif", *families]}
+    with matplotlib.rc_context(style), atomic_path(path) as pending, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         figure = draw_figure(sketches, views, together)
         figure.savefig(pending, dpi=_DPI, metadata=_UNDATED.get(path.suffix.lower()))
+    return missing

@@ -18,7 +18,6 @@ from derender.state import Entity
 from derender.state.labels import AGENT, GOAL_COLORS, OBSTACLE, is_slab
 from derender.viz.sketch import Mover, Sketch
 
-NAMES = ("x (m)", "height (m)", "z (m)")
 _MARGIN = 0.06  # Of the longest side of what is drawn.
 _FLATTEST = 0.55  # A view's height over its width.
 
@@ -31,11 +30,17 @@ class Plane:
 
     axes: tuple[int, int]
     limits: tuple[tuple[float, float], tuple[float, float]]
+    names: tuple[str, ...]  # Of the world's three axes.
 
     @property
     def aspect(self) -> float:
         width, height = np.abs(np.diff(self.limits)[:, 0])
         return float(height / width)
+
+
+def _axis_names(sketches: Sequence[Sketch]) -> tuple[str, ...]:
+    unit = "m" if all(sketch.is_in_metres for sketch in sketches) else "a.u."
+    return tuple(f"{name} ({unit})" for name in ("x", "height", "z"))
 
 
 def planes_of(sketches: Sequence[Sketch]) -> dict[str, Plane]:
@@ -55,7 +60,7 @@ def planes_of(sketches: Sequence[Sketch]) -> dict[str, Plane]:
         below = 0 if upward == 1 else lack / 2
         spans = (low[across], high[across]), (low[upward] - below, high[upward] + lack - below)
         first, second = (s if k >= 0 else s[::-1] for s, k in zip(spans, signs, strict=True))
-        return Plane((across, upward), (first, second))
+        return Plane((across, upward), (first, second), _axis_names(sketches))
 
     # The world is left-handed: from above, +z is up when +x is right, and +x is down when +z is.
     across = 0 if abs(right[0]) >= abs(right[2]) - 1e-3 else 2
@@ -67,9 +72,15 @@ def planes_of(sketches: Sequence[Sketch]) -> dict[str, Plane]:
     }
 
 
+def own_color(entity: Entity) -> tuple[int, ...] | None:
+    """That of its paint, or of a goal's label."""
+    coded = tuple(GOAL_COLORS[entity.label - 1].tolist()) if entity.label < AGENT else None
+    return entity.color or coded
+
+
 def still_style(entity: Entity) -> dict[str, Any]:
     if entity.label < AGENT:
-        return {"facecolor": GOAL_COLORS[entity.label - 1] / 255, "edgecolor": "0.15", "zorder": 3}
+        return {"facecolor": np.array(own_color(entity)) / 255, "edgecolor": "0.15", "zorder": 3}
     if is_slab(entity.id):
         return {"facecolor": "0.93", "edgecolor": "0.7", "zorder": 0.5}
     if entity.label == OBSTACLE:
@@ -105,7 +116,12 @@ def draw_space(axes: Axes, plane: Plane, sketches: Sequence[Sketch], movers: Col
         _solid(axes, plane, mover.last, facecolor=to_rgba(color, 0.8), edgecolor=color, zorder=5)
         _line(axes, mover.centers[:, plane.axes], mover.visible, color)
     across, upward = plane.axes
-    axes.set(xlim=plane.limits[0], ylim=plane.limits[1], xlabel=NAMES[across], ylabel=NAMES[upward])
+    axes.set(
+        xlim=plane.limits[0],
+        ylim=plane.limits[1],
+        xlabel=plane.names[across],
+        ylabel=plane.names[upward],
+    )
     axes.set_aspect("equal")
 
 
@@ -118,10 +134,14 @@ def draw_times(stack: Sequence[Axes], everything: Sequence[Sketch], movers: Colo
     reach = 0.6 * np.maximum(high - low, max((high - low).max() / 8, 0.1))
     seconds = max(sketch.times[-1] for sketch in everything) or 1
     for axes, axis in zip(stack, (0, 2, 1), strict=True):
-        for sketch, mover, color in movers:
-            _line(axes, np.c_[sketch.times, mover.centers[:, axis]], mover.visible, color)
+        for _, mover, color in movers:
+            _line(axes, np.c_[mover.times, mover.centers[:, axis]], mover.visible, color)
         limits = (low + high)[axis] / 2 + np.array([-1, 1]) * reach[axis]
-        axes.set(xlim=(0, seconds), ylim=limits, ylabel=NAMES[axis].replace("t ", "t\n"))
+        axes.set(
+            xlim=(0, seconds),
+            ylim=limits,
+            ylabel=_axis_names(everything)[axis].replace("t ", "t\n"),
+        )
         axes.locator_params(axis="y", nbins=3)
         axes.tick_params(labelbottom=axis == 1)
     stack[-1].set_xlabel("time (s)")

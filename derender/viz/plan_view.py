@@ -112,7 +112,8 @@ class PathPanel:
         draw.draw_lines(image, self._steps[done & self._flying], _IN_AIR, 2)
         for entity in sorted((e for e in entities if e.label <= AGENT), key=lambda e: e.label):
             self._view.solid(image, entity)
+        units = "metres" if draw.is_in_metres(self._state) else "arbitrary units"
         draw.draw_text(
-            image, f"from above, in metres   {self._state.frames[row].time:.2f} s", (6, 16), _TEXT
+            image, f"from above, in {units}   {self._state.frames[row].time:.2f} s", (6, 16), _TEXT
         )
         return image

@@ -15,8 +15,9 @@ from derender.state import Entity, FrameState, VideoState
 from derender.state.folders import StateFile
 from derender.state.labels import AGENT
 from derender.state.layout import PROCESSED_NAME, STATE_NAME
+from derender.viz.draw import is_in_metres
 
-MAX_SCENES = 60
+MAX_SCENES, MAX_THINGS = 60, 1500  # Of a figure. A thing counts once in each scene.
 _MOVED = 0.5  # Of a thing's own width.
 
 
@@ -24,6 +25,7 @@ _MOVED = 0.5  # Of a thing's own width.
 class Mover:
     first: Entity
     last: Entity
+    times: Array  # From its first frame to its last.
     centers: Array  # (frames, 3), NaN while it is absent.
     visible: Array
 
@@ -35,26 +37,27 @@ class Sketch:
     times: Array  # From the scene's start.
     movers: list[Mover]  # Every agent, and the objects that move.
     still: list[Entity]  # The rest, each where it spends most of the scene.
+    is_in_metres: bool
 
 
-def _sketch(name: str, camera: Camera, frames: list[FrameState]) -> Sketch:
+def _sketch(name: str, state: VideoState, frames: list[FrameState]) -> Sketch:
     tracks: dict[str, dict[int, Entity]] = {}
     for row, frame in enumerate(frames):
         for entity in frame.entities:
             tracks.setdefault(entity.id, {})[row] = entity
-    movers, still = [], []
+    movers, still, times = [], [], np.array([frame.time - frames[0].time for frame in frames])
     for track in tracks.values():
         poses = list(track.values())
         places, label = np.array([entity.center for entity in poses]), poses[0].label
         moved = np.linalg.norm(np.ptp(places, axis=0)) > _MOVED * max(poses[0].size)
         if label == AGENT or (label < AGENT and moved):
-            centers, visible = np.full((len(frames), 3), np.nan), np.zeros(len(frames), bool)
-            centers[list(track)], visible[list(track)] = places, [e.visible for e in poses]
-            movers.append(Mover(poses[0], poses[-1], centers, visible))
+            rows, own = np.array(list(track)) - min(track), times[min(track) : max(track) + 1]
+            centers, visible = np.full((len(own), 3), np.nan), np.zeros(len(own), bool)
+            centers[rows], visible[rows] = places, [e.visible for e in poses]
+            movers.append(Mover(poses[0], poses[-1], own, centers, visible))
         else:
             still.append(poses[np.linalg.norm(places - np.median(places, 0), axis=1).argmin()])
-    times = np.array([frame.time - frames[0].time for frame in frames])
-    return Sketch(name, camera, times, movers, still)
+    return Sketch(name, state.camera_at(frames[0].index), times, movers, still, is_in_metres(state))
 
 
 def _scenes(state: VideoState) -> list[list[FrameState]]:
@@ -74,13 +77,16 @@ def sketches_of(file: StateFile, state: VideoState, wanted: Collection[int]) -> 
     name = (folder or file.path.absolute().parent.name) if by_folder else file.name
     name, scenes = name.removesuffix(".json"), _scenes(state)
     return [
-        _sketch(name + f", scene {number}" * (len(scenes) > 1), state.camera_at(own[0].index), own)
+        _sketch(name + f", scene {number}" * (len(scenes) > 1), state, own)
         for number, own in enumerate(scenes, state.video.scene or 1)
         if own and (not wanted or number in wanted)
     ]
 
 
-def check_count(file: StateFile, count: int) -> None:
-    if count > MAX_SCENES:
-        cause = f"a figure has a limit of {MAX_SCENES} scenes; name fewer states, or pass --scene"
-        raise InputError(file.path, cause)
+def check_count(file: StateFile, sketches: Collection[Sketch]) -> None:
+    things = sum(len(sketch.movers) + len(sketch.still) for sketch in sketches)
+    if len(sketches) > MAX_SCENES or things > MAX_THINGS:
+        limit = f"{MAX_SCENES} scenes and {MAX_THINGS} things"
+        raise InputError(
+            file.path, f"a figure has a limit of {limit}; name fewer states, or pass --scene"
+        )

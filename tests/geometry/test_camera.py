@@ -1,9 +1,12 @@
+import cv2
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
 
 from derender import Camera, box_iou
 from derender.geometry.box import Box
+from derender.geometry.camera import PartialCamera
+from derender.geometry.distortion import Distortion
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import euler_from_matrix, matrix_from_euler
 from derender.geometry.structures import pit_slabs, slope_box
@@ -58,3 +61,37 @@ def test_pit_slabs_are_centred_as_agents_are():
         assert outer == pytest.approx(np.array([(-3.75, 0.862, -4.342), (3.75, 0.862, -4.342)]))
         edges = [x for slab in slabs for x in slab.center[0] + slab.size[0] * np.array([-0.5, 0.5])]
         assert edges[1:-1] == pytest.approx(np.ravel(gaps))
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        (-0.28, 0.07),
+        (-0.3, 0.1, 0.002, -0.001),
+        (0.2, 0.05),
+        (0.5, 0.1, 0, 1e-3, 0, 0.8, 0.1, 0.01),
+    ],
+)
+def test_a_wide_lens_is_opencvs_and_is_undone_right_into_the_corners(terms):
+    lens = Distortion(terms, (900, 900), (960, 540))
+    pixels = np.dstack(np.meshgrid(np.linspace(0, 1920, 25), np.linspace(0, 1080, 15)))
+    pixels = pixels.reshape(-1, 2)
+    straight = lens.straighten(pixels)
+    rays = np.column_stack([(straight - lens.center) / 900, np.ones(len(pixels))])
+    matrix, zero = np.array([[900.0, 0, 960], [0, 900, 540], [0, 0, 1]]), np.zeros(3)
+    theirs = cv2.projectPoints(rays, zero, zero, matrix, np.pad(terms, (0, 8 - len(terms))))[0]
+    assert lens.bend(straight) == pytest.approx(pixels, abs=0.1)
+    assert theirs.reshape(-1, 2) == pytest.approx(pixels, abs=0.1)
+
+
+def test_a_lens_whose_model_folds_over_still_gives_each_pixel_one_ray():
+    lens, pixels = Distortion((-0.4,), (900, 900), (960, 540)), np.linspace((0, 0), (960, 540), 99)
+    assert lens.bend(lens.straighten(pixels)) == pytest.approx(pixels, abs=0.1)
+
+
+def test_coefficients_are_read_as_opencv_gives_them():
+    terms = [-0.2, 0.1, 0, 0, 0.01, 0.3, 0, 0.02]
+    for given in ([terms], [[term] for term in terms], np.array([terms + [0] * 6])):
+        assert PartialCamera(fx=900, distortion=given).distortion == tuple(terms)
+    with pytest.raises(ValueError, match="first 8 terms"):
+        PartialCamera(fx=900, distortion=terms + [0.1] * 4)

@@ -2,7 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
-from derender.track.rooms import same_view
+from derender.track.rooms import same_paints, same_view
 from derender.track.types import Crop
 
 
@@ -21,3 +21,8 @@ def test_a_large_shadow_leaves_the_view_the_same_and_a_moved_camera_does_not(see
     assert same_view(room(seed, shadow=0.25), room(seed))
     assert not same_view(room(seed), room(seed, shift=6))
     assert not same_view(room(seed), room(seed + 1))
+
+
+def test_a_moved_camera_keeps_the_rooms_paints():
+    assert same_paints(room(0), room(0, shift=6))
+    assert not same_paints(room(0), room(1))

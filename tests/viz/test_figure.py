@@ -85,3 +85,42 @@ def test_what_cannot_be_drawn_is_refused(tmp_path):
     assert plot(many, "--scene", 62, "--out", tmp_path / "a.png").exit_code == 2
     assert plot(many, "--out", tmp_path / "a.json").exit_code == 2
     assert not list(tmp_path.glob("a.*"))
+
+
+def painted(state, **colors):
+    return state.with_entities(
+        [e.model_copy(update={"color": colors.get(e.id)}) for e in frame.entities]
+        for frame in state.frames
+    )
+
+
+def test_each_id_is_named_once_and_drawn_in_its_own_colour():
+    rolling, resting = (
+        [[("ball", label, cube(k * s))] for s in STEPS] for label, k in ((3, 1), (4, 0))
+    )
+    red = painted(state_of(*rolling, [], *resting), ball=(220, 20, 20))
+    figure = draw_figure(sketches(red), ["above"], False)
+    assert [text.get_text() for text in figure.legends[0].get_texts()] == ["ball", "start", "end"]
+    drawn = solid_lines(figure.axes[0])[0].get_color(), figure.axes[1].patches[0].get_facecolor()
+    assert [list(color[:3]) for color in drawn] == [[220 / 255, 20 / 255, 20 / 255]] * 2
+
+
+def test_lengths_are_called_metres_only_if_the_scale_is_known():
+    said = "the camera is estimated, so the horizontal origin and the scale are conventions"
+    for warnings, label in (([], "x (m)"), ([said], "x (a.u.)")):
+        state = TWO_TRIALS.model_copy(update={"warnings": warnings})
+        assert draw_figure(sketches(state), ["above"], False).axes[0].get_xlabel() == label
+
+
+def test_a_name_that_no_font_has_gets_one_message(tmp_path, recwarn):
+    state_of(*[[("赤い玉\U00013000\U00030000", *row[0][1:])] for row in TRIAL]).save(
+        tmp_path / "a.json"
+    )
+    result = plot(tmp_path / "a.json", "--view", "side", "--out", tmp_path / "a.png")
+    assert (result.stderr.count("no installed font has"), len(recwarn)) == (1, 0)
+
+
+def test_thousands_of_ids_are_refused(tmp_path):
+    state_of(*[[(f"a{n}", 9, cube())] for n in range(1600)]).save(tmp_path / "a.json")
+    with pytest.raises(InputError, match="1500 things"):
+        plot(tmp_path / "a.json", "--out", tmp_path / "a.png")
