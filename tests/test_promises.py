@@ -1,7 +1,8 @@
 """Programs written for a release keep working, and what it wrote opens whole.
 
-Everything in releases/0.1.0 was written by commit 120adda. Its networks were filled with a short
-repeating pattern, so that their files compress to almost nothing.
+Commit 120adda wrote releases/0.1.0, and 5b3e4e2 wrote releases/0.2.0, which leaves out the files
+that had not changed. The first's networks were filled with a short repeating pattern, so that
+they compress to almost nothing. hints.json and script.json hold what the second read in the YAML.
 """
 
 import csv
@@ -9,6 +10,7 @@ import json
 import lzma
 import math
 import shutil
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -17,23 +19,37 @@ import torch
 import yaml
 from safetensors.torch import load_file
 
-from derender import Derenderer, box_iou, load_camera, load_state, load_table
+from derender import Derenderer, box_iou, load_camera, load_script, load_state, load_table
+from derender.batch.outputs import Outputs
 from derender.evaluation.matching import score_video
 from derender.evaluation.summary import summarize
+from derender.io.hints import load_hints
 from derender.models.networks import Networks
 from derender.reasoning import load_model
 from derender.state.images import write_image
 from derender.synth.dataset import DatasetSpec, generate
 from derender.training.config import load_config
 from derender.training.finetune import format_comparison
+from derender.video.reader import Video
 from tests.builders import cube, state_of
 from tests.releases.interface import interface
 
-OLD = Path(__file__).parent / "releases" / "0.1.0"
+RELEASES = Path(__file__).parent / "releases"
+FIRST, SECOND = RELEASES / "0.1.0", RELEASES / "0.2.0"
 
 
-def old(name):
-    return json.loads((OLD / name).read_text())
+def read(path):
+    return json.loads(path.read_text())
+
+
+@pytest.fixture(params=[FIRST, SECOND], ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+def each(pattern):
+    paths = sorted(RELEASES.glob(f"*/{pattern}"))
+    return pytest.mark.parametrize("path", paths, ids=lambda p: f"{p.parent.name}/{p.name}")
 
 
 def holds(whole, part):
@@ -48,13 +64,13 @@ def holds(whole, part):
 @pytest.fixture(scope="module")
 def weights(tmp_path_factory):
     folder = tmp_path_factory.mktemp("weights")
-    for path in OLD.glob("*.xz"):
+    for path in FIRST.glob("*.xz"):
         (folder / path.stem).write_bytes(lzma.decompress(path.read_bytes()))
     return folder
 
 
-def test_every_name_and_argument_is_still_there():
-    then, now = old("interface.json"), interface()
+def test_every_name_and_argument_is_still_there(release):
+    then, now = read(release / "interface.json"), interface()
     for name, fields in then["names"].items():
         assert set(fields) <= set(now["names"][name]), name
     for name, before in then["functions"].items():
@@ -66,9 +82,9 @@ def test_every_name_and_argument_is_still_there():
         assert None not in defaults.values(), f"{name} has a new required argument"
 
 
-def test_every_command_and_flag_is_still_there():
+def test_every_command_and_flag_is_still_there(release):
     now = interface()["commands"]
-    for command, flags in old("interface.json")["commands"].items():
+    for command, flags in read(release / "interface.json")["commands"].items():
         for flag, before in flags.items():
             after = now[command].pop(flag)
             assert after["takes_value"] == before["takes_value"], (command, flag)
@@ -77,28 +93,29 @@ def test_every_command_and_flag_is_still_there():
         assert not any(new["required"] for new in now[command].values()), command
 
 
-def test_the_program_in_its_manual_runs(sample, tmp_path, monkeypatch):
+def test_the_program_in_its_manual_runs(release, sample, tmp_path, monkeypatch):
     (tmp_path / "videos").symlink_to(sample.parent)
     monkeypatch.chdir(tmp_path)
-    exec((OLD / "program.txt").read_text(), names := {})
-    with (OLD / "state.csv").open() as table:
+    exec((release / "program.txt").read_text(), names := {})
+    with (release / "state.csv").open() as table:
         assert names["rows"][0].keys() >= set(next(csv.reader(table)))
 
 
-def test_a_state_opens_whole_and_gives_the_same_table(tmp_path):
-    state = load_state(OLD / "state.json")
+def test_a_state_opens_whole_and_gives_the_same_table(release, tmp_path):
+    state = load_state(release / "state.json")
     state.save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text()) == old("state.json")
-    assert load_camera(OLD / "state.json") == state.camera
+    assert json.loads((tmp_path / "again.json").read_text()) == read(release / "state.json")
+    assert load_camera(release / "state.json") == state.camera
     state.save_csv(tmp_path / "again.csv")
-    with (tmp_path / "again.csv").open() as again, (OLD / "state.csv").open() as table:
+    with (tmp_path / "again.csv").open() as again, (release / "state.csv").open() as table:
         assert holds(list(csv.DictReader(again)), list(csv.DictReader(table)))
-    assert {row["verdict"] for row in load_table(OLD)} == {"unchecked"}
+    verdict = read(release / "state.json").get("quality", {"verdict": "unchecked"})["verdict"]
+    assert {row["verdict"] for row in load_table(release)} == {verdict}
 
 
 @pytest.mark.parametrize("name", ["agent.json", "processed.json"])
-def test_agents_formats_open_with_the_same_entities(name):
-    ours, theirs = load_state(OLD / "state.json"), load_state(OLD / name)
+def test_agents_formats_open_with_the_same_entities(release, name):
+    ours, theirs = load_state(release / "state.json"), load_state(release / name)
     for one, other in zip(ours.frames, theirs.frames, strict=True):
         for a, b in zip(one.entities, other.entities, strict=True):
             assert (a.id, a.label, a.visible, a.shape) == (b.id, b.label, b.visible, b.shape)
@@ -112,7 +129,7 @@ def test_the_networks_open_and_compute_what_they_did(weights, tmp_path):
     cues = torch.linspace(0, 1, 7)[None]
     with torch.no_grad():
         outputs = networks.head(ramp, torch.tensor([0]), ramp[:, :, :32], cues, torch.tensor([9]))
-    assert outputs[0].tolist() == pytest.approx(old("head_outputs.json"), abs=1e-4)
+    assert outputs[0].tolist() == pytest.approx(read(FIRST / "head_outputs.json"), abs=1e-4)
     stored = load_file(weights / "maskrcnn.safetensors")
     assert networks.segmenter.state_dict().keys() == {k for k in stored if "scale" not in k}
     write_image(tmp_path / "a.png", np.full((64, 96, 3), 200, np.uint8))
@@ -121,7 +138,7 @@ def test_the_networks_open_and_compute_what_they_did(weights, tmp_path):
 
 @pytest.mark.parametrize("name", ["bipack", "tomnet"])
 def test_a_reasoners_file_opens_and_rates(weights, name):
-    path = OLD / "bipack.json" if name == "bipack" else weights / "tomnet.safetensors"
+    path = FIRST / "bipack.json" if name == "bipack" else weights / "tomnet.safetensors"
     direct, detour = (
         state_of(
             *[
@@ -139,21 +156,59 @@ def test_a_reasoners_file_opens_and_rates(weights, name):
     assert (margin if name == "bipack" else abs(margin)) > 0  # The network has learnt nothing.
 
 
-@pytest.mark.parametrize("name", ["default", "detectron2", "finetune", "paper"])
-def test_a_config_opens_with_all_its_values(name):
-    path = OLD / f"{name}.yaml"
+@each("[dfp]*.yaml")
+def test_a_config_opens_with_all_its_values(path):
     assert holds(load_config(path).model_dump(mode="json"), yaml.safe_load(path.read_text()))
 
 
-def test_a_dataset_is_resumed(tmp_path):
-    shutil.copy(OLD / "train_set.json", tmp_path)
+@each("train_set.json")
+def test_a_dataset_is_resumed(path, tmp_path):
+    shutil.copy(path, tmp_path)
     assert list(generate(tmp_path, DatasetSpec(frames=1, size="small"), 0)) == []
-    assert holds(json.loads((tmp_path / "train_set.json").read_text()), old("train_set.json"))
+    assert holds(read(tmp_path / "train_set.json"), read(path))
 
 
 def test_the_figures_of_a_finetuning_are_still_those_that_are_written():
-    figures, state = old("finetune.json"), load_state(OLD / "state.json")
+    figures, state = read(FIRST / "finetune.json"), load_state(FIRST / "state.json")
     assert f"{figures['before']['all']['iou_mean']:.3f}" in format_comparison(figures)
     today = summarize([score_video(state, state)])
     assert today.keys() >= figures["after"].keys()
     assert today["all"].keys() >= figures["after"]["all"].keys()
+
+
+def test_hints_mean_what_they_did():
+    hints = load_hints(SECOND / "hints.yaml")
+    for video, then in read(SECOND / "hints.json").items():
+        assert holds(hints.for_video(Path(video)).model_dump(mode="json"), then)
+
+
+def test_a_script_gives_the_trial_that_it_did():
+    script, then = load_script(SECOND / "script.yaml"), read(SECOND / "script.json")
+    states = script.states()
+    assert (script.folder.as_posix(), states.keys()) == (then["folder"], then["videos"].keys())
+    for name, video in then["videos"].items():
+        now = states[name].model_dump(mode="json")
+        last = now["frames"][-1]["entities"]
+        assert holds({"count": len(now["frames"]), "camera": now["camera"], "last": last}, video)
+
+
+def test_a_rerun_replaces_the_second_releases_state_and_table(sample, tmp_path):
+    for end in ("json", "csv"):
+        shutil.copy(SECOND / f"state.{end}", tmp_path / f"ramp.{end}")
+    outputs = Outputs(tmp_path / "ramp.json", "today", {"csv"}, split=False)
+    state = state_of([("agent", 9, cube(7))])
+    assert outputs.kept() is None
+    assert outputs.replace(tmp_path / ".new", sample, state, "state", overwrite=False)[1] == []
+    assert ",agent,9,agent,7.0," in (tmp_path / "ramp.csv").read_text()
+
+
+def test_the_second_releases_own_weights_open(sample, tmp_path):
+    for name in ("maskrcnn", "maskrcnn.graphs", "head", "head.graphs", "tomnet"):
+        line = ["git", "show", f"5b3e4e2:checkpoints/{name}.safetensors"]
+        if (shown := subprocess.run(line, cwd=RELEASES, capture_output=True)).returncode:
+            pytest.skip("this is no clone with the release in its history")
+        (tmp_path / f"{name}.safetensors").write_bytes(shown.stdout)
+    (frame,) = Video(sample).frames({100})
+    state = Derenderer.load(tmp_path)(frame.image, refine=False)
+    assert {"agent", "goal_1"} < set(state.ids)
+    assert callable(load_model("tomnet", tmp_path / "tomnet.safetensors"))

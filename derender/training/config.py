@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
+from derender.io.fields import Version
 from derender.io.files import Strict, validate
 from derender.io.resources import CONFIGS
 from derender.io.yaml_files import read_yaml
@@ -48,7 +49,7 @@ class HeadPhase(Schedule):
 
 
 class Config(Strict):
-    version: Literal[1]
+    version: Version
     seed: int = Field(default=0, ge=0, lt=2**31)
     maskrcnn: SegmenterPhase
     head: HeadPhase

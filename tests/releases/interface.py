@@ -15,8 +15,17 @@ from derender.cli import app
 from derender.reasoning import load_model
 
 METHODS = {
-    "Derenderer": ["load", "__call__"],
-    "VideoState": ["save", "save_csv", "to_arrays", "to_table", "masks"],
+    "Derenderer": ["load", "__call__", "together"],
+    "VideoState": [
+        "save",
+        "save_csv",
+        "to_arrays",
+        "to_table",
+        "masks",
+        "camera_at",
+        "with_entities",
+    ],
+    "Script": ["states", "write"],
     "Camera": ["project"],
 }
 
