@@ -115,7 +115,7 @@ def find_panels(seen: Survey) -> list[Window]:
     if not seen.activity.any():
         return []
     activity = cv2.resize(seen.activity, (width, height), interpolation=cv2.INTER_NEAREST)
-    activity /= activity.sum()
+    activity = activity / activity.sum()
     # A wall's foot may run right across the picture, but no room's edge runs right down it.
     columns = _seams(seen.mean, activity, anywhere=True)
     if not columns and (insets := list(_insets(seen.mean, activity))):

@@ -13,31 +13,37 @@ from derender.geometry.rotation import Array
 from derender.video.reader import Footage, Frame
 
 _SHIMMER = 5  # Grey levels, by which a codec may change a thumbnail.
+_PLAIN_MOTION = 60  # The least sum of a frame's changes. A slower thing shows only now and then.
 _HELD = 0.15  # A repeat changes by less than this share of the frames on each side.
 _LONGEST_HOLD = 0.13  # Seconds. Any longer is a pause.
 _LEAST_HOLDS, _LONGEST_CYCLE = 4, 6  # In a cadence; and the new frames from each to the next.
 _EVENED = 15  # New frames, over which times are averaged.
 
 
-def _holds(thumbnails: Sequence[Array], scene: range, reach: int) -> tuple[Array, Array]:
-    """The frames that are new amid motion, and for each the number of repeats that follow it."""
-    changes = (cv2.absdiff(thumbnails[n - 1], thumbnails[n]) for n in scene[1:])
-    amounts = np.array([own[own > _SHIMMER].sum() for own in changes], float)
-    before, after = (
-        maximum_filter1d(amounts[::way], reach + 1, origin=reach // 2)[::way] for way in (1, -1)
-    )
-    new = np.flatnonzero(amounts > _HELD * np.minimum(before, after)) + scene[0] + 1
-    return new, np.diff(new, append=new[-1:] + 1) - 1
+def _is_regular(repeats: Array) -> bool:
+    """Of the number after each new frame. A change of rate gives n or n + 1, evenly spread.
+
+    A thing that steps and pauses gives several of none, and then many.
+    """
+    cycles = np.diff(np.flatnonzero(repeats))
+    if len(cycles) + 1 < _LEAST_HOLDS or (usual := np.median(cycles)) > _LONGEST_CYCLE:
+        return False
+    is_even = np.median(repeats[repeats > 0]) <= repeats.mean() + 1
+    return bool((np.abs(cycles - usual) <= 1).mean() > 0.7 and is_even)
 
 
 def _cadences(thumbnails: Sequence[Array], scene: range, fps: float) -> Iterator[Array]:
     """The new frames of each stretch of motion in which repeats come regularly."""
     reach = max(int(_LONGEST_HOLD * fps), 1)
-    new, repeats = _holds(thumbnails, scene, reach)
-    for rows in np.split(np.arange(len(new)), np.flatnonzero(repeats > reach) + 1):
-        cycles = np.diff(np.flatnonzero(repeats[rows[:-1]]))
-        if len(cycles) + 1 >= _LEAST_HOLDS and (usual := np.median(cycles)) <= _LONGEST_CYCLE:
-            yield from [new[rows]] * bool((np.abs(cycles - usual) <= 1).mean() > 0.7)
+    changes = (cv2.absdiff(thumbnails[n - 1], thumbnails[n]) for n in scene[1:])
+    amounts = np.array([own[own > _SHIMMER].sum() for own in changes], float)
+    before, after = (
+        maximum_filter1d(amounts[::way], reach + 1, origin=reach // 2)[::way] for way in (1, -1)
+    )
+    new = np.flatnonzero(amounts > _HELD * np.minimum(before, after))
+    for rows in np.split(new, np.flatnonzero(np.diff(new) > reach + 1) + 1):
+        if _is_regular(np.diff(rows) - 1) and np.median(amounts[rows]) > _PLAIN_MOTION:
+            yield rows + scene[1]
 
 
 def true_times(thumbnails: Sequence[Array], scenes: list[range], times: Array, fps: float) -> Array:

@@ -155,7 +155,7 @@ def draw_figure(sketches: Sequence[Sketch], views: Sequence[str], together: bool
 
 def _fonts(text: str) -> tuple[list[str], str]:
     """The installed families that are needed for a text, and the characters that none has."""
-    usual, families = font_manager.findfont(font_manager.FontProperties()), []
+    usual, families = font_manager.findfont(font_manager.FontProperties()), list[str]()
     missing = {c for c in text if not font_manager.get_font(usual).get_char_index(ord(c))}
     for entry in font_manager.fontManager.ttflist:
         if missing and "last resort" not in entry.name.lower():
@@ -173,7 +173,7 @@ def save_figure(
     families, missing = _fonts(
         printable("".join(texts + [s.name for s in sketches if sketches[1:]]))
     )
-    style = _STYLE | {"font.family": ["sans-serif", *families]}
+    style: Any = _STYLE | {"font.family": ["sans-serif", *families]}
     with matplotlib.rc_context(style), atomic_path(path) as pending, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
         figure = draw_figure(sketches, views, together)

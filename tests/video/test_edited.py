@@ -115,9 +115,9 @@ def test_repeated_frames_leave_the_speeds_and_the_frames_of_hints(derenderer, im
     assert max(speeds) == pytest.approx(0.026 * 35, rel=0.12)
 
 
-def test_a_pause_is_no_repeat(images):
-    paused = [*images[:15], *images[14:20], *[images[19]] * 3, *images[20:]]
-    assert np.isfinite(Cleaned(ArrayVideo(paused)).taken).all()
+def test_steps_with_pauses_between_them_are_no_repeats(images):
+    rows = np.cumsum([1, 1, 1, 1, 0, 0, 0] * 6) + 8
+    assert np.isfinite(Cleaned(ArrayVideo([images[row] for row in rows])).taken).all()
 
 
 @pytest.mark.parametrize("world", ["auto", "generic"])
