@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from logging.handlers import BufferingHandler
@@ -102,7 +103,9 @@ def _outputs(job: Job, settings: Settings) -> Callable[[], Outputs]:
 
 
 def is_current(job: Job, settings: Settings) -> bool:
-    return not settings.overwrite and bool(_outputs(job, settings)().current())
+    with suppress(InputError, OSError):  # Its job will say what is wrong.
+        return not settings.overwrite and bool(_outputs(job, settings)().kept())
+    return False
 
 
 def _make(
@@ -141,12 +144,12 @@ def _run(job: Job, settings: Settings, progress: Callable[[float], None] | None 
     try:
         look = _outputs(job, settings)
         # Skipping writes nothing, so it works on a disk that is full or read-only.
-        if not (settings.overwrite or is_claimed(job.target)) and (states := look().current()):
-            return Result(job, "skipped", states=states)
+        if not (settings.overwrite or is_claimed(job.target)) and (kept := look().kept()):
+            return Result(job, "skipped", kept[1], states=kept[0])
         with claimed(job.target):
             outputs = look()
-            if not settings.overwrite and (states := outputs.current()):
-                return Result(job, "skipped", states=states)
+            if not settings.overwrite and (kept := outputs.kept()):
+                return Result(job, "skipped", kept[1], states=kept[0])
             return _make(job, settings, outputs, progress)
     except Exception as error:
         return Result(job, "failed", [_cause(job, error)])
