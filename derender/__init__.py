@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from derender.data.coco import register_detectron2
     from derender.errors import InputError
     from derender.geometry import Box, Camera, box_iou
+    from derender.measures.api import areas_of_interest, compare, find_events, map_gaze, summarize
     from derender.pipeline.derenderer import Derenderer
     from derender.state import Entity, FrameState, VideoState, load_camera, load_state
     from derender.state.folders import load_table
@@ -25,19 +26,25 @@ __all__ = [
     "InputError",
     "Script",
     "VideoState",
+    "areas_of_interest",
     "box_iou",
+    "compare",
+    "find_events",
     "load_camera",
     "load_script",
     "load_state",
     "load_table",
+    "map_gaze",
     "register_detectron2",
     "render",
+    "summarize",
 ]
 _HOMES = {
     "errors": ("InputError",),
     "geometry": ("Box", "Camera", "box_iou"),
     "state": ("Entity", "FrameState", "VideoState", "load_camera", "load_state"),
     "state.folders": ("load_table",),
+    "measures.api": ("areas_of_interest", "compare", "find_events", "map_gaze", "summarize"),
     "pipeline.derenderer": ("Derenderer",),
     "data.coco": ("register_detectron2",),
     "synth.render": ("render",),

@@ -4,22 +4,46 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
 import numpy as np
 
-from derender.geometry.rotation import Array
+from derender.geometry.camera import NEAR, Camera
+from derender.geometry.rotation import Array, as_tuple
+from derender.geometry.shapes import SHAPES, shape_points
+from derender.geometry.visibility import image_extent
 from derender.state.labels import category_of
-from derender.state.records import StateRecord
+from derender.state.records import Entity, StateRecord
 
 _VECTORS = {"center": "xyz", "size": "xyz", "rotation": "xyzw", "velocity": "xyz", "sigma": "xyz"}
 _PLAIN = ("visible", "shape", "heading", "support", "transparent", "score")
+_PIXELS = {"center2d": ("x", "y"), "box2d": ("left", "top", "right", "bottom")}
 COLUMNS = (
     *("video", "frame", "time", "id", "label", "category"),
     *(f"{field}_{axis}" for field, axes in _VECTORS.items() for axis in axes),
     *_PLAIN,
+    *(f"{field}_{part}" for field, parts in _PIXELS.items() for part in parts),
 )
+
+
+def _pixels(state: StateRecord) -> Iterator[dict[str, tuple[float, ...] | None]]:
+    """For each entity of each frame. A visible one with no `box2d` gets that of its whole shape."""
+    known: dict[str, tuple[Camera, Entity, dict[str, Any]]] = {}
+    for row, frame in enumerate(state.frames):
+        camera = state.camera_at(row)
+        for entity in frame.entities:
+            if known.get(entity.id, ())[:2] != (camera, entity):
+                center, depth = camera.project_with_depth(entity.center)
+                box = entity.box2d
+                if entity.visible and box is None:
+                    unit = shape_points(entity.shape if entity.shape in SHAPES else "cube")
+                    box = as_tuple(
+                        image_extent(camera, state.video.size, entity.box.place(unit)), 1
+                    )
+                values = {"center2d": as_tuple(center, 2) if depth > NEAR else None, "box2d": box}
+                known[entity.id] = camera, entity, values
+            yield known[entity.id][2]
 
 
 def arrays_of(state: StateRecord) -> dict[str, Array]:
@@ -33,16 +57,20 @@ def arrays_of(state: StateRecord) -> dict[str, Array]:
         "heading": np.full(shape, np.nan),
         **{field: np.full((*shape, len(axes)), np.nan) for field, axes in _VECTORS.items()},
     }
+    pixels = _pixels(state)
+    flat = {field: np.full((*shape, len(parts)), np.nan) for field, parts in _PIXELS.items()}
     for row, frame in enumerate(state.frames):
         for entity in frame.entities:
             for field in ("label", "visible", "heading", *_VECTORS):
                 if (value := getattr(entity, field)) is not None:
                     arrays[field][row, columns[entity.id]] = value
-    return arrays | {"present": arrays["label"] > 0}
+            for field, value in next(pixels).items():
+                flat[field][row, columns[entity.id]] = value or np.nan
+    return arrays | {"present": arrays["label"] > 0} | flat
 
 
 def rows_of(state: StateRecord) -> list[dict[str, Any]]:
-    rows = []
+    rows, pixels = [], _pixels(state)
     for frame in state.frames:
         for entity in frame.entities:
             values = [state.video.source, frame.index, frame.time, entity.id, entity.label]
@@ -50,6 +78,8 @@ def rows_of(state: StateRecord) -> list[dict[str, Any]]:
             for field, axes in _VECTORS.items():
                 values += getattr(entity, field) or [None] * len(axes)
             values += [getattr(entity, field) for field in _PLAIN]
+            for field, value in next(pixels).items():
+                values += value or [None] * len(_PIXELS[field])
             rows.append(dict(zip(COLUMNS, values, strict=True)))
     return rows
 
@@ -61,9 +91,11 @@ def _inert(value: Any) -> Any:
     return value
 
 
-def write_csv(stream: TextIO, columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> int:
+def write_csv(
+    stream: TextIO, columns: Sequence[str], rows: Iterable[dict[str, Any]], **dialect: Any
+) -> int:
     """Returns the number of rows."""
-    writer, count = csv.writer(stream), 0
+    writer, count = csv.writer(stream, **dialect), 0
     writer.writerow(columns)
     for row in rows:
         writer.writerow([_inert(row[name]) for name in columns])

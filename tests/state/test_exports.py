@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from derender import Box, InputError, box_iou, load_state
+from derender import Box, Camera, InputError, box_iou, load_state
 from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.structures import slope_box
 from derender.models.detections import mask_iou
@@ -34,6 +34,23 @@ def test_arrays_are_by_frame_and_entity_with_nan_for_the_absent(tmp_path):
     np.testing.assert_array_equal(arrays["center"][..., 0], [[1, np.nan], [3, 2]])
     assert arrays["rotation"][1, 1].tolist() == [0, 0, 0, 1]
     assert state_of([]).to_arrays()["size"].shape == (1, 0, 3)
+
+
+def test_the_pixel_centre_and_box_follow_the_other_columns():
+    camera = Camera.from_euler((0, 0.1, 0), (0, 0, 0), SIZE, focal=400)  # It looks along +z.
+    things = [("a", 9, cube(0.5, z=2.1)), ("b", 1, cube(z=2), False), ("c", 1, cube(z=-2), False)]
+    state = state_of(things, things[:1], camera=camera)
+    seen = state.frames[1].entities[0].model_copy(update={"box2d": (1, 2, 3, 4)})
+    state = state.with_entities([state.frames[0].entities, [seen]])
+    pixels = [list(row.values())[-6:] for row in state.to_table()]
+    assert list(state.to_table()[0])[-7:-5] == ["score", "center2d_x"]
+    assert pixels[0] == pytest.approx(
+        [210 + 200 / 2.1, 140, 210 + 160 / 2.2, 120, 330, 160], abs=0.05
+    )
+    assert pixels[1:3] == [[210, 140, None, None, None, None], [None] * 6]
+    arrays = state.to_arrays()
+    np.testing.assert_array_equal(arrays["box2d"][1], [[1, 2, 3, 4], [np.nan] * 4, [np.nan] * 4])
+    assert arrays["center2d"][0, 1].tolist() == [210, 140]
 
 
 def test_the_table_is_tidy_and_text_stays_text(tmp_path):

@@ -1,0 +1,102 @@
+"""`derender aoi` and `derender gaze`."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+from derender.cli.console import say
+from derender.cli.measuring import States, Table, check_suffix, measuring, numbers, writing
+from derender.cli.options import Overwrite
+
+Margin = Annotated[float, Option(help="Grow each area by this many of the display's pixels.")]
+Screen = Annotated[
+    str | None,
+    Option(
+        metavar="WIDTHxHEIGHT",
+        help="The display's pixels. Without --at, the video is centred and as large as fits.",
+    ),
+]
+At = Annotated[
+    str | None,
+    Option(metavar="LEFT,TOP[,WIDTH,HEIGHT]", help="Where the video was on the display."),
+]
+
+
+def _column(what: str) -> object:
+    return Option(metavar="COLUMN", help=f"The column of {what}.")
+
+
+def aoi(
+    states: States,
+    out: Table = Path("aoi.csv"),
+    margin: Margin = 0,
+    screen: Screen = None,
+    at: At = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the polygon, box and area of what shows of each entity in each frame."""
+    check_suffix("--out", out, ".csv")
+    from derender.measures.areas import Display, aoi_rows
+    from derender.measures.files import write_areas
+    from derender.measures.study import study_rows
+
+    display = Display(numbers("--screen", screen), numbers("--at", at), margin)
+    with measuring("aoi", overwrite, out) as stream:
+        count = write_areas(stream, study_rows(states, partial(aoi_rows, display=display)))
+    say(f"{out}: {count} rows")
+
+
+def gaze(
+    state: Annotated[Path, Argument(help="A state file; or with --video, a folder of them.")],
+    samples: Annotated[list[Path], Argument(help="Eye-trackers' exports, or folders of them.")],
+    out: Annotated[Path, Option(help="The CSV file for the samples.")] = Path("gaze.csv"),
+    dwell: Annotated[
+        Path | None, Option(help="The CSV file for the dwell times. By default, OUT_dwell.csv.")
+    ] = None,
+    time: Annotated[str | None, _column("each sample's time")] = None,
+    x: Annotated[str | None, _column("its x")] = None,
+    y: Annotated[str | None, _column("its y")] = None,
+    valid: Annotated[str | None, _column("its validity or confidence")] = None,
+    video: Annotated[str | None, _column("the name of the video that was shown")] = None,
+    trial: Annotated[
+        list[str] | None, _column("the trial or participant; it may be repeated")
+    ] = None,
+    start: Annotated[
+        str, Option(help="When the video began: a time, a column, or first for the first sample.")
+    ] = "0",
+    unit: Annotated[str | None, Option(metavar="s|ms|us|ns", help="That of the times.")] = None,
+    decimal: Annotated[str | None, Option(metavar=".|,", help="The decimal mark.")] = None,
+    fractions: Annotated[
+        bool, Option("--fractions", help="x and y are shares of the screen, not pixels.")
+    ] = False,
+    origin: Annotated[
+        str, Option(help="top-left; or with y upwards, bottom-left or center.")
+    ] = "top-left",
+    margin: Margin = 0,
+    screen: Screen = None,
+    at: At = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Give each gaze sample its entity, and each entity its dwell time and first look."""
+    check_suffix("--out", out, ".csv")
+    check_suffix("--dwell", dwell := dwell or out.with_stem(f"{out.stem}_dwell"), ".csv")
+    if dwell.resolve() == out.resolve():
+        raise BadParameter("it must differ from --out", param_hint="--dwell")
+    from derender.measures.areas import Display
+    from derender.measures.files import write_gaze
+    from derender.measures.tracker import Tracker
+    from derender.measures.viewings import viewings
+
+    zero: float | str = start
+    with suppress(ValueError):
+        zero = float(start)
+    columns = time, x, y, valid, video, tuple(trial or ())
+    tracker = Tracker(*columns, zero, unit, decimal, fractions, origin)
+    display = Display(numbers("--screen", screen), numbers("--at", at), margin)
+    with measuring("gaze", overwrite, out, dwell) as stream, writing(dwell) as totals:
+        counts = write_gaze(stream, totals, viewings(state, samples, tracker, display))
+    told = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    say(f"{out}: {counts.total()} samples ({told}); dwell times in {dwell}")

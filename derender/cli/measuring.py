@@ -1,0 +1,63 @@
+"""What the commands that measure states share: their flags, their warnings and their outputs."""
+
+import logging
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, TextIO
+
+from typer import Argument, BadParameter, Option
+
+from derender.cli.console import say
+
+States = Annotated[list[Path], Argument(help="State files, or folders of them.")]
+Table = Annotated[Path, Option(help="The CSV file to write.")]
+
+
+class _Warnings(logging.Handler):
+    """Says each only once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self._said:
+            self._said.add(message)
+            say(f"warning: {message}")
+
+
+def check_suffix(flag: str, path: Path, *suffixes: str) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise BadParameter(f"the file's name must end in {' or '.join(suffixes)}", param_hint=flag)
+
+
+def numbers(flag: str, text: str | None) -> list[float] | None:
+    """From such as 1920x1080 or 420,180."""
+    try:
+        return None if text is None else [float(word) for word in re.split("[xX\xd7,]", text)]
+    except ValueError:
+        raise BadParameter("expected numbers, with x or a comma between", param_hint=flag) from None
+
+
+@contextmanager
+def measuring(command: str, overwrite: bool, table: Path, *more: Path) -> Iterator[TextIO]:
+    """Yields the stream of `table`. The command writes its other outputs itself, last of all."""
+    from derender.io.receipts import replacing
+
+    logger, handler = logging.getLogger("derender.measures"), _Warnings()
+    logger.addHandler(handler)
+    try:
+        with replacing(command, overwrite, table, *more), writing(table) as stream:
+            yield stream
+    finally:
+        logger.removeHandler(handler)
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[TextIO]:
+    from derender.io.atomic import atomic_path
+
+    with atomic_path(path) as pending, pending.open("w", encoding="utf-8", newline="") as stream:
+        yield stream

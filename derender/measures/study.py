@@ -1,0 +1,71 @@
+"""The rows of each measure for a whole study, one state at a time. Each names its state."""
+
+from __future__ import annotations
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from derender.errors import InputError
+from derender.measures.summary import METRES, summary_rows
+from derender.measures.thresholds import Thresholds
+from derender.state import VideoState, load_state
+from derender.state.folders import StateFile, read_states, verdict_of
+from derender.viz.footage import MovedFootage, find_footage
+
+Paths = str | Path | Iterable[str | Path]
+States = VideoState | Paths
+Row = dict[str, Any]
+
+STATE_COLUMNS = ("state", "verdict")
+log = logging.getLogger(__name__)
+
+
+def paths_of(paths: Paths) -> list[Path]:
+    return [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def each_state(states: States) -> Iterator[tuple[StateFile | None, VideoState]]:
+    if isinstance(states, VideoState):
+        return iter([(None, states)])
+    return read_states(paths_of(states), load_state)
+
+
+def heading(file: StateFile | None, state: VideoState) -> Row:
+    """The values of `STATE_COLUMNS`."""
+    if file and verdict_of(state) == "check":
+        log.warning("%s: it is marked check; see `derender check`", file.path)
+    return {"state": file.name if file else state.video.source, "verdict": verdict_of(state)}
+
+
+def study_rows(states: States, rows_of: Callable[[VideoState], Iterable[Row]]) -> Iterator[Row]:
+    for file, state in each_state(states):
+        own = heading(file, state)
+        try:
+            yield from (row | own for row in rows_of(state))
+        except InputError as error:
+            raise InputError(file.path if file else error.source, error.cause) from error
+
+
+def study_summary(states: States, limits: Thresholds, videos: Path | None) -> Iterator[Row]:
+    """`videos` is a state's video, or a folder in which to look for each one's."""
+    if videos and not videos.exists():
+        raise InputError(videos, "no such file or folder")
+    moved = MovedFootage(videos) if videos and videos.is_dir() else None
+    conventions = 0
+    for number, (file, state) in enumerate(each_state(states)):
+        own = heading(file, state)
+        if videos and not moved and number:
+            raise InputError(videos, "one video cannot go with several states; name a folder")
+        video = moved.find(own["state"], state) if moved else videos
+        video = video or (file and find_footage(file.path, state))
+        if file and not video:
+            log.warning("%s: no luminance, as its video was not found; pass --videos", file.path)
+        rows = [own | row for row in summary_rows(state, limits, video)]
+        conventions += any(row["scale"] != METRES for row in rows)
+        yield from rows
+    if conventions:
+        cause = "lengths are a convention (agents are 0.2 wide) unless you gave a --size"
+        log.warning("in %d state%s, %s", conventions, "s" * (conventions > 1), cause)
