@@ -13,7 +13,7 @@ from derender.measures.thresholds import Thresholds
 from derender.measures.tracks import Run, joined, runs_of
 
 #: In `gap`s: how far apart two solids may be whose outer extents meet, as a ball's and a cone's.
-REACH = 5
+REACH = 10
 _HEAD_ON = 0.6  # The share of its way by which a thing nears what it runs into.
 _HALTED = 0.3  # The share of its speed that it may keep.
 _NOISE = 3  # Standard deviations.

@@ -39,7 +39,7 @@ def _panel(axes: Axes, comparison: Comparison, measure: str, names: Sequence[str
     labels = [short(name or "", 14) for name in names]
     axes.set_xticks(range(len(names)), labels, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_xlim(-0.6, len(names) - 0.4)
-    axes.set_ylim(0, max(1.05 * axes.dataLim.ymax, 1e-3))
+    axes.set_ylim(0, 1.05 * axes.dataLim.ymax or 1)
     unit = comparison.unit(measure)
     axes.set_title(measure.replace("_", " ").capitalize() + f" ({unit})" * bool(unit), loc="left")
 

@@ -63,7 +63,13 @@ def study_summary(states: States, limits: Thresholds, videos: Path | None) -> It
         video = video or (file and find_footage(file.path, state))
         if file and not video:
             log.warning("%s: no luminance, as its video was not found; pass --videos", file.path)
-        rows = [own | row for row in summary_rows(state, limits, video)]
+        try:
+            rows = [own | row for row in summary_rows(state, limits, video)]
+        except InputError as error:
+            if videos:
+                raise
+            log.warning("%s: no luminance, as its video cannot be used: %s", own["state"], error)
+            rows = [own | row for row in summary_rows(state, limits)]
         conventions += any(row["scale"] != METRES for row in rows)
         yield from rows
     if conventions:

@@ -16,7 +16,8 @@ from derender.state import Entity, FrameState, VideoState
 from derender.state.agent_reader import NO_VISIBILITY
 from derender.state.passes import VISIBLE_SHARE
 
-_FLAT_FOCAL = 20  # Picture widths. Only the camera of a flat animation is so far away.
+_FLAT_WORLDS = "above", "side"
+_FLAT_FOCAL = 20  # Picture widths. It tells a flat animation in a file that names no world.
 _LEAST_SIZE = 1e-6
 
 Run = tuple[int, int]  # A first row, and the one after the last.
@@ -142,5 +143,5 @@ def scenes_of(state: VideoState) -> Iterator[Scene]:
                 _judged(f, state) if unjudged else f.entities for f in state.frames[start:stop]
             ]
             camera, own = state.camera_at(start), edges[start : stop + 1]
-            is_flat = camera.fx > _FLAT_FOCAL * state.video.width
+            is_flat = state.world in _FLAT_WORLDS or camera.fx > _FLAT_FOCAL * state.video.width
             yield Scene(number, start, own, camera, is_flat, list(_tracks(frames, own, camera)))
