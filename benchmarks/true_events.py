@@ -90,9 +90,13 @@ def _collisions(actors: list[Actor], count: int) -> tuple[dict, dict]:
             near = TOUCH * min(a.size, b.size)
             if mujoco.mj_geomDistance(model, data, i, j, 2 * near, ends) < near:
                 touching.setdefault((a.name, b.name), np.zeros(count, bool))[frame] = True
+                now = slice(frame, frame + 2)
+                drops = [np.diff(own.centers[now, 1]).sum() for own in (a, b)]
+                fall_together = drops[0] < 0 and np.isclose(*drops)
                 for own, box, point in ((a, one, ends[:3]), (b, other, ends[3:])):
                     is_under = point[1] < box.center[1] - 0.2 * np.ptp(box.corners[:, 1])
-                    held[own.name][frame] |= is_under or not own.steps[frame : frame + 2].any()
+                    is_still = not own.steps[now].any()
+                    held[own.name][frame] |= (is_under or is_still) and not fall_together
     return touching, held
 
 

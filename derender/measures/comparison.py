@@ -60,7 +60,7 @@ class Comparison:
         return len(self.a.scales | self.b.scales) <= 1
 
     def unit(self, measure: str) -> str:
-        return UNITS[measure] if self.is_metric else UNITS[measure].replace("m", "units")
+        return UNITS[measure] if self.is_metric else UNITS[measure].replace("m", "a.u.")
 
     def rows(self) -> Iterator[Row]:
         """The values of `COMPARE_COLUMNS`. The difference is b less a."""
@@ -90,6 +90,6 @@ def compared(a: Iterable[Row], b: Iterable[Row]) -> Comparison:
     if not comparison.shares_scale:
         log.warning(
             "the scenes do not share a scale, so their lengths and speeds cannot be compared;"
-            " unless each had a --size, derender them together with --same-camera"
+            " derender them together with --same-camera, or each with a --size"
         )
     return comparison

@@ -32,7 +32,9 @@ def _meetings(pair: Pair, limits: Thresholds) -> Array:
     length = np.linalg.norm(way, axis=1).clip(1e-9)
     kept = ((offsets[after] - offsets) * way).sum(axis=1) * steps / length**2
     is_head_on = (closing > np.maximum(_HEAD_ON * length, tolerance)) & (rows < rows[-1])
-    halts = (kept < _HALTED) & (pair.level_gaps <= 2 * tolerance) & (gaps <= REACH * tolerance)
+    level = pair.level_gaps
+    comes_beside = (level <= 2 * tolerance) & (level[before] - level > tolerance)
+    halts = (kept < _HALTED) & comes_beside & (gaps <= REACH * tolerance)
     rebounds = (gaps[after] > gaps + tolerance) & (kept < _HALTED) & (gaps < closing / steps / 2)
     return is_head_on & (halts | rebounds)
 

@@ -98,7 +98,7 @@ def scene_events(scene: Scene, limits: Thresholds) -> list[Event]:
     def event(kind: str, name: str, other: str | None, first: int, run: Run) -> Event:
         onset, end = scene.edges[np.add(run, first)].tolist()
         start, stop = (scene.start + first + row for row in run)
-        seconds = round(onset, 6), round(end - onset, 6)
+        seconds = round(onset, 6), round(end - onset, 5)
         return Event(kind, name, other, scene.number, start, stop, *seconds)
 
     solids = [Solid(scene, track) for track in scene.tracks]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,10 +12,11 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from derender.measures.comparison import UNITS, Comparison
-from derender.viz.figure import COLORS, WIDTH, saved_figure, short
+from derender.viz.style import COLORS, WIDTH, save_styled, short
 
 MAX_ENTITIES = 6
 _COLUMNS = 4
+log = logging.getLogger(__name__)
 
 
 def _entities(comparison: Comparison) -> list[str | None]:
@@ -62,4 +64,6 @@ def _draw(comparison: Comparison, titles: Sequence[str]) -> Figure:
 
 
 def save_comparison(path: Path, comparison: Comparison, titles: Sequence[str]) -> None:
-    saved_figure(path, lambda: _draw(comparison, titles))
+    names = "".join(filter(None, (*titles, *_entities(comparison))))
+    if missing := save_styled(path, lambda: _draw(comparison, titles), names):
+        log.warning("%s: no installed font has %s; install one, such as Noto", path, missing[:20])

@@ -53,7 +53,7 @@ def moves(track: Track, bottoms: Array, limits: Thresholds) -> list[Run]:
     spread = np.ptp(sliding_window_view(held, steps + 1, axis=0), axis=2)
     spread = np.linalg.norm((spread - _JITTER_RANGE * jitter(places)).clip(0), axis=1)
     calm = spread <= speed * steps * np.median(np.diff(track.edges))
-    resting = sliding_window_view(calm[1:-1], steps).any(axis=1)  # From each row to the next.
+    resting = sliding_window_view(calm[1:-1], steps).max(axis=1)  # From each row to the next.
 
     def goes_on(step: int, way: Array) -> bool:
         along = (places[step + 1] - places[step]) @ way

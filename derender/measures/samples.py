@@ -192,7 +192,8 @@ def read_trials(path: Path, columns: Columns, decimal: str | None = None) -> Ite
             start, points = next(filter(math.isfinite, table[:, 0]), None), table[:, 2:4]
             is_code = (points == 0).all(axis=1) | (points == -1).all(axis=1)
             points[is_code | ~(np.abs(points) < _FAR).all(axis=1)] = np.nan
-            yield Trial(*names, start, table[:, 1], points, table[:, 4].astype(int))
+            name, video, title = names
+            yield Trial(name, video, title, start, table[:, 1], points, table[:, 4].astype(int))
     except csv.Error as error:
         raise InputError(path, f"not a table: {error}") from error
     except OSError as error:

@@ -19,6 +19,7 @@ from derender.state.labels import OCCLUDER
 
 APPROACH = 0.08  # Seconds over which one thing is seen to near another.
 _STEPS = 16  # Round a solid, which keeps it within 1% of its size.
+_LEVEL = np.array([1, 0, 1])
 _STIFFNESS = 1e3
 _STEEPEST = 0.5  # The cosine of the steepest slope that holds a thing up.
 
@@ -83,9 +84,9 @@ class Pair:
 def _measured(a: Solid, b: Solid, poses: tuple[int, int], reach: float) -> list[float]:
     """A row of a `Pair`: the gap, the level gap, and each one's drop."""
     one, other = a.points(poses[0]), b.points(poses[1])
-    if (gap := float(np.linalg.norm(separation(one, other)))) > reach:
-        return [gap, gap, np.inf, np.inf]
-    level = float(np.linalg.norm(separation(one * (1, 0, 1), other * (1, 0, 1))))
+    gap, level = (float(np.linalg.norm(separation(one * k, other * k))) for k in (1, _LEVEL))
+    if gap > reach:
+        return [gap, level, np.inf, np.inf]
     over = a.is_over(poses[0], other), b.is_over(poses[1], one)
     return [gap, level, *np.where(over, gap, np.inf)]
 

@@ -73,5 +73,5 @@ def study_summary(states: States, limits: Thresholds, videos: Path | None) -> It
         conventions += any(row["scale"] != METRES for row in rows)
         yield from rows
     if conventions:
-        cause = "lengths are a convention (agents are 0.2 wide) unless you gave a --size"
+        cause = "lengths are a convention (agents are 0.2 wide); derender with --size for metres"
         log.warning("in %d state%s, %s", conventions, "s" * (conventions > 1), cause)

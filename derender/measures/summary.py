@@ -16,6 +16,7 @@ from derender.measures.thresholds import Thresholds
 from derender.measures.tracks import Scene, Track, scenes_of
 from derender.state import VideoState
 from derender.state.labels import category_of
+from derender.viz.draw import is_in_metres
 
 #: With their units. "m" is a convention where the row's `scale` says so.
 ENTITY_MEASURES = {
@@ -61,9 +62,10 @@ def _entity_measures(scene: Scene, tracks: list[Track], events: list[Event]) -> 
     return {name: round(float(v), 5) for name, v in zip(ENTITY_MEASURES, values, strict=True)}
 
 
-def _scale(scene: Scene) -> str:
+def _scale(state: VideoState, scene: Scene) -> str:
     """Scenes have the same text if they share a scale. An estimated camera has one of its own."""
-    if not scene.is_flat and scene.camera.source not in ("estimate", "head"):
+    is_estimated = scene.camera.source == "estimate"
+    if is_in_metres(state) if is_estimated else not scene.is_flat:
         return METRES
     return f"convention {digest([], scene.camera.model_dump_json())[:6]}"
 
@@ -79,7 +81,7 @@ def summary_rows(
         for event in scene_events(scene, limits):
             events[event.entity].append(event)
         shared = {
-            "scale": _scale(scene),
+            "scale": _scale(state, scene),
             "duration": round(float(np.ptp(scene.edges)), 5),
         } | pictures.get(scene.number, dict.fromkeys(PICTURE_COLUMNS))
         for name, tracks in scene.by_id.items():

@@ -120,8 +120,8 @@ def _tracks(frames: list[list[Entity]], edges: Array, camera: Camera) -> Iterato
     for own in rows.values():
         # Rows that follow each other are equally far from their places in the list.
         for _, run in itertools.groupby(enumerate(own), lambda pair: pair[1][0] - pair[0]):
-            numbers, entities = zip(*(pair for _, pair in run), strict=True)
-            yield Track(numbers[0], list(entities), edges[numbers[0] : numbers[-1] + 2], camera)
+            numbers, stay = zip(*(pair for _, pair in run), strict=True)
+            yield Track(numbers[0], list(stay), edges[numbers[0] : numbers[-1] + 2], camera)
 
 
 def _ranges(state: VideoState) -> list[Run]:

@@ -109,7 +109,7 @@ def viewings(
         return heading(file, state), Stimulus(state, display)
 
     for path, recording in recordings(samples):
-        unit, unknown, starts, is_used = None, {}, [], False
+        unit, unknown, starts, is_used = None, dict[str, None](), [], False
         for trial in read_trials(path, tracker.columns, tracker.decimal):
             if not (shown := [opened(number) for number in _shown(path, trial.video, known)]):
                 unknown[repr(trial.video)] = None

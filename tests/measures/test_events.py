@@ -82,6 +82,11 @@ def test_what_stands_on_something_is_not_in_the_air_and_what_floats_is():
     ]
 
 
+def test_a_thing_that_halts_just_over_another_has_not_landed():
+    falling = (cube(y=y) for y in np.interp(np.arange(30), (0, 15), (1, 0.36)))
+    assert [event[0] for event in told(alone(falling, ("table", 10, cube())))] == ["move", "air"]
+
+
 def test_bounces_between_two_frames_are_found():
     rises = 0.1 + 0.5 * np.abs(np.sin(np.pi * np.arange(1, 26) / 12.7))
     assert [e[3] for e in told(alone(cube(y=y) for y in [0.1, *rises])) if e[0] == "air"] == [1, 14]

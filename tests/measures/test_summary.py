@@ -52,12 +52,18 @@ def test_two_conditions_are_set_side_by_side(tmp_path):
     assert (rows[None, "duration"]["n_a"], rows[None, "duration"]["difference"]) == (2, 0)
 
 
+def test_an_estimated_camera_gives_metres_once_a_size_was_given():
+    state, said = doubted(estimated(journey(), 400)), "the origin and the scale are conventions"
+    assert summarize(state)[0]["scale"] == "metres"
+    assert summarize(state.model_copy(update={"warnings": [said]}))[0]["scale"] != "metres"
+
+
 @pytest.mark.parametrize(("fx", "shared"), [(400, True), (500, False)])
 def test_it_says_when_lengths_are_a_convention_and_share_no_scale(caplog, fx, shared):
     rows = compare(estimated(journey(), 400), estimated(journey(), fx))
     assert {row["unit"]: row["comparable"] for row in rows} == {
-        "units": shared,
-        "units/s": shared,
+        "a.u.": shared,
+        "a.u./s": shared,
         "s": True,
     }
     assert "convention" in caplog.text
