@@ -41,6 +41,7 @@ def imports_of(part):
         (DERENDERING, DERENDERING),
         ({"synth"}, BASE | {"synth", "video"}),
         ({"reasoning"}, REASONING),
+        ({"measures"}, BASE | {"measures", "video", "viz"}),
         (
             {"data", "evaluation", "training"},
             DERENDERING | {"data", "evaluation", "training"},

@@ -10,9 +10,11 @@ import sys
 import typer
 
 from derender.cli import (
+    areas,
     benchmark,
     check,
     evaluate,
+    events,
     export,
     generate,
     plot,
@@ -40,6 +42,10 @@ app.command("video")(video.video)
 app.command("check")(check.check)
 app.command("table")(table.table)
 app.command("plot")(plot.plot)
+app.command("events")(events.events)
+app.command("aoi")(areas.aoi)
+app.command("gaze")(areas.gaze)
+app.command("summary")(events.summary)
 app.command("evaluate")(evaluate.evaluate)
 app.command("view")(view.view)
 app.command("generate")(generate.generate)

@@ -5,52 +5,24 @@ from __future__ import annotations
 import itertools
 import math
 import textwrap
-import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import numpy as np
-from matplotlib import font_manager
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from derender.io.atomic import atomic_path
-from derender.io.tables import printable
 from derender.state import Entity
 from derender.state.labels import AGENT, category_of, is_slab
 from derender.viz.panels import draw_space, draw_times, own_color, planes_of, still_style
 from derender.viz.sketch import Sketch
+from derender.viz.style import COLORS, WIDTH, save_styled, short
 
-_WIDTH, _DPI = 7.2, 300  # Inches: a journal's two columns.
 _COLUMNS, _MOST_NAMED = 3, 80
 _ALIKE = 70  # Grey levels, between two colours that a reader would take for one.
 _TITLES = {"above": "From above", "side": "From the side", "time": "Over time"}
-#: Okabe and Ito's colours, which colour-blind readers can tell apart; then matplotlib's.
-_COLORS = (
-    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"),
-    *matplotlib.colormaps["tab20b"](range(0, 20, 2)).tolist(),
-)
-_STYLE: dict[Any, Any] = {
-    "font.size": 7,
-    "axes.titlesize": 7,
-    "axes.linewidth": 0.6,
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "text.parse_math": False,  # Names are text, dollar signs included.
-    "text.usetex": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "",
-    "pdf.fonttype": 42,  # TrueType, which journals ask for.
-}
-_UNDATED: dict[str, Any] = {".svg": {"Date": None}, ".pdf": {"CreationDate": None}}
-
-
-def _short(text: str, most: int) -> str:
-    """Names that tell states apart usually do so at the end."""
-    return text if len(text := printable(text)) <= most else "…" + text[1 - most :]
 
 
 def _are_alike(one: Any, other: Any) -> bool:
@@ -80,7 +52,7 @@ def _names(
 
 def _path_colors(movers: dict[str, Entity], together: bool) -> dict[str, Any]:
     """Each has its own, unless that is unknown, too pale or another's, or scenes are compared."""
-    colors, taken, spare = {}, [(255, 255, 255)], itertools.cycle(_COLORS)
+    colors, taken, spare = {}, [(255, 255, 255)], itertools.cycle(COLORS)
     for name, entity in movers.items():
         own: Any = None if together else own_color(entity)
         if own is None or any(_are_alike(own, other) for other in taken):
@@ -102,7 +74,7 @@ def _legend(
     entries: dict[str, Any] = {n: Line2D([], [], color=c, linewidth=1.3) for n, c in colors.items()}
     for name in things if solids else ():
         entries.setdefault(name, Patch(**still_style(things[name]), linewidth=0.6))
-    handles, labels = [*entries.values()], [_short(name, 50) for name in entries]
+    handles, labels = [*entries.values()], [short(name, 50) for name in entries]
     if len(labels) > _MOST_NAMED:
         handles[_MOST_NAMED:] = [Patch(visible=False)]
         labels[_MOST_NAMED:] = [f"and {len(labels) - _MOST_NAMED} more"]
@@ -131,7 +103,7 @@ def draw_figure(sketches: Sequence[Sketch], views: Sequence[str], together: bool
     colors = _path_colors(dict(names[s, m.first.id] for s in sketches for m in s.movers), together)
     cells = [(group, view) for group in groups for view in views]
     columns = len(views) if len(views) > 1 else min(len(cells), _COLUMNS)
-    rows, width = -(-len(cells) // columns), _WIDTH / max(columns, 2)
+    rows, width = -(-len(cells) // columns), WIDTH / max(columns, 2)
     heights = [1.5 if v == "time" else (width - 0.5) * min(planes[v].aspect, 1.3) for v in views]
     figure = Figure((width * columns, rows * (max(heights) + 0.6)), layout="constrained")
     grid = figure.add_gridspec(3 * rows, columns)
@@ -145,7 +117,7 @@ def draw_figure(sketches: Sequence[Sketch], views: Sequence[str], together: bool
             stack = [figure.add_subplot(grid[3 * row : 3 * row + 3, column], anchor="N")]
             draw_space(stack[0], planes[view], group, movers)
         if len(groups) > 1 and view == views[0]:
-            title = "\n".join(textwrap.wrap(_short(group[0].name, 70), int(width * 14)))
+            title = "\n".join(textwrap.wrap(short(group[0].name, 70), int(width * 14)))
             stack[0].set_title(title, loc="left", fontweight="bold")
         elif row == 0:
             stack[0].set_title(_TITLES[view], loc="left")
@@ -153,29 +125,10 @@ def draw_figure(sketches: Sequence[Sketch], views: Sequence[str], together: bool
     return figure
 
 
-def _fonts(text: str) -> tuple[list[str], str]:
-    """The installed families that are needed for a text, and the characters that none has."""
-    usual, families = font_manager.findfont(font_manager.FontProperties()), list[str]()
-    missing = {c for c in text if not font_manager.get_font(usual).get_char_index(ord(c))}
-    for entry in font_manager.fontManager.ttflist:
-        if missing and "last resort" not in entry.name.lower():
-            font = font_manager.get_font(entry.fname)
-            found = {c for c in missing if font.get_char_index(ord(c))}
-            families, missing = families + [entry.name] * bool(found), missing - found
-    return families, "".join(sorted(missing))
-
-
 def save_figure(
     path: Path, sketches: Sequence[Sketch], views: Sequence[str], together: bool
 ) -> str:
     """Returns the characters of names that could not be drawn."""
     texts = [name for name, _ in _names(sketches, together).values()]
-    families, missing = _fonts(
-        printable("".join(texts + [s.name for s in sketches if sketches[1:]]))
-    )
-    style: Any = _STYLE | {"font.family": ["sans-serif", *families]}
-    with matplotlib.rc_context(style), atomic_path(path) as pending, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
-        figure = draw_figure(sketches, views, together)
-        figure.savefig(pending, dpi=_DPI, metadata=_UNDATED.get(path.suffix.lower()))
-    return missing
+    text = "".join(texts + [s.name for s in sketches if sketches[1:]])
+    return save_styled(path, lambda: draw_figure(sketches, views, together), text)

@@ -31,7 +31,7 @@ def find_footage(path: Path, state: VideoState) -> Path | None:
     return named if named.suffix.lower() in VIDEO_SUFFIXES and os.path.isfile(named) else None
 
 
-def _shared_end(one: Path, other: Path) -> int:
+def shared_end(one: Path, other: Path) -> int:
     """How many of their last parts are the same."""
     same = map(operator.eq, one.parts[::-1], other.parts[::-1])
     return sum(itertools.takewhile(bool, same))
@@ -52,7 +52,7 @@ class MovedFootage:
         places = [Path(name).parent / source, Path(state.video.path or source)]
 
         scores = {
-            path: max(_shared_end(path, place) for place in places)
+            path: max(shared_end(path, place) for place in places)
             for path in self._by_name.get(source, ())
         }
         most = max(scores.values(), default=0)
