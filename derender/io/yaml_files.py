@@ -16,9 +16,7 @@ from derender.errors import InputError
 from derender.io.files import MAX_SETTINGS_MIB, read_text
 
 # A path or a pattern with which YAML does something else: *.mp4, {folder}/masks, "C:\masks".
-_NEEDS_QUOTES = re.compile(
-    r'(?:^|\s)([*%@`]\S*?|[{\[]\w+[}\]][^\s,}\]]+?|"[^"]*\\[^"]*"):?(?=\s|$)'
-)
+_NEEDS_QUOTES = re.compile(r'(?:^|\s)([*%@]\S*?|[{\[]\w+[}\]][^\s,}\]]+?|"[^"]*\\[^"]*"):?(?=\s|$)')
 
 
 class _Integer(int):
@@ -51,11 +49,15 @@ for _tag in ("bool", "timestamp"):
     _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", _Constructor.construct_scalar)
 
 
-def _cause(error: MarkedYAMLError, line: str) -> str:
+def _cause(error: MarkedYAMLError, line: str, text: str) -> str:
     if isinstance(error, DuplicateKeyError):
         return f"the key in '{line.strip()[:80]}' repeats"
+    if line.startswith("```"):
+        return "remove the ``` lines that were copied with it"
     if match := _NEEDS_QUOTES.search(line[:1000]):
         return "put it in single quotes, as in '{}'".format(match[1].strip('"'))
+    if "\xa0" in text:
+        return "it has non-breaking spaces, as copied from a web page; type plain ones"
     return "indent with spaces, not tabs" if "\t" in line else str(error.problem)
 
 
@@ -67,7 +69,7 @@ def read_yaml(path: Path) -> Any:
             return reader.load(text)
     except MarkedYAMLError as error:
         number = error.problem_mark.line if error.problem_mark else 0
-        cause = _cause(error, "".join(text.split("\n")[number : number + 1]))
+        cause = _cause(error, "".join(text.split("\n")[number : number + 1]), text)
         raise InputError(path, f"not valid YAML on line {number + 1}: {cause}") from error
     except Exception as error:  # Bad tags and numbers raise all kinds.
         raise InputError(path, f"not valid YAML: {error}") from error

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -82,12 +83,12 @@ def _is_disc(track: Track) -> bool:
     return cv2.contourArea(cv2.convexHull(points)) > _ROUND * circle and _is_unshaded(track)
 
 
-def _markers(scene: Observations) -> list[Track]:
+def _markers(tracks: Sequence[Track], frame_count: int) -> list[Track]:
     """An eye-tracker's is a flat disc or ring that rests and leaps, so it may be several tracks."""
-    discs = [track for track in scene.tracks if not track.is_pointed_at and _is_disc(track)]
+    discs = [track for track in tracks if not track.is_pointed_at and _is_disc(track)]
     markers = []
     for disc in discs:
-        places = np.full((len(scene.times), 2), np.nan)
+        places = np.full((frame_count, 2), np.nan)
         for track in (own for own in discs if unlikeness(own.color, disc.color) < ALIKE):
             places[track.seen] = middles(track.outlines)[0][track.rows[track.seen]]
         steps = np.linalg.norm(np.diff(places[np.isfinite(places[:, 0])], axis=0), axis=1)
@@ -99,9 +100,12 @@ def _markers(scene: Observations) -> list[Track]:
 
 def without_burnt_in(scene: Observations) -> Observations:
     """In a cartoon, where everything is flat or outlined, all of them stay."""
-    markers = _markers(scene)
-    drawn = tuple(t for t in scene.tracks if t in markers or _is_burnt_in(t, scene.size))
-    others = tuple(track for track in scene.tracks if track not in drawn)
+    tracks = scene.tracks + scene.doubtful
+    markers = _markers(tracks, len(scene.times))
+    drawn = tuple(t for t in tracks if t in markers or _is_burnt_in(t, scene.size))
+    others, doubtful = (
+        tuple(t for t in own if t not in drawn) for own in (scene.tracks, scene.doubtful)
+    )
     if drawn and any(not (_is_unshaded(track) or _is_outlined(track)) for track in others):
-        return replace(scene, tracks=others, burnt_in=drawn)
+        return replace(scene, tracks=others, doubtful=doubtful, burnt_in=drawn)
     return scene

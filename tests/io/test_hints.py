@@ -60,6 +60,7 @@ def test_a_name_is_what_was_typed(read, name):
         ("things:\n\t- at: [1, 2]", "not tabs"),
         ("ignore: []\nignore: []", "line 2: the key in 'ignore: []' repeats"),
         ("things: [{at: [1, 2], frame: 1:30}]", "things.0.frame: "),
+        ("version:\xa01\nthings: []", "non-breaking spaces"),
         ("version: 2", "reads version 1"),
     ],
 )
