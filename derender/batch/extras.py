@@ -46,4 +46,6 @@ def write_masks(folder: Path, state: VideoState) -> None:
                 continue
             colors = [entity.segmentation_color for entity in frame.entities]  # type: ignore[attr-defined]
             palette = np.array([*colors, (0, 0, 0)], np.uint8)
-            write_image(path, palette[painter(state.camera_at(number)).paint(frame.entities)])
+            write_image(
+                path, palette[painter(state.camera_at(number)).paint_outlined(frame.entities)]
+            )

@@ -47,8 +47,11 @@ def plot(
             say(f"warning: {file.path}: it is marked check; see `derender check`")
     if not sketches:
         raise BadParameter("no state has such a scene", param_hint="--scene")
+    # A flat animation has only the view that it was drawn in.
+    worlds = {sketch.world for sketch in sketches}
+    usual = [each for each in View if each in (*worlds, View.time) or not worlds <= {*View}]
     with replacing("plot", overwrite, out):
-        missing = save_figure(out, sketches, list(dict.fromkeys(view or View)), together)
+        missing = save_figure(out, sketches, list(dict.fromkeys(view or usual)), together)
     if missing:
         say(f"warning: {out}: no installed font has {missing[:20]}; install one, such as Noto")
     say(f"{out}: {len(sketches)} scene{'s' * (len(sketches) > 1)}")

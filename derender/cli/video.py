@@ -70,8 +70,8 @@ def video(
         ),
     ] = "auto",
     world: Annotated[
-        Literal["auto", "agent", "generic"],
-        Option(help="Whose priors to use: AGENT's, or those of any scene with a floor."),
+        Literal["auto", "agent", "generic", "above", "side"],
+        Option(help="AGENT's priors, those of any scene with a floor, or a flat animation's view."),
     ] = "auto",
     fps: Annotated[
         float | None, Option(help="Frames a second, for frame folders or a file with a wrong rate.")

@@ -75,7 +75,7 @@ def _filled(rings: Sequence[Any]) -> Geometry:
 
 def outline_of(entity: Entity) -> Geometry:
     """Empty, and so false, if it has none."""
-    return _filled(getattr(entity, "outline", None) or ())
+    return _filled(entity.outline or ())
 
 
 @lru_cache(_KEPT)

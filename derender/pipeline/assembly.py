@@ -13,7 +13,7 @@ from derender.geometry.rotation import Array
 from derender.reconstruct.findings.codes import finding, quality_of
 from derender.reconstruct.scenes import Reconstruction
 from derender.state import Entity, FrameState, VideoInfo, VideoState
-from derender.state.records import SceneRange
+from derender.state.records import FLAT_WORLDS, SceneRange
 from derender.state.scenes import SEVERAL_CAMERAS
 from derender.video.borders import Window
 from derender.video.cleaning import Cleaned
@@ -63,7 +63,12 @@ def assemble(
         ranges.append(SceneRange(start=scene.start, stop=stop, camera=own))
         if own:
             warnings.append(SEVERAL_CAMERAS)
-    if reel.is_grey and (shown := [number for number, own in enumerate(entities) if own]):
+    is_flat = first.world in FLAT_WORLDS
+    if (
+        reel.is_grey
+        and not is_flat
+        and (shown := [number for number, own in enumerate(entities) if own])
+    ):
         findings.append(finding("colors_guessed", shown))
     if reel.panels:
         places = " and ".join(",".join(map(str, panel)) for panel in reel.panels)

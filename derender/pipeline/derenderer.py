@@ -258,7 +258,9 @@ class Derenderer:
             cause = "its picture is {}x{} and another's is {}x{}, so they cannot share a camera"
             raise InputError(video.path, cause.format(*picture.size, *shared.size))
         optics = (
-            replace(shared, corner=picture.corner) if shared else optics_of(picture, options.camera)
+            replace(shared, corner=picture.corner)
+            if shared
+            else optics_of(picture, options, self._networks.segmenter)
         )
         heard = _between(progress, _SURVEYED, _WATCHED, video)
         with _blaming([video.path]):

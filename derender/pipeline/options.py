@@ -11,6 +11,7 @@ from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera, focal_length
 from derender.io.files import validate
 from derender.io.hints import Hints, HintsOption, VideoHints, load_hints
+from derender.state.records import FLAT_WORLDS
 from derender.video.reader import Source, checked_rate
 from derender.worlds import WorldName
 
@@ -63,7 +64,11 @@ class Options:
         crop: Sequence[float] | None = None,
     ) -> Options:
         if world not in get_args(WorldName):
-            raise InputError("world", f"expected 'auto', 'agent' or 'generic', not {world!r}")
+            raise InputError("world", f"expected one of {get_args(WorldName)}, not {world!r}")
+        if world in FLAT_WORLDS and _given(camera).given:
+            raise InputError(
+                "camera", f"the world '{world}' is flat, so its camera is a convention"
+            )
         rigs = camera != "estimate"
         both = load_hints(hints).plus(validate(VideoHints, {"crop": crop}, "hints"))
         return cls(_given(camera), rigs, world, every_frame, checked_rate(fps), both)

@@ -10,6 +10,7 @@ import numpy as np
 from derender.fit.camera import FOCAL, PITCH, ROLL
 from derender.geometry.rotation import Array
 from derender.reconstruct.camera.viewpoint import Wishes, find_viewpoint
+from derender.reconstruct.flat import flat_viewpoint
 from derender.reconstruct.stage import Take
 from derender.track.rooms import same_paints, same_view
 from derender.track.types import Crop, Observations
@@ -31,7 +32,9 @@ class View:
 
     @classmethod
     def of(cls, scene: Observations, wishes: Wishes) -> View:
-        own = find_viewpoint(scene, wishes)
+        own = (
+            flat_viewpoint(scene, wishes.world) if scene.is_flat else find_viewpoint(scene, wishes)
+        )
         values, variances = own.camera.values[_COMPARED], np.diag(own.covariance)[_COMPARED]
         return cls(scene.background, scene.lines.feet, own.source, values, variances)
 

@@ -16,9 +16,12 @@ from derender.models.detections import Segmenter
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
 from derender.pipeline.framewise import read_images
+from derender.pipeline.options import Options
 from derender.reconstruct.scenes import Reconstruction
 from derender.reconstruct.stage import Take
+from derender.state.records import FLAT_WORLDS
 from derender.track.distortion import find_distortion
+from derender.track.flat.signs import looks_flat
 from derender.track.guide import Guide
 from derender.track.options import TrackerOptions
 from derender.track.pointing import Pointer
@@ -39,6 +42,7 @@ class Optics:
     corner: tuple[int, int]
     size: tuple[int, int]
     distortion: Distortion | None
+    is_flat: bool = False  # It is a drawing, which no lens made.
 
     def known(self, given: PartialCamera) -> PartialCamera:
         """What is given of the file's camera, for the picture that is observed."""
@@ -51,18 +55,19 @@ class Optics:
         if distortion := self.distortion:
             coefficients = given.distortion or as_tuple(distortion.for_focal(scene.camera.fx))
             camera = scene.camera.model_copy(update={"distortion": coefficients})
-            scene = replace(scene, camera=camera).with_boxes(
-                lambda box: distortion.bend(box.reshape(2, 2)).ravel()
-            )
+            scene = replace(scene, camera=camera).with_pixels(distortion.bend)
         if any(self.corner):
-            scene = scene.with_boxes(lambda box: box + self.corner * 2)
+            scene = scene.with_pixels(lambda pixels: pixels + self.corner)
             scene = replace(scene, camera=scene.camera.window(*np.negative(self.corner).tolist()))
         return scene
 
 
-def optics_of(video: Cleaned, given: PartialCamera) -> Optics:
+def optics_of(video: Cleaned, options: Options, segmenter: Segmenter) -> Optics:
     """A whole camera that is given with no distortion has none."""
-    given, distortion = given.window(*video.corner), None
+    given, distortion = options.camera.window(*video.corner), None
+    is_open = options.world == "auto" and not given.given
+    if options.world in FLAT_WORLDS or (is_open and looks_flat(video, segmenter)):
+        return Optics(video.corner, video.size, None, is_flat=True)
     if given.distortion is None and not given.whole() and video.sample is not None:
         distortion = find_distortion(video.sample)
     elif given.distortion and any(given.distortion):
@@ -122,7 +127,7 @@ def watch(
         options = replace(options, keyframe_seconds=0, by_color=not picture.is_grey)
     if hints.size and not video.scenes:
         raise HintError(str(hints.size), "no frame shows a scene")
-    scenes = observe(video, segmenter, options, progress, guide)
+    scenes = observe(video, segmenter, options, progress, guide, optics.is_flat)
     return [
         Take(scene, 0, [p for p in pointers if scene.start <= p.frame < scene.stop], hints.size)
         for scene in scenes

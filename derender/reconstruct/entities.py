@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+import cv2
 import numpy as np
 
 from derender.fit.body import Body
@@ -28,14 +29,18 @@ def _row(values: Sequence[Any] | Array, number: int) -> Any:
     return values[min(number, len(values) - 1)]
 
 
-def _polygons(body: Body, index: int) -> Sequence[Array]:
-    """What shows of a flat thing."""
-    track = body.track
-    return (
-        track.cutout.polygons[track.rows[index]]
-        if track and track.cutout and track.seen[index]
-        else ()
-    )
+def as_outline(polygons: Sequence[Array]) -> list[list[tuple[float, float]]]:
+    return [[(x, y) for x, y in each.astype(float).round(1).tolist()] for each in polygons]
+
+
+def _traced(body: Body, index: int) -> Sequence[Array]:
+    """What shows of a flat thing; or the hull of what shows of one that has no known shape."""
+    if not ((track := body.track) and track.seen[index]):
+        return ()
+    if track.cutout:
+        return track.cutout.polygons[track.rows[index]]
+    hull = track.outlines[track.rows[index], :, POINT].astype(np.float32)
+    return [cv2.approxPolyDP(hull, 0.4, True)[:, 0]] * (body.shape in OTHER_SHAPES)
 
 
 class Writer:
@@ -53,7 +58,7 @@ class Writer:
 
     def _box2d(self, body: Body, box: Box, index: int) -> tuple[float, ...] | None:
         """Around what shows of it, if anything does."""
-        if polygons := _polygons(body, index):
+        if body.track and body.track.cutout and (polygons := _traced(body, index)):
             pixels = np.concatenate(polygons)
             return as_tuple([*pixels.min(axis=0), *pixels.max(axis=0)], 1)
         track, polygon = body.track, self._drawing.of(body, box)
@@ -82,6 +87,8 @@ class Writer:
         camera, row, rest = self.scene.camera, index - body.start, dict[str, Any]()
         if body.track:
             rest["score"] = round(min(float(body.track.votes.sum()), 1), 3)
+        if box2d and (polygons := _traced(body, index)):
+            rest["outline"] = as_outline([each.clip(0, self.scene.size) for each in polygons])
         if body.headings is not None:
             rest["heading"] = round(
                 (float(_row(body.headings, row)) + self.frame.degrees + 180) % 360 - 180, 1
@@ -126,7 +133,8 @@ class Writer:
                         body.pose(min(max(n, 0), len(self.times) - 1))
                         for n in (index - 1, index + 1)
                     ]
-                    key = box, poses, (box2d := self._box2d(body, box, index))
+                    row = body.track.rows[index] if body.track and body.track.cutout else 0
+                    key = box, poses, row, (box2d := self._box2d(body, box, index))
                     if body not in made or made[body][0] != key:
                         made[body] = key, self._entity(body, box, index, box2d)
                     entities.append(made[body][1])

@@ -15,7 +15,7 @@ from derender.geometry.camera import PartialCamera
 from derender.geometry.flat import Plane, Rectangle
 from derender.geometry.rotation import Array
 from derender.reconstruct.camera.viewpoint import Viewpoint
-from derender.reconstruct.hypothesis import Hypothesis
+from derender.reconstruct.hypothesis import Hypothesis, Motion
 from derender.reconstruct.loop import SceneFit
 from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.roles import obstacle_odds
@@ -79,7 +79,7 @@ def fit_flat(scene: Observations, viewpoint: Viewpoint) -> SceneFit:
     assert isinstance(viewpoint.world, FlatWorld)
     plane, fit = viewpoint.world.plane, dict[Track, Hypothesis]()
     for track in (track for track in scene.tracks if not _is_floor(plane, track)):
-        motion = "planar" if track.moves else "still"
+        motion: Motion = "planar" if track.moves else "still"
         fit[track] = Hypothesis(track, [_body(plane, track, "goal")], motion)
         if obstacle_odds(fit[track]) > 0:
             category = "occluder" if track.screen_vote > track.structure_vote / 2 else "obstacle"

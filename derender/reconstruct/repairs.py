@@ -178,7 +178,10 @@ class Repairs:
 
     def tumble(self, fit: Fit, track: Track) -> Iterator[Proposal]:
         moves = fit[track].motion != "still" or self._changes(fit, track)
+        # A long box that swivels on the floor looks much like one that topples.
+        mover = fit[track].mover
         vague = any(body.shape in OTHER_SHAPES for body in fit[track].bodies)
+        vague |= bool(mover and mover.is_oblong and mover.turns and not mover.tilts)
         if not (moves and (vague or self._is_misdrawn(fit, track)) and _turns_over(track)):
             return
         if self._is_new("tumble", track):

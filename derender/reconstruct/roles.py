@@ -41,6 +41,8 @@ def obstacle_odds(hypothesis: Hypothesis) -> float:
     if track.role or more:
         return -np.inf if track.role in ("agent", "object") and not more else np.inf
     size = np.clip(np.log(body.rest.size.max() / _LONGEST_OBJECT), -1, 1)
+    if track.cutout and body.shape == "cube":  # A drawn block is as small as a cell.
+        size = max(size, 0)
     odds = 0.8 * _logit(track.structure_vote, 0.02) + 2.2 * size - (body.shape in ROUND_SHAPES)
     return float(odds + _FURNITURE_LIKE.get(hypothesis.motion, 0))
 

@@ -13,9 +13,11 @@ from derender.geometry.rotation import Array, as_tuple
 from derender.reconstruct.camera.frame import camera_doubt
 from derender.reconstruct.camera.viewpoint import Wishes
 from derender.reconstruct.drawing import Drawing
-from derender.reconstruct.entities import Writer
+from derender.reconstruct.entities import Writer, as_outline
+from derender.reconstruct.findings.codes import finding
 from derender.reconstruct.findings.doubts import doubts, notes
 from derender.reconstruct.findings.picture import check_picture
+from derender.reconstruct.findings.purpose import is_no_stimulus
 from derender.reconstruct.presence import with_presence
 from derender.reconstruct.stage import Stage, Take, staged
 from derender.scene import Scene
@@ -37,11 +39,15 @@ class Reconstruction:
     warnings: list[str]
     findings: list[Finding] = field(default_factory=list)
 
-    def with_boxes(self, change: Callable[[Array], Array]) -> Reconstruction:
-        """With the `box2d` of each entity and of each finding changed."""
+    def with_pixels(self, change: Callable[[Array], Array]) -> Reconstruction:
+        """With the pixels (n, 2) of each `box2d` and each `outline` changed."""
 
         def changed(record: Entity | Finding) -> dict[str, object]:
-            return {"box2d": record.box2d and as_tuple(change(np.array(record.box2d)), 1)}
+            box = record.box2d and as_tuple(change(np.reshape(record.box2d, (2, 2))).ravel(), 1)
+            if isinstance(record, Entity) and record.outline:
+                polygons = [change(np.array(polygon)) for polygon in record.outline]
+                return {"box2d": box, "outline": as_outline(polygons)}
+            return {"box2d": box}
 
         return replace(
             self,
@@ -89,6 +95,9 @@ def reconstruct(
         doubt = camera_doubt(viewpoint, stage.is_measured)
         entities = list(Writer(fitted, scene.times, frame, doubt).frames())
         findings = [*doubts(scene, viewpoint, bodies), *check_picture(scene, pinhole, entities)]
+        if wishes.world == "auto" and is_no_stimulus(scene, bodies, findings):
+            findings = [finding("no_stimulus", range(scene.start, scene.stop), 10)]
+            entities, bodies = [[] for _ in entities], []
         warnings = list(notes(scene, stage, bodies))
         yield Reconstruction(
             scene.start, pinhole, viewpoint.world.name, entities, warnings, findings

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+import cv2
 import numpy as np
 
 from derender.geometry import Camera
@@ -14,6 +15,16 @@ from derender.geometry.rotation import Array
 from derender.geometry.shapes import SHAPES
 from derender.state.labels import is_slab
 from derender.state.records import Entity
+
+
+def _paint_outline(rows: Array, row: int, entity: Entity) -> None:
+    if entity.outline:
+        rows[rows == row] = -1
+        for polygon in filter(None, entity.outline):
+            # OpenCV fills the pixels that an edge passes through, so it is drawn half of one in.
+            points = np.clip(polygon, -1e5, 1e5)
+            points -= 0.5 + 0.45 * np.sign(points - points.mean(axis=0))
+            cv2.fillPoly(rows, [(16 * points).round().astype(np.int32)], (row,), shift=4)
 
 
 class MaskPainter:
@@ -42,4 +53,11 @@ class MaskPainter:
             area, depth = self._patches[key] = before.get(key) or self._patch(entity)
             rows[area][depth < nearest[area]] = row
             np.minimum(nearest[area], depth, out=nearest[area])
+        return rows
+
+    def paint_outlined(self, entities: Sequence[Entity]) -> Array:
+        """The same, with an entity's outline in place of its shape. It must be unscaled."""
+        rows = self.paint(entities)
+        for row, entity in enumerate(entities):
+            _paint_outline(rows, row, entity)
         return rows

@@ -21,6 +21,7 @@ from derender.state.labels import CLASS_COUNT, Category, category_of
 
 FORMAT = "derender.state"
 VERSION = 1
+FLAT_WORLDS = ("above", "side")
 
 Length = Annotated[Number, Field(ge=0)]
 Channel = Annotated[int, Field(ge=0, le=255)]
@@ -51,13 +52,17 @@ class Entity(_Record):
     box2d: tuple[Number, Number, Number, Number] | None = Field(
         default=None, description="Left, top, right, bottom in pixels"
     )
+    outline: Items[Items[tuple[Number, Number]]] | None = Field(
+        default=None,
+        description="Polygons in pixels around what shows of it, if flat or of no known shape",
+    )
     color: tuple[Channel, Channel, Channel] | None = None
     velocity: Vector | None = Field(default=None, description="Metres a second")
     heading: Number | None = Field(default=None, description="Degrees: 0 faces +z, 90 faces +x")
     sigma: tuple[Length, Length, Length] | None = Field(
         default=None, description="Standard deviation of the centre along each world axis"
     )
-    support: str | None = Field(default=None, description='"floor", "air" or the id of an obstacle')
+    support: str | None = Field(default=None, description='"floor", "air" or the id of an entity')
     transparent: bool | None = None
 
     @classmethod
@@ -161,7 +166,8 @@ class StateRecord(_Record):
         default=None, description='Digests of the "overlay", "csv" and "masks" written with it'
     )
     world: str | None = Field(
-        default=None, description='Whose priors were used: "agent" or "generic"'
+        default=None,
+        description='Whose priors were used: "agent" or "generic"; or if flat, "above" or "side"',
     )
     scenes: Items[SceneRange] | None = Field(
         default=None, description="Frames outside them have no entities"

@@ -33,9 +33,9 @@ class VideoState(StateRecord):
         return rows_of(self)
 
     def masks(self, frame: int) -> dict[str, Array]:
-        """By id, booleans (height, width): where each entity's shape shows in this frame."""
+        """By id, booleans (height, width): where each entity shows in this frame."""
         entities = self.frames[frame].entities
-        rows = MaskPainter(self.camera_at(frame), self.video.size).paint(entities)
+        rows = MaskPainter(self.camera_at(frame), self.video.size).paint_outlined(entities)
         return {entity.id: rows == row for row, entity in enumerate(entities)}
 
     def save_csv(self, path: str | Path) -> None:

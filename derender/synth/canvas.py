@@ -7,11 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from derender.errors import InputError
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import SHAPES
-from derender.synth.engine import mujoco
+from derender.synth.engine import mujoco, starting_opengl
 from derender.synth.meshes import RINGS, shape_mesh
 from derender.synth.prints import PRINT_COUNT, PRINT_SIDE, paint_print
 from derender.synth.scene import Look
@@ -66,13 +65,10 @@ class Canvas:
         self.model = mujoco.MjModel.from_xml_string(_model_xml(samples, shadow_side))
         for number in range(PRINT_COUNT):
             self._store(FIRST_PRINT + number, paint_print(number))
-        try:
+        with starting_opengl():
             self.gl = mujoco.GLContext(*MAX_SIZE)
             self.gl.make_current()
             self.context = mujoco.MjrContext(self.model, mujoco.mjtFontScale.mjFONTSCALE_50)
-        except (mujoco.FatalError, RuntimeError, AttributeError) as error:
-            hint = "on Debian or Ubuntu, install libegl1 and libgl1-mesa-dri"
-            raise InputError("OpenGL", f"cannot render ({error}); {hint}") from error
         mujoco.mjr_setBuffer(mujoco.mjtFramebuffer.mjFB_OFFSCREEN, self.context)
         self.scene = mujoco.MjvScene(self.model, _MOST_SOLIDS)
         self.scene.flags[:] = 0

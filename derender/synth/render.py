@@ -13,6 +13,7 @@ import numpy as np
 
 from derender.errors import InputError
 from derender.io.atomic import atomic_folder
+from derender.io.receipts import replacing
 from derender.state import VideoState, load_state
 from derender.state.images import check_size, write_image
 from derender.state.layout import FPS, Clip
@@ -100,8 +101,12 @@ def render(
         wanted_kinds = {"id": ".masks"} if masks else {}
         wanted_kinds |= {"depth": ".depth"} if depth else {}
         kinds = {kind: out.with_suffix(suffix) for kind, suffix in wanted_kinds.items()}
+        filmed = source.parent / (state.video.path or "")
+        if not overwrite and out.is_file() and filmed.is_file() and out.samefile(filmed):
+            raise InputError(out, "the state was made from it; pass --overwrite to replace it")
         scene = scene_of(state, look, seed, source)
-        _write_video(out, scene, state, kinds, progress or (lambda _: None))
+        with replacing("render", overwrite, out, *kinds.values()):
+            _write_video(out, scene, state, kinds, progress or (lambda _: None))
         return
     scene = scene_of(_at_agents_rate(state, source), look, seed, source)
     check_replaceable(out, overwrite)

@@ -164,8 +164,7 @@ def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> t
             color_distance(image[rim], np.median(image[m][::3], 0)) for m in (core, around)
         )
         odds[rim] *= ours < theirs + SAME_COLOR / 5
-    odds = cv2.GaussianBlur(odds, (0, 0), 0.6)
-    sharp = 1 / (1 + np.exp(-odds) * (1 - prior) / prior)
+    sharp = 1 / (1 + np.exp(-cv2.GaussianBlur(odds, (0, 0), 0.6)) * (1 - prior) / prior)
     count, parts = cv2.connectedComponents((sharp > 0.5).astype(np.uint8))
     joined = np.bincount(parts[core], minlength=count) > 0.02 * core.sum()
     joined[0] = False

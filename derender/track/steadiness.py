@@ -35,6 +35,8 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
             if zone is edges or len(corners) < _MANY_CORNERS:  # They may be shadows'.
                 moved &= cv2.estimateAffinePartial2D(corners, ends)[1].reshape(moved.shape) > 0
             shares.append(moved.mean())
+            if len(corners) >= _MANY_CORNERS:
+                break
     return bool(min(shares, default=0) > _MOST)
 
 

@@ -54,7 +54,7 @@ def _step(
     model: nn.Module, optimizer: torch.optim.Adam, batches: list[Any], run: Run
 ) -> dict[str, float]:
     """One update. Raises before changing any weight if the loss or its gradient is not finite."""
-    half = run.device.type == "cuda" and torch.cuda.is_bf16_supported()
+    half = run.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     totals: Counter[str] = Counter()
     diverged = InputError(run.out, "the loss is not finite; stopped, with the last snapshot intact")
     optimizer.zero_grad()

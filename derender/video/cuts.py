@@ -17,6 +17,7 @@ _ANOTHER_ROOM = 0.35  # The share of the picture that changes.
 _LEAST_AREA = 4  # Pixels of a thumbnail.
 _SUDDEN = 1.5  # How many times greater a cut's change is than any near it in time...
 _NEAR_SECONDS = 0.25  # ...which allows for a slow animation whose frames repeat.
+_STEP = 2.4  # Times its extent: the farthest that a thing goes at once within a scene.
 _LAG_SECONDS, _LONGEST_DISSOLVE = 0.12, 4.0
 _RESTLESS_SECONDS = 1.0  # What jumps twice more within this time is a marker, and no cut.
 _SWEEPING, _LONGEST_SWEEP = 0.025, 3.0  # The share of the picture that changes in a lag; seconds.
@@ -55,6 +56,14 @@ class _Spot:
     middle: Array
     extent: int
     growth: float  # How much more it stands out from its surroundings after than before.
+    colors: tuple[Array, Array]  # Its mean ones, before and after.
+
+    def steps_to(self, other: _Spot) -> bool:
+        """Whether what was here may now be there, as in the next cell of a grid."""
+        is_near = np.linalg.norm(self.middle - other.middle) < _STEP * max(
+            self.extent, other.extent
+        )
+        return bool(is_near and np.abs(self.colors[0] - other.colors[1]).max() < 4 * _CHANGED)
 
 
 def _spots(before: Array, after: Array, change: Array) -> Iterator[_Spot]:
@@ -67,7 +76,8 @@ def _spots(before: Array, after: Array, change: Array) -> Iterator[_Spot]:
             np.abs(image[own] - np.median(image[ring], axis=0)).mean() + 1
             for image in (before, after)
         )
-        yield _Spot(zone, middles[part], int(boxes[part, 2:4].max()), now / was)
+        colors = before[own].mean(axis=0), after[own].mean(axis=0)
+        yield _Spot(zone, middles[part], int(boxes[part, 2:4].max()), now / was, colors)
 
 
 def _beyond_a_shift(before: Array, after: Array) -> Array:
@@ -90,17 +100,18 @@ def is_another(before: Array, after: Array, usual: Sequence[Array] = ()) -> bool
     if (share := (change > 0).mean()) > _ANOTHER_ROOM:
         return bool(len(shares) < 2 or share > 3 * shares[-2])  # The greatest may be another cut.
     new = _beyond_a_shift(before, after)
+    every = list(_spots(before, after, change))
     spots = [
         spot
-        for spot in _spots(before, after, change)
+        for spot in every
         if new[spot.zone].any()
         and all(change[spot.zone].sum() > _SUDDEN * own[spot.zone].sum() for own in usual)
     ]
+    gone = [a for a in spots if a.growth < 1.5 and not any(a.steps_to(b) for b in every)]
+    come = [b for b in spots if b.growth > 1 / 1.5 and not any(a.steps_to(b) for a in every)]
     return any(
-        gone.growth < 1.5
-        and come.growth > 1 / 1.5
-        and np.linalg.norm(gone.middle - come.middle) > 1.6 * max(gone.extent, come.extent)
-        for gone, come in itertools.permutations(spots, 2)
+        np.linalg.norm(a.middle - b.middle) > 1.6 * max(a.extent, b.extent)
+        for a, b in itertools.product(gone, come)
     )
 
 

@@ -48,7 +48,7 @@ def draw_overlay(
 ) -> Array:
     """Masks are the segmenter's if `detections` is given, else the fitted shapes' silhouettes."""
     size = _enlarged((image.shape[1], image.shape[0]))
-    camera = camera.window(0, 0, size[0] / image.shape[1])
+    camera = camera.window(0, 0, scale := size[0] / image.shape[1])
     image = resize(image, size)
     tinted = image.copy()
     if detections is not None:
@@ -56,6 +56,10 @@ def draw_overlay(
             tinted[mask] = draw.class_color(label)
     else:
         for entity in sorted((e for e in entities if e.visible), key=lambda e: -e.box.volume):
+            if entity.outline:
+                polygons = [draw.fixed_point(scale * np.array(each)) for each in entity.outline]
+                cv2.fillPoly(tinted, polygons, draw.class_color(entity.label), shift=draw.BITS)
+                continue
             points = entity.box.place(
                 shape_points(entity.shape if entity.shape in SHAPES else "cube")
             )

@@ -38,6 +38,7 @@ class Sketch:
     movers: list[Mover]  # Every agent, and the objects that move.
     still: list[Entity]  # The rest, each where it spends most of the scene.
     is_in_metres: bool
+    world: str | None = None
 
 
 def _sketch(name: str, state: VideoState, frames: list[FrameState]) -> Sketch:
@@ -57,7 +58,15 @@ def _sketch(name: str, state: VideoState, frames: list[FrameState]) -> Sketch:
             movers.append(Mover(poses[0], poses[-1], own, centers, visible))
         else:
             still.append(poses[np.linalg.norm(places - np.median(places, 0), axis=1).argmin()])
-    return Sketch(name, state.camera_at(frames[0].index), times, movers, still, is_in_metres(state))
+    return Sketch(
+        name,
+        state.camera_at(frames[0].index),
+        times,
+        movers,
+        still,
+        is_in_metres(state),
+        state.world,
+    )
 
 
 def _scenes(state: VideoState) -> list[list[FrameState]]:

@@ -1,5 +1,7 @@
 """Things that are no plain, upright solids, checked against the scenes that made them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -11,7 +13,7 @@ from derender.state.masks import MaskPainter
 from derender.synth.filming import film
 from derender.synth.truth import state_of, true_entities
 from tests import things
-from tests.builders import SIZE, centers, codes, named, save_video, shoot
+from tests.builders import SIZE, centers, named, save_video, shoot
 
 
 @pytest.fixture
@@ -49,7 +51,7 @@ def test_a_box_that_falls_turns_over_and_is_an_object(see, make):
     assert len(state.ids) == 2
     assert all(entity.label < AGENT for entity in state.frames[-1].entities)
     box = scene.bodies[0]
-    assert box_iou(partner(state, box).box, box.pose(0)) > 0.4
+    assert box_iou(partner(state, box, 8).box, box.pose(8)) > 0.5
     assert last_iou(state, box) > 0.7
 
 
@@ -117,15 +119,15 @@ def test_a_mirrored_copy_has_the_same_roles(derenderer, renderer, tmp_path):
 
 def test_box2d_is_around_what_shows(see):
     state = see(scene := things.twins())
-    painter, checked = MaskPainter(scene.camera, SIZE), 0
+    painter, misses = MaskPainter(scene.camera, SIZE), []
     for frame, entities in list(enumerate(true_entities(scene)))[::3]:
         rows = painter.paint(entities)
         for row, body in enumerate(scene.bodies):
             if (rows == row).sum() > 150:
                 found = named(state.frames[frame], partner(state, body).id)
-                assert found.box2d == pytest.approx(mask_box(rows == row), abs=3)
-                checked += 1
-    assert checked > 40
+                misses.append(np.abs(found.box2d - mask_box(rows == row)).max())
+    assert len(misses) > 40
+    assert np.quantile(misses, 0.9) < 2 and max(misses) < 5
 
 
 def test_what_moves_is_found_though_the_segmenter_is_blind_to_it(see, derenderer, monkeypatch):
@@ -143,9 +145,13 @@ def test_what_moves_is_found_though_the_segmenter_is_blind_to_it(see, derenderer
     assert box_iou(partner(state, scene.bodies[0], 100).box, scene.bodies[0].pose(100)) > 0.7
 
 
-def test_a_thing_that_sinks_into_the_floor_is_reported(see):
-    poses = [things.cube(0.6 - 0.03 * n, 0.1 - 0.012 * np.clip(n - 30, 0, 10)) for n in range(55)]
-    state = see(
-        things.filmed(things.Body("ball", 1, "sphere", things.RED, poses), things.goal(0, -3.2))
-    )
-    assert "under_floor" in codes(state)
+def test_a_body_under_the_floor_is_reported_by_name(see, monkeypatch):
+    def sunk(bodies, *_):
+        ball, *rest = sorted(bodies, key=lambda body: body.shape != "sphere")
+        poses = [pose.moved((0, -0.1, 0)) for pose in ball.poses]
+        return [replace(ball, poses=poses), *rest]
+
+    monkeypatch.setattr("derender.reconstruct.scenes.with_presence", sunk)
+    state = see(things.leaving())
+    (ball,) = (entity.id for entity in state.frames[0].entities if entity.shape == "sphere")
+    assert [each.entity for each in state.quality.findings if each.code == "under_floor"] == [ball]

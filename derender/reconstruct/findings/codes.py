@@ -12,6 +12,8 @@ _MOST_SEVERE = 10.0
 #: By code. {} takes the id of the entity, or another detail.
 MESSAGES = {
     "no_entities": "Nothing was found. If there are things, point at each with a hint.",
+    "no_stimulus": "This looks like a slide or a film, so no entities are given. derender is for "
+    "rigid agents and objects that move under a still camera. To read it anyway, give its world.",
     "unexplained_detection": "Something was detected that no entity explains. "
     "Point at it with a hint if it is a thing, or ignore its region if it is not.",
     "unexplained_motion": "Something moves that no entity explains. "

@@ -98,6 +98,8 @@ def notes(scene: Observations, stage: Stage, bodies: Sequence[Body]) -> Iterator
             yield f"{agent.name} never touches anything, so the camera may be wrong"
     if poor := [body.name for body in bodies if body.poor]:
         yield f"the fit is poor for {', '.join(poor)}"
+    if scene.is_flat and not stage.is_measured:
+        yield "the picture is flat, so the scale and unseen extents are conventions"
     if viewpoint.source == "estimate" and not viewpoint.known.position:
         open_ = "is a convention" if stage.is_measured else "and the scale are conventions"
         yield f"the camera is estimated, so the horizontal origin {open_}"

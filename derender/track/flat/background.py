@@ -113,7 +113,7 @@ def background_of(images: Sequence[Array], found: Sequence[Detections]) -> tuple
     size = images[0].shape[1], images[0].shape[0]
     masks = [things_in(each, size) for each in found]
     covered = np.array([_with_margins(each) for each in masks])
-    unknown = covered.all(axis=0)
+    unknown = np.asarray(covered.all(axis=0))
     picture = inpainted(median := _median(images, covered), unknown)
     # The margin of what stays put shows the ground, which is truer than a guess at it.
     margin = unknown & ~np.concatenate(masks).any(axis=0)

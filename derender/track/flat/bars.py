@@ -95,7 +95,8 @@ def _candidates(mask: Array) -> Iterator[Rectangle]:
         upright = cv2.warpAffine(mask * np.uint8(255), matrix, size.tolist(), flags=flags) > 110
         for box in set(_boxes(upright)):
             low, high = np.reshape(box, (2, 2))
-            yield Rectangle(*(middle + axes @ ((low + high - size) / 2)), *(high - low), turn)
+            (x, y), (width, height) = middle + axes @ (low + high - size) / 2, high - low
+            yield Rectangle(x, y, width, height, turn)
 
 
 def _cover(mask: Array, shortest: float) -> list[Rectangle]:

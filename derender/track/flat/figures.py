@@ -48,7 +48,7 @@ def parts_of(mask: Array, least: float = LEAST_AREA) -> Iterator[tuple[Array, Ar
                 yield np.array([left, top]), part.view(bool)
 
 
-def window_at(corner: Array, shape: Sequence[int]) -> tuple[slice, slice]:
+def window_at(corner: Array, shape: Sequence[int] | Array) -> tuple[slice, slice]:
     return np.s_[corner[1] : corner[1] + shape[0], corner[0] : corner[0] + shape[1]]
 
 

@@ -61,6 +61,10 @@ class _Frame:
         return cls(resize(image, size), masks[kept], (found.labels <= AGENT)[kept])
 
     @property
+    def covered(self) -> Array:
+        return np.asarray(self.masks.any(axis=0))
+
+    @property
     def things(self) -> list[Figure]:
         return [Figure.of((0, 0), self.image, mask) for mask in self.masks[self.are_small]]
 
@@ -96,14 +100,14 @@ def _horizon(frame: _Frame) -> float:
 
 
 def _looks(frame: _Frame) -> Looks:
-    image, free = frame.image, ~grow(frame.masks.any(axis=0), 2)
+    image, free = frame.image, ~grow(frame.covered, 2)
     each = [_thing_looks(image, mask, free) for mask in frame.masks]
     even, lit, shadow = np.reshape(each or [(0.5, 0.15, 0.02)], (-1, 3)).T
     smooth = cv2.medianBlur(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), 5)
     shares = np.bincount(smooth[free], minlength=256) / max(free.sum(), 1)
     near = np.convolve(shares, np.ones(3), "same")
     lines = cv2.createLineSegmentDetector(quant=1.0).detect(smooth)[0]
-    ways = np.diff(np.reshape([] if lines is None else lines, (-1, 2, 2)), axis=1)[:, 0] @ (1, 1j)
+    ways = np.reshape([] if lines is None else lines, (-1, 4)) @ np.array([-1, -1j, 1, 1j])
     lengths = np.abs(ways) / image.shape[1]
     slanted = lengths[(np.abs(np.angle(ways**4)) > 0.1) & (lengths > 0.08)].sum()
     return Looks(
@@ -124,7 +128,7 @@ def _moves(before: _Frame, after: _Frame) -> Iterator[tuple[float, float]]:
     here, there = (
         cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) + np.float32(20) for each in (ours, theirs)
     )
-    things = grow(before.masks.any(axis=0) | after.masks.any(axis=0), 5)
+    things = grow(before.covered | after.covered, 5)
     darker = (0.35 * there < here) & (here < (1 - _SHADE) * there) & ~things
     darker[darker] = color_distance(ours[darker], theirs[darker]) < 0.08
     darker, changed = opened(darker, 1), contrast(ours, theirs) > 12

@@ -35,7 +35,7 @@ class Look:
     def inks(self) -> Array:
         """A few colours, such that most of its pixels are near one."""
         pixels = self.figure.image[self.figure.mask].astype(int)
-        pixels, inks = pixels[:: len(pixels) // 150 + 1], []
+        pixels, inks = pixels[:: len(pixels) // 150 + 1], list[Array]()
         near = np.abs(pixels[:, None] - pixels).max(axis=2) < _TOLERANCE
         left = np.ones(len(pixels), bool)
         while len(inks) < _INKS and left.mean() > 0.06:
@@ -192,7 +192,7 @@ def search(
     for turn in (0.0,) if look.is_round else (0.0, -_SEARCHED_TURN, _SEARCHED_TURN):
         trial = replace(expected, turn=expected.turn + turn)
         layers = cv2.split(trial.warped(look.layers, corner, size, step))
-        scores = sum(map(cv2.matchTemplate, gains, layers, [cv2.TM_CCORR] * _INKS))
+        scores = np.sum([*map(cv2.matchTemplate, gains, layers, [cv2.TM_CCORR] * _INKS)], axis=0)
         merits = (scores := scores * step**2 / look.figure.area) - straying - 0.015 * bool(turn)
         row, column = np.unravel_index(merits.argmax(), merits.shape)
         if merits[row, column] > best:

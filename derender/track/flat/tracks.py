@@ -68,7 +68,8 @@ def joined(trails: Sequence[Trail], times: Array) -> list[Trail]:
     def merit(last: End, first: End) -> float:  # A flat thing keeps its size as it goes.
         return merit_of(last, first) - 2 * abs(np.log(last.span / first.span))
 
-    pairs = links(*([_end(trail, times, way) for trail in trails] for way in (-1, 1)), merit)
+    lasts, firsts = ([_end(trail, times, way) for trail in trails] for way in (-1, 1))
+    pairs = links(lasts, firsts, merit)
     for earlier, later in ((trails[row], trails[column]) for row, column in pairs):
         last, reference = earlier.sprites[max(earlier.sprites)], later.reference
         turn = earlier.reference.turn_of(reference.figure, last.turn) - reference.turn
@@ -112,12 +113,9 @@ class Scene:
         polygons = [[polygon * self.step for polygon in each] for each in shown]
         around = np.array([outlines.around(_hull(each)) for each in polygons], np.float32)
         image, mask = (
-            np.pad(plane.repeat(self.step, 0).repeat(self.step, 1), padding, mode)
-            for plane, padding, mode in (
-                (figure.image, [(2, 2), (2, 2), (0, 0)], "edge"),
-                (figure.mask, 2, "constant"),
-            )
+            e.repeat(self.step, 0).repeat(self.step, 1) for e in (figure.image, figure.mask)
         )
+        image, mask = np.pad(image, [(2, 2), (2, 2), (0, 0)], "edge"), np.pad(mask, 2)
         corner = figure.corner * self.step - 2
         crop = Crop(corner, image, mask & False, mask.astype(np.float32), mask.view(np.uint8) * 0)
         outline = outlines.around(_hull(figure.polygons) * self.step)

@@ -183,7 +183,7 @@ def observe_flat(
     background, times = Background(picture, cover, unheeded), []
 
     def read() -> Iterator[Array]:
-        last = small = None
+        last = small = picture
         for frame in video.frames(frames):
             progress(frame.index)
             times.append(frame.time)
@@ -200,7 +200,7 @@ def observe_flat(
     ]
     walls = []
     for bar in bars:  # Things go out of sight behind a screen, and stay in sight on a rug.
-        shares = _shown_on(Rectangle(*np.multiply(bar[:4], step), bar.turn), things)
+        shares = _shown_on(Rectangle._make(np.multiply(bar, (step, step, step, step, 1))), things)
         if not len(shares) or np.median(shares) < 0.9 or min(bar[2:4]) < _RUG * unit:
             walls.append(scene.of_bar(bar, picture, bool((shares < 0.5).any())))
     things = [_as_wall(track) if _is_stub(track, walls) else track for track in things]

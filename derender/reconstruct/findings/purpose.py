@@ -1,0 +1,35 @@
+"""Noticing a video that is no stimulus of the kind that can be derendered."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from derender.fit.body import Body
+from derender.state.records import Finding
+from derender.track.outlines import middles
+from derender.track.types import Observations, Track
+
+_SHORTEST = 1.0  # Seconds. A single picture is taken as it is.
+_UNSHAPELY = ("poor_outline", "unsupported_entity")
+
+
+def _travels(track: Track) -> bool:
+    places, extents = middles(track.outlines)
+    return bool(track.moves and np.ptp(places, axis=0).max() > np.median(extents))
+
+
+def is_no_stimulus(
+    scene: Observations, bodies: Sequence[Body], findings: Sequence[Finding]
+) -> bool:
+    """A slide in which nothing happens; or a film in which no rigid thing goes anywhere."""
+    tracks = [body.track for body in bodies if body.track]
+    if scene.times[-1] - scene.times[0] < _SHORTEST or any(t.is_pointed_at for t in tracks):
+        return False
+    if scene.is_flat:
+        changes = (t.moves or not t.seen.all() or len(t.outlines) > 2 for t in tracks)
+        return not any(changes)
+    doubted = {each.entity for each in findings if each.code in _UNSHAPELY}
+    is_vague = sum(body.name in doubted or body.poor for body in bodies) >= len(bodies) / 2
+    return is_vague and not any(map(_travels, tracks))
