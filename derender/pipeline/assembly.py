@@ -70,7 +70,7 @@ def assemble(
         and (shown := [number for number, own in enumerate(entities) if own])
     ):
         findings.append(finding("colors_guessed", shown))
-    if reel.panels:
+    if reel.panels and not is_flat:
         places = " and ".join(",".join(map(str, panel)) for panel in reel.panels)
         box, frames = np.array(reel.panels[-1]), range(len(entities))
         findings.append(finding("several_pictures", frames, 10, box=box, detail=places))

@@ -147,10 +147,12 @@ def _is_launched(course: Course, by: Course, start: int, stop: int, times: Array
     )
 
 
-def _is_unpaused(frame: int, course: Course, others: Sequence[Course], times: Array) -> bool:
-    """Whether several things first move in this frame, as when a video holds its first one."""
-    firsts = [int((_speeds(each, times) > _MOVING).argmax()) for each in (course, *others)]
-    return frame > 0 and abs(firsts[0] - frame) < 2 and sum(abs(n - frame) < 2 for n in firsts) > 1
+def _is_held(frame: int, end: int, courses: Sequence[Course], times: Array) -> bool:
+    """Whether several things first (`end` 0) or last (-1) move in this frame, as when a video
+    holds its first or its last one."""
+    moving = [np.flatnonzero(_speeds(each, times) > _MOVING) for each in courses]
+    together = [len(frames) > 0 and abs(frames[end] - frame) < 2 for frames in moving]
+    return frame > 0 and together[0] and sum(together) > 1
 
 
 def _rebounds(course: Course, frame: int) -> bool:
@@ -211,8 +213,9 @@ def signs_of(
             continue
         steps = np.linalg.norm(np.diff(course.path[start:stop], axis=0), axis=1)
         from_rest = speeds[start - 1] <= _MOVING if start else steps[0] < 0.25 * np.median(steps)
-        starts += bool(from_rest and not _is_unpaused(start, course, others, times))
+        starts += bool(from_rest and not _is_held(start, 0, [course, *others], times))
         stays = stop == len(times) or speeds[stop] <= _MOVING
+        stays &= not (track.cutout and _is_held(stop - 1, -1, [course, *others], times))
         reached = set(touched(stop - 1, _NEAR)) - set(touched(start, 2 * _NEAR)) if stays else ()
         arrives |= bool(reached)
         launches |= any(_is_launched(other, course, start, stop - 1, times) for other in reached)

@@ -119,7 +119,7 @@ def _drop_shadow(image: Array, behind: Array, mask: Array) -> Array:
     )
     light = ours / theirs
     dimmed = cv2.multiply(behind, cv2.merge([light] * 3), dtype=cv2.CV_8U)
-    shaded = contrast(image, dimmed) < 0.4 * (CONTRAST + theirs - ours)
+    shaded = contrast(image, dimmed) < CONTRAST / 2 + 0.08 * (theirs - ours)
     shaded &= mask & (light > _DARKEST_SHADOW) & (light < 1)
     near = grow(grow(mask & ~shaded, -2), 2 * _SHADOW_REACH + 2)
     return shaded & near & ~opened(shaded, _SHADOW_REACH)

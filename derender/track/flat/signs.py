@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.ndimage import median_filter
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections, Segmenter, resize
@@ -90,7 +91,7 @@ def _thing_looks(image: Array, mask: Array, free: Array) -> tuple[float, float, 
 
 def _horizon(frame: _Frame) -> float:
     """Seen from the side, flat things stand on the edge across the picture, not below it."""
-    colors = np.median(frame.image[:, ::4], axis=1)
+    colors = median_filter(np.median(frame.image[:, ::4], axis=1), (9, 1))  # A line is no horizon.
     before, after = colors[:-_HORIZON], colors[_HORIZON:]
     steps = np.abs(after - before).max(axis=1) / (12 + 0.1 * np.maximum(before, after).max(axis=1))
     foot = max((int(thing.box[3]) for thing in frame.things), default=0)

@@ -192,12 +192,11 @@ class Scene:
             moves=bool(ranges[:2].max() > _STILL * sides[1] or ranges[4] > 20),
         )
 
-    def of_bar(self, bar: Rectangle, picture: Array, hides: bool) -> Track:
-        """A screen `hides` things, or looks like one."""
+    def of_bar(self, bar: Rectangle, picture: Array) -> Track:
         (rows, columns), mask = bar.grown(0.5).pixels(picture.shape)
         figure = Figure.of((columns.start, rows.start), picture[rows, columns], mask)
         votes = self._votes(dict.fromkeys(self.found, figure)).sum(axis=0)
-        is_screen = hides or votes[OCCLUDER - 1] > 0.6 * len(self.found)
+        is_screen = votes[OCCLUDER - 1] > 0.6 * len(self.found)
         return self._track(
             figure,
             [[bar.corners.clip(0, picture.shape[1::-1])]],

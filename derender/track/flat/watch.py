@@ -9,15 +9,12 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from derender.geometry.flat import Rectangle
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections, mask_box, resize
-from derender.state.labels import CLASS_COUNT, OBSTACLE
 from derender.track.color import grow
 from derender.track.flat.background import background_of, inpainted, things_in
 from derender.track.flat.bars import Bar, find_bars, ink_of
 from derender.track.flat.figures import (
-    CONTRAST,
     Background,
     Figure,
     filled,
@@ -26,11 +23,12 @@ from derender.track.flat.figures import (
     window_at,
 )
 from derender.track.flat.following import Follower, Picture
+from derender.track.flat.kinds import BOLD, is_thing, sort_out
 from derender.track.flat.tracks import Scene, joined
 from derender.track.guide import Detector
 from derender.track.history import spread
-from derender.track.outlines import POINTS, areas, middles
-from derender.track.types import Crop, Lines, Observations, Track
+from derender.track.outlines import POINTS
+from derender.track.types import Crop, Lines, Observations
 from derender.video.reader import Footage
 
 log = logging.getLogger(__name__)
@@ -40,11 +38,6 @@ _LONGEST = 1100  # Pixels. A larger picture is read at a half or a third of its 
 _USUAL_UNIT = 0.06  # A thing's width as a share of the picture's, if none is detected.
 _SIZES = 0.45, 2.5  # In such widths: those of a thing that is neither detected nor moves.
 _FAT = 0.15  # The same, of the radius that it must hold. Letters do not.
-_RUG = 1.5  # The same, of the least width of a part of the ground.
-_STRONG = 90  # Its contrast. Scenery is paler.
-_DETECTED, _SURELY = 0.6, 0.9  # Scores.
-_LASTING, _FEWEST = 0.6, 3  # The share of the frames; and the pictures that a mover must be in.
-_SPECK, _SMALL = 0.03, 0.22  # Areas, in squares of a usual thing's width.
 
 
 def _strays(picture: Array, ground: Array, ink: Array, unit: float) -> Array:
@@ -54,7 +47,7 @@ def _strays(picture: Array, ground: Array, ink: Array, unit: float) -> Array:
         whole, area = filled(part), window_at(corner, part.shape)
         if _SIZES[0] * unit < min(part.shape) and max(part.shape) < _SIZES[1] * unit:
             sides = cv2.minAreaRect(cv2.findNonZero(whole.view(np.uint8)))[1]
-            bold = np.median(cv2.absdiff(picture[area], ground[area]).max(axis=2)[part]) > _STRONG
+            bold = np.median(cv2.absdiff(picture[area], ground[area]).max(axis=2)[part]) > BOLD
             fat = opened(np.pad(part, 1), round(_FAT * unit)).any()
             strays[area] |= whole & (
                 bold and fat and whole.sum() < 0.88 * np.prod(np.add(sides, 1))
@@ -66,7 +59,7 @@ def _is_wall(bar: Bar, detected: Array, unit: float) -> bool:
     """What is broad and pale may be scenery or a tile, unless the segmenter sees it."""
     area, inside = bar.rectangle.pixels(detected.shape)
     is_seen = np.count_nonzero(detected[area] & inside) > np.count_nonzero(inside) / 2
-    return bool(is_seen or bar.contrast > _STRONG or bar.thickness < 2 * _FAT * unit)
+    return bool(is_seen or bar.contrast > BOLD or bar.thickness < 2 * _FAT * unit)
 
 
 def _pictures(
@@ -88,49 +81,6 @@ def _pictures(
             pictures[-1] = replace(pictures[-1], masks=masks[frame])
         numbers.append(len(pictures) - 2)
     return pictures[1:], np.array(numbers)
-
-
-def _is_thing(track: Track, unit: float, picture: Array) -> bool:
-    """Counters, sparks and highlights come and go, or change, where they are."""
-    sizes = areas(track.outlines)[track.rows[track.seen]] / unit**2
-    low, usual, high = np.quantile(sizes, (0.15, 0.5, 0.85))
-    is_steady, is_lasting = low > 0.75 * high, track.seen.mean() > _LASTING
-    if track.score > _SURELY:
-        return bool(
-            (track.moves or is_lasting or is_steady)
-            if usual > _SMALL
-            else is_steady and (track.moves or is_lasting)
-        )
-    if track.moves and len(track.outlines) >= _FEWEST:
-        return bool(usual > _SMALL or (is_steady and high > _SPECK))
-    x, y = middles(track.outline)[0].astype(int)
-    is_bold = np.abs(track.color - picture[y, x]).max() > _STRONG or track.score > _DETECTED
-    return bool(is_bold and is_steady and is_lasting and usual > _SMALL)
-
-
-def _shown_on(bar: Rectangle, tracks: Sequence[Track]) -> Array:
-    """For each frame in which a thing that could hide there is on it, the share that shows."""
-    found = [np.zeros(0)]
-    for track in tracks:
-        assert track.cutout
-        rectangles, sizes = track.cutout.rectangles, areas(track.outlines)
-        if min(bar.width, bar.height) > 0.7 * rectangles[:, 2:4].min():
-            shares = np.append(sizes, 0)[track.rows] / np.quantile(sizes, 0.9)
-            found.append(shares[bar.grown(-2).holds(rectangles[:, :2])])
-    return np.concatenate(found)
-
-
-def _is_stub(track: Track, walls: Sequence[Track]) -> bool:
-    """A still box that adjoins a wall of its colour."""
-    assert track.cutout
-    return (not track.moves and track.cutout.shape == "cube") and any(
-        wall.patch.nears(track.patch.box, 6) and np.abs(wall.color - track.color).max() < CONTRAST
-        for wall in walls
-    )
-
-
-def _as_wall(track: Track) -> Track:
-    return replace(track, votes=np.eye(CLASS_COUNT)[OBSTACLE - 1])
 
 
 def _unexplained(
@@ -195,26 +145,17 @@ def observe_flat(
     trails = joined(follower.trails, np.array(times)[np.unique(numbers, return_index=True)[1]])
     whole = resize(picture, video.size)
     scene = Scene(step, numbers, {numbers[frame]: each for frame, each in found.items()})
-    things = [
-        track for track in map(scene.of_trail, trails) if _is_thing(track, unit * step, whole)
-    ]
-    walls = []
-    for bar in bars:  # Things go out of sight behind a screen, and stay in sight on a rug.
-        shares = _shown_on(Rectangle._make(np.multiply(bar, (step, step, step, step, 1))), things)
-        if not len(shares) or np.median(shares) < 0.9 or min(bar[2:4]) < _RUG * unit:
-            walls.append(scene.of_bar(bar, picture, bool((shares < 0.5).any())))
-    things = [_as_wall(track) if _is_stub(track, walls) else track for track in things]
-    log.info(
-        "frames %d to %d are flat: %d things, %d walls",
-        *(frames[0], frames[-1], len(things), len(walls)),
-    )
+    things = [track for track in map(scene.of_trail, trails) if is_thing(track, unit * step, whole)]
+    walls = [scene.of_bar(bar, picture) for bar in bars]
+    tracks = tuple(sort_out(things, walls, unit * step))
+    log.info("frames %d to %d are flat, with %d things", frames[0], frames[-1], len(tracks))
     shown = [{n: s.shown for n, s in trail.sprites.items() if s.shown} for trail in trails]
     nothing = np.zeros(video.size[::-1], bool)
     return Observations(
         size=video.size,
         start=frames.start,
         times=np.array(times),
-        tracks=(*things, *walls),
+        tracks=tracks,
         background=Crop(np.zeros(2), whole, nothing, nothing, nothing),
         lines=Lines(np.zeros((0, 2, 2)), np.zeros(0), np.zeros((0, 2, 2))),
         slabs=np.zeros((0, POINTS, 5)),
