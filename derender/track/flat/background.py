@@ -42,13 +42,21 @@ def inpainted(image: Array, unknown: Array) -> Array:
     return result
 
 
-def things_in(found: Detections, size: tuple[int, int]) -> Array:
-    """The masks of agents and objects, and of blocks that are small enough to be pushed."""
-    sides = found.windows[:, 2:] - found.windows[:, :2]
-    is_small = found.probabilities[:, :AGENT].sum(axis=1) > _THING
-    longest = _PUSHED * np.median(sides[is_small].max(axis=1)) if is_small.any() else 0
-    is_block = sides.max(axis=1, initial=0) < np.minimum(longest, 1.5 * sides.min(axis=1))
-    return found[is_small | (is_block & (found.scores > _BLOCK))].masks(size)
+def things_in(images: Sequence[Array], found: Sequence[Detections]) -> list[Array]:
+    """For each keyframe, the masks of agents and objects, and of small blocks that move."""
+    results = []
+    for image, each in zip(images, found, strict=True):
+        masks = each.masks((image.shape[1], image.shape[0]))
+        sides = each.windows[:, 2:] - each.windows[:, :2]
+        kept = each.probabilities[:, :AGENT].sum(axis=1) > _THING
+        longest = _PUSHED * np.median(sides[kept].max(axis=1)) if kept.any() else 0
+        is_block = sides.max(axis=1, initial=0) < np.minimum(longest, 1.5 * sides.min(axis=1))
+        for row in np.flatnonzero(is_block & ~kept & (each.scores > _THING) & masks.any((1, 2))):
+            area = area_around(masks[row], 0)
+            changes = (contrast(image[area], other[area])[masks[row][area]] for other in images)
+            kept[row] = any((change > CONTRAST).mean() > 0.5 for change in changes)
+        results.append(masks[kept])
+    return results
 
 
 def _with_margins(masks: Array) -> Array:
@@ -108,10 +116,10 @@ def _without_movers(picture: Array, ground: Array, images: Sequence[Array], cove
                 picture[area][part & ~hidden[area]] = image[area][part & ~hidden[area]]
 
 
-def background_of(images: Sequence[Array], found: Sequence[Detections]) -> tuple[Array, Array]:
+def background_of(
+    images: Sequence[Array], found: Sequence[Detections], masks: Sequence[Array]
+) -> tuple[Array, Array]:
     """The picture with only what never moves and is no agent or object; and its ground."""
-    size = images[0].shape[1], images[0].shape[0]
-    masks = [things_in(each, size) for each in found]
     covered = np.array([_with_margins(each) for each in masks])
     unknown = np.asarray(covered.all(axis=0))
     picture = inpainted(median := _median(images, covered), unknown)

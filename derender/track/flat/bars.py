@@ -19,6 +19,7 @@ _SEEDS, _MOST_TURNS, _MOST_BARS = 400, 4, 200  # For each connected drawing.
 _FULL = 0.85  # The share of a bar that must be ink.
 _NEW = 0.35  # The share of a bar that no other may cover.
 _COVERED = 0.7  # The share of a drawing that its bars must cover.
+_JOINT = 3  # Pixels: half the width of a hole in a wall.
 _EDGED = 0.75  # The share of a bar's rim that must be ink.
 _FAINTEST = 2.5 * _INK  # Contrast times thickness.
 # In widths of a thing: the least length of a bar; and of a thin drawing, which may be a letter.
@@ -140,9 +141,10 @@ def find_bars(picture: Array, ink: Array, unit: float) -> list[Bar]:
     for corner, part in parts_of(ink | grow(grow(ink, 1), -1), unit):
         # Joints of bricks and the like leave holes; a room is larger.
         for offset, hole in parts_of(filled(part) & ~part, 1):
-            if min(hole.shape) < unit or hole.sum() < 0.5 * unit**2:
+            if not grow(np.pad(hole, 1), -_JOINT).any():
                 part[window_at(offset, hole.shape)] |= hole
         is_thick = opened(np.pad(part, 1), max(round(_THICK * unit / 2), 1)).any()
+        is_thick |= min(part.shape) > _JOINT and part.mean() > 0.9
         if max(part.shape) >= (_SHORTEST if is_thick else _NO_LETTER) * unit:
             moved = (each.moved(corner) for each in _cover(part, _SHORTEST * unit))
             bars += [_measured(each, picture) for each in moved if _is_edged(each, ink)]

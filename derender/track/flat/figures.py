@@ -142,7 +142,7 @@ class Background:
     def figures(self, image: Array) -> Iterator[Figure]:
         beyond = cv2.max(cv2.subtract(image, self._high), cv2.subtract(self._low, image))
         strong = (contrast(beyond, (0, 0, 0)) > CONTRAST) & self._heeded
-        for corner, near in parts_of(grow(strong, 2), 4 * LEAST_AREA):
+        for corner, near in parts_of(filled(grow(strong, 2)), 4 * LEAST_AREA):
             area = window_at(corner, near.shape)
             crop, behind = image[area], self.image[area]
             differences = contrast(crop, behind)

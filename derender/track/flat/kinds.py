@@ -29,7 +29,9 @@ def is_thing(track: Track, unit: float, background: Array) -> bool:
     sizes = areas(track.outlines)[track.rows[track.seen]] / unit**2
     low, usual, high = np.quantile(sizes, (0.15, 0.5, 0.85))
     is_steady, is_large = low > 0.75 * high, usual > _SMALL
-    travels, lasts = track.moves and len(track.outlines) >= _FEWEST, track.seen.mean() > _LASTING
+    way = np.ptp(middles(track.outlines)[0], axis=0).max() / unit
+    travels = track.moves and len(track.outlines) >= _FEWEST and (is_large or way > 1)
+    lasts = track.seen.mean() > _LASTING
     if track.score > _SURELY:
         return sum(map(bool, (track.moves or lasts, is_steady, is_large))) >= 2
     if travels:

@@ -17,6 +17,7 @@ from derender.models.detections import Detections, Segmenter, resize
 from derender.state.labels import AGENT
 from derender.track.color import area_around, color_distance, grow
 from derender.track.flat.figures import Figure, contrast, opened
+from derender.track.flat.grids import grid_lines
 from derender.video.reader import Footage
 
 log = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ log = logging.getLogger(__name__)
 _WIDTH = 480  # Pixels.
 _SURE, _LEAST_AREA = 0.8, 60
 _FLAT, _SETTLED = 2.0, -5.0  # Log odds: from which it is flat; under which one frame is enough.
+_CELL, _SQUARED = 12, 3.0  # A grid's least cell in pixels, and the log odds that one gives.
 _HORIZON = 6  # Rows.
 _SHADE = 0.06  # The least loss of light that is a shadow.
 #: Log odds: for a shadow that moves with its thing, or none; for a size that changes, or is kept.
@@ -91,7 +93,8 @@ def _thing_looks(image: Array, mask: Array, free: Array) -> tuple[float, float, 
 
 def _horizon(frame: _Frame) -> float:
     """Seen from the side, flat things stand on the edge across the picture, not below it."""
-    colors = median_filter(np.median(frame.image[:, ::4], axis=1), (9, 1))  # A line is no horizon.
+    colors = np.median(frame.image[:, ::4], axis=1)
+    colors = median_filter(colors, (len(colors) // 6 | 1, 1))  # A line or a wall is no horizon.
     before, after = colors[:-_HORIZON], colors[_HORIZON:]
     steps = np.abs(after - before).max(axis=1) / (12 + 0.1 * np.maximum(before, after).max(axis=1))
     foot = max((int(thing.box[3]) for thing in frame.things), default=0)
@@ -150,6 +153,8 @@ def flat_odds(keyframes: Iterable[tuple[Array, Detections]]) -> float:
         if max(each) < _SETTLED:
             break
     odds = float(np.mean(each))
+    if odds > _SETTLED and grid_lines(frames[0].image, _CELL).any():
+        odds += _SQUARED
     if moves := [move for pair in itertools.permutations(frames, 2) for move in _moves(*pair)]:
         shadows, growths = np.array(moves).T
         odds += np.interp(np.quantile(shadows, 0.6), (0.01, 0.15), (_CASTS_NONE, _CASTS))

@@ -114,12 +114,12 @@ def observe_flat(
     for frame in video.frames(keys):
         images.append(shrunk(frame.image))
         found[frame.index - frames.start] = detect(frame.index, frame.image, _LEAST_SCORE)
-    masks = {frame: things_in(each, size) for frame, each in found.items()}
+    masks = dict(zip(found, things_in(images, [*found.values()]), strict=True))
     spans = [np.ptp(mask_box(m).reshape(2, 2), axis=0).max() for e in masks.values() for m in e]
     unit = max(float(np.median(spans or _USUAL_UNIT * max(size))), 8)
     unheeded = np.zeros(size[::-1], bool) if ignored is None else shrunk(ignored.view("u1")) > 0
 
-    picture, ground = background_of(images, list(found.values()))
+    picture, ground = background_of(images, [*found.values()], [*masks.values()])
     ink = ink_of(picture, ground, unit) & ~unheeded
     strays = grow(_strays(picture, ground, ink, unit), 2)
     picture = inpainted(picture, strays)
