@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pytest
 
 from derender import Entity, box_iou, load_camera
 from derender.video.reader import Video
@@ -41,3 +42,10 @@ def test_the_navigation_clips(derenderer, real):
         columns = np.nonzero((frame.image[..., 2] > 120) & (frame.image[..., 0] < 60))[1]
         assert abs(x - (159.5 - columns.mean()) * 5.2 / 321) < 0.02
         assert abs(z + 3.806) < 0.1
+
+
+@pytest.mark.parametrize(("name", "things"), [("discs.mp4", 3), ("grid.gif", 4)])
+def test_flat_clips_come_out_whole(derenderer, real, name, things):
+    state = derenderer(real / "flat" / name)
+    assert (state.world, state.quality.verdict, len(state.scenes)) == ("above", "good", 1)
+    assert {sum(e.label <= 9 for e in frame.entities) for frame in state.frames} == {things}

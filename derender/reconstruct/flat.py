@@ -75,6 +75,17 @@ def _is_floor(plane: Plane, track: Track) -> bool:
     return bool(plane.floor and top > plane.floor - 2 and not (track.moves or track.is_pointed_at))
 
 
+def _is_sky(body: Body, bodies: Sequence[Body]) -> bool:
+    """A sun or a cloud: it hangs still, well above all that moves."""
+    assert body.track
+    moving = [other for other in bodies if len(other.poses) > 1]
+    tops = [box.center[1] + box.size[1] for other in moving for box in other.poses if box]
+    is_aloft = body.supports == ["air"] and body.rest.corners[:, 1].min() > max(
+        tops, default=np.inf
+    )
+    return is_aloft and body.track.structure_vote <= 0.5 and not body.track.is_pointed_at
+
+
 def fit_flat(scene: Observations, viewpoint: Viewpoint) -> SceneFit:
     assert isinstance(viewpoint.world, FlatWorld)
     plane, fit = viewpoint.world.plane, dict[Track, Hypothesis]()
@@ -88,5 +99,5 @@ def fit_flat(scene: Observations, viewpoint: Viewpoint) -> SceneFit:
         bodies = [hypothesis.bodies[0] for hypothesis in fit.values()]
         for track, body in zip(fit, bodies, strict=True):
             standing = replace(body, supports=_supports(body, bodies, plane.metres))
-            fit[track] = replace(fit[track], bodies=[standing])
+            fit[track] = replace(fit[track], bodies=[] if _is_sky(standing, bodies) else [standing])
     return SceneFit(Proposer(scene, viewpoint.camera, viewpoint.world), fit, [])

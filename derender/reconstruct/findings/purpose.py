@@ -12,12 +12,15 @@ from derender.track.outlines import middles
 from derender.track.types import Observations, Track
 
 _SHORTEST = 1.0  # Seconds. A single picture is taken as it is.
+_FEW, _SURE = 4, 0.85  # Entities; and the score of a thing that is no fluke.
 _UNSHAPELY = ("poor_outline", "unsupported_entity")
 
 
 def _travels(track: Track) -> bool:
     places, extents = middles(track.outlines)
-    return bool(track.moves and np.ptp(places, axis=0).max() > np.median(extents))
+    return bool(
+        track.moves and track.score > _SURE and np.ptp(places, axis=0).max() > np.median(extents)
+    )
 
 
 def is_no_stimulus(
@@ -31,5 +34,7 @@ def is_no_stimulus(
         changes = (t.moves or not t.seen.all() or len(t.outlines) > 2 for t in tracks)
         return not any(changes)
     doubted = {each.entity for each in findings if each.code in _UNSHAPELY}
-    is_vague = sum(body.name in doubted or body.poor for body in bodies) >= len(bodies) / 2
-    return is_vague and not any(map(_travels, tracks))
+    sound = [body for body in bodies if not (body.name in doubted or body.poor)]
+    stirs = len(bodies) > _FEW and any(each.code == "unexplained_motion" for each in findings)
+    goes = any(_travels(body.track) for body in sound if body.track)
+    return not goes and (stirs or len(sound) < len(bodies) / 2)

@@ -16,7 +16,8 @@ from derender.track.flat.figures import CONTRAST, LEAST_AREA, contrast, parts_of
 
 _THING, _BLOCK = 0.5, 0.8  # The least scores of detections that count.
 _PUSHED = 1.8  # Times the width of an agent or an object.
-_GROUND_WINDOW = 0.3  # Of the picture's shorter side. What fills half of that is ground.
+# What fills half of a window is ground: so many things wide, within shares of the shorter side.
+_GROUND_UNITS, _GROUND_WINDOW = 4.5, (0.3, 0.6)
 _GROUND_STEP = 4  # Pixels.
 
 
@@ -85,7 +86,7 @@ def _row_medians(image: Array, reach: int) -> Array:
     return medians[..., reach : reach + image.shape[1]].transpose(1, 2, 0)
 
 
-def ground_of(picture: Array, found: Sequence[Detections]) -> Array:
+def ground_of(picture: Array, found: Sequence[Detections], unit: float) -> Array:
     """Paper, scenery and panels. A block may be as large as those, so the segmenter names them."""
     size = picture.shape[1], picture.shape[0]
     cells = max(size[0] // _GROUND_STEP, 1), size[1]  # A floor is found to the row.
@@ -97,8 +98,9 @@ def ground_of(picture: Array, found: Sequence[Detections]) -> Array:
                 blocks[row] |= mask
     small = cv2.resize(picture, cells, interpolation=cv2.INTER_AREA)
     small = inpainted(small, grow(blocks.mean(axis=0) > 0.4, 1))
+    window = np.clip(_GROUND_UNITS * unit, *np.multiply(_GROUND_WINDOW, min(size)))
     for step in (_GROUND_STEP, 1):  # Along rows and then columns, which keeps a panel's corners.
-        small = _row_medians(small, int(_GROUND_WINDOW * min(size) / 2 / step)).swapaxes(0, 1)
+        small = _row_medians(small, int(window / 2 / step)).swapaxes(0, 1)
     return cv2.resize(small, size, interpolation=cv2.INTER_NEAREST)
 
 
@@ -117,7 +119,7 @@ def _without_movers(picture: Array, ground: Array, images: Sequence[Array], cove
 
 
 def background_of(
-    images: Sequence[Array], found: Sequence[Detections], masks: Sequence[Array]
+    images: Sequence[Array], found: Sequence[Detections], masks: Sequence[Array], unit: float
 ) -> tuple[Array, Array]:
     """The picture with only what never moves and is no agent or object; and its ground."""
     covered = np.array([_with_margins(each) for each in masks])
@@ -127,6 +129,6 @@ def background_of(
     margin = unknown & ~np.concatenate(masks).any(axis=0)
     margin &= contrast(median, picture) < 2 * CONTRAST
     picture[margin] = median[margin]
-    ground = ground_of(picture, found)
+    ground = ground_of(picture, found, unit)
     _without_movers(picture, ground, images, covered)
     return picture, ground

@@ -69,7 +69,8 @@ def _pieces(figure: Figure, masks: Array | None) -> list[Figure]:
         if np.count_nonzero(own[row] & ~taken) > max(0.7 * areas[row], LEAST_AREA):
             pieces.append(own[row] & ~taken)
             taken |= own[row]
-    if len(pieces) < 2:
+    colors = [figure.image[piece].mean(axis=0) for piece in pieces]
+    if len(pieces) < 2 or (np.ptp(colors, axis=0).max() < _RECOLORED and figure.mask.mean() > 0.9):
         return [figure]
     for _ in range(3):  # The masks fall a little short.
         for piece in pieces:

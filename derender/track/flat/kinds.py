@@ -12,7 +12,7 @@ import numpy as np
 
 from derender.geometry.flat import Rectangle
 from derender.geometry.rotation import Array
-from derender.state.labels import CLASS_COUNT, OBSTACLE, OCCLUDER
+from derender.state.labels import AGENT, CLASS_COUNT, OBSTACLE, OCCLUDER
 from derender.track.flat.figures import CONTRAST
 from derender.track.outlines import areas, middles
 from derender.track.types import Track
@@ -65,13 +65,17 @@ def _labelled(track: Track, label: int) -> Track:
 
 
 def sort_out(things: Sequence[Track], walls: Sequence[Track], unit: float) -> Iterator[Track]:
-    """Of the boxes that stay still, a screen hides things, and they stay in sight on a rug."""
+    """What is small and moves is no wall. Of the boxes that stay still, a screen hides things,
+    and they stay in sight on a rug."""
     for track in (*things, *walls):
         assert track.cutout
+        box = Rectangle._make(np.median(track.cutout.rectangles, axis=0))
+        if track.moves and max(box.width, box.height) < min(_BROAD * unit, 2 * min(box[2:4])):
+            yield replace(track, votes=track.votes * (np.arange(CLASS_COUNT) < AGENT))
+            continue
         if track.moves or track.cutout.shape != "cube":
             yield track
             continue
-        box = Rectangle._make(np.median(track.cutout.rectangles, axis=0))
         shares, is_broad = _shown_on(box, things), min(box.width, box.height) > _BROAD * unit
         is_structure = track.structure_vote > 0.5 or _adjoins(track, walls)
         if (shares < 0.5).any() and (is_structure or box.width * box.height > _BROAD * unit**2):

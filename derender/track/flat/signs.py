@@ -100,7 +100,7 @@ def _horizon(frame: _Frame) -> float:
     foot = max((int(thing.box[3]) for thing in frame.things), default=0)
     above = steps[len(colors) // 16 : max(foot - 2 * _HORIZON, 0)].max(initial=0)
     beneath = steps[max(foot - 2 * _HORIZON, 0) : foot + 2].max(initial=0)
-    return float(np.clip(above - 0.6, 0, 1) * (beneath < 1))
+    return float(np.clip(2 * above - 1.2, 0, 1) * (beneath < 1))
 
 
 def _looks(frame: _Frame) -> Looks:

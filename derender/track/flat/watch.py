@@ -119,7 +119,7 @@ def observe_flat(
     unit = max(float(np.median(spans or _USUAL_UNIT * max(size))), 8)
     unheeded = np.zeros(size[::-1], bool) if ignored is None else shrunk(ignored.view("u1")) > 0
 
-    picture, ground = background_of(images, [*found.values()], [*masks.values()])
+    picture, ground = background_of(images, [*found.values()], [*masks.values()], unit)
     ink = ink_of(picture, ground, unit) & ~unheeded
     strays = grow(_strays(picture, ground, ink, unit), 2)
     picture = inpainted(picture, strays)
