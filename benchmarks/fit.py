@@ -110,14 +110,14 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", help="videos, such as lab-3")
     parser.add_argument("--track", action="store_true", help="track again: after a change to that")
     parser.add_argument("--weights", type=Path, help="for tracking")
-    parser.add_argument("--segmenter", help="for tracking")
+    parser.add_argument("--segmenter", default="maskrcnn", help="for tracking")
     parser.add_argument("--true-camera", action="store_true", help="give it, which is quicker")
     parser.add_argument("--each", action="count", default=0, help="list videos; twice, entities")
     parser.add_argument("--save", action="store_true", help="compare later runs with this one")
     given = parser.parse_args()
     path = given.data / "observations" / "saved.json"
     saved = json.loads(path.read_text()) if path.exists() else {}
-    derenderer = Derenderer.load(given.weights)
+    derenderer = Derenderer.load(given.weights, segmenter=given.segmenter)
     rows = [_run(name, derenderer, given, saved) for name in given.sets]
     print(markdown_table([["Set", *FIGURES, "CPU seconds"], *filter(None, rows)]))
     if given.save:
