@@ -16,6 +16,7 @@ from derender.geometry.rotation import Array
 from derender.models.detections import Detections, Segmenter, resize
 from derender.state.labels import AGENT
 from derender.track.color import area_around, color_distance, grow
+from derender.track.flat.background import inpainted
 from derender.track.flat.figures import Figure, contrast, opened
 from derender.track.flat.grids import grid_lines
 from derender.video.reader import Footage
@@ -26,6 +27,7 @@ _WIDTH = 480  # Pixels.
 _SURE, _LEAST_AREA = 0.8, 60
 _FLAT, _SETTLED = 2.0, -5.0  # Log odds: from which it is flat; under which one frame is enough.
 _CELL, _SQUARED = 12, 3.0  # A grid's least cell in pixels, and the log odds that one gives.
+_NOTHING_MOVES = -1.5  # Then it may show only a screen, which is as even as a drawing.
 _HORIZON = 6  # Rows.
 _SHADE = 0.06  # The least loss of light that is a shadow.
 #: Log odds: for a shadow that moves with its thing, or none; for a size that changes, or is kept.
@@ -37,6 +39,7 @@ class Looks(NamedTuple):
 
     even: float  # How much of a thing has its very colour.
     lit: float  # How much lighter one side of a thing is than the other.
+    faceted: float  # The most that any has of a second face: another even shade of its colour.
     shadow: float  # How much darker the ground is on one side of a thing.
     plain: float  # How much of the ground has one of two very colours...
     paper: float  # ...and how much is pure white or black.
@@ -45,8 +48,8 @@ class Looks(NamedTuple):
 
 
 #: By logistic regression, on 130 flat and 200 3D frames of the generator's training split.
-#: The horizon's is raised from -3, for AGENT's real footage, whose things are evenly lit.
-_WEIGHTS, _BIAS = Looks(5.4, -3.4, -3.9, 2.5, 3.1, -3.4, -4.5), -0.3
+#: The horizon's is raised from -2.9, for AGENT's real footage, whose things are evenly lit.
+_WEIGHTS, _BIAS = Looks(5.4, -2.8, -4.1, -3.9, 2.2, 3.8, -4.5, -4.5), 2.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +75,7 @@ class _Frame:
         return [Figure.of((0, 0), self.image, mask) for mask in self.masks[self.are_small]]
 
 
-def _thing_looks(image: Array, mask: Array, free: Array) -> tuple[float, float, float]:
+def _thing_looks(image: Array, mask: Array, free: Array) -> tuple[float, ...]:
     size = np.count_nonzero(mask) ** 0.5
     area = area_around(mask, round(0.7 * size) + 6)
     image, mask, free = image[area], mask[area], free[area]
@@ -81,32 +84,36 @@ def _thing_looks(image: Array, mask: Array, free: Array) -> tuple[float, float, 
     own = color_distance(image[core], np.median(image[core], axis=0)) < 0.12
     own |= not own.any()
     levels, places = grey[core][own], np.argwhere(core)[own] / size
-    even = (np.abs(levels[:: len(levels) // 20 + 1, None] - levels) < 2.5).mean(axis=1).max()
+    some = levels[:: len(levels) // 30 + 1]
+    shares = (np.abs(some[:, None] - levels) < 2.5).mean(axis=1)
+    steps = np.abs(np.log(some / some[shares.argmax()]))
+    faceted = shares[(steps > 0.08) & (steps < 0.8)].max(initial=0)
     places = np.column_stack([places - places.mean(axis=0), np.ones(len(places))])
     *slopes, level = np.linalg.lstsq(places, levels)[0]
     distances = cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3)
     ring = grey[free & (distances > 4.5) & (distances < 6 + 0.25 * size)]
     far = grey[free & (distances > 6 + 0.45 * size)]
     shadow = 1 - np.quantile(ring, 0.12) / np.quantile(far, 0.2) if min(len(ring), len(far)) else 0
-    return float(even), float(np.hypot(*slopes) / level), float(shadow)
+    lit = np.hypot(*slopes) / level * own.mean() ** 2
+    return float(shares.max()), float(lit), float(faceted), float(shadow)
 
 
 def _horizon(frame: _Frame) -> float:
     """Seen from the side, flat things stand on the edge across the picture, not below it."""
-    colors = np.median(frame.image[:, ::4], axis=1)
+    colors = np.median(inpainted(frame.image[:, ::4], frame.covered[:, ::4]), axis=1)
     colors = median_filter(colors, (len(colors) // 6 | 1, 1))  # A line or a wall is no horizon.
     before, after = colors[:-_HORIZON], colors[_HORIZON:]
     steps = np.abs(after - before).max(axis=1) / (12 + 0.1 * np.maximum(before, after).max(axis=1))
     foot = max((int(thing.box[3]) for thing in frame.things), default=0)
     above = steps[len(colors) // 16 : max(foot - 2 * _HORIZON, 0)].max(initial=0)
     beneath = steps[max(foot - 2 * _HORIZON, 0) : foot + 2].max(initial=0)
-    return float(np.clip(2 * above - 1.2, 0, 1) * (beneath < 1))
+    return float(np.clip(2 * above - 1.2, 0, 1) * (beneath < above / 2))
 
 
 def _looks(frame: _Frame) -> Looks:
     image, free = frame.image, ~grow(frame.covered, 2)
     each = [_thing_looks(image, mask, free) for mask in frame.masks]
-    even, lit, shadow = np.reshape(each or [(0.5, 0.15, 0.02)], (-1, 3)).T
+    even, lit, faceted, shadow = np.reshape(each or [(0.5, 0.15, 0.1, 0.02)], (-1, 4)).T
     smooth = cv2.medianBlur(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), 5)
     shares = np.bincount(smooth[free], minlength=256) / max(free.sum(), 1)
     near = np.convolve(shares, np.ones(3), "same")
@@ -117,6 +124,7 @@ def _looks(frame: _Frame) -> Looks:
     return Looks(
         float(even.mean()),
         float(np.median(lit).clip(0, 0.5) * 2),
+        float(faceted.max().clip(0, 0.25) * 4),
         float(shadow.clip(0, 0.25).mean() * 4),
         float(near.max() + near[np.abs(np.arange(256) - near.argmax()) > 3].max()),
         float(shares[:3].sum() + shares[-4:].sum()),
@@ -160,7 +168,7 @@ def flat_odds(keyframes: Iterable[tuple[Array, Detections]]) -> float:
         odds += np.interp(np.quantile(shadows, 0.6), (0.01, 0.15), (_CASTS_NONE, _CASTS))
         if len(growths := growths[np.isfinite(growths)]):
             odds += np.interp(np.median(growths), (0.04, 0.2), (_KEEPS_SIZE, _RECEDES))
-    return odds
+    return odds + _NOTHING_MOVES * (not moves)
 
 
 def looks_flat(video: Footage, segmenter: Segmenter) -> bool:
