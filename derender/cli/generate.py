@@ -15,17 +15,29 @@ _USUAL_COUNTS = {
     "even-trials": (416, 104, 104),
     "hard-trials": (416, 104, 208),
     "plus-trials": (360, 24, 24),
+    "belief-trials": (80, 80, 80),
+    "physics-trials": (112, 112, 112),
 }
 
 
 def generate(
     out: Annotated[Path, Option(help="The dataset's folder.")] = Path("data/generated"),
     kind: Annotated[
-        Literal["scenes", "lab", "flat", "trials", "even-trials", "hard-trials", "plus-trials"],
+        Literal[
+            "scenes",
+            "lab",
+            "flat",
+            "trials",
+            "even-trials",
+            "hard-trials",
+            "plus-trials",
+            "belief-trials",
+            "physics-trials",
+        ],
         Option(
             help="Single scenes, of AGENT's kind or of any lab's; flat animations; AGENT's 13 "
             "types, in its proportions, evenly, or counterbalanced against shortcuts; "
-            "or AGENT+'s 3."
+            "AGENT+'s 3; or trials of changing scenes and beliefs, or of physics."
         ),
     ] = "scenes",
     count: Annotated[
@@ -61,7 +73,7 @@ def generate(
     if kind in ("lab", "flat") and (style == "playroom" or camera):
         raise BadParameter(f"{kind} scenes choose their own looks and cameras", param_hint="--kind")
     if kind.endswith("trials") and (style != "agent" or camera not in (None, "rig")):
-        raise BadParameter("trials have AGENT's look and rigs", param_hint="--kind")
+        raise BadParameter("trials choose their own looks and cameras", param_hint="--kind")
     if frames and not video:
         raise BadParameter("--no-video renders nothing", param_hint="--frames")
     from derender.synth import dataset

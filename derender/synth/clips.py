@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
@@ -16,13 +16,15 @@ from numpy.random import Generator
 from derender.errors import InputError
 from derender.io.files import read_json
 from derender.state import Entity
-from derender.state.agent_writer import agent_records
+from derender.state.agent_writer import agent_records, with_notes
 from derender.state.images import write_image
 from derender.state.labels import OBSTACLE
 from derender.state.layout import FPS, STATE_NAME, VIDEO_NAME, Clip
 from derender.state.padding import PAD
 from derender.synth.degrade import degrade
-from derender.synth.filming import Shot, film
+from derender.synth.filming import Shot, film, shared_renderer
+from derender.synth.flat.painter import Painter
+from derender.synth.flat.scene import FlatScene
 from derender.synth.scene import Scene
 from derender.synth.truth import entities_in, state_of, true_entities
 from derender.video.writer import write_video
@@ -65,17 +67,31 @@ def _write_images(clip: Clip, index: int, shot: Shot, kinds: Iterable[str]) -> N
 
 
 def _write_records(clip: Clip, scene: Scene, entities: Iterable[list[Entity]]) -> None:
-    clip.state_path.write_text(json.dumps(agent_records(state_of(scene, entities))))
+    records = agent_records(state := state_of(scene, entities))
+    clip.state_path.write_text(json.dumps(with_notes(records, state) if state.world else records))
     config = {"version": 1, **scene.tags, "ground": scene.ground, "look": asdict(scene.look)}
     (clip.folder / _CONFIG_NAME).write_text(json.dumps(config, indent=1))
 
 
 def write_clip(clip: Clip, renderer: Renderer, scene: Scene, images: bool) -> None:
     """The padded video and the states; with `images`, also every pass as PNGs and as a video."""
-    write_film(clip, scene, film(renderer, scene), ("img", "id", "depth") if images else ())
+    _write_film(clip, scene, film(renderer, scene), ("img", "id", "depth") if images else ())
 
 
-def write_film(clip: Clip, scene: Scene, shots: Iterable[Shot], passes: tuple[str, ...]) -> None:
+def shots_of(scene: Scene) -> Iterator[Shot]:
+    """A flat scene is painted, and needs no MuJoCo."""
+    return Painter(scene).film() if isinstance(scene, FlatScene) else film(shared_renderer(), scene)
+
+
+def write_scene(clip: Clip, scene: Scene, images: bool) -> None:
+    """As `write_clip`, for a scene of either kind. A flat one has no depth."""
+    if isinstance(scene, FlatScene):
+        _write_film(clip, scene, shots_of(scene), ("img", "id") if images else ())
+    else:
+        write_clip(clip, shared_renderer(), scene, images)
+
+
+def _write_film(clip: Clip, scene: Scene, shots: Iterable[Shot], passes: tuple[str, ...]) -> None:
     """The padded video and the states; and each of `passes` as PNGs and as a video."""
     names = {kind: _VIDEO_NAMES[kind] for kind in ("img", *passes)}
     entities = []

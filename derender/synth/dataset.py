@@ -20,7 +20,8 @@ from derender.geometry.shapes import AGENT_SHAPES
 from derender.io.atomic import atomic_path, claimed, write_text
 from derender.io.files import read_json, validate
 from derender.state.layout import SCENARIOS, SPLITS, Clip
-from derender.synth.clips import write_clip, write_film, write_samples, write_states
+from derender.synth import belief_trials, physics_trials
+from derender.synth.clips import write_samples, write_scene, write_states
 from derender.synth.filming import shared_renderer, shoot
 from derender.synth.flat.painter import Painter
 from derender.synth.flat.sampler import sample_flat_scene
@@ -29,9 +30,12 @@ from derender.synth.lab.sampler import sample_lab_scene
 from derender.synth.looks import in_playroom
 from derender.synth.sampler import CYCLE, recipe_for, sample_scene
 from derender.synth.scene import Scene
+from derender.synth.script.trial import scenes_of
 from derender.synth.trials import TYPE_CYCLES, sample_trial
 
 _SCENARIO_OF_RIG = {"two_goals": 1, "one_goal": 2, "occluder": 3}
+_SCRIPTED = {"belief-trials": belief_trials.DESIGNS, "physics-trials": physics_trials.DESIGNS}
+_SCRIPTED_SIZES = (480, 320), (1080, 720)
 _PLAIN_LAB_SCENES = 24  # The first of the validation and test splits hold only upright solids.
 
 
@@ -49,7 +53,15 @@ class DatasetSpec(BaseModel):
     size: Literal["small", "large", "both"] = "both"
     images: bool = True
     kind: Literal[
-        "scenes", "lab", "flat", "trials", "even-trials", "hard-trials", "plus-trials"
+        "scenes",
+        "lab",
+        "flat",
+        "trials",
+        "even-trials",
+        "hard-trials",
+        "plus-trials",
+        "belief-trials",
+        "physics-trials",
     ] = "scenes"
     video: bool = True
 
@@ -57,9 +69,13 @@ class DatasetSpec(BaseModel):
         """Its scenes by folder name."""
         rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index, 1])
         large = bool(rng.integers(2)) if self.size == "both" else self.size == "large"
-        # There are 13 types, so each has all four quarters in every four rounds.
-        quarter = index % 4 if self.kind == "hard-trials" else None
-        scenes = sample_trial(rng, self.trial_type(index), large, quarter)
+        if designs := _SCRIPTED.get(self.kind):
+            script = designs[self.trial_type(index)](rng, index // len(designs))
+            scenes = scenes_of(script | {"size": _SCRIPTED_SIZES[large]}, Path(self.kind))
+        else:
+            # There are 13 types, so each has all four quarters in every four rounds.
+            quarter = index % 4 if self.kind == "hard-trials" else None
+            scenes = sample_trial(rng, self.trial_type(index), large, quarter)
         return {
             k: scene for k, scene in scenes.items() if k != "surprising" or self.split == "test"
         }
@@ -68,7 +84,7 @@ class DatasetSpec(BaseModel):
         """Type N.0 holds single scenes filmed with scenario N's rig."""
         if self.kind == "scenes":
             return f"{_SCENARIO_OF_RIG[CYCLE[index % len(CYCLE)][0]]}.0"
-        cycle = TYPE_CYCLES[self.kind]
+        cycle = list(_SCRIPTED.get(self.kind) or TYPE_CYCLES[self.kind])
         return cycle[index % len(cycle)]
 
     def scene(self, index: int) -> tuple[Scene, np.random.Generator]:
@@ -123,7 +139,7 @@ def _write_flat(clip: Clip, spec: DatasetSpec, scene: FlatScene, rng: np.random.
     elif spec.frames:
         write_samples(clip, painter.shoot, scene, spec.frames, rng, spec.style == "wide")
     else:
-        write_film(clip, scene, painter.film(), ("img", "id") if spec.images else ())
+        write_scene(clip, scene, spec.images)
 
 
 def _write_scenes(
@@ -140,7 +156,7 @@ def _write_scenes(
                 shots = partial(shoot, shared_renderer(1024), scene)
                 write_samples(clip, shots, scene, spec.frames, rng, spec.style == "wide")
             else:
-                write_clip(clip, shared_renderer(), scene, spec.images)
+                write_scene(clip, scene, spec.images)
         basic = all(map(_is_basic, scenes.values()))
         (pending / "version.txt").write_text("basic" if basic else "extended")
 

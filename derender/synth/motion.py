@@ -121,6 +121,12 @@ def drop(box: Box, height: float) -> list[Box]:
     return [box.moved((0, lift, 0)) for lift in np.arange(height, 0, -DROP_PER_FRAME)] + [box]
 
 
+def fall(box: Box, height: float) -> list[Box]:
+    """Poses after the first, of a box that gravity brings down by `height`."""
+    t = np.linspace(0, 1, flight_frames(max(height, 0)) // 2 + 1)[1:]
+    return [box.moved(-height * share**2 * _UP) for share in t]
+
+
 def slide(box: Box, offset: Array, frames: int, rolls: bool = False) -> list[Box]:
     """Poses after the first, at a steady speed. A ball that `rolls` does not slip."""
     t = np.linspace(0, 1, frames + 1)[1:, None]

@@ -19,8 +19,8 @@ from derender.state.images import check_size, write_image
 from derender.state.layout import FPS, Clip
 from derender.state.padding import has_padding, strip_padding
 from derender.state.passes import id_color
-from derender.synth.clips import check_replaceable, write_clip
-from derender.synth.filming import film, shared_renderer
+from derender.state.records import FLAT_WORLDS
+from derender.synth.clips import check_replaceable, shots_of, write_scene
 from derender.synth.restage import scene_of
 from derender.synth.scene import Scene
 from derender.synth.sets import LookName
@@ -59,7 +59,7 @@ def _write_video(
     with ExitStack() as stack:
         folders = {kind: stack.enter_context(atomic_folder(own)) for kind, own in kinds.items()}
         append = stack.enter_context(write_video(path, scene.size, state.video.fps, 18, exact=True))
-        for shot, frame in zip(film(shared_renderer(), scene), state.frames, strict=True):
+        for shot, frame in zip(shots_of(scene), state.frames, strict=True):
             # With no `scenes` to say which frames are black, those with no entities are.
             lit = frame.entities or any(s.start <= frame.index < s.stop for s in state.scenes or ())
             append(shot.color * bool(lit))
@@ -97,6 +97,8 @@ def render(
         raise InputError(source, f"{len(state.frames)} frames; it needs 1 to {MAX_FRAMES}")
     if not _RATES[0] <= state.video.fps <= _RATES[1]:
         raise InputError(source, "video.fps: it must be from {} to {}".format(*_RATES))
+    if depth and state.world in FLAT_WORLDS:
+        raise InputError(source, "it is a flat animation, which has no depth images")
     if format == "video":
         wanted_kinds = {"id": ".masks"} if masks else {}
         wanted_kinds |= {"depth": ".depth"} if depth else {}
@@ -111,4 +113,4 @@ def render(
     scene = scene_of(_at_agents_rate(state, source), look, seed, source)
     check_replaceable(out, overwrite)
     with atomic_folder(out) as pending:
-        write_clip(Clip(pending), shared_renderer(), scene, images=masks or depth)
+        write_scene(Clip(pending), scene, images=masks or depth)

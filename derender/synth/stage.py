@@ -6,13 +6,14 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import ROUND_SHAPES
+from derender.geometry.structures import surface_below
 from derender.synth import motion
 from derender.synth.motion import Step, Walker
 from derender.synth.scene import Body, Look, Scene
@@ -32,6 +33,11 @@ def half_width(shape: str, box: Box, direction: Array) -> float:
     return float(math.hypot(*along[::2]) + along[1] if shape in ROUND_SHAPES else along.sum())
 
 
+def _base(shape: str, box: Box) -> float:
+    """The height of a solid's lowest point."""
+    return float(box.center[1] - box.size[1] / 2 if shape == "sphere" else box.corners[:, 1].min())
+
+
 def _toward(start: Array, end: Array) -> tuple[Array, float]:
     distance = math.dist(start, end)
     return (end - start) / distance if distance > 1e-6 else np.array([0.0, 1.0]), distance
@@ -45,11 +51,17 @@ class Stage:
         self.bodies: dict[str, Body] = {}
         self.floors = list(floors)
         self.clock = 1
+        self._former: list[Body] = []  # What things were before they changed.
         self._leans: dict[str, tuple[Array, float]] = {}
 
     @property
     def frame_count(self) -> int:
         return max([self.clock, *(body.start + len(body.poses) for body in self.bodies.values())])
+
+    @property
+    def cast(self) -> list[Body]:
+        """A thing that changes its looks is several bodies of one name."""
+        return [*self._former, *self.bodies.values()]
 
     def add(self, *bodies: Body) -> None:
         self.bodies |= {body.name: body for body in bodies}
@@ -62,7 +74,7 @@ class Stage:
         ground: float,
         tags: dict[str, str | bool],
     ) -> Scene:
-        return Scene(camera, size, [*self.bodies.values()], self.frame_count, look, ground, tags)
+        return Scene(camera, size, self.cast, self.frame_count, look, ground, tags)
 
     def standing(self, shape: str, size: Array, place: Step, heading: float) -> Box:
         """The pose of a solid that rests on whatever is at this place."""
@@ -180,8 +192,28 @@ class Stage:
             raise StepError(f"{name} is already there")
         self.play(name, poses)
 
-    def appear(self, name: str) -> None:
-        self._enter(name, [self.bodies[name].last])
+    def appear(self, name: str, place: Array | None = None) -> None:
+        """Where it last was; or at the same height in another place."""
+        box = self.bodies[name].last
+        moved = box if place is None else box.moved(np.insert(place - box.center[::2], 1, 0))
+        self._enter(name, [moved])
+
+    def change(self, name: str, size: Array | None, **looks: Any) -> None:
+        """At once, keeping its base where it is. `looks` are fields of its body."""
+        box, body = self.where(name), self.bodies[name]
+        if size is not None:
+            center = np.insert(box.center[::2], 1, _base(body.shape, box) + size[1] / 2)
+            box = Box(center, size, np.eye(3) if body.shape == "sphere" else box.world_from_box)
+        self.vanish(name)
+        self._former.append(self.bodies[name])
+        self.add(replace(body, poses=[box], start=self.clock - 1, **looks))
+
+    def fall(self, name: str) -> None:
+        """Straight down, onto the floor or whatever can be stood on."""
+        box = self.where(name)
+        base = _base(self.bodies[name].shape, box)
+        floors = [floor for floor in self.floors if floor is not box]
+        self.play(name, motion.fall(box, base - float(surface_below(floors, box.center))))
 
     def vanish(self, name: str) -> None:
         self.where(name)

@@ -59,4 +59,5 @@ def true_entities(scene: Scene) -> list[list[Entity]]:
 def state_of(scene: Scene, entities: Iterable[list[Entity]]) -> VideoState:
     frames = [FrameState(index=i, time=i / FPS, entities=e) for i, e in enumerate(entities)]
     video = VideoInfo(source=VIDEO_NAME, width=scene.size[0], height=scene.size[1], fps=FPS)
-    return VideoState(video=video, camera=scene.camera, frames=frames)
+    world = str(scene.tags["view"]) if "view" in scene.tags else None
+    return VideoState(video=video, camera=scene.camera, frames=frames, world=world)

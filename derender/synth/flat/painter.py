@@ -8,12 +8,11 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from derender.geometry.flat import DISTANCE, turned
+from derender.geometry.flat import DISTANCE, Rectangle, turned
 from derender.geometry.rotation import Array
 from derender.synth.filming import Shot
-from derender.synth.flat.pen import OVERSAMPLING
+from derender.synth.flat.pen import OVERSAMPLING, Sprite
 from derender.synth.flat.scene import FlatScene
-from derender.synth.flat.sheet import Actor
 
 _SHADOW = 3  # A drop shadow's offset, in pixels.
 _MARGIN = 3 * _SHADOW
@@ -27,14 +26,15 @@ class Painter:
         self._patch = lru_cache(2 * len(scene.actors))(self._warp)
         self._panel = lru_cache(1)(scene.panel.draw) if scene.panel else None
 
-    def _warp(self, actor: Actor, x: float, y: float, turn: float) -> Patch | None:
-        sprite, axes = actor.sprite, turned(turn)
-        reach = np.abs(axes) @ sprite.size / 2 + _MARGIN
+    def _warp(self, sprite: Sprite, rectangle: Rectangle) -> Patch | None:
+        x, y, *sides, turn = rectangle
+        axes = turned(turn)
+        reach = np.abs(axes) @ sides / 2 + _MARGIN
         low, high = np.clip([(x, y) - reach, (x, y) + reach], 0, self._scene.size).astype(int)
-        if (high <= low).any():
+        if (high <= low).any() or not min(sides):
             return None
         texels = np.array(sprite.pixels.shape[1::-1])
-        linear = OVERSAMPLING * axes * sprite.size / texels
+        linear = OVERSAMPLING * axes * sides / texels
         shift = OVERSAMPLING * ((x, y) - low) - 0.5 - linear @ (texels - 1) / 2
         size = (high - low).tolist()
         fine = cv2.warpAffine(
@@ -52,7 +52,8 @@ class Painter:
         scene, numbers = self._scene, self._scene.numbers
         color, ids = scene.backdrop.copy(), np.zeros(scene.size[::-1], np.uint8)
         for actor in scene.actors:
-            if patch := self._patch(actor, *actor.pose(frame)):
+            rectangle = actor.rectangle(frame)
+            if patch := rectangle and self._patch(actor.sprite, rectangle):
                 area, own, through, mask = patch
                 color[area] = np.minimum(own + through * color[area], 255)
                 ids[area][mask] = numbers[actor.name]

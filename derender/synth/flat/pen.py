@@ -67,9 +67,12 @@ class Pen:
         x, y = self._place((0, 0))
         self._draw.text((x, y), text, color, font(round(height * self._scale)), "mm")
 
-    def sprite(self, color: Color, solid: str | None = None, shading: float = 0.0) -> Sprite:
-        """What was drawn, cut to its bounds."""
-        image = self._image.crop(self._image.getbbox())
+    def sprite(
+        self, color: Color, solid: str | None = None, shading: float = 0.0, whole: bool = False
+    ) -> Sprite:
+        """What was drawn, cut to its bounds; or the `whole` square from -1 to 1."""
+        left, top, right, bottom = self._place([(-1, -1), (1, 1)])
+        image = self._image.crop((left, top, right, bottom) if whole else self._image.getbbox())
         size = self._width, self._width * image.height / image.width
         width, height = (max(round(OVERSAMPLING * side), 1) for side in size)
         small = image.convert("RGBa").resize((width, height), Image.Resampling.BOX)

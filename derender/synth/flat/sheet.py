@@ -39,9 +39,12 @@ class Actor:
     def pose(self, frame: int) -> Array:
         return self.track[min(frame, len(self.track) - 1)]
 
-    def corners(self, frame: int) -> Array:
+    def rectangle(self, frame: int) -> Rectangle:
         x, y, turn = self.pose(frame)
-        return Rectangle(x, y, *self.sprite.size, turn).corners
+        return Rectangle(x, y, *self.sprite.size, turn)
+
+    def corners(self, frame: int) -> Array:
+        return self.rectangle(frame).corners
 
     def wait(self, until: int) -> None:
         self.track = np.pad(self.track, ((0, max(until - len(self.track), 0)), (0, 0)), "edge")

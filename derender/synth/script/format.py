@@ -6,8 +6,9 @@ import re
 from typing import Annotated, Any, Literal
 
 from PIL import ImageColor
-from pydantic import AfterValidator, BeforeValidator, Field, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field
 
+from derender.geometry.flat import FlatView
 from derender.geometry.rigs import RIGS
 from derender.io.fields import ANY_CASE, AS_LIST, AS_NUMBERS, AS_TYPED, Version, as_numbers
 from derender.io.files import Strict
@@ -38,6 +39,11 @@ def _rgb(value: Any) -> Any:
     return value
 
 
+def _one_number_is_every_side(value: Any) -> Any:
+    sides = [value] if isinstance(value, int | float) else as_numbers(value)
+    return sides * 3 if isinstance(sides, list) and len(sides) == 1 else sides
+
+
 def _like(pattern: str, advice: str) -> AfterValidator:
     def check(text: str) -> str:
         if not re.fullmatch(pattern, text):
@@ -56,6 +62,8 @@ Degrees = Annotated[float, Field(ge=-360, le=360)]
 Channel = Annotated[int, BeforeValidator(_no_yes), Field(ge=0, le=255)]
 Side = Annotated[int, Field(ge=MIN_SIDE, le=MAX_SIDE, multiple_of=2)]
 Place = Annotated[tuple[Metres, Metres], AS_NUMBERS]
+Size = Annotated[tuple[Length, Length, Length], BeforeValidator(_one_number_is_every_side)]
+Color = Annotated[tuple[Channel, Channel, Channel] | None, BeforeValidator(_rgb)]
 Text = Annotated[str, AS_TYPED]
 Name = Annotated[
     Text, _like(r"\w[\w -]{0,59}", "use up to 60 letters, digits, spaces, _ and -, as in v1_2")
@@ -71,26 +79,28 @@ Shape = Literal["cube", "sphere", "cone", "cylinder", "pyramid", "octahedron", "
 class Thing(Strict):
     kind: Annotated[Kind, ANY_CASE]
     at: Place
-    size: tuple[Length, Length, Length] | None = None
+    size: Size | None = None
     heading: Degrees = 0
     shape: Annotated[Shape, ANY_CASE] = "cube"
-    color: Annotated[tuple[Channel, Channel, Channel] | None, BeforeValidator(_rgb)] = None
+    color: Color = None
     face: Annotated[Face, ANY_CASE] = "eyes"
     transparent: bool = False
     above: Annotated[float, Field(ge=0, le=30)] = 0
     width: Length = 0.7  # Of a doorway, a pit's gap or a bridge.
-
-    @field_validator("size", mode="before")
-    @classmethod
-    def _one_number_is_every_side(cls, value: Any) -> Any:
-        sides = [value] if isinstance(value, int | float) else as_numbers(value)
-        return sides * 3 if isinstance(sides, list) and len(sides) == 1 else sides
 
 
 class View(Strict):
     position: Annotated[tuple[Metres, Length, Metres], AS_NUMBERS]
     look_at: Annotated[tuple[Metres, Metres, Metres], AS_NUMBERS]
     field_of_view: float = Field(default=53, ge=5, le=140)
+
+
+class Drawing(Strict):
+    """A flat picture. By default it is just wide enough for all of the trial's videos."""
+
+    view: Annotated[FlatView, ANY_CASE]
+    look_at: Place | None = None
+    width: Length | None = None
 
 
 class Video(Strict):

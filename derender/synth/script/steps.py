@@ -13,15 +13,20 @@ from pydantic import ConfigDict, Field, ValidationError, validate_call
 
 from derender.geometry import Box
 from derender.geometry.rotation import Array
+from derender.io.fields import ANY_CASE
+from derender.state.labels import AGENT, nearest_goal_label
 from derender.state.layout import FPS
 from derender.synth.motion import DROP_FROM, DROP_PER_FRAME, WALK_PER_FRAME, Step
 from derender.synth.script.format import (
     MAX_STEPS,
+    Color,
     Length,
     Metres,
     Number,
     Place,
     Seconds,
+    Shape,
+    Size,
     Speed,
     Text,
 )
@@ -33,7 +38,7 @@ MAX_THING_SECONDS = 12_000  # Things times seconds. A state then fills half of w
 _WALK = WALK_PER_FRAME * FPS
 _ACTIONS = (
     *("wait", "look_at", "walk_to", "jump_to", "jump_over", "push", "slide", "roll", "bounce"),
-    *("drop_in", "lift", "topple", "swing", "appear", "vanish"),
+    *("drop_in", "lift", "topple", "swing", "fall", "appear", "vanish", "change"),
 )
 _checked = validate_call(config=ConfigDict(allow_inf_nan=False))
 
@@ -180,8 +185,33 @@ class Performance:
         self._stage.swing(self._single(target), self._viewer, lean, _frames(seconds))
 
     @_checked
-    def appear(self, target: Text) -> None:
+    def fall(self, target: Text) -> None:
+        self._stage.fall(self._single(target))
+
+    @_checked
+    def appear(self, target: Text, at: Place | None = None) -> None:
+        if at is not None:
+            return self._stage.appear(self._single(target), np.array(at))
         self._stage.together(self._stage.appear, self._pieces(target))
+
+    @_checked
+    def change(
+        self,
+        target: Text,
+        size: Size | None = None,
+        shape: Annotated[Shape, ANY_CASE] | None = None,
+        color: Color = None,
+    ) -> None:
+        label = self._stage.bodies[name := self._single(target)].label
+        if label > AGENT or not (size or shape or color):
+            raise StepError("it takes an agent or an object, and a size, a shape or a color")
+        looks: dict[str, Any] = {"shape": shape} if shape else {}
+        if color:
+            looks |= {
+                "color": color,
+                "label": label if label == AGENT else nearest_goal_label(color),
+            }
+        self._stage.change(name, np.array(size) if size else None, **looks)
 
     @_checked
     def vanish(self, target: Text) -> None:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from derender.errors import InputError
 from derender.geometry import Camera
 from derender.geometry.camera import focal_length
+from derender.geometry.flat import DISTANCE
 from derender.geometry.rigs import RIGS
 from derender.io.atomic import atomic_folder
 from derender.io.files import validate
@@ -19,10 +21,11 @@ from derender.io.yaml_files import read_yaml
 from derender.scene.types import reading_order
 from derender.state import VideoState
 from derender.state.layout import Clip
-from derender.synth.clips import check_replaceable, write_clip, write_states
-from derender.synth.filming import shared_renderer
-from derender.synth.scene import MAX_THINGS, Scene
-from derender.synth.script.format import RIG_NAMES, Thing, Trial, Video, View
+from derender.state.records import FLAT_WORLDS
+from derender.synth.clips import check_replaceable, write_scene, write_states
+from derender.synth.scene import MAX_THINGS, Body, Scene
+from derender.synth.script.flat import check_drawable, flattened, framing
+from derender.synth.script.format import RIG_NAMES, Drawing, Thing, Trial, Video, View
 from derender.synth.script.steps import Performance
 from derender.synth.script.things import set_up
 from derender.synth.sets import dress
@@ -30,7 +33,8 @@ from derender.synth.stage import StepError
 from derender.synth.truth import state_of, true_entities
 
 _PAUSE = 6  # Frames before the first step and after the last.
-_SIZE = (1080, 720)
+_TESTS = ("expected", "surprising")
+_SIZE, _FLAT_SIZE = (1080, 720), (720, 480)
 
 
 def _camera(
@@ -40,7 +44,8 @@ def _camera(
         rig = RIGS[view + "_pit" * bool(ground)]
         return rig.camera(size or rig.sizes[1]), size or rig.sizes[1]
     if not isinstance(view, dict):
-        raise StepError(f"camera: expected {', '.join(RIG_NAMES)}, or a position and a look_at")
+        names = ", ".join([*RIG_NAMES, *FLAT_WORLDS])
+        raise StepError(f"camera: expected {names}, or a position and a look_at")
     own, size = validate(View, view, "camera"), size or _SIZE
     x, y, z = np.subtract(own.look_at, own.position)
     if not (x or y or z):
@@ -64,42 +69,74 @@ def _things(trial: Trial, video: Video) -> dict[str, Thing]:
     }
 
 
-def _scene(trial: Trial, video: Video) -> Scene:
-    view = video.camera or trial.camera
-    setup = set_up(_things(trial, video), two_goals=view == "two_goals")
-    stage, (camera, size) = setup.stage, _camera(view, trial.size, setup.ground)
+class _Performed(NamedTuple):
+    bodies: list[Body]
+    frame_count: int
+    view: Drawing | tuple[Camera, tuple[int, int]]
+
+
+def _drawing(view: Any) -> Drawing | None:
+    view = {"view": view} if view in FLAT_WORLDS else view
+    return validate(Drawing, view, "camera") if isinstance(view, dict) and "view" in view else None
+
+
+def _performed(trial: Trial, video: Video) -> _Performed:
+    view, things = video.camera or trial.camera, _things(trial, video)
+    if drawing := _drawing(view):
+        check_drawable(things, drawing.view)
+    setup = set_up(things, two_goals=view == "two_goals")
+    stage, filmed = setup.stage, drawing or _camera(view, trial.size, setup.ground)
     if not 0 < len(stage.bodies) <= MAX_THINGS:
         raise StepError(f"it has {len(stage.bodies)} things, and needs 1 to {MAX_THINGS}")
     stage.wait(_PAUSE)
-    Performance(setup, np.array(camera.position)).run(video.steps)
-    bodies = sorted(stage.bodies.values(), key=reading_order)
-    shown = [pose for b in bodies if b.color for pose in dict.fromkeys(b.poses) if pose]
-    return dress(camera, size, bodies, stage.frame_count + _PAUSE, trial.look, trial.seed, shown)
+    viewer = (0, 0, -DISTANCE) if isinstance(filmed, Drawing) else filmed[0].position
+    Performance(setup, np.array(viewer)).run(video.steps)
+    return _Performed(sorted(stage.cast, key=reading_order), stage.frame_count + _PAUSE, filmed)
+
+
+def _scene(trial: Trial, own: _Performed, every: Iterable[_Performed]) -> Scene:
+    if isinstance(own.view, Drawing):
+        bodies = [body for other in every if other.view == own.view for body in other.bodies]
+        picture = framing(own.view, trial.size or _FLAT_SIZE, bodies)
+        return flattened(own.bodies, own.frame_count, *picture)
+    shown = [pose for b in own.bodies if b.color for pose in dict.fromkeys(b.poses) if pose]
+    return dress(*own.view, own.bodies, own.frame_count, trial.look, trial.seed, shown)
 
 
 def _videos(trial: Trial) -> Iterator[tuple[str, str, Video]]:
     """Each video's folder, and what a message calls it."""
     for number, video in enumerate(trial.familiarization, 1):
         yield f"Familiarization_video_{number}", f"familiarization {number}", video
-    for name in ("expected", "surprising"):
+    for name in _TESTS:
         if (video := getattr(trial, name)) is not None:
             yield name, name, video
+
+
+def _scenes(trial: Trial, source: Path) -> dict[str, Scene]:
+    videos: dict[str, _Performed] = {}
+    for folder, title, video in _videos(trial):
+        try:
+            videos[folder] = _performed(trial, video)
+        except (StepError, InputError) as error:
+            raise InputError(source, f"{title}: {error}") from error
+    if not videos:
+        raise InputError(source, "it has no video: add familiarization, expected or surprising")
+    return {folder: _scene(trial, own, videos.values()) for folder, own in videos.items()}
+
+
+def scenes_of(script: Mapping[str, Any], source: Path) -> dict[str, Scene]:
+    """By folder name. The two tests last equally long, so that length says nothing."""
+    scenes = _scenes(validate(Trial, dict(script), source), source)
+    longer = max(scenes[name].frame_count for name in _TESTS)
+    return scenes | {name: replace(scenes[name], frame_count=longer) for name in _TESTS}
 
 
 class Script:
     """A trial, from `load_script`."""
 
     def __init__(self, trial: Trial, source: Path) -> None:
-        name = trial.name or source.stem
-        self.folder = Path(f"type_{trial.type}", f"{trial.split}_set", name)
-        self._scenes: dict[str, Scene] = {}
-        for folder, title, video in _videos(trial):
-            try:
-                self._scenes[folder] = _scene(trial, video)
-            except (StepError, InputError) as error:
-                raise InputError(source, f"{title}: {error}") from error
-        if not self._scenes:
-            raise InputError(source, "it has no video: add familiarization, expected or surprising")
+        self.folder = Path(f"type_{trial.type}", f"{trial.split}_set", trial.name or source.stem)
+        self._scenes = _scenes(trial, source)
 
     def states(self) -> dict[str, VideoState]:
         """Each video's true state, by the name of its folder. Nothing is rendered."""
@@ -115,7 +152,7 @@ class Script:
             for name, scene in self._scenes.items():
                 (clip := Clip(pending / name)).folder.mkdir()
                 if video:
-                    write_clip(clip, shared_renderer(), scene, images)
+                    write_scene(clip, scene, images)
                 else:
                     write_states(clip, scene)
             (pending / "version.txt").write_text("extended")
