@@ -1,6 +1,7 @@
 """`derender benchmark` and `derender train-reasoner`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -64,7 +65,7 @@ def benchmark(
     model: Annotated[
         list[str] | None,
         Option(
-            help="bipack (the default), tomnet, popki, a shortcut, or your FILE.py:NAME. "
+            help="bipack (the default), tomnet, popki, physics, a shortcut, or your FILE.py:NAME. "
             "May be repeated."
         ),
     ] = None,
@@ -138,7 +139,8 @@ def benchmark(
         else:
             entrants = (entrant(name, weights, seed, trials) for name in names)
         field = list(bar.track(entrants, total=None, description="Preparing models"))
-        field += [entrant(name, None, seed, trials) for name in SHORTCUTS if name not in names]
+        baselines = (entrant(name, None, seed, trials) for name in SHORTCUTS if name not in names)
+        field += [replace(own, baseline=True) for own in baselines]
         results = rate_trials(field, bar.track(trials, description="Rating"), bench)
     for message, trace in results.errors.items():
         show_trace(trace)

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -14,6 +15,7 @@ from derender.cli.reasoning import AgentId, check_picture, users_traceback
 from derender.errors import InputError
 
 if TYPE_CHECKING:
+    from derender.reasoning.minds import Rating
     from derender.state import VideoState
 
 _LISTS = ("--familiarization", "--test")
@@ -32,20 +34,44 @@ def spread_lists(arguments: Sequence[str]) -> Iterator[str]:
         yield argument
 
 
-def _open(paths: Sequence[Path], agent: str | None) -> dict[Path, "VideoState"]:
+def _open(paths: Sequence[Path], agent: str | None, of_agent: bool) -> dict[Path, "VideoState"]:
     """States first, so that a bad one is refused before any video is derendered."""
-    from derender.reasoning.inputs import doubt, for_model, open_state
+    from derender.reasoning.inputs import doubt, for_model, open_state, read_episodes
     from derender.reasoning.scenes import check_named
 
-    states = {path: open_state(path, agent) for path in dict.fromkeys(paths) if is_state(path)}
+    def usable(state: "VideoState", path: Path) -> "VideoState":
+        if of_agent:
+            read_episodes(state, path)
+        return state
+
+    states = {p: usable(open_state(p, agent), p) for p in dict.fromkeys(paths) if is_state(p)}
     videos = [path for path in dict.fromkeys(paths) if path not in states]
     for path, state in zip(videos, derender_videos(videos) if videos else (), strict=True):
-        states[path] = for_model(state, path, agent)
+        states[path] = usable(for_model(state, path, agent), path)
     check_named([*states.values()], agent)
     for path, state in states.items():
         if why := doubt(state):
             say(f"warning: {path}: its state is {why}, so a rating from it may be wrong")
     return states
+
+
+def _row(name: str, rating: "Rating") -> dict[str, Any]:
+    more = {
+        "out_of_scope": rating.out_of_scope,
+        "notes": rating.notes,
+        "violation": rating.violation and asdict(rating.violation),
+        "timeline": rating.timeline is not None and (rating.timeline.round(4) + 0.0).tolist(),
+    }
+    return {"test": name, "surprise": rating.surprise} | {k: v for k, v in more.items() if v}
+
+
+def _line(name: str, rating: "Rating") -> str:
+    from derender.io.tables import printable
+
+    line = f"{rating.surprise:10.3f}  {name}"
+    if worst := rating.violation:
+        line += f"  ({worst.kind}: {printable(worst.entity)}, frame {worst.frame})"
+    return line + f"  (out of scope: {rating.out_of_scope})" * bool(rating.out_of_scope)
 
 
 def surprise(
@@ -55,7 +81,7 @@ def surprise(
         Option(help="One or more state files or videos. Default: each test's earlier scenes."),
     ] = None,
     model: Annotated[
-        str, Option(help="bipack, tomnet, popki, a shortcut, or your FILE.py:NAME.")
+        str, Option(help="bipack, tomnet, popki, physics, a shortcut, or your FILE.py:NAME.")
     ] = "bipack",
     weights: Annotated[Path | None, Option(help="A file made by train-reasoner.")] = None,
     agent: AgentId = None,
@@ -64,28 +90,36 @@ def surprise(
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Rate how surprising each test video is, after the familiarization videos.
+    """Rate how surprising each test video is, after any familiarization videos.
 
     A file with several scenes counts as that many videos. Of a test's scenes, the last is rated.
     """
     check_picture(plot)
     from derender.reasoning import load_model
     from derender.reasoning.inputs import doubt
-    from derender.reasoning.rater import rated
-    from derender.reasoning.reading import episodes_of
+    from derender.reasoning.rater import Rater, rated
+    from derender.reasoning.scenes import scenes_of
 
     with users_traceback():
         rater = load_model(model, weights, seed)
-    states = _open([*(familiarization := familiarization or []), *map(Path, test)], agent)
+    states = _open(
+        [*(familiarization := familiarization or []), *map(Path, test)],
+        agent,
+        isinstance(rater, Rater),
+    )
     shown, ratings, rows = [states[path] for path in familiarization], [], []
     for name in test:
-        if (count := len(episodes_of(state := states[Path(name)]))) > 1:
+        if (count := len(scenes_of(state := states[Path(name)]))) > 1:
             say(f"{name}: scene {count} is rated, with the {count - 1} before as familiarization")
-        elif not shown:
+        elif not shown and isinstance(rater, Rater):
             raise InputError(name, "it has only one scene, so --familiarization is needed")
         with users_traceback(name):
             ratings.append(rated(rater, model, shown, state))
-        rows.append({"test": name, "surprise": ratings[-1].surprise})
+        rows.append(_row(name, ratings[-1]))
+        for note in ratings[-1].notes:
+            say(f"warning: {name}: {note}")
+        if why := ratings[-1].out_of_scope:
+            say(f"warning: {name}: out of {model}'s scope: {why}")
         if doubted := [str(path) for path in (*familiarization, Path(name)) if doubt(states[path])]:
             rows[-1]["check"] = doubted
     if plot:
@@ -97,5 +131,5 @@ def surprise(
         )
         with replacing("surprise", overwrite, plot):
             plot_ratings(plot, next(named), next(named), ratings)
-    lines = (f"{row['surprise']:10.3f}  {row['test']}" for row in rows)
+    lines = map(_line, test, ratings)
     print(json.dumps(rows) if as_json else "\n".join(lines))

@@ -12,10 +12,10 @@ from pathlib import Path
 from derender.errors import InputError
 from derender.io.files import digest
 from derender.io.resources import CHECKPOINTS, code_digest
-from derender.reasoning.inputs import doubt, open_state, training_example
+from derender.reasoning.inputs import doubt, open_state, read_episodes, training_example
 from derender.reasoning.ledger import Ledger
 from derender.reasoning.models import FILES, load_model
-from derender.reasoning.rater import rated
+from derender.reasoning.rater import Rater, rated
 from derender.reasoning.scenes import check_named
 from derender.reasoning.scores import Pair
 from derender.reasoning.training import folds, some_of, train_model
@@ -31,6 +31,9 @@ class Entrant:
     identity: str  # Changes with its own file, but not with what a user's model imports.
     trials: set[Trial]  # Those that it is tested on.
     fold: str = ""
+    baseline: bool = (
+        False  # It is only there to compare with, so a pair it cannot rate is no error.
+    )
 
 
 @dataclass(frozen=True)
@@ -111,8 +114,13 @@ class _Files:
         return [float(doubt(state) is not None) for state in self._states]
 
     def ratings(self, own: Entrant) -> list[float]:
+        """Of the expected test and the surprising one; and 1 if either is out of its scope."""
         *shown, expected, surprising = self._states
-        return [rated(own.model, own.name, shown, test).surprise for test in (expected, surprising)]
+        if isinstance(own.model, Rater):
+            for state, path in zip(self._states, self.paths, strict=True):
+                read_episodes(state, path)
+        ratings = [rated(own.model, own.name, shown, test) for test in (expected, surprising)]
+        return [*(r.surprise for r in ratings), float(any(r.out_of_scope for r in ratings))]
 
 
 def rate_trials(entrants: Sequence[Entrant], trials: Iterable[Trial], bench: Bench) -> Results:
@@ -123,6 +131,7 @@ def rate_trials(entrants: Sequence[Entrant], trials: Iterable[Trial], bench: Ben
         folder = trial.folder.relative_to(bench.data).as_posix()
         tested, doubted = [own for own in entrants if trial in own.trials], []
         made: dict[str, dict[str, tuple[float, float]]] = {own.name: {} for own in tested}
+        beyond: set[str] = set()
         try:
             files = _Files(trial, bench)
             marks = ledger.numbers(f"check:{files.content}", files.doubts, not bench.overwrite)
@@ -133,15 +142,20 @@ def rate_trials(entrants: Sequence[Entrant], trials: Iterable[Trial], bench: Ben
             reuse = not bench.overwrite and (bench.reuse or ":" not in own.name)
             key = f"{own.identity}:{files.content}"
             try:
-                expected, surprising = ledger.numbers(key, partial(files.ratings, own), reuse)
+                expected, surprising, past = ledger.numbers(key, partial(files.ratings, own), reuse)
                 made[own.name][own.fold] = expected, surprising
+                beyond |= {own.name} if past else set()
             except InputError as error:
+                if own.baseline:
+                    continue
                 trace = error.trace if isinstance(error, ModelError) else ""
                 results.errors[f"{folder}: {error}"] = trace * (
                     trace not in results.errors.values()
                 )
         results.doubted += doubted
         for name, by_fold in made.items():
-            pair = Pair(folder, trial.type, [*by_fold.values()], [*by_fold], bool(doubted))
+            pair = Pair(
+                folder, trial.type, [*by_fold.values()], [*by_fold], bool(doubted), name in beyond
+            )
             results.pairs[name].append(pair)
     return results

@@ -16,12 +16,15 @@ from derender.geometry.rotation import Array
 from derender.io.atomic import write_text
 from derender.io.files import read_json, validate
 from derender.reasoning.dtw import warped_distances
-from derender.reasoning.episode import Episode, resample, revealed
-from derender.reasoning.minds import GOAL_LABELS, MOST_REWARD, Minds, Rating, draw, normalized
+from derender.reasoning.episode import Episode, length, resample, revealed
+from derender.reasoning.looks import GOAL_LABELS
+from derender.reasoning.minds import MOST_REWARD, Minds, Rating, draw, normalized
 from derender.reasoning.planner import SETTINGS, Plans, plan
 from derender.reasoning.rater import Example, Rater
+from derender.reasoning.scope import interference, unseen_change
 from derender.reasoning.solidity import breach
 from derender.reasoning.terrain import survey
+from derender.reasoning.timeline import shared_out
 
 _BETA = 0.2
 _PATH_POINTS, _SLACK = 60, 0.1
@@ -80,9 +83,10 @@ _compared: WeakKeyDictionary[Episode, _Comparison] = WeakKeyDictionary()
 def _compare(episode: Episode) -> _Comparison:
     if episode not in _compared:
         plans = plan(episode, terrain := survey(episode))
-        paths = np.array([resample(path, _PATH_POINTS) for path in plans.paths])
+        most = np.inf if episode.arrives else length(episode.path)
+        paths = np.array([resample(path, _PATH_POINTS, most) for path in plans.paths])
         distances = warped_distances(paths, resample(episode.path, _PATH_POINTS), _SLACK)
-        _compared[episode] = _Comparison(plans, distances, breach(episode, terrain))
+        _compared[episode] = _Comparison(plans, episode.share * distances, breach(episode, terrain))
     return _compared[episode]
 
 
@@ -95,13 +99,15 @@ def _choices(minds: Minds, episode: Episode, speed: float) -> Array:
 
 def _log_likelihoods(minds: Minds, episodes: Sequence[Episode], speed: float) -> Array:
     total = np.zeros(len(minds.settings))
-    for episode in episodes:
-        fits = _compare(episode).fits(speed)[minds.settings]
-        total += np.log(np.einsum("mo,mo->m", _choices(minds, episode, speed), fits))
+    for leg in (leg for episode in episodes for leg in episode.legs):
+        fits = _compare(leg).fits(speed)[minds.settings]
+        total += np.log(np.einsum("mo,mo->m", _choices(minds, leg, speed), fits))
     return total
 
 
 class BIPaCK(Rater):
+    limits = (interference, unseen_change)
+
     def __init__(self, prior: Prior, seed: int = 0) -> None:
         self.prior, self.seed = prior, seed
         self._minds = prior.sample(_MINDS, np.random.default_rng(seed))[0]
@@ -150,25 +156,36 @@ class BIPaCK(Rater):
             seed,
         )
 
-    def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
+    def _rate_leg(self, weights: Array, leg: Episode, stays: bool) -> tuple[float, list[Array]]:
         """The expected distance over goals, where that to a goal is a soft least over its routes.
 
-        To this are added the odds against going, or against staying; and any breach of solidity.
+        To this are added the odds against going, or against staying. Also gives likely paths.
         """
-        minds, speed, compared = self._minds, self.prior.speed, _compare(test)
-        weights = normalized(_log_likelihoods(minds, revealed(familiarization, test), speed))
-        choices = weights[:, None] * _choices(minds, test, speed)
+        minds, speed, compared = self._minds, self.prior.speed, _compare(leg)
+        choices = weights[:, None] * _choices(minds, leg, speed)
         # (settings, options)
         shares = np.array([np.bincount(minds.settings, own, len(SETTINGS)) for own in choices.T]).T
         shares = shares + 1e-12
         chances = shares.sum(axis=0)
         distances = -np.log((shares * compared.fits(speed)).sum(axis=0) / chances) / _BETA
-        done = slice(1) if test.stays else slice(1, None)
+        done = slice(1) if stays else slice(1, None)
         surprise = np.average(distances[done], weights=chances[done])
-        surprise += _SOLIDITY * compared.breach - np.log(chances[done].sum()) / _BETA
+        surprise -= leg.share * np.log(chances[done].sum()) / _BETA
         routes = shares[:, compared.plans.options] * np.exp(compared.route_odds(speed))
         drawn = draw(routes.sum(axis=0), _SHOWN_PATHS, np.random.default_rng(self.seed))
+        return max(float(surprise), 0.0), [compared.plans.paths[route] for route in drawn]
+
+    def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
+        """The sum over the test's legs, and its worst breach of solidity."""
+        minds, shown = self._minds, revealed(familiarization, test)
+        weights = normalized(_log_likelihoods(minds, shown, self.prior.speed))
+        worst, courses, predicted = max(test.legs, key=lambda leg: _compare(leg).breach), [], []
+        for leg in test.legs:
+            surprise, paths = self._rate_leg(weights, leg, test.stays)
+            surprise += _SOLIDITY * _compare(leg).breach * (leg is worst)
+            courses.append(shared_out(surprise, leg, paths))
+            predicted += paths
         labels = sorted({goal.label for goal in test.goals})
         preferences = dict(zip(labels, (weights @ minds.favorites(labels)).tolist(), strict=True))
-        paths = [compared.plans.paths[route] for route in drawn]
-        return Rating(max(float(surprise), 0.0), paths, preferences)
+        course = np.concatenate(courses)
+        return Rating(float(course[:, 1].sum()), predicted, preferences, course=course)

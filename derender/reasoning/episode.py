@@ -8,7 +8,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from derender.geometry import Box
+from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
+from derender.reasoning.looks import Look, identify
 
 AGENT_WIDTH = 0.2  # Every length that a model works with is at this scale, in metres.
 RADIUS = AGENT_WIDTH / 2
@@ -16,18 +18,22 @@ RADIUS = AGENT_WIDTH / 2
 
 @dataclass(frozen=True, eq=False)
 class Goal:
-    label: int
+    """An object, or another agent."""
+
+    label: int  # From 1 to 8. Once a trial is `identified`, it stands for one thing throughout.
     center: Array
     size: Array
+    look: Look
 
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """Where the agent is, and the obstacles that it cannot see through."""
+    """Where the agent is, what it cannot see through, and where each goal is."""
 
     time: float
     agent: Array
     opaque: list[Box]
+    places: Array  # (goals, 3). NaN for one that has gone.
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,17 +68,35 @@ class Episode:
 
     It has a frame of its own, so that the state's does not matter: the agent is `AGENT_WIDTH`
     wide, its feet start at the origin, and the first goal is towards +x.
+
+    If the scene changes on the way, the goals and obstacles are those of the last of its `legs`.
     """
 
     size: Array  # The agent's.
     path: Array  # (n, 3), with pauses taken out and hidden parts filled in.
+    times: Array  # (n,)
     hidden: Array  # (n,): which points were behind an occluder.
     speed: float  # While it moves; NaN if it stays.
-    goals: list[Goal]  # In order of label.
+    goals: list[Goal]  # In order of the labels that they were read with.
     obstacles: list[Box]
     moments: list[Moment]
     screened: bool  # Whether it began with an occluder.
     to_state: Frame = field(default_factory=Frame)
+    world: str | None = None
+    #: What it plans its way round, but may be seen to overlap, such as a wall that is moving.
+    hindrances: list[Box] = field(default_factory=list)
+    parts: list[Episode] = field(default_factory=list)  # Its legs, if it has several.
+    share: float = 1.0  # A leg's, of the whole path.
+    arrives: bool = True  # False for a leg that a change cuts short.
+
+    @property
+    def legs(self) -> list[Episode]:
+        """The stretches of the path over each of which the scene stays about the same."""
+        return self.parts or [self]
+
+    @property
+    def in_the_way(self) -> list[Box]:
+        return self.obstacles + self.hindrances
 
     @property
     def stays(self) -> bool:
@@ -96,20 +120,55 @@ class Episode:
             size=self.size * frame.scale,
             path=frame.points(self.path),
             speed=self.speed * frame.scale,
-            goals=[Goal(g.label, frame.points(g.center), g.size * frame.scale) for g in self.goals],
+            goals=[
+                replace(g, center=frame.points(g.center), size=g.size * frame.scale)
+                for g in self.goals
+            ],
+            hindrances=[frame.box(box) for box in self.hindrances],
+            parts=[part.carried(frame) for part in self.parts],
             obstacles=[frame.box(box) for box in self.obstacles],
             moments=[
-                Moment(m.time, frame.points(m.agent), [boxes[id(box)] for box in m.opaque])
+                Moment(
+                    m.time,
+                    frame.points(m.agent),
+                    [boxes[id(box)] for box in m.opaque],
+                    frame.points(m.places),
+                )
                 for m in self.moments
             ],
         )
+
+    def labelled(self, labels: dict[Look, int]) -> Episode:
+        if all(goal.label == labels[goal.look] for goal in self.goals):
+            return self
+        goals = [replace(goal, label=labels[goal.look]) for goal in self.goals]
+        return replace(self, goals=goals, parts=[part.labelled(labels) for part in self.parts])
+
+
+def identified(episodes: Sequence[Episode]) -> list[Episode]:
+    """A trial's episodes, with one label for each thing that is a goal in them."""
+    looks = [[goal.look for goal in episode.goals] for episode in episodes]
+    rows = zip(episodes, looks, identify(looks), strict=True)
+    return [own.labelled(dict(zip(seen, labels, strict=True))) for own, seen, labels in rows]
+
+
+def in_sight(episode: Episode, moment: Moment, places: Array) -> Array:
+    """Whether a straight line joins the agent to each goal's centre or top, were it there."""
+    tops = places + [(0, 0.4 * goal.size[1], 0) for goal in episode.goals]
+    hits = first_hit(moment.opaque, moment.agent, np.array([places, tops]) - moment.agent)
+    return (hits.max(axis=0) >= 1) & np.isfinite(places[:, 0])
+
+
+def sightlines(episode: Episode) -> Array:
+    """(moments, goals): whether the agent sees each goal."""
+    return np.array([in_sight(episode, moment, moment.places) for moment in episode.moments])
 
 
 def revealed(familiarization: Sequence[Episode], test: Episode) -> list[Episode]:
     """What the test's occluder hid is taken to be what the familiarization's did."""
     return [
         replace(episode, obstacles=test.obstacles)
-        if episode.screened and test.screened
+        if episode.hidden.any() and test.screened
         else episode
         for episode in familiarization
     ]
@@ -119,8 +178,11 @@ def length(path: Array) -> float:
     return float(np.linalg.norm(np.diff(path, axis=0), axis=1).sum())
 
 
-def resample(path: Array, count: int) -> Array:
-    """Points evenly spaced along a path, so that speed and frame rate do not matter."""
+def resample(path: Array, count: int, most: float = np.inf) -> Array:
+    """Points evenly spaced along a path, so that speed and frame rate do not matter.
+
+    They go no farther along it than `most`.
+    """
     way = np.append(0, np.linalg.norm(np.diff(path[:, :3], axis=0), axis=1).cumsum())
-    stops = np.linspace(0, way[-1], count)
+    stops = np.linspace(0, min(way[-1], most), count)
     return np.column_stack([np.interp(stops, way, axis) for axis in path.T])

@@ -2,24 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from derender.errors import InputError
-from derender.reasoning.episode import Episode
+from derender.reasoning.episode import Episode, identified
 from derender.reasoning.reading import episodes_of
 from derender.reasoning.scenes import about
 from derender.state import VideoState, load_state
 from derender.state.layout import Trial
 
 
-def for_model(state: VideoState, path: Path, agent: str | None = None) -> VideoState:
-    """The state without its file's name, which may give a trial away; refused if it is unusable."""
-    video = state.video.model_copy(update={"source": "video", "path": None})
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
     try:
-        episodes_of(state := about(state.model_copy(update={"video": video}), agent))
+        yield
     except InputError as error:
         raise InputError(path, error.cause) from error
-    return state
+
+
+def for_model(state: VideoState, path: Path, agent: str | None = None) -> VideoState:
+    """The state without its file's name, which may give a trial away."""
+    video = state.video.model_copy(update={"source": "video", "path": None})
+    with _naming(path):
+        return about(state.model_copy(update={"video": video}), agent)
+
+
+def read_episodes(state: VideoState, path: Path) -> list[Episode]:
+    """A state that a model of an agent cannot use is refused under its file's name."""
+    with _naming(path):
+        return episodes_of(state)
 
 
 def open_state(path: Path, agent: str | None = None) -> VideoState:
@@ -36,4 +49,5 @@ def doubt(state: VideoState) -> str | None:
 
 def training_example(trial: Trial, agent: str | None = None) -> list[Episode]:
     clips = [*trial.familiarization, trial.expected]
-    return [own for clip in clips for own in episodes_of(open_state(clip.state_path, agent))]
+    paths = [clip.state_path for clip in clips]
+    return identified([e for path in paths for e in read_episodes(open_state(path, agent), path)])

@@ -10,7 +10,6 @@ import numpy as np
 from derender.geometry.rotation import Array
 from derender.reasoning.episode import Episode
 
-GOAL_LABELS = 8
 MOST_REWARD = 100.0
 
 
@@ -44,12 +43,27 @@ class Beliefs:
     prefers: Array
 
 
+@dataclass(frozen=True)
+class Violation:
+    """What surprised a model the most."""
+
+    entity: str
+    frame: int
+    kind: str
+
+
 @dataclass(frozen=True, eq=False)
 class Rating:
     surprise: float
     predicted: list[Array] = field(default_factory=list)  # Paths (n, 3), in the episode's frame.
     preferences: dict[int, float] = field(default_factory=dict)  # P(it is the favourite), by label.
     beliefs: list[Beliefs] = field(default_factory=list)  # For each video, the test last.
+    course: Array | None = None  # (n, 2): times in the test's scene, and the surprise each adds.
+    timeline: Array | None = None  # For each frame of the test.
+    violation: Violation | None = None
+    episodes: list[Episode] = field(default_factory=list)  # As they were rated, the test last.
+    out_of_scope: str | None = None  # Why the model cannot address the trial.
+    notes: list[str] = field(default_factory=list)
 
 
 def normalized(log_weights: Array) -> Array:

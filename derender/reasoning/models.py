@@ -22,7 +22,7 @@ def canonical(name: str) -> str:
 
 
 def load_model(name: str, weights: str | Path | None = None, seed: int = 0) -> Model:
-    """`name` is bipack, tomnet, popki, a shortcut, `package.module:rate` or `file.py:rate`.
+    """`name` is bipack, tomnet, popki, physics, a shortcut, `module:rate` or `file.py:rate`.
 
     `weights` is a file made by `derender train-reasoner`; by default, the shipped one.
     """
@@ -35,12 +35,16 @@ def load_model(name: str, weights: str | Path | None = None, seed: int = 0) -> M
         from derender.reasoning.popki import POPKI
 
         return POPKI(seed)
+    if name == "physics":
+        from derender.reasoning.physics.model import Physics
+
+        return Physics(seed)
     if name not in FILES:
-        from derender.reasoning.shortcuts import SHORTCUTS, Shortcut
+        from derender.reasoning.shortcuts import SHORTCUTS, shortcut
 
         if name in SHORTCUTS:
-            return Shortcut(name)
-        known = ", ".join([*FILES, "popki", *SHORTCUTS])
+            return shortcut(name)
+        known = ", ".join([*FILES, "popki", "physics", *SHORTCUTS])
         raise InputError("--model", f"expected {known} or FILE.py:NAME, not '{name}'")
     path = CHECKPOINTS / FILES[name] if weights is None else Path(weights)
     if name == "bipack":

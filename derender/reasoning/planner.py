@@ -7,17 +7,20 @@ route if they jump the same barriers, and pass the others on the same sides.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
+from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.reasoning.episode import RADIUS, Episode, resample
+from derender.reasoning.flat import endless
 from derender.reasoning.roadmap import GRAVITY, Roadmap, build_roadmap
-from derender.reasoning.terrain import PADDING, Terrain
+from derender.reasoning.terrain import PADDING, Terrain, survey
+from derender.state.labels import AGENT
 
 #: The weight of vertical force, that of horizontal force being 1; and the friction coefficient.
 SETTINGS = np.array(list(itertools.product((0.1, 0.2, 0.3, 0.5, 1, 10), (0, 0.05, 0.1, 0.15, 0.2))))
@@ -25,6 +28,7 @@ _DRAG = 1.0  # Force for each m/s and kilogram, so that walking costs something 
 _SEARCHES = (0.15, 30.0)  # What a unit of lift costs in metres: to a jumper, and to a walker.
 _ROUTES = 5  # From each search, for each goal.
 _NO_WAY = 20.0  # The lift that is charged for going straight to a goal that has no route.
+_MOST_BYSTANDERS = 4
 _ALONG = np.linspace(0, 1, 21)[:, None]
 
 
@@ -36,6 +40,12 @@ class Plans:
     options: Array  # (routes,)
     lengths: Array
     lifts: Array
+
+    @classmethod
+    def of(cls, routes: Sequence[tuple[int, Array, float, float]]) -> Plans:
+        """From each route's option, path, length and lift."""
+        options, paths, lengths, lifts = zip(*routes, strict=True)
+        return cls(list(paths), *map(np.array, (options, lengths, lifts)))
 
     def costs(self, speed: float) -> Array:
         """(settings, routes): the weighted force, summed over time, for each kilogram."""
@@ -115,8 +125,7 @@ def _alike(first: Array, second: Array) -> bool:
     return bool(apart < RADIUS + 0.4 * min(np.ptp(first[:, 1]), np.ptp(second[:, 1])))
 
 
-def plan(episode: Episode, terrain: Terrain) -> Plans:
-    """The routes from the first point of the episode's path to touching each goal."""
+def _plan(episode: Episode, terrain: Terrain) -> Plans:
     roadmap, count = build_roadmap(episode, terrain), len(episode.goals)
     found = [(0, episode.path[:1], 0.0, 0.0)]
     raised = np.array([0, episode.size[1] / 2 - PADDING, 0])
@@ -135,5 +144,34 @@ def plan(episode: Episode, terrain: Terrain) -> Plans:
     for option in set(range(count + 1)) - {own for own, *_ in found}:
         ends = roadmap.nodes[[0, option]]
         add(option, ends, float(np.linalg.norm(ends[1] - ends[0])), _NO_WAY)
-    options, paths, lengths, lifts = zip(*found, strict=True)
-    return Plans(list(paths), *map(np.array, (options, lengths, lifts)))
+    return Plans.of(found)
+
+
+def _bystanders(episode: Episode) -> dict[int, Box]:
+    """By option, the other agents that stand on the straight way to some other goal."""
+    ways = np.array([goal.center for goal in episode.goals]) - episode.path[0]
+    found = {}
+    for option, (goal, offset) in enumerate(zip(episode.goals, ways, strict=True), 1):
+        along = ways @ offset / (ways**2).sum(axis=1).clip(1e-9)
+        aside = np.linalg.norm(along[:, None] * ways - offset, axis=1)
+        between = (along > 0) & (along < 0.95) & (aside < RADIUS + goal.size[::2].max() / 2)
+        if goal.look.label == AGENT and between.any() and episode.world != "side":
+            found[option] = endless(Box(goal.center, goal.size), episode.world, 1)
+    return dict(itertools.islice(found.items(), _MOST_BYSTANDERS))
+
+
+def plan(episode: Episode, terrain: Terrain) -> Plans:
+    """The routes from the first point of the episode's path to touching each goal.
+
+    Another agent is an obstacle on every way but the one to itself.
+    """
+    if not (bystanders := _bystanders(episode)):
+        return _plan(episode, terrain)
+    found = []
+    for sought in (None, *bystanders):
+        others = [box for option, box in bystanders.items() if option != sought]
+        crowded = replace(episode, hindrances=episode.hindrances + others)
+        plans = _plan(crowded, survey(crowded))
+        routes = zip(plans.options, plans.paths, plans.lengths, plans.lifts, strict=True)
+        found += [own for own in routes if (own[0] if own[0] in bystanders else None) == sought]
+    return Plans.of(found)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from scipy.spatial import ConvexHull
 from derender.geometry.rotation import Array, matrix_from_quaternion
 from derender.io.atomic import atomic_path
 from derender.io.tables import printable
-from derender.reasoning.episode import Episode, Frame
+from derender.reasoning.episode import Episode, Frame, Goal
 from derender.reasoning.minds import Beliefs, Rating
 from derender.reasoning.reading import episodes_of
 from derender.state import VideoState
@@ -26,7 +27,16 @@ _COLORS = GOAL_COLORS / 255 * 0.85
 _OBSERVED: dict[str, Any] = {"color": "k", "marker": "o"}
 _PREDICTED: dict[str, Any] = {"color": "tab:blue", "alpha": 0.5, "lw": 3}
 _TITLE: dict[str, Any] = {"fontsize": 9, "parse_math": False}
+_UPWARD = {"side": 1, "above": 2}
 _LONGEST, _MOST_TIMELINES = 56, 12
+
+
+def _color(goal: Goal) -> Array:
+    return np.divide(goal.look.color, 255) * 0.85 if goal.look.color else _COLORS[goal.label - 1]
+
+
+def _name(goal: Goal) -> str:
+    return printable(goal.look.name or f"goal {goal.label}").replace("$", r"\$")
 
 
 def _as_filmed(episode: Episode, state: VideoState) -> Frame:
@@ -45,31 +55,50 @@ def _scene(axes: Axes, episode: Episode, predicted: Sequence[Array], upward: int
         style = ".-" if len(path) == 1 else "-"
         axes.plot(*path[:, [0, upward]].T, style, **_PREDICTED)
     axes.plot(*episode.path[:, [0, upward]].T, markevery=[0], **_OBSERVED)
-    for goal in episode.goals:
-        axes.plot(*goal.center[[0, upward]], "s", color=_COLORS[goal.label - 1], markersize=11)
-    points = np.concatenate([episode.path, *predicted, [g.center for g in episode.goals]])
+    trails = np.array([moment.places for moment in episode.moments]).swapaxes(0, 1)
+    for goal, trail in zip(episode.goals, trails, strict=True):
+        axes.plot(*trail[:, [0, upward]].T, ":", color=_color(goal))
+        axes.plot(*goal.center[[0, upward]], "s", color=_color(goal), markersize=11)
+    points = np.concatenate([episode.path, *predicted, *trails, [g.center for g in episode.goals]])
     margin = 2.5 * episode.size[0]
-    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
+    low, high = np.nanmin(points, axis=0) - margin, np.nanmax(points, axis=0) + margin
     axes.set(xlim=(low[0], high[0]), ylim=(low[upward], high[upward]), aspect="equal")
     axes.set(xlabel="to the right (m)", ylabel="up (m)" if upward == 1 else "away (m)")
 
 
 def _preferences(axes: Axes, rating: Rating) -> None:
-    if len(rating.preferences) < 2:
-        axes.set_axis_off()
-        return
     labels, shares = zip(*rating.preferences.items(), strict=True)
-    axes.bar([f"goal {k}" for k in labels], shares, color=_COLORS[np.subtract(labels, 1)])
+    goals = [next(g for g in rating.episodes[-1].goals if g.label == label) for label in labels]
+    axes.bar([*map(_name, goals)], shares, color=[*map(_color, goals)])
     axes.set(ylim=(0, 1), title="P(preferred), from familiarization")
 
 
-def _beliefs(row: Sequence[Axes], beliefs: Beliefs, video: str) -> None:
-    for axes, name in zip(row, ("sees", "knows", "prefers"), strict=True):
-        for column, label in enumerate(beliefs.labels):
-            values, style = getattr(beliefs, name)[:, column], ("-", "--")[column % 2]
-            axes.plot(beliefs.times, values, style, color=_COLORS[label - 1])
-        axes.set(ylim=(-0.05, 1.05), xlabel="time (s)")
-        axes.set_title(f"{video}\n{name}", **_TITLE)
+def _beliefs(axes: Axes, beliefs: Beliefs, goals: list[Goal], video: str, name: str) -> None:
+    for column, goal in enumerate(goals):
+        values, style = getattr(beliefs, name)[:, column], ("-", "--")[column % 2]
+        axes.plot(beliefs.times, values, style, color=_color(goal))
+    axes.set(ylim=(-0.05, 1.05), xlabel="time (s)")
+    axes.set_title(f"{video}\n{name}", **_TITLE)
+
+
+def _timeline(axes: Axes, name: str, state: VideoState, rating: Rating, top: float) -> None:
+    """`top` is the most of any test, so that they share a scale."""
+    times = [frame.time for frame in state.frames]
+    title = f"{name}\nsurprise {rating.surprise:.2f}" + ", out of scope" * bool(rating.out_of_scope)
+    if worst := rating.violation:
+        title += f"; {worst.kind}: {printable(worst.entity)}, frame {worst.frame}"
+    axes.set_title(title, **_TITLE)
+    if rating.timeline is None:
+        axes.set_axis_off()
+        return
+    axes.plot(times, rating.timeline, color="tab:red")
+    axes.set(xlabel="time (s)", ylabel="surprise in each frame", ylim=(-0.03 * top, 1.05 * top))
+
+
+def _view(axes: Axes, name: str, state: VideoState, rating: Rating, view: str) -> None:
+    frame = _as_filmed(episode := rating.episodes[-1], state)
+    _scene(axes, episode.carried(frame), [*map(frame.points, rating.predicted)], _UPWARD[view])
+    axes.set_title(f"{name}\nfrom {'the side' if view == 'side' else view}", **_TITLE)
 
 
 def _title(name: str) -> str:
@@ -77,45 +106,61 @@ def _title(name: str) -> str:
     return name if len(name := printable(name)) <= _LONGEST else "…" + name[1 - _LONGEST :]
 
 
-def plot_ratings(
-    path: Path,
-    shown: Sequence[tuple[str, VideoState]],
-    tests: Sequence[tuple[str, VideoState]],
-    ratings: Sequence[Rating],
-) -> None:
-    """A row for each test, and for each scene over which the model keeps beliefs.
+Named = tuple[str, VideoState]  # With the name of its file.
+Panel = Callable[[Axes], None]
 
-    States come with the names of their files.
-    """
-    scenes = [
-        _title(name + f", scene {number}" * (len(episodes_of(state)) > 1))
+
+def _test_row(name: str, state: VideoState, rating: Rating, top: float) -> list[Panel]:
+    """A flat animation has only the view that it was drawn from."""
+    own: dict[str, Any] = {"name": _title(name), "state": state, "rating": rating}
+    views = [state.world] if state.world in _UPWARD else list(_UPWARD)
+    row: list[Panel] = [partial(_view, **own, view=str(view)) for view in views if rating.episodes]
+    row.append(partial(_timeline, **own, top=top))
+    return row + [partial(_preferences, rating=rating)] * (len(rating.preferences) > 1)
+
+
+def _belief_rows(
+    shown: Sequence[Named], tests: Sequence[Named], ratings: Sequence[Rating]
+) -> Iterator[list[Panel]]:
+    if not (first := ratings[0]).beliefs:
+        return
+    names = [
+        name + f", scene {number}" * (len(episodes_of(state)) > 1)
         for name, state in (*shown, tests[0])
         for number in range(1, len(episodes_of(state)) + 1)
     ]
-    timelines = list(zip(scenes, ratings[0].beliefs[:-1], strict=False))[-_MOST_TIMELINES:]
-    pairs = list(zip(tests, ratings, strict=True))
-    timelines += [(_title(name), r.beliefs[-1]) for (name, _), r in pairs if r.beliefs]
-    count = len(tests) + len(timelines)
-    columns = 2 + any(len(r.preferences) > 1 or r.beliefs for r in ratings)
-    figure = Figure((4.4 * columns, 2.9 * count + 0.4), layout="constrained")
-    rows, labels = figure.subplots(count, columns, squeeze=False), set()
-    for row, ((name, state), rating) in zip(rows, pairs, strict=False):
-        frame = _as_filmed(episode := episodes_of(state)[-1], state)
-        for axes, upward, view in ((row[0], 1, "from the side"), (row[1], 2, "from above")):
-            _scene(axes, episode.carried(frame), [*map(frame.points, rating.predicted)], upward)
-            axes.set_title(f"{_title(name)}\nsurprise {rating.surprise:.2f}, {view}", **_TITLE)
-        if columns > 2:
-            _preferences(row[2], rating)
-        labels |= {goal.label for goal in episode.goals}
-    for row, (video, beliefs) in zip(rows[len(tests) :], timelines, strict=True):
-        _beliefs(row, beliefs, video)
-        labels |= set(beliefs.labels)
+    scenes = list(zip(names, first.beliefs, first.episodes, strict=True))[-_MOST_TIMELINES - 1 : -1]
+    scenes += [(t[0], r.beliefs[-1], r.episodes[-1]) for t, r in zip(tests, ratings, strict=True)]
+    for video, beliefs, episode in scenes:
+        panel = partial(_beliefs, beliefs=beliefs, goals=episode.goals, video=_title(video))
+        yield [partial(panel, name=name) for name in ("sees", "knows", "prefers")]
+
+
+def _legend(figure: Figure, ratings: Sequence[Rating]) -> None:
+    goals = {goal.label: goal for r in ratings for own in r.episodes for goal in own.goals}
     handles = [Line2D([], [], label="observed", **_OBSERVED)]
     handles += [Line2D([], [], label="predicted", **_PREDICTED)] * bool(ratings[0].predicted)
     handles += [
-        Line2D([], [], marker="s", ls="", color=_COLORS[label - 1], label=f"goal {label}")
-        for label in sorted(labels)
+        Line2D([], [], marker="s", ls="", color=_color(goals[label]), label=_name(goals[label]))
+        for label in sorted(goals)
     ]
     figure.legend(handles=handles, loc="outside lower center", ncols=min(len(handles), 6))
+
+
+def plot_ratings(
+    path: Path, shown: Sequence[Named], tests: Sequence[Named], ratings: Sequence[Rating]
+) -> None:
+    """A row for each test, and for each scene over which the model keeps beliefs."""
+    top = max((r.timeline.max() for r in ratings if r.timeline is not None), default=0) or 1.0
+    rows = [_test_row(*test, rating, top) for test, rating in zip(tests, ratings, strict=True)]
+    rows += _belief_rows(shown, tests, ratings)
+    columns = max(map(len, rows))
+    figure = Figure((max(4.4 * columns, 6.5), 2.9 * len(rows) + 0.4), layout="constrained")
+    grid = figure.add_gridspec(len(rows), columns)
+    for number, row in enumerate(rows):
+        for column, panel in enumerate(row):
+            panel(figure.add_subplot(grid[number, column]))
+    if ratings[0].episodes:
+        _legend(figure, ratings)
     with atomic_path(path) as pending, matplotlib.rc_context({"svg.fonttype": "none"}):
         figure.savefig(pending)

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
-from derender.reasoning.episode import Episode, resample, revealed
+from derender.reasoning.changes import CHANGE, MOST_PLANS, shift
+from derender.reasoning.episode import Episode, in_sight, length, resample, revealed, sightlines
+from derender.reasoning.looks import GOAL_LABELS
 from derender.reasoning.minds import (
-    GOAL_LABELS,
     MOST_REWARD,
     Beliefs,
     Minds,
@@ -21,8 +21,10 @@ from derender.reasoning.minds import (
 )
 from derender.reasoning.planner import SETTINGS, Plans, plan
 from derender.reasoning.rater import Rater
+from derender.reasoning.scope import interference
 from derender.reasoning.solidity import breach
 from derender.reasoning.terrain import survey
+from derender.reasoning.timeline import shared_out
 
 _PARTICLES = 20_000
 _KNOWS_UNSEEN = 0.5
@@ -30,15 +32,7 @@ _SPREAD = 0.3  # Metres: of the Gaussian around the planned path.
 _SPEED = 1.1
 _SOLIDITY = 200.0  # The surprise of a path through a solid.
 _MOVED = 0.08
-
-
-def sightlines(episode: Episode) -> Array:
-    """(moments, goals): whether a straight line joins the agent to the goal's centre or top."""
-    targets = np.array(
-        [g.center + (0, lift * g.size[1], 0) for g in episode.goals for lift in (0, 0.4)]
-    )
-    hits = [first_hit(m.opaque, m.agent, targets - m.agent) for m in episode.moments]
-    return np.reshape(hits, (len(hits), -1, 2)).max(axis=2) >= 1
+_SEARCH = 1.0  # Metres around a place where a goal was expected, and is not.
 
 
 def _places_after(paths: list[Array], distance: float) -> Array:
@@ -53,7 +47,8 @@ def _places_after(paths: list[Array], distance: float) -> Array:
 @dataclass(frozen=True, eq=False)
 class _Step:
     sees: Array  # (goals,)
-    plans: Plans  # From where the agent last saw a new goal.
+    there: Array  # (goals,): False for one that the agent has seen to be gone.
+    plans: Plans  # From where the agent last saw a new goal, or a change.
     fresh: bool  # Whether they were made at this step.
     log_likelihoods: Array  # For each of their routes, less that of a perfect match.
 
@@ -61,26 +56,78 @@ class _Step:
         """Each mind's route of highest reward less cost, among the goals that it knows of."""
         costs, routes = self.plans.best(_SPEED)
         values = minds.values(episode, costs)
-        values[:, 1:] = np.where(knows, values[:, 1:], -np.inf)
+        values[:, 1:] = np.where(knows & self.there, values[:, 1:], -np.inf)
         return routes[minds.settings, values.argmax(axis=1)]
 
 
+def _believed(episode: Episode, sees: Array) -> Iterator[Array]:
+    """At each moment, (goals, 3): where it last saw each goal, or NaN if it saw that it had gone.
+
+    Should it know of a goal that it has never seen, it knows where that is.
+    """
+    believed, seen = episode.moments[0].places, np.zeros(len(episode.goals), bool)
+    for moment, now in zip(episode.moments, sees, strict=True):
+        seen |= now
+        if (gone := np.isnan(moment.places[:, 0])).any():
+            gone &= in_sight(episode, moment, believed)
+        believed = np.where((now | ~seen | gone)[:, None], moment.places, believed)
+        yield believed
+
+
+def _as_believed(episode: Episode, leg: Episode, places: Array) -> Episode:
+    """A leg's obstacles, and the goals in these places. One that is about right stays put."""
+    goals = [
+        replace(goal, center=place) if np.linalg.norm(place - goal.center) > _MOVED else goal
+        for goal, place in zip(episode.goals, places, strict=True)
+    ]
+    return replace(leg, goals=goals)
+
+
+def _searching(episode: Episode, sees: Array, beliefs: list[Array]) -> Array:
+    """For each moment, whether the agent is still near a place that it has just found empty."""
+    flags, empty = [False], np.zeros((0, 3))
+    for moment, saw, before, now in zip(
+        episode.moments[1:], sees, beliefs, beliefs[1:], strict=False
+    ):
+        wrong = ~saw & ~(np.linalg.norm(now - before, axis=1) < 2 * CHANGE)
+        empty = np.vstack([empty, before[wrong]])
+        empty = empty[np.linalg.norm(empty - moment.agent, axis=1) < _SEARCH]
+        flags.append(bool(len(empty)))
+    return np.array(flags)
+
+
 def _steps(episode: Episode) -> Iterator[_Step]:
-    """The planned path advances as far as the agent has; waiting says nothing until the end."""
-    sees, terrain = sightlines(episode), survey(episode)
-    seen, place = np.zeros(len(episode.goals), bool), episode.path[0]
-    plans, distance = plan(episode, terrain), 0.0
-    for number, moment in enumerate(episode.moments):
-        fresh, last = bool((sees[number] & ~seen).any()), number == len(episode.moments) - 1
+    """The planned path advances as far as the agent has; waiting says nothing until the end.
+
+    It plans again on seeing a new goal, and as it moves on if it believes the scene has changed.
+    Where it has come for a goal and found none, it may do anything.
+    """
+    sees, (leg, *later) = sightlines(episode), episode.legs
+    beliefs, spacing = list(_believed(episode, sees)), length(episode.path) / MOST_PLANS
+    searching = _searching(episode, sees, beliefs)
+    seen, place, planned = np.zeros(len(episode.goals), bool), episode.path[0], beliefs[0]
+    terrain = survey(scene := _as_believed(episode, leg, planned))
+    plans, distance, is_stale = plan(scene, terrain), 0.0, False
+    for number, (moment, believed) in enumerate(zip(episode.moments, beliefs, strict=True)):
+        found, last = bool((sees[number] & ~seen).any()), number == len(episode.moments) - 1
         seen |= sees[number]
+        while later and later[0].times[0] < moment.time:
+            leg, is_stale = later.pop(0), True
         stride = float(np.hypot(*(moment.agent - place)[::2]))
-        if moved := stride > _MOVED:
-            place, distance = moment.agent, distance + stride
-        if fresh and distance:
-            plans, distance = plan(replace(episode, path=place[None]), terrain), 0.0
+        counts = (stride > _MOVED or last) and not searching[number]
+        is_stale |= shift(planned, believed) > CHANGE / 2
+        if changed := is_stale and counts and (distance >= spacing or not distance or last):
+            scene = replace(_as_believed(episode, leg, believed), path=place[None])
+            plans, distance = plan(scene, terrain := survey(scene)), 0.0
+            planned, is_stale = believed, False
+        if stride > _MOVED:
+            place, distance = moment.agent, (distance + stride) * (not searching[number])
+        if found and distance:
+            plans, distance = plan(replace(scene, path=place[None]), terrain), 0.0
         misses = _places_after(plans.paths, np.inf if last else distance) - moment.agent
-        logs = -(misses**2).sum(axis=1) / (2 * _SPREAD**2)
-        yield _Step(sees[number], plans, fresh or not number, logs * (moved or last))
+        logs = -(misses**2).sum(axis=1) / (2 * _SPREAD**2) * counts
+        fresh = found or changed or not number
+        yield _Step(sees[number], np.isfinite(planned[:, 0]), plans, fresh, logs)
 
 
 def _refreshed(minds: Minds, before: Minds, label: int, rng: np.random.Generator) -> Minds:
@@ -96,8 +143,34 @@ def _refreshed(minds: Minds, before: Minds, label: int, rng: np.random.Generator
     return Minds(minds.settings, rewards)
 
 
+def _surprises(minds: Minds, test: Episode, steps: list[_Step]) -> Array:
+    """What each step adds to the negative log-likelihood, in the mean over minds.
+
+    What the agent knows at first is summed out: every set of the goals that it has not yet seen.
+    """
+    unseen = np.flatnonzero(~steps[0].sees)[:4]
+    flags = np.array(list(np.ndindex((2,) * len(unseen))), bool)
+    knows = np.tile(steps[0].sees, (len(flags), 1))
+    knows[:, unseen] = flags
+    odds = np.where(flags, _KNOWS_UNSEEN, 1 - _KNOWS_UNSEEN).prod(axis=1)
+    totals, surprises = np.tile(np.log(odds)[:, None], _PARTICLES), [0.0]
+    for step in steps:
+        knows |= step.sees
+        if step.fresh:
+            routes = np.array([step.routes(minds, test, own) for own in knows])
+        if step.log_likelihoods.any():
+            totals += step.log_likelihoods[routes]
+            best = totals.max(axis=0)
+            surprises.append(-(best + np.log(np.exp(totals - best).sum(axis=0))).mean())
+        else:
+            surprises.append(surprises[-1])
+    return np.diff(surprises)
+
+
 class POPKI(Rater):
     """Its priors are uniform, as in the paper, so it has nothing to train."""
+
+    limits = (interference,)
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
@@ -137,24 +210,16 @@ class POPKI(Rater):
                 minds = _refreshed(minds, before, episode.goals[0].label, rng)
             beliefs.append(own)
         steps = list(_steps(test))
-        # Sum out what the agent knows at first: every set of the goals that it has not yet seen.
-        unseen = np.flatnonzero(~steps[0].sees)[:4]
-        totals = []
-        for flags in np.ndindex((2,) * len(unseen)):
-            odds = np.where(flags, _KNOWS_UNSEEN, 1 - _KNOWS_UNSEEN).prod()
-            knows, total = steps[0].sees.copy(), np.full(_PARTICLES, np.log(odds))
-            knows[unseen] = flags
-            for step in steps:
-                knows |= step.sees
-                if step.fresh:
-                    routes = step.routes(minds, test, knows)
-                total += step.log_likelihoods[routes]
-            totals.append(total)
-        surprise = _SOLIDITY * breach(test, survey(test))
-        surprise -= float(np.logaddexp.reduce(totals).mean())
+        course = np.column_stack([[m.time for m in test.moments], _surprises(minds, test, steps)])
+        breaches = [breach(leg, survey(leg)) for leg in test.legs]
+        worst = test.legs[int(np.argmax(breaches))]
         labels = sorted({goal.label for goal in test.goals})
         preferences = dict(zip(labels, minds.favorites(labels).mean(axis=0).tolist(), strict=True))
-        first = steps[0].plans
-        sampled = steps[0].routes(minds[rng.integers(_PARTICLES, size=10)], test)
+        some = minds[rng.integers(_PARTICLES, size=10)]
+        setting_out = next((step for step in steps if step.log_likelihoods.any()), steps[0])
+        predicted = [setting_out.plans.paths[k] for k in setting_out.routes(some, test)]
+        if max(breaches):
+            course = np.vstack([course, shared_out(_SOLIDITY * max(breaches), worst, predicted)])
         beliefs.append(self._watch(minds, test, steps, rng)[1])
-        return Rating(surprise, [first.paths[k] for k in sampled], preferences, beliefs)
+        course = course[course[:, 0].argsort(kind="stable")]
+        return Rating(float(course[:, 1].sum()), predicted, preferences, beliefs, course)

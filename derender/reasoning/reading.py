@@ -3,23 +3,29 @@
 from __future__ import annotations
 
 import itertools
+import math
 import weakref
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from derender.errors import InputError
 from derender.geometry import Box
 from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
+from derender.reasoning.changes import follow, leg_ends, shifts
 from derender.reasoning.episode import AGENT_WIDTH, Episode, Frame, Goal, Moment, facing
-from derender.reasoning.scenes import agent_in, rated_agent, scenes_of
+from derender.reasoning.flat import endless, fence
+from derender.reasoning.looks import GOAL_LABELS, Look
+from derender.reasoning.scenes import agent_in, check_agent, rated_agent, scenes_of
 from derender.state import Entity, FrameState, VideoState
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
+from derender.state.records import FLAT_WORLDS
 
 MOST_GOALS, MOST_OBSTACLES, FARTHEST_WIDTHS = 64, 256, 150
 _STRIDE = 0.06  # Less than this is looking about, or noise.
-_SAME_PLACE = 0.35
 _SEEN_FOR = 0.2  # Seconds of path on each side of a hidden part that its curve is fitted to.
 _MOMENT, _MOST_MOMENTS = 0.2, 3000  # Seconds apart, unless there would be more than this many.
 
@@ -56,44 +62,22 @@ def _without_pauses(times: Array, path: Array, stride: float) -> tuple[list[int]
     return kept, float(speed)
 
 
-def _goals(frames: list[list[Entity]], scale: float) -> list[Goal]:
-    """Each label in each place, where it first is; one that only flickers is left out."""
-    groups: list[list[Entity]] = []
-    for entity in (e for entities in frames for e in entities if e.label < AGENT):
-        near = (
-            g
-            for g in groups
-            if np.abs(np.subtract(g[-1].center, entity.center)).max() < _SAME_PLACE * scale
-        )
-        if group := next((g for g in near if g[0].label == entity.label), None):
-            group.append(entity)
-        else:
-            groups.append([entity])
-    most = max(map(len, groups), default=0)
-    return [
-        Goal(
-            group[0].label,
-            np.median([e.center for e in group[:5]], axis=0),
-            np.array(group[0].size),
-        )
-        for group in groups
-        if len(group) > 0.25 * most
-    ]
-
-
 def _in_own_frame(episode: Episode, scale: float) -> Episode:
     feet = episode.path[0] - (0, episode.size[1] / 2, 0)
-    goals = sorted(episode.goals, key=lambda g: (g.label, np.linalg.norm(g.center - feet)))
-    frame = Frame(facing(goals[0].center - feet), scale, feet)
-    return replace(episode, goals=goals, to_state=frame).carried(frame.inverse)
+    frame = Frame(facing(episode.goals[0].center - feet), scale, feet)
+    return replace(episode, to_state=frame).carried(frame.inverse)
 
 
-def _check_size(episode: Episode, source: str) -> None:
+def _check_size(episode: Episode, scale: float, source: str) -> None:
     places = np.concatenate([episode.path, [goal.center for goal in episode.goals]])
     for amount, limit, noun in (
         (len(episode.goals), MOST_GOALS, "goals"),
         (len(episode.obstacles), MOST_OBSTACLES, "obstacles"),
-        (np.ptp(places, axis=0).max() / AGENT_WIDTH, FARTHEST_WIDTHS, "agent widths of ground"),
+        (
+            np.ptp(places, axis=0).max() / scale / AGENT_WIDTH,
+            FARTHEST_WIDTHS,
+            "agent widths of ground",
+        ),
     ):
         if amount > limit:
             raise InputError(source, f"it has {amount:.0f} {noun}, and the limit is {limit}")
@@ -114,6 +98,86 @@ def _behind_boards(state: VideoState, frames: list[FrameState], path: Array) -> 
     return hidden
 
 
+class _Scenery:
+    """The goals and the obstacles of a scene, by the rows of the frames that its agent is in."""
+
+    def __init__(
+        self, state: VideoState, frames: list[FrameState], path: Array, rows: Array, scale: float
+    ) -> None:
+        """Goals are followed through these `rows` only."""
+        self._world, self._scale, self._rows, name = state.world, scale, rows, rated_agent(state)
+        self._boxes: dict[tuple[object, ...], Box] = {}
+        others = [
+            [
+                e
+                for e in frames[row].entities
+                if e.label <= (AGENT if name else GOAL_LABELS) and e.id != name
+            ]
+            for row in rows
+        ]
+        if not (trails := follow(others, scale)):
+            raise InputError(state.video.source, "there is no goal in it")
+        trails.sort(key=lambda t: (t.entities[0].label, math.dist(t.entities[0].center, path[0])))
+        self._places = np.stack([trail.places(path[rows], scale) for trail in trails], axis=1)
+        looks = [Look.of(trail.entities, scale) for trail in trails]
+        self._goals = [
+            Goal(min(look.label, GOAL_LABELS), np.array(last.center), np.array(last.size), look)
+            for look, last in zip(looks, (trail.entities[-1] for trail in trails), strict=True)
+        ]
+
+    def places(self, rows: ArrayLike) -> Array:
+        return self._places[np.searchsorted(self._rows, rows)]
+
+    def goals(self, rows: Sequence[int], gone_too: bool = False) -> list[Goal]:
+        """Each where it is in the later half of these rows."""
+        centers = np.median(self.places(rows[len(rows) // 2 :]), axis=0)
+        there = np.isfinite(centers[:, 0])
+        return [
+            replace(goal, center=center) if is_there else goal
+            for goal, center, is_there in zip(self._goals, centers, there, strict=True)
+            if is_there or gone_too or not there.any()
+        ]
+
+    def _box(self, entity: Entity) -> Box:
+        """Boxes that are equal are one object."""
+        if (key := (entity.center, entity.size, entity.rotation)) not in self._boxes:
+            self._boxes[key] = endless(entity.box, self._world, self._scale)
+        return self._boxes[key]
+
+    def obstacles(self, frame: FrameState) -> list[Box]:
+        return [self._box(e) for e in frame.entities if e.label == OBSTACLE and min(e.size) > 0]
+
+    def opaque(self, frame: FrameState) -> list[Box]:
+        """A flat world's screens are between the scene and the camera, not in the scene."""
+        labels = (OBSTACLE,) if self._world in FLAT_WORLDS else (OBSTACLE, OCCLUDER)
+        return [self._box(e) for e in frame.entities if e.label in labels and not e.transparent]
+
+
+def _legs(
+    whole: Episode, scenery: _Scenery, kept: list[int], walls: list[list[Box]], scale: float
+) -> list[Episode]:
+    """`kept` has the row of each point of the path, and `walls` its obstacles."""
+    ends, legs = leg_ends(whole.path, scenery.places(kept), walls, scale), []
+    for start, end in itertools.pairwise(ends):
+        points, arrives = slice(start, end + 1), end == ends[-1]
+        boxes = whole.obstacles if arrives else walls[end - 1]
+        moves = (shifts(boxes, walls[max(start, 1)]) > _STRIDE * scale) & (len(ends) > 2)
+        leg = replace(
+            whole,
+            path=whole.path[points],
+            times=whole.times[points],
+            hidden=whole.hidden[points],
+            goals=scenery.goals(kept[start : end + arrives]),
+            obstacles=list(itertools.compress(boxes, ~moves)),
+            hindrances=[*whole.hindrances, *itertools.compress(boxes, moves)],
+            moments=[],
+            share=(end - start) / ends[-1],
+            arrives=arrives,
+        )
+        legs.append(leg)
+    return legs
+
+
 def _read(state: VideoState) -> Episode:
     name = rated_agent(state)
     found = [(frame, agent) for frame in state.frames if (agent := agent_in(frame, name))]
@@ -130,33 +194,29 @@ def _read(state: VideoState) -> Episode:
     apart = max(_MOMENT, np.ptp(times) / _MOST_MOMENTS)
     ticks = np.arange(times.min(), times.max() + apart, apart)
     rows = np.unique(np.searchsorted(times, ticks).clip(0, len(times) - 1))
-    if not (goals := _goals([frames[row].entities for row in rows], scale)):
-        raise InputError(state.video.source, "there is no goal in it")
-    boxes: dict[tuple[object, ...], Box] = {}
-
-    def box(entity: Entity) -> Box:
-        key = entity.center, entity.size, entity.rotation
-        return boxes.get(key) or boxes.setdefault(key, entity.box)
-
-    moments = [
-        Moment(
-            float(times[row]),
-            path[row],
-            [box(e) for e in frames[row].entities if e.label == OBSTACLE and not e.transparent],
-        )
-        for row in rows
-    ]
     kept, speed = _without_pauses(times, path, _STRIDE * scale)
     # Walls have dropped once the agent arrives; what an occluder hid shows only at the very end.
     last = next(frame for frame in state.frames[::-1] if frame.entities)
     settled = last if boards or np.isnan(speed) else frames[kept[-1]]
-    obstacles = [box(e) for e in settled.entities if e.label == OBSTACLE and min(e.size) > 0]
-    kept.append(-1)
+    kept.append(len(path) - 1)
+    scenery = _Scenery(state, frames, path, np.union1d(rows, kept), scale)
+    moments = [
+        Moment(float(times[row]), path[row], scenery.opaque(frames[row]), scenery.places(row))
+        for row in rows
+    ]
+    goals, obstacles = scenery.goals(kept[-3:], gone_too=True), scenery.obstacles(settled)
     episode = Episode(
-        size, path[kept], hidden[kept], speed, goals, obstacles, moments, bool(boards)
+        size, path[kept], times[kept], hidden[kept], speed, goals, obstacles, moments, bool(boards)
     )
-    _check_size(episode := _in_own_frame(episode, scale), state.video.source)
-    return episode
+    _check_size(episode, scale, state.video.source)
+    edge = fence(state, np.vstack([path, *(goal.center for goal in goals)]), scale)
+    episode = replace(episode, world=state.world, hindrances=edge if obstacles else [])
+    walls = [scenery.obstacles(frames[row]) for row in kept]
+    if len(legs := _legs(episode, scenery, kept, walls, scale)) > 1 or len(legs[0].goals) < len(
+        goals
+    ):
+        return _in_own_frame(replace(episode, parts=legs), scale)
+    return _in_own_frame(replace(episode, goals=legs[0].goals), scale)
 
 
 _episodes: dict[int, list[Episode]] = {}
@@ -165,6 +225,7 @@ _episodes: dict[int, list[Episode]] = {}
 def episodes_of(state: VideoState) -> list[Episode]:
     """One for each scene. They are kept while the state lives, since it may serve several tests."""
     if id(state) not in _episodes:
+        check_agent(state)
         scenes, episodes = scenes_of(state), []
         for number, scene in enumerate(scenes, 1):
             try:

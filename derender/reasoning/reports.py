@@ -16,7 +16,18 @@ from derender.reasoning.scores import Pair
 from derender.state.tabular import write_csv
 
 Summary = dict[str, Any]
-_COLUMNS = ("model", "type", "folder", "expected", "surprising", "right", "tie", "check", "fold")
+_COLUMNS = (
+    "model",
+    "type",
+    "folder",
+    "expected",
+    "surprising",
+    "right",
+    "tie",
+    "check",
+    "fold",
+    "out_of_scope",
+)
 
 
 def _groups(summary: Summary) -> dict[str, Any]:
@@ -45,6 +56,8 @@ def _model_table(name: str, summary: Summary) -> str:
         for key, row in _groups(summary).items()
     ]
     text = markdown_table([[printable(name), *titles], *cells])
+    if count := summary["out_of_scope"]:
+        text += f"\n\nOut of this model's scope: {count} pairs. `derender surprise` says why."
     if human := summary.get("human"):
         value = cell(human["correlation"])
         text += f"\n\nCorrelation with people over {human['pairs']} pairs: {value}"
@@ -61,9 +74,10 @@ def format_tables(summaries: Mapping[str, Summary]) -> str:
 
 def _rows(name: str, pair: Pair) -> Iterator[tuple[object, ...]]:
     if not pair.ratings:
-        yield name, pair.type, pair.trial, None, None, 0, 0, int(pair.doubted), None
+        yield name, pair.type, pair.trial, None, None, 0, 0, int(pair.doubted), None, 0
     for fold, (a, b) in zip(pair.folds, pair.ratings, strict=True):
-        yield name, pair.type, pair.trial, a, b, int(b > a), int(b == a), int(pair.doubted), fold
+        marks = int(b > a), int(b == a), int(pair.doubted), fold, int(pair.out_of_scope)
+        yield name, pair.type, pair.trial, a, b, *marks
 
 
 def write_pairs(path: Path, pairs: Mapping[str, Sequence[Pair]]) -> None:

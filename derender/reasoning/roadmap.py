@@ -18,6 +18,7 @@ JUMP_SPEED = 1.3  # Over the ground, at most.
 _LONGEST_JUMP, _HIGHEST_JUMP, _HEADROOM = 1.9, 2.5, 0.1
 _CLIMB = 4.0  # The impulse for each metre climbed, at which a ramp is no harder than a jump.
 _BERTH, _INSET = 0.18, 0.1  # From an obstacle's side to a place beside it, and to one on it.
+_FLAT_BERTH = 0.12  # From above, where a grid world's lanes are hardly wider than its agents.
 _SPACING, _RUN_UP = 0.1, 0.65  # Of places to jump from; and how far from a barrier they can be.
 _MOST_PLACES, _MOST_BARRIERS = 260, 60
 
@@ -45,10 +46,11 @@ def launch_velocity(start: Array, end: Array, arch: Array) -> Array:
 def _corner_places(episode: Episode) -> Array:
     """Beside each box's corners; and at the ends and middle of each side of one to stand on."""
     places = [np.zeros((0, 2))]
-    for box in episode.obstacles:
+    berth = _FLAT_BERTH if episode.world == "above" else _BERTH
+    for box in episode.in_the_way:
         middle, sides, degrees = cv2.minAreaRect(box.corners[:, ::2].astype(np.float32))
         cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
-        offsets = [(_BERTH, _BERTH)]
+        offsets = [(berth, berth)]
         offsets += [(_BERTH, -_INSET), (-_INSET, _BERTH)] * is_footing(box, episode)
         offsets += [(_BERTH, -np.inf), (-np.inf, _BERTH)] * (len(offsets) > 1)
         for offset, signs in itertools.product(offsets, itertools.product((1, -1), repeat=2)):

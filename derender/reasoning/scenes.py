@@ -7,6 +7,8 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from derender.errors import InputError
 from derender.state import Entity, FrameState, VideoState
 from derender.state.labels import AGENT
@@ -52,14 +54,23 @@ def _without_stand_ins(frames: list[FrameState]) -> list[FrameState]:
     return [f.model_copy(update={"entities": own}) for f, own in zip(frames, kept, strict=True)]
 
 
-def _stretches(state: VideoState) -> list[list[FrameState]]:
-    """A state that lists no scenes is divided where its frames are empty."""
+def scene_rows(state: VideoState) -> list[range]:
+    """Where each scene is in `frames`. With no `scenes`, empty frames divide it,
+    unless they follow a lone object, which has then vanished."""
     if state.scenes:
-        parts = [[f for f in state.frames if s.start <= f.index < s.stop] for s in state.scenes]
+        indices = [frame.index for frame in state.frames]
+        spans = [np.searchsorted(indices, (scene.start, scene.stop)) for scene in state.scenes]
     else:
-        runs = itertools.groupby(state.frames, lambda frame: bool(frame.entities))
-        parts = [list(frames) for filled, frames in runs if filled]
-    return [*map(_without_stand_ins, parts)]
+        filled, lone = [False], False
+        for own in (frame.entities for frame in state.frames):
+            lone = (len(own) == 1 and own[0].label < AGENT) if own else lone
+            filled.append(bool(own) or lone)
+        spans = list(np.flatnonzero(np.diff([*filled, False])).reshape(-1, 2))
+    return [range(start, stop) for start, stop in spans if start < stop]
+
+
+def _stretches(state: VideoState) -> list[list[FrameState]]:
+    return [_without_stand_ins(state.frames[rows.start : rows.stop]) for rows in scene_rows(state)]
 
 
 def agents_of(state: VideoState) -> list[str]:
@@ -89,15 +100,29 @@ def check_named(states: Sequence[VideoState], agent: str | None) -> None:
         raise InputError("--agent", f"there is no agent '{agent}', only {', '.join(known)}")
 
 
-def scenes_of(state: VideoState) -> list[VideoState]:
-    """A state for each scene that has the rated agent in it."""
-    name, stretches = rated_agent(state), _stretches(state)
-    if name is None and len(agents := agents_of(state)) > 1:
+def _rated_stretches(state: VideoState) -> list[list[FrameState]]:
+    """Those that have the rated agent in them; or if none has, all."""
+    stretches, name = _stretches(state), rated_agent(state)
+    return [own for own in stretches if any(agent_in(frame, name) for frame in own)] or stretches
+
+
+def check_agent(state: VideoState) -> None:
+    """A model of an agent needs one, and must know which."""
+    if not (agents := agents_of(state)):
+        raise InputError(state.video.source, "there is no agent in it")
+    if rated_agent(state) is None and len(agents) > 1:
         cause = f"it has several agents ({', '.join(agents)}); say which to rate with --agent ID"
         raise InputError(state.video.source, cause)
-    if not (kept := [own for own in stretches if any(agent_in(frame, name) for frame in own)]):
-        raise InputError(state.video.source, "there is no agent in it")
-    if len(stretches) == 1:
+
+
+def last_scene_began(state: VideoState) -> float:
+    """The time in a state that is 0 in the last of its `scenes_of`."""
+    return _rated_stretches(state)[-1][0].time if len(_stretches(state)) > 1 else 0.0
+
+
+def scenes_of(state: VideoState) -> list[VideoState]:
+    """A state for each scene, without those that the rated agent is missing from."""
+    if len(_stretches(state)) <= 1:
         return [state.model_copy(update={"frames": _without_stand_ins(state.frames)})]
     return [
         state.model_copy(
@@ -110,5 +135,5 @@ def scenes_of(state: VideoState) -> list[VideoState]:
                 ],
             }
         )
-        for frames in kept
+        for frames in _rated_stretches(state)
     ]

@@ -18,6 +18,7 @@ class Pair:
     ratings: list[tuple[float, float]]
     folds: list[str] = field(default_factory=list)  # What each of those models was trained on.
     doubted: bool = False  # Whether any of its states is marked `check`.
+    out_of_scope: bool = False  # Whether the model said that it cannot address it.
 
     @property
     def right(self) -> float:
@@ -69,6 +70,7 @@ def summarize(
     summary: dict[str, Any] = {"all": _figures(pairs, unit, others)}
     summary["unrated"] = sum(not pair.ratings for pair in pairs)
     summary["check"] = sum(pair.doubted for pair in pairs)
+    summary["out_of_scope"] = sum(pair.out_of_scope for pair in pairs)
     for table, parts in (("by_scenario", 1), ("by_type", 2)):
         groups: dict[str, list[Pair]] = {}
         for pair in pairs:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from derender.reasoning.episode import Episode, Goal, length, resample
 from derender.reasoning.minds import Rating
-from derender.reasoning.rater import Rater
+from derender.reasoning.rater import BuiltIn, Rater
+from derender.reasoning.scenes import scene_rows
+from derender.state import Entity, VideoState
+from derender.state.labels import AGENT
 
 _POINTS = 30
 _DIGITS = 3  # Measures within about a millimetre of each other tie.
@@ -71,13 +75,53 @@ _MEASURES: dict[str, Callable[[Sequence[Episode], Episode], float]] = {
     "bigger": _bigger,
     "rule": _rule,
 }
-#: Each is named for what it expects.
-SHORTCUTS = tuple(_MEASURES)
 
 
-class Shortcut(Rater):
+def _shown(state: VideoState) -> list[dict[str, Entity]]:
+    """The agents and objects that show, in each frame of the last scene."""
+    frames = (state.frames[row] for rows in scene_rows(state)[-1:] for row in rows)
+    return [{e.id: e for e in f.entities if e.visible and e.label <= AGENT} for f in frames]
+
+
+def _counts(test: VideoState) -> float:
+    """How far the number of things that show at the end is from the number in the first half."""
+    frames = _shown(test)
+    early = {name for frame in frames[: len(frames) // 2 + 1] for name in frame}
+    return abs(len(early) - len(frames[-1])) if frames else 0
+
+
+def _jumps(test: VideoState) -> float:
+    """The farthest that a thing goes from one frame in which it shows to the next."""
+    last: dict[str, Entity] = {}
+    farthest = 0.0
+    for frame in _shown(test):
+        steps = (math.dist(e.center, last.get(name, e).center) for name, e in frame.items())
+        farthest, last = max([farthest, *steps]), last | frame
+    return farthest
+
+
+_OF_THINGS = {"counts": _counts, "jumps": _jumps}
+#: Each is named for what it expects; or, if it needs no agent, for what it is surprised by.
+SHORTCUTS = (*_MEASURES, *_OF_THINGS)
+
+
+class _OfAnAgent(Rater):
     def __init__(self, name: str) -> None:
         self._measure = _MEASURES[name]
 
     def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
         return Rating(round(self._measure(familiarization, test), _DIGITS) + 0.0)
+
+
+class _OfThings(BuiltIn):
+    def __init__(self, name: str) -> None:
+        self._measure = _OF_THINGS[name]
+
+    def explain(
+        self, familiarization: Sequence[VideoState], test: VideoState, agent: str | None = None
+    ) -> Rating:
+        return Rating(round(float(self._measure(test)), _DIGITS))
+
+
+def shortcut(name: str) -> BuiltIn:
+    return _OfThings(name) if name in _OF_THINGS else _OfAnAgent(name)

@@ -57,6 +57,8 @@ def _upright(box: Box) -> bool:
 
 def is_footing(box: Box, episode: Episode) -> bool:
     """Whether it can be stood on: it is wide, sloping or level with the ground, or is stood on."""
+    if episode.world == "above":
+        return False
     width = np.delete(box.size, np.abs(box.world_from_box[1]).argmax()).min()
     flush = box.corners[:, 1].max() < RADIUS / 2
     carries = _carries(box, _feet(episode)).any()
@@ -88,7 +90,7 @@ def survey(episode: Episode) -> Terrain:
     grid = np.stack(np.meshgrid(xs, 0, zs, indexing="ij"), axis=-1)[:, 0]
     standing, clearing = np.full((2, len(xs), len(zs)), _floor(episode) + PADDING)
     walled = np.zeros(standing.shape, bool)
-    for box in sorted(episode.obstacles, key=lambda box: box.corners[:, 1].min()):
+    for box in sorted(episode.in_the_way, key=lambda box: box.corners[:, 1].min()):
         grown = Box(box.center, box.size + 2 * PADDING, box.world_from_box)
         (x0, _, z0), (x1, _, z1) = grown.corners.min(axis=0), grown.corners.max(axis=0)
         area = slice(*xs.searchsorted((x0, x1))), slice(*zs.searchsorted((z0, z1)))
@@ -104,7 +106,8 @@ def survey(episode: Episode) -> Terrain:
     chasm = standing < feet[:, 1].min() - _CHASM
     rough = maximum_filter(standing, 2) - minimum_filter(standing, 2)
     barred = walled | chasm | _bridge_edges(chasm, cell) | (rough > max(_HIGHEST_STEP, 3 * cell))
-    for place in feet:  # What stands against a wall can still be reached.
+    walking = episode.path[:1][episode.path[:1, 1] < episode.size[1]]
+    for place in (*feet, *walking):  # What stands against a wall can still be reached, and leave.
         beside = np.hypot(xs[:, None] - place[0], zs - place[2]) < max(RADIUS, cell)
         clearing[beside & walled] = standing[beside & walled]
         barred &= ~beside

@@ -16,6 +16,8 @@ from derender.models.weights import load_network, save_network
 from derender.reasoning.episode import Episode, resample
 from derender.reasoning.minds import Rating
 from derender.reasoning.rater import Example, Rater
+from derender.reasoning.scope import change, interference, walls_from_above
+from derender.reasoning.timeline import shared_out
 from derender.reasoning.tomnet_first import FirstNetwork
 from derender.reasoning.tomnet_inputs import encode, varied
 from derender.reasoning.tomnet_network import Network
@@ -30,6 +32,8 @@ class _Spec(Strict):
 
 
 class ToMnetG(Rater):
+    limits = (interference, change, walls_from_above)
+
     def __init__(self, network: Network | FirstNetwork) -> None:
         self._network = network.eval()
 
@@ -79,4 +83,5 @@ class ToMnetG(Rater):
     def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
         paths = self._network.predict(familiarization, test)
         misses = paths - resample(test.path, paths.shape[1])
-        return Rating(float(np.linalg.norm(misses, axis=2).mean()), list(paths))
+        surprise = float(np.linalg.norm(misses, axis=2).mean())
+        return Rating(surprise, list(paths), course=shared_out(surprise, test, list(paths)))

@@ -125,14 +125,14 @@ def _support(rng: Generator, number: int) -> Data:
     possible = (
         {"things": {"barrier": platform(end + 0.25)}, "steps": [slides, hold]}
         if number % 2
-        else {"steps": [slides, {"fall": "object_1"}, hold]}
+        else {"steps": [play.go(0.11, haste=0.7), {"fall": "object_1"}, hold]}
     )
     things = {"barrier": platform(0), "object_1": play.thing | {"at": play.at(-0.8)}}
     return play.script(things, possible, {"steps": [slides, hold]})
 
 
 def _constancy(rng: Generator, number: int) -> Data:
-    """It comes out from behind a screen in another size or shape. The possible one was always so."""
+    """It comes out from behind a screen in another size or shape. The possible one does not."""
     play = _Play(rng)
     shape = "cone" if play.thing["shape"] in ("cube", "cylinder") else "cube"
     after: Data = {"shape": shape} if number // 2 % 2 else {"size": rng.uniform(0.33, 0.38)}

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from derender import Box, Entity, FrameState
+from derender import Box, Entity, FrameState, load_script
 from derender.geometry.rotation import matrix_from_quaternion
+from derender.state.records import SceneRange
 from tests.builders import cube, state_of
 
 START, GOAL = (1.2, -2.5), (-1.2, -2.5)
@@ -55,3 +56,33 @@ def elsewhere(state, rng):
     camera = state.camera.model_copy(update={key: tuple(value) for key, value in pose.items()})
     state = state.with_entities([*map(moved, frame.entities)] for frame in state.frames)
     return state.model_copy(update={"camera": camera})
+
+
+def scripted(things, camera="one_goal", **videos):
+    """The states of videos that are each given as steps, or as (changes of things, steps)."""
+    lists = [own if isinstance(own, tuple) else ({}, own) for own in videos.values()]
+    shown = [{"things": changes, "steps": steps} for changes, steps in lists]
+    script = {"version": 1, "camera": camera, "things": things, "familiarization": shown}
+    return list(load_script(script).states().values())
+
+
+def thing(kind, x, z, **rest):
+    return {"kind": kind, "at": [x, z], **rest}
+
+
+def roughened(state, rng):
+    """As if derendered: places wander, things are missed, and one that hides gets another id."""
+    lists, drift, losses, seen = [], {}, {}, set()
+    for frame in state.frames:
+        lists.append([])
+        for e in frame.entities:
+            losses[e.id] = losses.get(e.id, 0) + (e.id in seen and not e.visible)
+            seen = seen | {e.id} if e.visible else seen - {e.id}
+            drift[e.id] = 0.8 * drift.get(e.id, 0) + rng.normal(0, 0.006, 3) * (e.label <= 9)
+            changes = {"center": tuple(e.center + drift[e.id])}
+            if e.label < 9:
+                changes["id"] = f"goal_{state.ids.index(e.id)}{losses[e.id]}"
+            if e.label > 8 or (e.visible and rng.random() > 0.04):
+                lists[-1].append(e.model_copy(update=changes))
+    scenes = [SceneRange(start=0, stop=len(lists))]
+    return state.with_entities(lists).model_copy(update={"scenes": scenes})
