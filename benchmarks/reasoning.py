@@ -15,8 +15,9 @@ from derender import Derenderer, load_state
 from derender.cli.inputs import derender_videos
 from derender.io.tables import markdown_table
 from derender.reasoning import load_model
-from derender.reasoning.inputs import open_state
+from derender.reasoning.inputs import open_states
 from derender.reasoning.models import FILES
+from derender.reasoning.rater import rated
 from derender.reasoning.shortcuts import SHORTCUTS
 from derender.state.layout import Clip, Trial, find_trials
 from derender.synth.clips import write_clip
@@ -53,6 +54,18 @@ def footage(data: Path) -> None:
     print(markdown_table(rows))
 
 
+def things(data: Path) -> None:
+    """The physics model on other labs' videos, each derendered alone. One is impossible."""
+    root, model, derenderer = (
+        Path(os.environ["DERENDER_REAL_DATA"]),
+        load_model("physics"),
+        Derenderer.load(),
+    )
+    for stem in ("things/impossible", "things/possible", "physics/screen", "physics/several"):
+        rating = rated(model, "physics", [], derenderer(root / f"{stem}.mp4"))
+        print(f"{stem}: {rating.surprise:.2f}", rating.violation or "")
+
+
 def transparency(data: Path) -> None:
     """After `derender video plus --out plus-states`. A barrier that is missed counts as wrong."""
     right, root = [], data / "plus"
@@ -86,18 +99,21 @@ def cleared(data: Path) -> None:
 
 def times(data: Path) -> None:
     """Seconds to read and rate one test video, with its familiarization."""
-    for name, folder in (("bipack", "filmed"), ("tomnet", "filmed"), ("popki", "plus")):
+    sets = ("bipack", "filmed"), ("tomnet", "filmed"), ("popki", "plus")
+    for name, folder in (*sets, ("popki", "beliefs"), ("physics", "physics")):
         model, seconds = load_model(name), []
         for trial in find_trials(data / folder, "test")[::2]:
             began = time.perf_counter()
-            shown = [open_state(clip.state_path) for clip in trial.familiarization]
-            model(shown, open_state(trial.expected.state_path))
+            *shown, test = open_states(
+                [c.state_path for c in (*trial.familiarization, trial.expected)]
+            )
+            model(shown, test)
             seconds.append(time.perf_counter() - began)
-        print(f"{name}: mean {np.mean(seconds):.2f} s, most {max(seconds):.2f} s")
+        print(f"{name} on {folder}: mean {np.mean(seconds):.2f} s, most {max(seconds):.2f} s")
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (other, footage, transparency, cleared, times)}
+    sections = {f.__name__: f for f in (other, footage, things, transparency, cleared, times)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", choices=sections)
     parser.add_argument("--data", type=Path, default=Path("data/benchmark"))

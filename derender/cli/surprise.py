@@ -35,20 +35,17 @@ def spread_lists(arguments: Sequence[str]) -> Iterator[str]:
 
 
 def _open(paths: Sequence[Path], agent: str | None, of_agent: bool) -> dict[Path, "VideoState"]:
-    """States first, so that a bad one is refused before any video is derendered."""
-    from derender.reasoning.inputs import doubt, for_model, open_state, read_episodes
-    from derender.reasoning.scenes import check_named
+    """States first, so that one that cannot be read is refused before any video is derendered."""
+    from derender.reasoning.inputs import doubt, for_model, read_episodes
+    from derender.state import load_state
 
-    def usable(state: "VideoState", path: Path) -> "VideoState":
-        if of_agent:
-            read_episodes(state, path)
-        return state
-
-    states = {p: usable(open_state(p, agent), p) for p in dict.fromkeys(paths) if is_state(p)}
-    videos = [path for path in dict.fromkeys(paths) if path not in states]
-    for path, state in zip(videos, derender_videos(videos) if videos else (), strict=True):
-        states[path] = usable(for_model(state, path, agent), path)
-    check_named([*states.values()], agent)
+    paths = list(dict.fromkeys(paths))
+    states = {path: load_state(path) for path in paths if is_state(path)}
+    videos = [path for path in paths if path not in states]
+    states |= zip(videos, derender_videos(videos), strict=True)
+    states = dict(zip(paths, for_model([states[path] for path in paths], agent), strict=True))
+    if of_agent:
+        read_episodes([*states.values()], paths)
     for path, state in states.items():
         if why := doubt(state):
             say(f"warning: {path}: its state is {why}, so a rating from it may be wrong")

@@ -12,11 +12,10 @@ from pathlib import Path
 from derender.errors import InputError
 from derender.io.files import digest
 from derender.io.resources import CHECKPOINTS, code_digest
-from derender.reasoning.inputs import doubt, open_state, read_episodes, training_example
+from derender.reasoning.inputs import doubt, open_states, read_episodes, training_example
 from derender.reasoning.ledger import Ledger
 from derender.reasoning.models import FILES, load_model
 from derender.reasoning.rater import Rater, rated
-from derender.reasoning.scenes import check_named
 from derender.reasoning.scores import Pair
 from derender.reasoning.training import folds, some_of, train_model
 from derender.reasoning.users import Model, ModelError
@@ -107,8 +106,7 @@ class _Files:
 
     @cached_property
     def _states(self) -> list[VideoState]:
-        check_named(states := [open_state(path, self._agent) for path in self.paths], self._agent)
-        return states
+        return open_states(self.paths, self._agent)
 
     def doubts(self) -> list[float]:
         return [float(doubt(state) is not None) for state in self._states]
@@ -117,8 +115,7 @@ class _Files:
         """Of the expected test and the surprising one; and 1 if either is out of its scope."""
         *shown, expected, surprising = self._states
         if isinstance(own.model, Rater):
-            for state, path in zip(self._states, self.paths, strict=True):
-                read_episodes(state, path)
+            read_episodes(self._states, self.paths)
         ratings = [rated(own.model, own.name, shown, test) for test in (expected, surprising)]
         return [*(r.surprise for r in ratings), float(any(r.out_of_scope for r in ratings))]
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 
 from derender.errors import InputError
@@ -14,29 +13,26 @@ from derender.state import VideoState, load_state
 from derender.state.layout import Trial
 
 
-@contextmanager
-def _naming(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(path, error.cause) from error
+def for_model(states: Sequence[VideoState], agent: str | None = None) -> list[VideoState]:
+    """A trial's states without their files' names, which may give it away."""
+    nameless = {"source": "video", "path": None}
+    copies = [s.model_copy(update={"video": s.video.model_copy(update=nameless)}) for s in states]
+    return about(copies, agent)
 
 
-def for_model(state: VideoState, path: Path, agent: str | None = None) -> VideoState:
-    """The state without its file's name, which may give a trial away."""
-    video = state.video.model_copy(update={"source": "video", "path": None})
-    with _naming(path):
-        return about(state.model_copy(update={"video": video}), agent)
-
-
-def read_episodes(state: VideoState, path: Path) -> list[Episode]:
+def read_episodes(states: Sequence[VideoState], paths: Sequence[Path]) -> list[Episode]:
     """A state that a model of an agent cannot use is refused under its file's name."""
-    with _naming(path):
-        return episodes_of(state)
+    episodes = []
+    for state, path in zip(states, paths, strict=True):
+        try:
+            episodes += episodes_of(state)
+        except InputError as error:
+            raise InputError(path, error.cause) from error
+    return episodes
 
 
-def open_state(path: Path, agent: str | None = None) -> VideoState:
-    return for_model(load_state(path), path, agent)
+def open_states(paths: Sequence[Path], agent: str | None = None) -> list[VideoState]:
+    return for_model([load_state(path) for path in paths], agent)
 
 
 def doubt(state: VideoState) -> str | None:
@@ -50,4 +46,4 @@ def doubt(state: VideoState) -> str | None:
 def training_example(trial: Trial, agent: str | None = None) -> list[Episode]:
     clips = [*trial.familiarization, trial.expected]
     paths = [clip.state_path for clip in clips]
-    return identified([e for path in paths for e in read_episodes(open_state(path, agent), path)])
+    return identified(read_episodes(open_states(paths, agent), paths))

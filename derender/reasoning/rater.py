@@ -16,7 +16,7 @@ from derender.reasoning.episode import Episode, identified
 from derender.reasoning.looks import confusions
 from derender.reasoning.minds import Rating
 from derender.reasoning.reading import episodes_of
-from derender.reasoning.scenes import about, check_named, last_scene_began, scenes_of
+from derender.reasoning.scenes import about, last_scene_began, scenes_of
 from derender.reasoning.scope import ScopeWarning
 from derender.reasoning.timeline import by_frame
 from derender.reasoning.users import Model, ModelError
@@ -54,8 +54,7 @@ class Rater(BuiltIn):
     def explain(
         self, familiarization: Sequence[VideoState], test: VideoState, agent: str | None = None
     ) -> Rating:
-        check_named(states := [*familiarization, test], agent)
-        states = [about(state, agent) for state in states]
+        states = about([*familiarization, test], agent)
         episodes = identified([own for state in states for own in episodes_of(state)])
         rating = self._rate(episodes[:-1], episodes[-1])
         notes = (

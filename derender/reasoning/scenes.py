@@ -6,14 +6,17 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from derender.errors import InputError
+from derender.reasoning.looks import Look
 from derender.state import Entity, FrameState, VideoState
 from derender.state.labels import AGENT
 
 LONE_AGENT = "agent"  # The id of an agent that has its video to itself.
+_PLAINLY = 0.3  # In `Look.unlikeness`.
 _SAME_COLOR = 40  # In levels of RGB.
 
 
@@ -83,21 +86,40 @@ def agents_of(state: VideoState) -> list[str]:
     return sorted(found)
 
 
-def about(state: VideoState, agent: str | None) -> VideoState:
-    """The state, marked with the agent to rate. A lone one with no id of its own needs no mark."""
-    if agent is None or (agents := agents_of(state)) in ([], [LONE_AGENT]):
-        return state
-    if agent not in agents:
-        cause = f"it has no agent '{agent}', only {', '.join(agents)}"
-        raise InputError(state.video.source, cause)
-    return state.model_copy(update={"rated_agent": agent})
+def _looks(state: VideoState, names: Sequence[str]) -> dict[str, Look]:
+    seen = {name: [e for f in state.frames if (e := agent_in(f, name))] for name in names}
+    return {name: Look.of(own) for name, own in seen.items()}
 
 
-def check_named(states: Sequence[VideoState], agent: str | None) -> None:
-    """An id that is in none of a trial's states is a mistake."""
-    known = sorted({name for state in states for name in agents_of(state)}) if agent else []
-    if agent and agent not in known:
+def _like(wanted: Look, looks: dict[str, Look]) -> str | None:
+    """The id of the agent that is plainly the most like this one. Videos may differ in scale."""
+    gaps = {name: wanted.unlikeness(replace(own, size=wanted.size)) for name, own in looks.items()}
+    best, *others = sorted(gaps, key=gaps.__getitem__)
+    return best if all(gaps[name] > gaps[best] + _PLAINLY for name in others) else None
+
+
+def about(states: Sequence[VideoState], agent: str | None) -> list[VideoState]:
+    """A trial's states, each marked with its agent to rate, where that can be told.
+
+    It is the one named, or else the one that has a video to itself. Numbered ids differ from video
+    to video, so in the others it is known by its looks. A lone one called `agent` needs no mark.
+    """
+    casts = [agents_of(state) for state in states]
+    if agent and agent not in (known := sorted({*itertools.chain(*casts)})):
         raise InputError("--agent", f"there is no agent '{agent}', only {', '.join(known)}")
+    if not agent and all(len(cast) < 2 for cast in casts):
+        return list(states)
+    pairs = list(zip(states, casts, strict=True))
+    named = ((s, agent or c[0]) for s, c in pairs if (agent in c if agent else len(c) == 1))
+    wanted = next((_looks(state, [name])[name] for state, name in named), None)
+
+    def marked(state: VideoState, cast: list[str]) -> VideoState:
+        if not wanted or not cast or cast == [LONE_AGENT] or (rated_agent(state) and not agent):
+            return state
+        name = agent if wanted.name and agent else _like(wanted, _looks(state, cast)) or agent
+        return state.model_copy(update={"rated_agent": name}) if name else state
+
+    return [marked(*pair) for pair in pairs]
 
 
 def _rated_stretches(state: VideoState) -> list[list[FrameState]]:
@@ -110,7 +132,10 @@ def check_agent(state: VideoState) -> None:
     """A model of an agent needs one, and must know which."""
     if not (agents := agents_of(state)):
         raise InputError(state.video.source, "there is no agent in it")
-    if rated_agent(state) is None and len(agents) > 1:
+    if (name := rated_agent(state)) and name not in agents:
+        cause = f"it has no agent '{name}', only {', '.join(agents)}"
+        raise InputError(state.video.source, cause)
+    if name is None and len(agents) > 1:
         cause = f"it has several agents ({', '.join(agents)}); say which to rate with --agent ID"
         raise InputError(state.video.source, cause)
 

@@ -133,6 +133,20 @@ def test_other_agents_are_goals_and_obstacles(name):
     assert all(np.abs(path - (0, 0.25, -2.5)).max(axis=1).min() > 0.25 for path in passing)
 
 
+@pytest.mark.parametrize("agent", [None, "agent_1"])
+def test_the_rated_agent_is_known_by_its_looks_whatever_its_number(agent):
+    own, goal = thing("agent", 1.2, -2.5, color="blue"), BALL | {"kind": "agent"}
+    opening = [{"roll": "agent_1", "to": [-0.8, -3.6]}]
+    tested = {"agent_1": goal, "agent_2": own, "ball": None}
+    shown, *tests = scripted(
+        {"agent_1": own, "ball": BALL},
+        a=go("ball"),
+        b=(tested, opening + go("agent_1", who="agent_2")),
+        c=(tested, opening + go([-0.6, -2.05], who="agent_2")),
+    )
+    assert prefers_first("bipack", [shown], *tests, agent=agent)
+
+
 @pytest.mark.parametrize("model", [*PLANNERS, "tomnet"])
 def test_helping_is_out_of_every_models_scope(command, tmp_path, model):
     (state,) = load_script("examples/helper.yaml").states().values()

@@ -16,7 +16,6 @@ from derender.reasoning.physics.sight import Sighting
 
 _COINCIDENCE = 6.0  # That one thing stays in hiding, and another comes out.
 _LOOKED_AT = 0.5  # Seconds at the end of a sighting, and at the start of the next.
-_NEVER = 1e3
 
 Link = tuple[float, float]  # The costs of getting there, and of the change of looks.
 
@@ -72,8 +71,10 @@ def unseen_events(sightings: Sequence[Sighting], rng: np.random.Generator) -> It
     savings = np.zeros((len(ends), len(origins)))
     for (row, end), (column, origin) in itertools.product(enumerate(ends), enumerate(origins)):
         apart = sum(min(own.costs[-1], IMPOSSIBLE) for own in (end, origin))
-        apart += _COINCIDENCE * (not (entered[column] or end.is_outside))
-        savings[row, column] = max(apart - sum(links[end].get(origin.seen, (_NEVER,))), 0)
+        if link := links[end].get(origin.seen):
+            inside = not (entered[column] or end.is_outside)
+            together = min(sum(link), IMPOSSIBLE) if inside else sum(link)
+            savings[row, column] = max(apart + _COINCIDENCE * inside - together, 0)
     joined = [pair for pair in zip(*linear_sum_assignment(-savings), strict=True) if savings[pair]]
     for row, column in joined:
         yield from _link_events(ends[row].seen, starts[column], links[ends[row]][starts[column]])
