@@ -119,16 +119,16 @@ def _support(rng: Generator, number: int) -> Data:
     play, height, end = _Play(rng), rng.uniform(0.35, 0.55), rng.uniform(0.35, 0.55)
 
     def platform(edge: float) -> Data:
-        return {"kind": "platform", "size": [edge + 1, height, 0.5], "at": play.at((edge - 1) / 2)}
+        size = [edge + _OUTSIDE, height, 0.5]
+        return {"kind": "platform", "size": size, "at": play.at((edge - _OUTSIDE) / 2)}
 
-    slides, hold = play.go(end, haste=0.7), {"wait": 1.2}
+    slides, hold = play.go(end), {"wait": 1.2}
     possible = (
         {"things": {"barrier": platform(end + 0.25)}, "steps": [slides, hold]}
         if number % 2
-        else {"steps": [play.go(0.11, haste=0.7), {"fall": "object_1"}, hold]}
+        else {"steps": [play.go(0.11), {"fall": "object_1"}, hold]}
     )
-    things = {"barrier": platform(0), "object_1": play.thing | {"at": play.at(-0.8)}}
-    return play.script(things, possible, {"steps": [slides, hold]})
+    return play.script({"barrier": platform(0)}, possible, {"steps": [slides, hold]})
 
 
 def _constancy(rng: Generator, number: int) -> Data:
@@ -136,9 +136,8 @@ def _constancy(rng: Generator, number: int) -> Data:
     play = _Play(rng)
     shape = "cone" if play.thing["shape"] in ("cube", "cylinder") else "cube"
     after: Data = {"shape": shape} if number // 2 % 2 else {"size": rng.uniform(0.33, 0.38)}
-    out = play.go(1.15) | {"slide": "object_1"}
-    out.pop("roll", None)
-    hides, ending = out | {"to": play.at(0)}, play.reveal("screen")
+    hides, out = ({"slide": "object_1", "to": play.at(x), "speed": play.speed} for x in (0, 1.15))
+    ending = play.reveal("screen")
     return play.script(
         {"screen": play.screen()},
         {"things": {"object_1": after if number % 2 else {}}, "steps": [hides, out, *ending]},

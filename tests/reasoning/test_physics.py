@@ -38,7 +38,6 @@ def test_each_generated_violation_is_named_and_shows_through_noise(index):
         ({}, [roll(0), {"vanish": "ball"}], "permanence"),
         ({}, [roll(0.5), {"vanish": "ball"}, {"appear": "ball", "at": [-0.5, -3]}], "continuity"),
         ({"wall": thing("wall", 0, -3)}, [roll(-1)], "solidity"),
-        ({"box": thing("object", 0, -3, size=0.15)}, [roll(-1)], "solidity"),
         ({}, [{"lift": "ball", "height": 0.5, "speed": 0.5}], "support"),
         ({}, [roll(0), {"change": "ball", "color": "blue"}], "constancy"),
         ({}, [{"wait": 1}, roll(0)], "contact"),
@@ -58,6 +57,19 @@ def test_what_is_surprising_and_what_is_not(camera, things, steps, kind):
     (state,) = scripted(BALL | things, camera, a=[*steps, {"wait": 1}])
     rating = MODEL.explain([], state)
     assert (rating.violation.kind if rating.surprise > 2 else None) == kind
+
+
+@pytest.mark.parametrize(("camera", "surprise"), [(CAMERA, 10), ("side", 0)])
+def test_only_flat_things_may_overlap(camera, surprise):
+    (state,) = scripted(BALL | {"box": thing("object", 0, -3, size=0.15)}, camera, a=[roll(-1)])
+    assert MODEL([], state) == pytest.approx(surprise, abs=1)
+
+
+def test_one_and_one_behind_a_screen_make_two():
+    things = BALL | SCREEN | {"twin": BALL["ball"] | {"at": [2.5, -3]}}
+    hide, reveal = [roll(-0.1), roll(0.1) | {"roll": "twin"}], [{"lift": "screen"}, {"wait": 1}]
+    two, one = scripted(things, CAMERA, a=hide + reveal, b=[*hide, {"vanish": "ball"}, *reveal])
+    assert MODEL([], two) < 1 < 7 < MODEL([], one)
 
 
 def test_a_hidden_things_true_place_is_not_read():

@@ -43,6 +43,11 @@ class Belief:
         self._stride = max(footage.count(_STEP), len(footage.frames) // _MOST_STEPS)
         self._log_weights = np.full(_PARTICLES, -np.log(_PARTICLES))
         self.rows, self.costs = [self.row], [0.0]
+        self._merged = {
+            other.id
+            for other in footage.frames[self.row].entities
+            if other.id != seen.look.id and footage.box(other, seen.width).holds(seen.centers[end])
+        }
 
         recent = seen.velocities[:: self._way][-footage.count(_RECENT) :]
         self._velocities = self._noisy(self._way * np.median(recent, axis=0), rng)
@@ -89,9 +94,7 @@ class Belief:
             frames = min(self._stride, abs(row - self.row))
             self.row += self._way * frames
             self._move(self.row, seconds := frames * self._footage.period)
-            shows = self._footage.in_view(
-                self.row, self._places, self.seen.width, self.seen.look.id
-            )
+            shows = self._footage.in_view(self.row, self._places, self.seen.width, self._merged)
             self._log_weights -= shows * seconds / _MISSED_FOR
             self.rows.append(self.row)
             self.costs.append(-float(logsumexp(self._log_weights)))

@@ -13,7 +13,7 @@ from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
 from derender.reasoning.looks import Look
 from derender.reasoning.physics.events import Event, Kind, between, change_cost
-from derender.reasoning.physics.sight import Sighting
+from derender.reasoning.physics.sight import Sighting, is_solid
 from derender.state import Entity
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.state.records import FLAT_WORLDS
@@ -25,7 +25,7 @@ _SINKING = 0.5  # The least speed downward, or loss of speed upward in a window,
 _HOVERING = (0.1, 0.6)  # From what noise accounts for, to what is certain.
 _INSIDE, _OVERLAP = (0.0, 0.3), (0.45, 0.75)  # The same, for a centre in a wall, and two things.
 _SETTING_OFF, _SPURT = 0.5, 4.0  # Its least way in a window; and how many times its former way.
-_WHOLLY = 0.7  # From the edge of the picture, nearer to which its place is in doubt.
+_WHOLLY = 0.7  # Of its length. Nearer than this to the picture's edge, its place is in doubt.
 _UNCAUSED = 6.0  # Less than impossible, since things are often shown to start by themselves.
 _UNDER = np.array([(0, 0, 0), (1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1)]) * 0.15
 _LEVEL = 0.995  # The cosine of the steepest slope that nothing slides down.
@@ -74,17 +74,25 @@ def _support(seen: Sighting) -> Array:
 
 
 def _solidity(seen: Sighting) -> Array:
-    """Its centre keeps out of walls, and an object keeps out of another."""
+    """Its centre keeps out of walls, and an object keeps out of another.
+
+    What is in a box from the first is on a shelf or under a table; and flat things may overlap.
+    """
     costs, steps = (
         np.zeros(len(seen.centers)),
         np.diff(seen.centers, axis=0, append=seen.centers[-1:]),
     )
     walls: dict[Box, list[int]] = {}
+    is_flat = seen.footage.world in FLAT_WORLDS
+    is_object = not (seen.is_agent or is_flat) and is_solid(seen.entities[0])
+    holders = {e.id for e, box in _others(seen, 0) if not seen.start and box.holds(seen.centers[0])}
     for number, center in enumerate(seen.centers):
         for entity, box in _others(seen, number):
+            if entity.id in holders or not is_solid(entity):
+                continue
             if entity.label == OBSTACLE:
                 walls.setdefault(box, []).append(number)
-            elif entity.visible and entity.label < AGENT and not seen.is_agent:
+            elif entity.visible and entity.label < AGENT and is_object:
                 reach = (min(entity.size) + min(seen.entities[number].size)) / 2 + 1e-9
                 overlap = 1 - np.linalg.norm(center - box.center) / reach
                 costs[number] = max(costs[number], between(overlap, _OVERLAP))
@@ -129,7 +137,7 @@ def _contact(seen: Sighting) -> Array:
     """An object sets off, speeds up or turns back only when something touches it."""
     window, costs = seen.footage.count(_WINDOW), np.zeros(len(seen.centers))
     rows = np.arange(window, len(costs) - window)
-    whole = seen.footage.in_picture(seen.centers, _WHOLLY * seen.width)
+    whole = seen.footage.in_picture(seen.centers, _WHOLLY * max(seen.entities[0].size))
     spurts = whole[rows - window] & whole[rows + window]
     for places in (seen.centers[:, ::2] / seen.width, seen.picture):
         before, after = places[rows] - places[rows - window], places[rows + window] - places[rows]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -23,6 +23,11 @@ _SMOOTHING = 0.06  # Seconds.
 _JUMP = 1.5  # In a thing's widths, from where it was heading: the sighting ends there.
 _PEEP = 0.15  # The share of its width by which a thing's centre must clear a cover, to be noticed.
 _BEHIND = 2.0  # A standing screen hides what is in line with it, up to this share of its distance.
+
+
+def is_solid(entity: Entity) -> bool:
+    """Whether it fills its box. A thing may be in a bowl, or under a table of no known shape."""
+    return entity.shape != "bowl" and not (entity.shape is None and entity.outline)
 
 
 class Footage:
@@ -47,28 +52,32 @@ class Footage:
         return self._boxes[key]
 
     def walls(self, row: int, margin: float = 0.0) -> list[Box]:
-        return [self.box(e, margin) for e in self.frames[row].entities if e.label == OBSTACLE]
+        entities = filter(is_solid, self.frames[row].entities)
+        return [self.box(entity, margin) for entity in entities if entity.label == OBSTACLE]
 
     def in_picture(self, points: Array, inset: float) -> Array:
         pixels, depths = self.camera.project_with_depth(points)
         margin = (inset * self.camera.fx / depths)[..., None]
         return ((pixels > margin) & (pixels < self.size - margin)).all(axis=-1)
 
-    def in_view(self, row: int, points: Array, width: float, own: str) -> Array:
-        """Whether the thing `own`, of this width, would plainly show at each of these points.
+    def in_view(self, row: int, points: Array, width: float, merged: Container[str]) -> Array:
+        """Whether a thing of this width would plainly show at each of these points.
 
-        Depths may be wrong, so for a standing screen it is the picture that counts.
+        Depths may be wrong, so for a standing screen it is the picture that counts. It cannot hide
+        inside another thing, unless that is one of those that it was `merged` with when it was lost.
         """
         eye, clear = self.camera.position, self.in_picture(points, _PEEP * width)
-        for entity in self.frames[row].entities:
-            if (
-                entity.id != own
-                and not entity.transparent
-                and (entity.visible or entity.label > AGENT)
-            ):
-                box = self.box(entity, _PEEP * width)
-                stands = entity.label == OCCLUDER and np.abs(box.frame[1, :3]).sum() > 1.5 * width
-                clear &= first_hit([box], eye, points - eye) > (_BEHIND if stands else 1)
+        for entity in (e for e in self.frames[row].entities if not e.transparent):
+            if entity.label <= AGENT and not entity.visible:
+                continue
+            box = self.box(entity, _PEEP * width)
+            stands = entity.label == OCCLUDER and np.abs(box.frame[1, :3]).sum() > 1.5 * width
+            hides = first_hit([box], eye, points - eye) < (_BEHIND if stands else 1)
+            if entity.label <= AGENT and is_solid(entity) and entity.id not in merged:
+                hides &= (
+                    np.linalg.norm(points - box.center, axis=1) > (width + min(entity.size)) / 2
+                )
+            clear &= ~hides
         return clear
 
 
