@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,10 +12,12 @@ from typing import Any
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from scipy.spatial import ConvexHull
 
+from derender.errors import InputError
 from derender.geometry.rotation import Array, matrix_from_quaternion
 from derender.io.atomic import atomic_path
 from derender.io.tables import printable
@@ -23,7 +27,6 @@ from derender.reasoning.reading import episodes_of
 from derender.state import VideoState
 from derender.state.labels import GOAL_COLORS
 
-_COLORS = GOAL_COLORS / 255 * 0.85
 _OBSERVED: dict[str, Any] = {"color": "k", "marker": "o"}
 _PREDICTED: dict[str, Any] = {"color": "tab:blue", "alpha": 0.5, "lw": 3}
 _TITLE: dict[str, Any] = {"fontsize": 9, "parse_math": False}
@@ -31,8 +34,9 @@ _UPWARD = {"side": 1, "above": 2}
 _LONGEST, _MOST_TIMELINES = 56, 12
 
 
-def _color(goal: Goal) -> Array:
-    return np.divide(goal.look.color, 255) * 0.85 if goal.look.color else _COLORS[goal.label - 1]
+def _color(goal: Goal) -> str:
+    rgb = goal.look.color or GOAL_COLORS[goal.label - 1]
+    return to_hex(tuple(np.divide(rgb, 255) * 0.85))
 
 
 def _name(goal: Goal) -> str:
@@ -113,6 +117,9 @@ Panel = Callable[[Axes], None]
 def _test_row(name: str, state: VideoState, rating: Rating, top: float) -> list[Panel]:
     """A flat animation has only the view that it was drawn from."""
     own: dict[str, Any] = {"name": _title(name), "state": state, "rating": rating}
+    if rating.timeline is None and not rating.episodes:  # A user's model: show what was observed.
+        with suppress(InputError):
+            own["rating"] = rating = replace(rating, episodes=episodes_of(state))
     views = [state.world] if state.world in _UPWARD else list(_UPWARD)
     row: list[Panel] = [partial(_view, **own, view=str(view)) for view in views if rating.episodes]
     row.append(partial(_timeline, **own, top=top))

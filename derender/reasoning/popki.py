@@ -216,8 +216,8 @@ class POPKI(Rater):
         labels = sorted({goal.label for goal in test.goals})
         preferences = dict(zip(labels, minds.favorites(labels).mean(axis=0).tolist(), strict=True))
         some = minds[rng.integers(_PARTICLES, size=10)]
-        setting_out = next((step for step in steps if step.log_likelihoods.any()), steps[0])
-        predicted = [setting_out.plans.paths[k] for k in setting_out.routes(some, test)]
+        fresh = (step for step in steps if step.fresh)
+        predicted = [step.plans.paths[k] for step in fresh for k in step.routes(some, test)]
         if max(breaches):
             course = np.vstack([course, shared_out(_SOLIDITY * max(breaches), worst, predicted)])
         beliefs.append(self._watch(minds, test, steps, rng)[1])

@@ -3,26 +3,20 @@
 from __future__ import annotations
 
 import itertools
-import math
 import weakref
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from derender.errors import InputError
-from derender.geometry import Box
 from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
-from derender.reasoning.changes import follow, leg_ends, shifts
-from derender.reasoning.episode import AGENT_WIDTH, Episode, Frame, Goal, Moment, facing
-from derender.reasoning.flat import endless, fence
-from derender.reasoning.looks import GOAL_LABELS, Look
+from derender.reasoning.episode import AGENT_WIDTH, Episode, Frame, Moment, facing
+from derender.reasoning.flat import fence
+from derender.reasoning.scenery import Scenery, legs_of
 from derender.reasoning.scenes import agent_in, check_agent, rated_agent, scenes_of
 from derender.state import Entity, FrameState, VideoState
-from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
-from derender.state.records import FLAT_WORLDS
+from derender.state.labels import OCCLUDER
 
 MOST_GOALS, MOST_OBSTACLES, FARTHEST_WIDTHS = 64, 256, 150
 _STRIDE = 0.06  # Less than this is looking about, or noise.
@@ -98,86 +92,6 @@ def _behind_boards(state: VideoState, frames: list[FrameState], path: Array) -> 
     return hidden
 
 
-class _Scenery:
-    """The goals and the obstacles of a scene, by the rows of the frames that its agent is in."""
-
-    def __init__(
-        self, state: VideoState, frames: list[FrameState], path: Array, rows: Array, scale: float
-    ) -> None:
-        """Goals are followed through these `rows` only."""
-        self._world, self._scale, self._rows, name = state.world, scale, rows, rated_agent(state)
-        self._boxes: dict[tuple[object, ...], Box] = {}
-        others = [
-            [
-                e
-                for e in frames[row].entities
-                if e.label <= (AGENT if name else GOAL_LABELS) and e.id != name
-            ]
-            for row in rows
-        ]
-        if not (trails := follow(others, scale)):
-            raise InputError(state.video.source, "there is no goal in it")
-        trails.sort(key=lambda t: (t.entities[0].label, math.dist(t.entities[0].center, path[0])))
-        self._places = np.stack([trail.places(path[rows], scale) for trail in trails], axis=1)
-        looks = [Look.of(trail.entities, scale) for trail in trails]
-        self._goals = [
-            Goal(min(look.label, GOAL_LABELS), np.array(last.center), np.array(last.size), look)
-            for look, last in zip(looks, (trail.entities[-1] for trail in trails), strict=True)
-        ]
-
-    def places(self, rows: ArrayLike) -> Array:
-        return self._places[np.searchsorted(self._rows, rows)]
-
-    def goals(self, rows: Sequence[int], gone_too: bool = False) -> list[Goal]:
-        """Each where it is in the later half of these rows."""
-        centers = np.median(self.places(rows[len(rows) // 2 :]), axis=0)
-        there = np.isfinite(centers[:, 0])
-        return [
-            replace(goal, center=center) if is_there else goal
-            for goal, center, is_there in zip(self._goals, centers, there, strict=True)
-            if is_there or gone_too or not there.any()
-        ]
-
-    def _box(self, entity: Entity) -> Box:
-        """Boxes that are equal are one object."""
-        if (key := (entity.center, entity.size, entity.rotation)) not in self._boxes:
-            self._boxes[key] = endless(entity.box, self._world, self._scale)
-        return self._boxes[key]
-
-    def obstacles(self, frame: FrameState) -> list[Box]:
-        return [self._box(e) for e in frame.entities if e.label == OBSTACLE and min(e.size) > 0]
-
-    def opaque(self, frame: FrameState) -> list[Box]:
-        """A flat world's screens are between the scene and the camera, not in the scene."""
-        labels = (OBSTACLE,) if self._world in FLAT_WORLDS else (OBSTACLE, OCCLUDER)
-        return [self._box(e) for e in frame.entities if e.label in labels and not e.transparent]
-
-
-def _legs(
-    whole: Episode, scenery: _Scenery, kept: list[int], walls: list[list[Box]], scale: float
-) -> list[Episode]:
-    """`kept` has the row of each point of the path, and `walls` its obstacles."""
-    ends, legs = leg_ends(whole.path, scenery.places(kept), walls, scale), []
-    for start, end in itertools.pairwise(ends):
-        points, arrives = slice(start, end + 1), end == ends[-1]
-        boxes = whole.obstacles if arrives else walls[end - 1]
-        moves = (shifts(boxes, walls[max(start, 1)]) > _STRIDE * scale) & (len(ends) > 2)
-        leg = replace(
-            whole,
-            path=whole.path[points],
-            times=whole.times[points],
-            hidden=whole.hidden[points],
-            goals=scenery.goals(kept[start : end + arrives]),
-            obstacles=list(itertools.compress(boxes, ~moves)),
-            hindrances=[*whole.hindrances, *itertools.compress(boxes, moves)],
-            moments=[],
-            share=(end - start) / ends[-1],
-            arrives=arrives,
-        )
-        legs.append(leg)
-    return legs
-
-
 def _read(state: VideoState) -> Episode:
     name = rated_agent(state)
     found = [(frame, agent) for frame in state.frames if (agent := agent_in(frame, name))]
@@ -199,7 +113,7 @@ def _read(state: VideoState) -> Episode:
     last = next(frame for frame in state.frames[::-1] if frame.entities)
     settled = last if boards or np.isnan(speed) else frames[kept[-1]]
     kept.append(len(path) - 1)
-    scenery = _Scenery(state, frames, path, np.union1d(rows, kept), scale)
+    scenery = Scenery(state, frames, path, np.union1d(rows, kept), scale)
     moments = [
         Moment(float(times[row]), path[row], scenery.opaque(frames[row]), scenery.places(row))
         for row in rows
@@ -212,9 +126,8 @@ def _read(state: VideoState) -> Episode:
     edge = fence(state, np.vstack([path, *(goal.center for goal in goals)]), scale)
     episode = replace(episode, world=state.world, hindrances=edge if obstacles else [])
     walls = [scenery.obstacles(frames[row]) for row in kept]
-    if len(legs := _legs(episode, scenery, kept, walls, scale)) > 1 or len(legs[0].goals) < len(
-        goals
-    ):
+    legs = legs_of(episode, scenery, kept, walls, scale)
+    if len(legs) > 1 or len(legs[0].goals) < len(goals):
         return _in_own_frame(replace(episode, parts=legs), scale)
     return _in_own_frame(replace(episode, goals=legs[0].goals), scale)
 

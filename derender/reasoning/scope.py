@@ -38,7 +38,7 @@ def _pushes(episode: Episode) -> Iterator[tuple[int, int]]:
         steps = places - np.vstack([before.places, before.agent])
         moving = np.flatnonzero(np.linalg.norm(steps, axis=1) > _MOVING)
         moving[moving == len(places) - 1] = _RATED
-        walls = [] if now.opaque == before.opaque else shifts(now.opaque, before.opaque) > _MOVING
+        walls = shifts(now.opaque, before.opaque) > _MOVING
         for agent in (own for own in agents if own in moving):
             ways = [(int(n), places[n] - places[agent], radii[n]) for n in moving if n != agent]
             ways += [

@@ -38,19 +38,18 @@ def _moving_goal(rng: Generator, number: int) -> Data:
     near, far = rng.uniform(0.1, 0.4), rng.uniform(0.8, 1.1)
     old_x, new_x = (near, far) if number % 4 < 2 else (far, near)
     start, speed = at(-1.2 * way), rng.uniform(0.6, 0.8)
-    old, beside, new = (
-        at(way * old_x, 0.6 * side),
-        at(way * old_x, 0.2 * side),
-        at(way * new_x, -0.7 * side),
-    )
+    place, beside = at(way * old_x, 0.6 * side), at(way * old_x, 0.2 * side)
+    first, second = (place, beside) if crossed else (beside, place)
     things = {"agent": any_agent(rng) | {"at": start}}
-    things |= {"goal_1": goal | {"at": beside if not crossed else old}}
-    things |= {"goal_2": other | {"at": old if not crossed else beside}}
-    rolls = move(*(("goal_2", other) if crossed else ("goal_1", goal)), new, 1.0)
-    first = things["goal_1"]["at"]
-    setting_out = [start[0] + 0.3 * (first[0] - start[0]), start[1] + 0.3 * (first[1] - start[1])]
-    opening = [{"look_at": "goal_1"}, {"together": [rolls, _walk(speed / 2, setting_out)]}]
-    follows = _walk(speed, "goal_2" if crossed else "goal_1")
+    things |= {"goal_1": goal | {"at": first}, "goal_2": other | {"at": second}}
+    mover = "goal_2" if crossed else "goal_1"
+    rolls = move(mover, things[mover], at(way * new_x, -0.7 * side), 1.0)
+    setting_out = [a + 0.3 * (b - a) for a, b in zip(start, first, strict=True)]
+    opening: list[Data] = [
+        {"look_at": "goal_1"},
+        {"together": [rolls, _walk(speed / 2, setting_out)]},
+    ]
+    follows = _walk(speed, mover)
     keeps_on = _walk(speed, "goal_1" if crossed else [first[0] - 0.2 * way, first[1]])
     places = rng.permutation([at(way * 0.6, 0.55), at(way * 0.6, -0.55)]).tolist()
     shown = {
@@ -107,7 +106,10 @@ def _moving_wall(rng: Generator, number: int) -> Data:
 
     middle = side * rng.uniform(0.38, 0.48) * (-1 if crossed else 1)
     slides = {"slide": "barrier", "to": at(x, middle), "speed": 1.0}
-    opening = [{"look_at": "goal"}, {"together": [slides, _walk(speed / 2, at(-way, 0.12 * side))]}]
+    opening: list[Data] = [
+        {"look_at": "goal"},
+        {"together": [slides, _walk(speed / 2, at(-way, 0.12 * side))]},
+    ]
     first = side * (1, -1)[number // 2 % 2]
     shown = {
         "things": {"barrier": {"at": at(x, -0.2 * first)}},

@@ -17,15 +17,17 @@ _MISSED_FOR = 0.05  # Seconds in plain view that cost a nat, if it is not seen.
 _RECENT = 0.25  # Seconds over which its last velocity is taken.
 _SPEED_NOISE, _HEADING_NOISE = 0.25, 0.1  # Of the logarithm; in radians.
 _AGENTS_HEADING_NOISE = 0.7
-_DEPTH_NOISE = 0.15  # Of the logarithm, for a thing in the air.
+_DEPTH_NOISE = 0.15  # Of the logarithm, for half the particles of a thing in the air.
 _GRAVITY = (3, 60)  # In its widths a second squared, since the scale and the speed are unknown.
 _FIRST_KNOCK, _NEXT_KNOCK = (0.03, 3), 1.5  # Seconds: the range of one, and the mean of the other.
-_STOPS, _RESTARTS = (
-    0.65,
-    0.3,
-)  # The shares of particles that a first knock stops, and a second moves.
+_STOPS, _RESTARTS = 0.65, 0.3  # The shares that a first knock stops, and that a second moves.
 _SKIN = 0.25  # The share of its width that keeps its centre from a wall.
 _SPREAD, _AGENTS_SPREAD = 0.7, 2.0  # In its widths: how far from a particle it may be seen.
+
+
+def _any_of(limits: tuple[float, float], rng: np.random.Generator) -> Array:
+    """For each particle, evenly in the logarithm."""
+    return limits[0] * (limits[1] / limits[0]) ** rng.random(_PARTICLES)
 
 
 class Belief:
@@ -53,15 +55,13 @@ class Belief:
         self._velocities = self._noisy(self._way * np.median(recent, axis=0), rng)
         self._places = np.tile(seen.centers[end], (_PARTICLES, 1))
         if footage.world not in FLAT_WORLDS and seen.clearances[end] > seen.width / 2:
-            eye, shares = footage.camera.position, rng.lognormal(0, _DEPTH_NOISE, (_PARTICLES, 1))
-            self._places = eye + (self._places - eye) * np.where(
-                rng.random(shares.shape) < 0.5, 1, shares
-            )
-        self._floor = np.minimum(
-            self._places[:, 1], seen.centers[end, 1] - max(seen.clearances[end], 0)
-        )
-        self._gravity = seen.width * np.exp(rng.uniform(*np.log(_GRAVITY), _PARTICLES))
-        first = np.exp(rng.uniform(*np.log(_FIRST_KNOCK), _PARTICLES))
+            shares = rng.lognormal(0, _DEPTH_NOISE, (_PARTICLES, 1))
+            shares[::2] = 1
+            self._places += (self._places - footage.camera.position) * (shares - 1)
+        resting = seen.centers[end, 1] - max(seen.clearances[end], 0)
+        self._floor = np.minimum(self._places[:, 1], resting)
+        self._gravity = seen.width * _any_of(_GRAVITY, rng)
+        first = _any_of(_FIRST_KNOCK, rng)
         second = first + rng.exponential(_NEXT_KNOCK, _PARTICLES)
         self._knocks = np.array([first, second])
         moved = rng.random((2, _PARTICLES)) < [[1 - _STOPS], [_RESTARTS]]

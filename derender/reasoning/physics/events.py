@@ -45,4 +45,4 @@ def change_cost(before: Look, after: Look, depths: tuple[float, float]) -> float
     size = min(abs(grown), abs(grown - math.log(depths[1] / depths[0])))
     color = before.color_gap(after) if before.color and after.color else 0
     shape = _OTHER_SHAPE * before.has_other_shape(after)
-    return float(max(between(size, _SIZES), between(color, _COLORS), shape))
+    return max(float(between(size, _SIZES)), float(between(color, _COLORS)), shape)

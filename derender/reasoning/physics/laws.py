@@ -67,7 +67,7 @@ def _support(seen: Sighting) -> Array:
     hovers = (seen.clearances > _ALOFT * seen.width) & (
         np.minimum(rises, later - rises) > -_SINKING
     )
-    hovers[hovers] = [not _is_held(seen, number) for number in np.flatnonzero(hovers)]
+    hovers[hovers] = [not _is_held(seen, number) for number in np.flatnonzero(hovers).tolist()]
     runs, totals = numbered_runs(hovers)[0], hovers.cumsum()
     before = np.append(0, totals[np.flatnonzero(np.diff(runs, prepend=0) > 0)] - 1)
     return between(hovers * (totals - before[runs]) * seen.footage.period, _HOVERING)

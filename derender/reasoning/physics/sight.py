@@ -58,13 +58,13 @@ class Footage:
     def in_picture(self, points: Array, inset: float) -> Array:
         pixels, depths = self.camera.project_with_depth(points)
         margin = (inset * self.camera.fx / depths)[..., None]
-        return ((pixels > margin) & (pixels < self.size - margin)).all(axis=-1)
+        return np.asarray(((pixels > margin) & (pixels < self.size - margin)).all(axis=-1))
 
     def in_view(self, row: int, points: Array, width: float, merged: Container[str]) -> Array:
         """Whether a thing of this width would plainly show at each of these points.
 
         Depths may be wrong, so for a standing screen it is the picture that counts. It cannot hide
-        inside another thing, unless that is one of those that it was `merged` with when it was lost.
+        inside another thing, unless it was `merged` with that when it was lost.
         """
         eye, clear = self.camera.position, self.in_picture(points, _PEEP * width)
         for entity in (e for e in self.frames[row].entities if not e.transparent):
@@ -152,7 +152,8 @@ def sightings_in(footage: Footage) -> list[Sighting]:
     for row, frame in enumerate(footage.frames):
         for entity in (e for e in frame.entities if e.visible and e.label <= AGENT):
             seen.setdefault(entity.id, {})[row] = entity
-    found, glimpse = [], int(_GLIMPSE / footage.period)
+    found: list[Sighting] = []
+    glimpse = int(_GLIMPSE / footage.period)
     for by_row in seen.values():
         certainty = min(len(by_row) / footage.count(_SURE_AFTER), 1)
         for rows in _runs(list(by_row), glimpse):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -27,16 +26,38 @@ def _change(before: Sighting, after: Sighting) -> float:
     return change_cost(*looks, depths)
 
 
-def _links(belief: Belief, starts: Sequence[Sighting]) -> dict[Sighting, Link]:
-    """With each later sighting. One of the same id that is no surprise ends the search."""
+def _links(belief: Belief, starts: list[Sighting]) -> dict[Sighting, Link] | None:
+    """With each later start. If its own id comes back as expected, that start is taken out, and
+    there is nothing to explain."""
     links: dict[Sighting, Link] = {}
-    for again in (own for own in starts if own.start >= belief.seen.stop):
+    for again in [own for own in starts if own.start >= belief.seen.stop]:
         belief.advance(again.start - 1)
         links[again] = link = belief.cost_of(again), _change(belief.seen, again)
         if again.look.id == belief.seen.look.id and sum(link) < ORDINARY:
-            return {again: link}
+            starts.remove(again)
+            return None
     belief.advance(belief.last_row)
     return links
+
+
+def _saving(end: Belief, origin: Belief, link: Link | None) -> float:
+    """How much less surprising they are as one thing than as two."""
+    if link is None:
+        return 0
+    apart = sum(min(own.costs[-1], IMPOSSIBLE) for own in (end, origin))
+    if end.is_outside or origin.is_outside:
+        return max(apart - sum(link), 0)
+    return max(apart + _COINCIDENCE - min(sum(link), IMPOSSIBLE), 0)
+
+
+def _newcomer(origin: Belief, hiding: Sequence[Belief]) -> Event:
+    seen, cost = origin.seen, origin.costs[-1]
+    rivals = [end for end in hiding if end.seen.stop <= seen.start and not end.is_outside]
+    kind: Kind = "appearance"
+    if rivals and not origin.is_outside and cost < _COINCIDENCE:
+        alike = min(_change(end.seen, seen) for end in rivals) < ORDINARY
+        kind, cost = "continuity" if alike else "constancy", _COINCIDENCE
+    return Event(seen.look.id, kind, np.array([seen.start]), np.array([cost]), seen.certainty)
 
 
 def _link_events(before: Sighting, after: Sighting, link: Link) -> Iterator[Event]:
@@ -54,42 +75,18 @@ def unseen_events(sightings: Sequence[Sighting], rng: np.random.Generator) -> It
     """
     starts, links = [own for own in sightings if own.start], {}
     for seen in (own for own in sightings if own.stop < len(own.footage.frames)):
-        own = _links(belief := Belief(seen, rng), starts)
-        if (
-            len(own) == 1
-            and belief.row < (again := next(iter(own))).start
-            and sum(own[again]) < ORDINARY
-        ):
-            starts.remove(again)
-        else:
+        if (own := _links(belief := Belief(seen, rng), starts)) is not None:
             links[belief] = own
-    origins = [Belief(seen, rng, backward=True) for seen in starts]
+    ends, origins = list(links), [Belief(seen, rng, backward=True) for seen in starts]
     for origin in origins:
         origin.advance(0)
-    ends, entered = list(links), [origin.is_outside for origin in origins]
-    # Joining saves what an end and a start cost when they are apart.
-    savings = np.zeros((len(ends), len(origins)))
-    for (row, end), (column, origin) in itertools.product(enumerate(ends), enumerate(origins)):
-        apart = sum(min(own.costs[-1], IMPOSSIBLE) for own in (end, origin))
-        if link := links[end].get(origin.seen):
-            inside = not (entered[column] or end.is_outside)
-            together = min(sum(link), IMPOSSIBLE) if inside else sum(link)
-            savings[row, column] = max(apart + _COINCIDENCE * inside - together, 0)
-    joined = [pair for pair in zip(*linear_sum_assignment(-savings), strict=True) if savings[pair]]
-    for row, column in joined:
-        yield from _link_events(ends[row].seen, starts[column], links[ends[row]][starts[column]])
-    hiding = [end for row, end in enumerate(ends) if row not in dict(joined)]
-    for end in hiding:
-        seen = end.seen
-        yield Event(
-            seen.look.id, "permanence", np.array(end.rows), np.array(end.costs), seen.certainty
-        )
-    for column in set(range(len(origins))) - {column for _, column in joined}:
-        seen, cost = starts[column], origins[column].costs[-1]
-        rivals = [end for end in hiding if end.seen.stop <= seen.start and not end.is_outside]
-        coincides = bool(rivals) and not entered[column] and cost < _COINCIDENCE
-        kind: Kind = "appearance"
-        if coincides:
-            alike = min(_change(end.seen, seen) for end in rivals) < ORDINARY
-            kind, cost = "continuity" if alike else "constancy", _COINCIDENCE
-        yield Event(seen.look.id, kind, np.array([seen.start]), np.array([cost]), seen.certainty)
+    table = [[_saving(end, own, links[end].get(own.seen)) for own in origins] for end in ends]
+    savings = np.reshape(table, (len(ends), len(origins)))
+    pairs = zip(*linear_sum_assignment(savings, maximize=True), strict=True)
+    joined = {ends[row]: origins[column] for row, column in pairs if savings[row, column]}
+    for end, origin in joined.items():
+        yield from _link_events(end.seen, origin.seen, links[end][origin.seen])
+    for end in (hiding := [end for end in ends if end not in joined]):
+        rows, costs = np.array(end.rows), np.array(end.costs)
+        yield Event(end.seen.look.id, "permanence", rows, costs, end.seen.certainty)
+    yield from (_newcomer(own, hiding) for own in origins if own not in joined.values())

@@ -76,8 +76,8 @@ def _draw_face(pen: Pen, body: Body, room: float) -> None:
         pen.fill(oval(x, low - 0.22 * room, 0.25 * room), WHITE)
         pen.fill(oval(x, low - 0.25 * room, 0.13 * room), BLACK)
     if body.face == "smile":
-        x = np.linspace(-1, 1, 9)
-        pen.line(np.column_stack([0.35 * x, 0.55 - 0.2 * x * x]) * room + (0, low), 0.08 * room)
+        t = np.linspace(-1, 1, 9)
+        pen.line(np.column_stack([0.35 * t, 0.55 - 0.2 * t * t]) * room + (0, low), 0.08 * room)
 
 
 def _sprite(body: Body, view: FlatView, size: tuple[float, float], outline: list[Array]) -> Sprite:
@@ -114,7 +114,7 @@ def drawn_flat(
     figures = []
     for body in bodies:
         placed = cache(partial(rectangle_of, camera, view, body.label))
-        rectangles = [box and placed(box) for box in body.poses]
+        rectangles = [placed(box) if box else None for box in body.poses]
         sides = np.max([(own.width, own.height) for own in rectangles if own], axis=0)
         sprite = _sprite(body, view, tuple(sides), (outlines or {}).get(body.name, []))
         figures.append(_Figure(body.name, body.label, sprite, rectangles, body.start))
