@@ -13,7 +13,7 @@ FACES = (("left", "right"), ("bottom", "top"), ("back", "front"))
 PARKED, PARKING_REACH = (10.0, 10.0, 10.0), 2.5
 
 #: The fields of our own format that the first frame's `camera` keeps, and those of its `video`.
-NOTES = {"provenance", "side_files", "quality"}
+NOTES = {"provenance", "side_files", "quality", "world"}
 VIDEO_NOTES = {"source", "path", "start", "scene", "scene_count"}
 
 

@@ -22,6 +22,8 @@ SCENARIOS = (
     "scenario_3_unobserved_constraints",
     "scenario_4_cost_reward_trade_offs",
     "scenario_5_perceptual_access",  # AGENT+.
+    "scenario_6_beliefs",
+    "scenario_7_physics",
 )
 
 
@@ -121,10 +123,10 @@ class Trial:
 
 
 def find_trials(root: Path, split: str) -> list[Trial]:
-    """The trials of a split: folders with a familiarization video and an expected one."""
+    """The trials of a split: an expected video, with a familiarization or a surprising one."""
     trials = [
         Trial(c.folder.parent) for c in find_clips(root, split) if c.folder.name == "expected"
     ]
-    if not (trials := [trial for trial in trials if trial.familiarization]):
+    if not (trials := [t for t in trials if t.familiarization or t.surprising.folder.exists()]):
         raise InputError(root, f"no {split}_set folder with trials in it")
     return trials

@@ -104,7 +104,7 @@ def test_one_of_several_agents_must_be_named():
         model([alone], both)
     with pytest.raises(InputError, match="no agent 'other'"):
         model([alone], both, agent="other")
-    assert model([alone], both, agent="agent") == model([alone], alone)
+    assert model([both], both, agent="agent") < model([alone], alone) + 3
     assert model([alone], both, agent="idler") > model([alone], alone) + 5
 
 

@@ -97,7 +97,7 @@ def _horizon(frame: _Frame) -> float:
     colors = median_filter(colors, (len(colors) // 6 | 1, 1))  # A line or a wall is no horizon.
     before, after = colors[:-_HORIZON], colors[_HORIZON:]
     steps = np.abs(after - before).max(axis=1) / (12 + 0.1 * np.maximum(before, after).max(axis=1))
-    foot = max((int(thing.box[3]) for thing in frame.things), default=0)
+    foot = int(np.flatnonzero(frame.covered.any(axis=1)).max(initial=0))
     above = steps[len(colors) // 16 : max(foot - 2 * _HORIZON, 0)].max(initial=0)
     beneath = steps[max(foot - 2 * _HORIZON, 0) : foot + 2].max(initial=0)
     return float(np.clip(2 * above - 1.2, 0, 1) * (beneath < 1))
