@@ -2,28 +2,37 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from derender.errors import InputError
-from derender.reasoning.episode import Episode
+from derender.reasoning.episode import Episode, identified
 from derender.reasoning.reading import episodes_of
 from derender.reasoning.scenes import about
 from derender.state import VideoState, load_state
 from derender.state.layout import Trial
 
 
-def for_model(state: VideoState, path: Path, agent: str | None = None) -> VideoState:
-    """The state without its file's name, which may give a trial away; refused if it is unusable."""
-    video = state.video.model_copy(update={"source": "video", "path": None})
-    try:
-        episodes_of(state := about(state.model_copy(update={"video": video}), agent))
-    except InputError as error:
-        raise InputError(path, error.cause) from error
-    return state
+def for_model(states: Sequence[VideoState], agent: str | None = None) -> list[VideoState]:
+    """A trial's states without their files' names, which may give it away."""
+    nameless = {"source": "video", "path": None}
+    copies = [s.model_copy(update={"video": s.video.model_copy(update=nameless)}) for s in states]
+    return about(copies, agent)
 
 
-def open_state(path: Path, agent: str | None = None) -> VideoState:
-    return for_model(load_state(path), path, agent)
+def read_episodes(states: Sequence[VideoState], paths: Sequence[Path]) -> list[Episode]:
+    """A state that a model of an agent cannot use is refused under its file's name."""
+    episodes = []
+    for state, path in zip(states, paths, strict=True):
+        try:
+            episodes += episodes_of(state)
+        except InputError as error:
+            raise InputError(path, error.cause) from error
+    return episodes
+
+
+def open_states(paths: Sequence[Path], agent: str | None = None) -> list[VideoState]:
+    return for_model([load_state(path) for path in paths], agent)
 
 
 def doubt(state: VideoState) -> str | None:
@@ -36,4 +45,5 @@ def doubt(state: VideoState) -> str | None:
 
 def training_example(trial: Trial, agent: str | None = None) -> list[Episode]:
     clips = [*trial.familiarization, trial.expected]
-    return [own for clip in clips for own in episodes_of(open_state(clip.state_path, agent))]
+    paths = [clip.state_path for clip in clips]
+    return identified(read_episodes(open_states(paths, agent), paths))

@@ -6,12 +6,17 @@ import itertools
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from derender.errors import InputError
+from derender.reasoning.looks import Look
 from derender.state import Entity, FrameState, VideoState
 from derender.state.labels import AGENT
 
 LONE_AGENT = "agent"  # The id of an agent that has its video to itself.
+_PLAINLY = 0.3  # In `Look.unlikeness`.
 _SAME_COLOR = 40  # In levels of RGB.
 
 
@@ -52,14 +57,23 @@ def _without_stand_ins(frames: list[FrameState]) -> list[FrameState]:
     return [f.model_copy(update={"entities": own}) for f, own in zip(frames, kept, strict=True)]
 
 
-def _stretches(state: VideoState) -> list[list[FrameState]]:
-    """A state that lists no scenes is divided where its frames are empty."""
+def scene_rows(state: VideoState) -> list[range]:
+    """Where each scene is in `frames`. With no `scenes`, empty frames divide it,
+    unless they follow a lone object, which has then vanished."""
     if state.scenes:
-        parts = [[f for f in state.frames if s.start <= f.index < s.stop] for s in state.scenes]
+        indices = [frame.index for frame in state.frames]
+        spans = [np.searchsorted(indices, (scene.start, scene.stop)) for scene in state.scenes]
     else:
-        runs = itertools.groupby(state.frames, lambda frame: bool(frame.entities))
-        parts = [list(frames) for filled, frames in runs if filled]
-    return [*map(_without_stand_ins, parts)]
+        filled, lone = [False], False
+        for own in (frame.entities for frame in state.frames):
+            lone = (len(own) == 1 and own[0].label < AGENT) if own else lone
+            filled.append(bool(own) or lone)
+        spans = list(np.flatnonzero(np.diff([*filled, False])).reshape(-1, 2))
+    return [range(start, stop) for start, stop in spans if start < stop]
+
+
+def _stretches(state: VideoState) -> list[list[FrameState]]:
+    return [_without_stand_ins(state.frames[rows.start : rows.stop]) for rows in scene_rows(state)]
 
 
 def agents_of(state: VideoState) -> list[str]:
@@ -72,32 +86,68 @@ def agents_of(state: VideoState) -> list[str]:
     return sorted(found)
 
 
-def about(state: VideoState, agent: str | None) -> VideoState:
-    """The state, marked with the agent to rate. A lone one with no id of its own needs no mark."""
-    if agent is None or (agents := agents_of(state)) in ([], [LONE_AGENT]):
-        return state
-    if agent not in agents:
-        cause = f"it has no agent '{agent}', only {', '.join(agents)}"
-        raise InputError(state.video.source, cause)
-    return state.model_copy(update={"rated_agent": agent})
+def _looks(state: VideoState, names: Sequence[str]) -> dict[str, Look]:
+    seen = {name: [e for f in state.frames if (e := agent_in(f, name))] for name in names}
+    return {name: Look.of(own) for name, own in seen.items()}
 
 
-def check_named(states: Sequence[VideoState], agent: str | None) -> None:
-    """An id that is in none of a trial's states is a mistake."""
-    known = sorted({name for state in states for name in agents_of(state)}) if agent else []
-    if agent and agent not in known:
+def _like(wanted: Look, looks: dict[str, Look]) -> str | None:
+    """The id of the agent that is plainly the most like this one. Videos may differ in scale."""
+    gaps = {name: wanted.unlikeness(replace(own, size=wanted.size)) for name, own in looks.items()}
+    best, *others = sorted(gaps, key=gaps.__getitem__)
+    return best if all(gaps[name] > gaps[best] + _PLAINLY for name in others) else None
+
+
+def about(states: Sequence[VideoState], agent: str | None) -> list[VideoState]:
+    """A trial's states, each marked with its agent to rate, where that can be told.
+
+    It is the one named, or else the one that has a video to itself. Numbered ids differ from video
+    to video, so in the others it is known by its looks. A lone one called `agent` needs no mark.
+    """
+    casts = [agents_of(state) for state in states]
+    if agent and agent not in (known := sorted({*itertools.chain(*casts)})):
         raise InputError("--agent", f"there is no agent '{agent}', only {', '.join(known)}")
+    if not agent and all(len(cast) < 2 for cast in casts):
+        return list(states)
+    pairs = list(zip(states, casts, strict=True))
+    named = ((s, agent or c[0]) for s, c in pairs if (agent in c if agent else len(c) == 1))
+    wanted = next((_looks(state, [name])[name] for state, name in named), None)
+
+    def marked(state: VideoState, cast: list[str]) -> VideoState:
+        if not wanted or not cast or cast == [LONE_AGENT] or (rated_agent(state) and not agent):
+            return state
+        name = agent if wanted.name and agent else _like(wanted, _looks(state, cast)) or agent
+        return state.model_copy(update={"rated_agent": name}) if name else state
+
+    return [marked(*pair) for pair in pairs]
+
+
+def _rated_stretches(state: VideoState) -> list[list[FrameState]]:
+    """Those that have the rated agent in them; or if none has, all."""
+    stretches, name = _stretches(state), rated_agent(state)
+    return [own for own in stretches if any(agent_in(frame, name) for frame in own)] or stretches
+
+
+def check_agent(state: VideoState) -> None:
+    """A model of an agent needs one, and must know which."""
+    if not (agents := agents_of(state)):
+        raise InputError(state.video.source, "there is no agent in it")
+    if (name := rated_agent(state)) and name not in agents:
+        cause = f"it has no agent '{name}', only {', '.join(agents)}"
+        raise InputError(state.video.source, cause)
+    if name is None and len(agents) > 1:
+        cause = f"it has several agents ({', '.join(agents)}); say which to rate with --agent ID"
+        raise InputError(state.video.source, cause)
+
+
+def last_scene_began(state: VideoState) -> float:
+    """The time in a state that is 0 in the last of its `scenes_of`."""
+    return _rated_stretches(state)[-1][0].time if len(_stretches(state)) > 1 else 0.0
 
 
 def scenes_of(state: VideoState) -> list[VideoState]:
-    """A state for each scene that has the rated agent in it."""
-    name, stretches = rated_agent(state), _stretches(state)
-    if name is None and len(agents := agents_of(state)) > 1:
-        cause = f"it has several agents ({', '.join(agents)}); say which to rate with --agent ID"
-        raise InputError(state.video.source, cause)
-    if not (kept := [own for own in stretches if any(agent_in(frame, name) for frame in own)]):
-        raise InputError(state.video.source, "there is no agent in it")
-    if len(stretches) == 1:
+    """A state for each scene, without those that the rated agent is missing from."""
+    if len(_stretches(state)) <= 1:
         return [state.model_copy(update={"frames": _without_stand_ins(state.frames)})]
     return [
         state.model_copy(
@@ -110,5 +160,5 @@ def scenes_of(state: VideoState) -> list[VideoState]:
                 ],
             }
         )
-        for frames in kept
+        for frames in _rated_stretches(state)
     ]
