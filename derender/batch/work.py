@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from logging.handlers import BufferingHandler
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from derender.batch.extras import extra_paths
 from derender.batch.outputs import Outputs
@@ -41,6 +41,7 @@ _NOT_IN_KEY = {
     "verbose",
     "split",
     "shared",
+    "recorded",
 }
 
 
@@ -59,6 +60,7 @@ class Settings:
     sample: tuple[str, ...] = ()  # Digests of the inputs to which a shared camera is fitted.
     shared: SharedCamera | None = None
     segmenter: str = DEFAULT_SEGMENTER
+    recorded: dict[str, Any] = field(default_factory=dict)  # For the state's `video.options`.
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,9 @@ def input_digest(source: Path, hints: Hints) -> str:
     """Of a video with its own hints, so that a hint for one video redoes no other."""
     own, files = hints.for_video(source), frame_files(source) if source.is_dir() else [source]
     files += id_files(own.id_images) if own.id_images else []
-    return digest(files, own.model_dump_json(exclude={"id_images"}))
+    files += [thing.mask for thing in own.things if thing.mask]
+    places: Any = {"id_images": True, "things": {"__all__": {"mask"}}}
+    return digest(files, own.model_dump_json(exclude=places))
 
 
 def _outputs(job: Job, settings: Settings) -> Callable[[], Outputs]:
@@ -124,6 +128,8 @@ def _make(
             progress,
             settings.shared,
         )
+        video = state.video.model_copy(update={"options": settings.recorded or None})
+        state = state.model_copy(update={"video": video})
         states, remarks = outputs.replace(
             pending, job.source, state, settings.file_format, settings.overwrite
         )

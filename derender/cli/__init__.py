@@ -19,6 +19,7 @@ from derender.cli import (
     generate,
     plot,
     render,
+    review,
     surprise,
     table,
     train,
@@ -39,6 +40,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command("video")(video.video)
+app.command("review")(review.review)
 app.command("check")(check.check)
 app.command("table")(table.table)
 app.command("plot")(plot.plot)

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
 from derender.errors import InputError
+from derender.geometry.camera import Camera, PartialCamera
 from derender.io.files import validate
 from derender.io.hints import Hints, KnownSize, Point, VideoHints, load_hints
+from derender.state import load_camera
 
 Model = TypeVar("Model", bound=BaseModel)
 Value = TypeVar("Value")
 
+_WORDS = ("name", "role", "shape", "support", "still", "remove", "mask")
 _REGION = "LEFT,TOP,RIGHT,BOTTOM in pixels"
 
 
@@ -37,7 +40,7 @@ def _parsed(kind: type[Model], flag: str, text: str, lead: str, form: str) -> Mo
     if len(plain) != count or len(dict(pairs)) < len(pairs):
         raise InputError(flag, f"expected {form}")
     fields: dict[str, object] = {
-        key: value if key in ("name", "role") else _number(value, flag) for key, value in pairs
+        key: value if key in _WORDS else _number(value, flag) for key, value in pairs
     }
     value = plain[0] if lead == "of" else [_number(word, flag) for word in plain]
     return validate(kind, fields | {lead: value}, flag)
@@ -50,6 +53,15 @@ def once(flag: str, values: Sequence[Value] | None) -> Value | None:
             flag, "it is given twice, and takes one value; a hints file can give each video its own"
         )
     return values[0] if values else None
+
+
+def camera_of(flag: str) -> str | dict[str, Any]:
+    """A word, or the fields that a file gives."""
+    if flag in ("auto", "estimate"):
+        return flag
+    camera = load_camera(flag)
+    given = PartialCamera.of(camera) if isinstance(camera, Camera) else camera
+    return given.model_dump(mode="json", exclude_none=True)
 
 
 def hints_of(

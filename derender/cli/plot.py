@@ -43,7 +43,7 @@ def plot(
     for file, state in read_states(states, load_state):
         sketches += sketches_of(file, state, scene or ())
         check_count(file, sketches)
-        if verdict_of(state) == "check":
+        if verdict_of(state, file.path) == "check":
             say(f"warning: {file.path}: it is marked check; see `derender check`")
     if not sketches:
         raise BadParameter("no state has such a scene", param_hint="--scene")

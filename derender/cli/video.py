@@ -28,8 +28,10 @@ def _parse_shard(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2])
 
 
-def _is_doubted(state: "VideoState") -> bool:
-    return state.quality is not None and state.quality.verdict == "check"
+def _is_doubted(path: Path, state: "VideoState") -> bool:
+    from derender.state.folders import verdict_of
+
+    return verdict_of(state, path) == "check"
 
 
 def _tell(result: "Result") -> None:
@@ -45,7 +47,7 @@ def _tell(result: "Result") -> None:
     for warning in result.messages:
         say(f"warning: {result.job.source}: {warning}")
     for path, state in result.states.items() if result.status == "done" else ():
-        for finding in state.quality.findings if state.quality and _is_doubted(state) else ():
+        for finding in state.quality.findings if state.quality and _is_doubted(path, state) else ():
             say(f"check: {path}: {finding.code}: {finding.message}")
 
 
@@ -151,45 +153,46 @@ def video(
     if not scheduler and (workers or thread_count()) > 1 and (inputs[1:] or inputs[0].is_dir()):
         warm_context()
     from derender.batch.plan import passed_over, plan_jobs
+    from derender.batch.recipe import Recipe
     from derender.batch.sharing import with_shared_camera
-    from derender.batch.work import Settings
     from derender.batch.workers import run_jobs
-    from derender.cli.hints import hints_of, once
-    from derender.io.resources import CHECKPOINTS
-    from derender.models.sam_files import anchored, networks_digest
-    from derender.models.weight_files import check_folder
-    from derender.pipeline.options import Options
-    from derender.state import load_camera
+    from derender.cli.hints import camera_of, hints_of, once
+    from derender.io.files import digest
+    from derender.io.hints import STUDY_HINTS, VideoHints, load_hints
 
-    check_folder(weights := (weights or CHECKPOINTS).absolute())
     extras = {"overlay": overlay, "csv": csv, "masks": masks}
-    file = once("--hints", hints)
+    file, own = once("--hints", hints), out / STUDY_HINTS
     single = once("--size", size), once("--id-images", id_images), once("--crop", crop)
-    options = Options.checked(
-        camera if camera in ("auto", "estimate") else load_camera(camera),
-        world,
-        every_frame,
-        fps,
-        hints_of(file, point or (), ignore or (), *single),
-    )
-    settings = Settings(
-        weights,
-        networks_digest(weights, segmenter),
-        options,
-        refine,
-        file_format,
-        frozenset(flag for flag, asked in extras.items() if asked),
-        overwrite,
-        device,
-        verbose,
-        split,
-        segmenter=anchored(segmenter),
-    )
     everything, errors = plan_jobs(inputs, out, file_format)
+    names = sorted(job.target.relative_to(out.absolute()).as_posix() for job in everything)
+    recipe = Recipe(
+        camera=camera_of(camera),
+        world=world,
+        fps=fps,
+        every_frame=every_frame,
+        refine=refine,
+        same_camera=digest([], ascii(names)) if same_camera else None,
+        hints=file and file.expanduser(),
+        flags=VideoHints() | hints_of(None, point or (), ignore or (), *single),
+        weights=weights,
+        segmenter=segmenter,
+    )
+    settings = recipe.settings(
+        out,
+        file_format=file_format,
+        extras=frozenset(flag for flag, asked in extras.items() if asked),
+        overwrite=overwrite,
+        device=device,
+        verbose=verbose,
+        split=split,
+    )
     jobs = everything[first::step]
     for error in errors:
         complain(error)
-    options.hints.check_used([job.source for job in everything], file or "hints")
+    if own.exists():  # It may be for more videos than this run has.
+        say(f"reading the hints in {own}")
+    if file and file.resolve() != own.resolve():
+        load_hints(file).check_used([job.source for job in everything], file)
     if same_camera:
         settings = with_shared_camera(everything, jobs, settings)
     counts = Counter({"failed": len(errors)})
@@ -205,7 +208,7 @@ def video(
                 finished += 1
                 counts[result.status] += 1
                 progress(0)
-                counts["doubted"] += sum(map(_is_doubted, result.states.values()))
+                counts["doubted"] += sum(_is_doubted(*each) for each in result.states.items())
                 _tell(result)
     except InputError as error:  # The cluster failed, not an input.
         complain(error)

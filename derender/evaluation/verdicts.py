@@ -6,17 +6,18 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from derender.errors import InputError
 from derender.io.tables import cell, markdown_table, printable
 from derender.state.folders import StateFile, read_states, verdict_of
-from derender.state.load import load_header
+from derender.state.load import Header, load_header
 from derender.state.records import Finding
 
 COLUMNS = ("state", "video", "verdict", "severity", "frames", "doubted_frames", "codes", "messages")
-_ORDER = ("check", "unchecked", "good")
+_ORDER = ("check", "unchecked", "good", "reviewed")
 _MOST_RANGES = 6
 
 
@@ -28,11 +29,24 @@ class Verdict:
     frames: int
     findings: list[Finding]  # The most severe first.
 
+    @classmethod
+    def of(cls, file: StateFile, header: Header) -> Verdict:
+        state, frames = header
+        findings = state.quality.findings if state.quality else []
+        findings = sorted(findings, key=lambda finding: -(finding.severity or 1))
+        return cls(file, state.video.source, verdict_of(state, file.path), frames, findings)
+
+    @property
+    def rank(self) -> tuple[int, float, float]:
+        """By verdict, then by the worst finding, then by the share of frames in doubt."""
+        share = self.doubted_frames / max(self.frames, 1)
+        return _ORDER.index(self.verdict), -(self.severity or 1), -share
+
     @property
     def severity(self) -> float | None:
         return max((f.severity for f in self.findings if f.severity is not None), default=None)
 
-    @property
+    @cached_property
     def doubted_frames(self) -> int:
         return len({frame for finding in self.findings for frame in finding.frames})
 
@@ -52,20 +66,8 @@ class Verdict:
 
 
 def worst_first(paths: Iterable[Path], fail: Callable[[InputError], None]) -> list[Verdict]:
-    """By verdict, then by the worst finding, then by the share of frames in doubt."""
-    listed = []
-    for file, (state, frames) in read_states(paths, load_header, fail):
-        findings = state.quality.findings if state.quality else []
-        findings = sorted(findings, key=lambda finding: -(finding.severity or 1))
-        listed.append(Verdict(file, state.video.source, verdict_of(state), frames, findings))
-    return sorted(
-        listed,
-        key=lambda v: (
-            _ORDER.index(v.verdict),
-            -(v.severity or 1),
-            -v.doubted_frames / max(v.frames, 1),
-        ),
-    )
+    listed = (Verdict.of(*each) for each in read_states(paths, load_header, fail))
+    return sorted(listed, key=lambda each: each.rank)
 
 
 def frame_ranges(frames: Iterable[int]) -> str:
@@ -81,7 +83,7 @@ def frame_ranges(frames: Iterable[int]) -> str:
 def tally(listed: Sequence[Verdict]) -> str:
     counts = Counter(entry.verdict for entry in listed)
     line = f"{counts['check']} to check, {counts['good']} good"
-    return line + (f", {counts['unchecked']} unchecked" if counts["unchecked"] else "")
+    return line + "".join(f", {counts[k]} {k}" for k in ("reviewed", "unchecked") if counts[k])
 
 
 def verdict_rows(listed: Sequence[Verdict]) -> list[list[str]]:
@@ -101,7 +103,7 @@ def verdict_rows(listed: Sequence[Verdict]) -> list[list[str]]:
 def format_verdicts(listed: Sequence[Verdict]) -> str:
     """The table, and under it each finding's message."""
     lines = [markdown_table(verdict_rows(listed))]
-    for entry in (entry for entry in listed if entry.findings):
+    for entry in (entry for entry in listed if entry.findings and entry.verdict != "reviewed"):
         lines += ["", printable(entry.file.name)]
         lines += [
             printable(f"  {f.code}, {frame_ranges(f.frames)}: {f.message}") for f in entry.findings

@@ -36,7 +36,7 @@ def _version(value: Any) -> Any:
     return 1
 
 
-def _path(value: Any) -> Any:
+def as_pattern(value: Any) -> Any:
     if isinstance(value, dict):
         raise ValueError("put a path with braces in single quotes, as in '{stem}'")
     text = as_typed(value)
@@ -44,7 +44,7 @@ def _path(value: Any) -> Any:
 
 
 AS_TYPED, AS_NUMBERS, AS_LIST = map(BeforeValidator, (as_typed, as_numbers, as_list))
-ANY_CASE, AS_PATH = BeforeValidator(_lower), BeforeValidator(_path)
+ANY_CASE, AS_PATH = BeforeValidator(_lower), BeforeValidator(as_pattern)
 
 Version = Annotated[Literal[1], BeforeValidator(_version)]
 UserPath = Annotated[Path, AS_PATH]

@@ -36,7 +36,7 @@ class Strict(BaseModel):
         field = cls.model_fields[info.field_name or ""]
         if value is None and field.default in ((), [], {}):
             return field.default
-        if isinstance(value, bool) and field.annotation is not bool:
+        if isinstance(value, bool) and field.annotation not in (bool, bool | None):
             raise ValueError("it cannot be true or false")
         return value
 

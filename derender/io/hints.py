@@ -7,18 +7,32 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from derender.errors import InputError
-from derender.io.fields import ANY_CASE, AS_LIST, AS_NUMBERS, AS_PATH, AS_TYPED, UserPath, Version
+from derender.geometry.shapes import SHAPES
+from derender.io.fields import (
+    ANY_CASE,
+    AS_LIST,
+    AS_NUMBERS,
+    AS_PATH,
+    AS_TYPED,
+    UserPath,
+    Version,
+    as_numbers,
+)
 from derender.io.files import Strict, read_json, validate
 from derender.io.yaml_files import read_yaml
 
 _MOST = 200  # Hints of a kind, for one video.
+STUDY_HINTS = "hints.yaml"  # In a folder of states.
+STRUCTURES = ("ramp", "doorway")
+HINT_SHAPES = (*SHAPES, "box", *STRUCTURES, "other")
+_SYNONYMS = {"ball": "sphere", "block": "box", "door": "doorway"}
 
 
 def _one_line(name: str) -> str:
@@ -40,7 +54,24 @@ def _as_regions(value: Any) -> Any:
     return [value] if is_flat or isinstance(value, str) else value
 
 
+def _known_shape(word: str) -> str:
+    if (shape := _SYNONYMS.get(word, word)) not in HINT_SHAPES:
+        raise ValueError(f"expected one of {', '.join(HINT_SHAPES)}")
+    return shape
+
+
+def _as_extents(value: Any) -> Any:
+    """One number is a width, and three are a width, a height and a depth."""
+    value = [value] if isinstance(value, int | float) else as_numbers(value)
+    if not isinstance(value, list | tuple):
+        return value
+    if len(value) not in (1, 3):
+        raise ValueError("give a width, or [width, height, depth], or some of them by name")
+    return dict(zip(("width", "height", "depth"), value, strict=False))
+
+
 Role = Literal["agent", "object", "obstacle", "screen"]
+World = Literal["auto", "agent", "generic", "above", "side"]
 Pixels = Annotated[float, Field(ge=0, le=2**20)]
 Metres = Annotated[float, Field(ge=1e-4, le=1e3)]
 Name = Annotated[str, Field(min_length=1, max_length=80), AS_TYPED, AfterValidator(_one_line)]
@@ -48,18 +79,51 @@ Pattern = Annotated[str, Field(min_length=1, max_length=4096), AS_PATH]
 Region = Annotated[tuple[Pixels, Pixels, Pixels, Pixels], AS_NUMBERS, AfterValidator(_with_area)]
 
 
-class Point(Strict):
-    """A pixel of a thing, in one frame."""
+class Extents(Strict):
+    """Some of a thing's lengths. Its width is the longer of its two level sides."""
 
-    at: Annotated[tuple[Pixels, Pixels], AS_NUMBERS]
+    width: Metres | None = None
+    height: Metres | None = None
+    depth: Metres | None = None
+
+    @model_validator(mode="after")
+    def _gives_a_length(self) -> Self:
+        if not (self.width or self.height or self.depth):
+            raise ValueError("give its width, its height or its depth")
+        return self
+
+
+class Point(Strict):
+    """A thing in one frame, by a pixel of it, a box round it or its mask; and what it is."""
+
+    at: Annotated[tuple[Pixels, Pixels], AS_NUMBERS] | None = None
+    box: Region | None = None
+    mask: UserPath | None = None
     frame: Annotated[int, Field(ge=0)] | None = None  # By default, the first that shows a scene.
     name: Name | None = None
     role: Annotated[Role | None, ANY_CASE] = None
+    shape: Annotated[str, AfterValidator(_known_shape), ANY_CASE] | None = None
+    size: Annotated[Extents | None, BeforeValidator(_as_extents)] = None
+    support: Name | None = None  # "floor", "air", or another thing's name.
+    still: bool | None = None
+    remove: bool | None = None
+
+    @model_validator(mode="after")
+    def _says_where(self) -> Self:
+        if not (self.at or self.box or self.mask):
+            raise ValueError("say where the thing is, with `at`, `box` or `mask`")
+        if self.is_small and self.shape in STRUCTURES:
+            raise ValueError(f"a {self.shape} is an obstacle, and cannot be an {self.role}")
+        return self
+
+    @property
+    def is_small(self) -> bool:
+        return self.role in ("agent", "object")
 
     def __str__(self) -> str:
         when = "" if self.frame is None else f" in frame {self.frame}"
-        what = self.name or self.role or "a thing"
-        return f"the hint for {what} at {self.at[0]:g},{self.at[1]:g}{when}"
+        where = ",".join(f"{each:g}" for each in self.at or self.box or ()) or self.mask
+        return f"the hint for {self.name or self.role or 'a thing'} at {where}{when}"
 
 
 class KnownSize(Strict):
@@ -93,6 +157,7 @@ class VideoHints(Strict):
     crop: Region | None = None
     size: KnownSize | None = None
     id_images: UserPath | None = None
+    world: Annotated[World | None, ANY_CASE] = None
 
     @property
     def need_the_fit(self) -> bool:
@@ -103,12 +168,17 @@ class VideoHints(Strict):
         merged = {}
         for name, field in VideoHints.model_fields.items():
             ours, theirs = getattr(self, name), getattr(other, name)
-            merged[name] = ours + theirs if field.default == () else theirs or ours
+            is_list = field.default == ()
+            merged[name] = tuple(dict.fromkeys(ours + theirs)) if is_list else theirs or ours
         return validate(VideoHints, merged, "hints")
 
-    def from_folder(self, folder: Path) -> Self:
-        """With a relative path taken from there."""
-        return self.model_copy(update={"id_images": self.id_images and folder / self.id_images})
+    def with_paths(self, change: Callable[[Path], Path]) -> Self:
+        things = tuple(
+            each.model_copy(update={"mask": each.mask and change(each.mask)})
+            for each in self.things
+        )
+        id_images = self.id_images and change(self.id_images)
+        return self.model_copy(update={"id_images": id_images, "things": things})
 
 
 class Hints(VideoHints):
@@ -123,10 +193,16 @@ class Hints(VideoHints):
         """With more hints for every video."""
         return self.model_copy(update=dict(self | flags))
 
+    def over(self, others: Hints) -> Self:
+        """Added to those of another file."""
+        videos = {key: others.videos.get(key, own) | own for key, own in self.videos.items()}
+        both = dict(others | self) | {"videos": others.videos | videos}
+        return self.model_copy(update=both)
+
     def for_video(self, path: PurePath) -> VideoHints:
         hints = VideoHints() | self
         for pattern, own in self.videos.items():
-            hints = hints | own if _matches(path, pattern) else hints
+            hints = hints | own if matches(path, pattern) else hints
         if not hints.id_images:
             return hints
         folder = str(hints.id_images).replace("{stem}", path.stem)
@@ -135,22 +211,22 @@ class Hints(VideoHints):
         return hints.model_copy(update={"id_images": Path(folder)})
 
     def singles_out(self, path: PurePath) -> bool:
-        return any(_matches(path, pattern) for pattern in self.videos)
+        return any(matches(path, pattern) for pattern in self.videos)
 
     def check_used(self, paths: Sequence[Path], source: str | Path) -> None:
         for pattern in self.videos:
-            if not any(_matches(path, pattern) for path in paths):
+            if not any(matches(path, pattern) for path in paths):
                 raise InputError(source, f"videos: no input matches {pattern!r}")
 
     def check_near(self, path: Path) -> None:
         """A program may take a study's videos one by one, so a pattern may be for a neighbour."""
         for pattern in self.videos:
-            if not (_matches(path, pattern) or _matches_near(path, pattern)):
+            if not (matches(path, pattern) or _matches_near(path, pattern)):
                 cause = f"neither {path.name} nor any file near it matches {pattern!r}"
                 raise InputError("hints", f"videos: {cause}")
 
 
-def _matches(path: PurePath, pattern: str) -> bool:
+def matches(path: PurePath, pattern: str) -> bool:
     """A name may hold brackets, which a pattern would read as a choice."""
     parts, path = PurePath(pattern).parts, PurePath(os.path.abspath(path))
     return bool(parts) and (path.parts[-len(parts) :] == parts or path.match(pattern))
@@ -171,14 +247,14 @@ def _matches_near(path: Path, pattern: str) -> bool:
 HintsOption = Hints | Mapping[str, Any] | str | Path | None
 
 
-def load_hints(source: HintsOption) -> Hints:
+def load_hints(source: HintsOption, may_be_empty: bool = False) -> Hints:
     """From a YAML or JSON file, or from the same data as a dict."""
     if not isinstance(source, str | Path):
         return validate(Hints, {} if source is None else source, "hints")
     path = Path(source).expanduser()
     data = read_json(path) if path.suffix.lower() == ".json" else read_yaml(path)
-    if data is None:
+    if data is None and not may_be_empty:
         raise InputError(path, "it holds no hints")
-    hints, folder = validate(Hints, data, path), path.absolute().parent
-    videos = {pattern: own.from_folder(folder) for pattern, own in hints.videos.items()}
-    return hints.from_folder(folder).model_copy(update={"videos": videos})
+    hints, folder = validate(Hints, {} if data is None else data, path), path.absolute().parent
+    videos = {pattern: own.with_paths(folder.joinpath) for pattern, own in hints.videos.items()}
+    return hints.with_paths(folder.joinpath).model_copy(update={"videos": videos})

@@ -19,9 +19,11 @@ from derender.models.networks import Networks
 from derender.models.sam_files import DEFAULT_SEGMENTER, networks_digest
 from derender.pipeline.assembly import Reel, assemble
 from derender.pipeline.framewise import framewise
+from derender.pipeline.hinting import hinted_takes
+from derender.pipeline.memory import Memory
 from derender.pipeline.options import CameraOption, Options, WorldName
 from derender.pipeline.sharing import View, commonest_view
-from derender.pipeline.watching import Optics, optics_of, pitch_of, watch, with_repeats
+from derender.pipeline.watching import Optics, Seen, optics_of, pitch_of, watch, with_repeats
 from derender.reconstruct.camera.viewpoint import Wishes
 from derender.reconstruct.findings.codes import finding
 from derender.reconstruct.findings.stretch import check_proportions
@@ -107,6 +109,7 @@ class Derenderer:
 
     def __init__(self, networks: Networks, digest: str) -> None:
         self._networks, self._digest = networks, digest
+        self.memory = Memory()
 
     @classmethod
     def load(
@@ -200,7 +203,7 @@ class Derenderer:
                     video = self.watch(_opened(video.path, options), options, videos[0].optics)
                 takes += [replace(take, video=number) for take in video.takes]
         while takes:
-            wishes = self._wishes(videos[0].optics, options)
+            wishes = self._wishes(videos[0], options)
             view, alike = commonest_view(takes, wishes)
             try:
                 return SharedCamera(videos[0].optics, view, staged(alike, wishes)[0])
@@ -252,7 +255,19 @@ class Derenderer:
         progress: Progress | None = None,
     ) -> Watched:
         """All that needs the pixels."""
-        hints = options.hints.for_video(video.path)
+        hints, options = options.hints.for_video(video.path), options.for_video(video.path)
+        optics, seen = self.memory.recall(
+            video, options, shared, lambda: self._see(video, options, shared, progress)
+        )
+        with _blaming([video.path]):
+            takes = hinted_takes(seen, hints)
+        reel, numbers = Reel.of(video, seen.picture), numbers_of(seen.picture.taken)
+        return Watched(video.path, reel, optics, takes, numbers)
+
+    def _see(
+        self, video: Source, options: Options, shared: Optics | None, progress: Progress | None
+    ) -> tuple[Optics, Seen]:
+        hints, segmenter = options.hints.for_video(video.path), self._networks.segmenter
         picture = Cleaned(video, hints.ignore, _between(progress, 0, _SURVEYED, video), hints.crop)
         if shared and picture.scenes and picture.size != shared.size:
             cause = "its picture is {}x{} and another's is {}x{}, so they cannot share a camera"
@@ -260,15 +275,11 @@ class Derenderer:
         optics = (
             replace(shared, corner=picture.corner)
             if shared
-            else optics_of(picture, options, self._networks.segmenter)
+            else optics_of(picture, options, segmenter)
         )
         heard = _between(progress, _SURVEYED, _WATCHED, video)
-        with _blaming([video.path]):
-            takes = watch(
-                picture, optics, hints, self._networks.segmenter, options.every_frame, heard
-            )
-        return Watched(
-            video.path, Reel.of(video, picture), optics, takes, numbers_of(picture.taken)
+        return optics, watch(
+            picture, optics, hints.id_images, segmenter, options.every_frame, heard
         )
 
     def _watch_all(
@@ -280,9 +291,9 @@ class Derenderer:
             videos.append(replace(own, takes=[replace(take, video=number) for take in own.takes]))
         return videos
 
-    def _wishes(self, optics: Optics, options: Options) -> Wishes:
-        guess = partial(pitch_of, self._networks)
-        return Wishes(optics.known(options.camera), options.rigs, options.world, guess)
+    def _wishes(self, video: Watched, options: Options) -> Wishes:
+        guess, world = partial(pitch_of, self._networks), options.for_video(video.path).world
+        return Wishes(video.optics.known(options.camera), options.rigs, world, guess)
 
     def states(
         self,
@@ -294,11 +305,11 @@ class Derenderer:
         """The fit, of videos that have been watched."""
 
         def wishes_for(group: list[Take]) -> Wishes:
-            return self._wishes(videos[group[0].video].optics, options)
+            return self._wishes(videos[group[0].video], options)
 
         takes, alike = [take for video in videos for take in video.takes], list[Take]()
         if shared:
-            alike = [own for own in takes if shared.view.is_that_of(own.scene, wishes_for([own]))]
+            alike = [own for own in takes if shared.view.is_that_of(own, wishes_for([own]))]
         elif one_camera and takes:
             alike = commonest_view(takes, wishes_for(takes))[1]
         found: dict[Take, Reconstruction] = {}

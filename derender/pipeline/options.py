@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, get_args
 
 from derender.errors import InputError
@@ -72,6 +73,13 @@ class Options:
         rigs = camera != "estimate"
         both = load_hints(hints).plus(validate(VideoHints, {"crop": crop}, "hints"))
         return cls(_given(camera), rigs, world, every_frame, checked_rate(fps), both)
+
+    def for_video(self, path: Path) -> Options:
+        """With the world that its hints give it, if they do."""
+        world = self.hints.for_video(path).world or self.world
+        if world in FLAT_WORLDS and self.camera.given:
+            raise InputError(path, f"the world '{world}' is flat, so its camera cannot be given")
+        return replace(self, world=world)
 
     def check_fits(self, video: Source) -> None:
         if cause := _unfit(self.camera, video.size):

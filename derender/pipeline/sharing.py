@@ -9,8 +9,7 @@ import numpy as np
 
 from derender.fit.camera import FOCAL, PITCH, ROLL
 from derender.geometry.rotation import Array
-from derender.reconstruct.camera.viewpoint import Wishes, find_viewpoint
-from derender.reconstruct.flat import flat_viewpoint
+from derender.reconstruct.camera.viewpoint import Wishes
 from derender.reconstruct.stage import Take
 from derender.track.rooms import same_paints, same_view
 from derender.track.types import Crop, Observations
@@ -31,10 +30,8 @@ class View:
     variances: Array
 
     @classmethod
-    def of(cls, scene: Observations, wishes: Wishes) -> View:
-        own = (
-            flat_viewpoint(scene, wishes.world) if scene.is_flat else find_viewpoint(scene, wishes)
-        )
+    def of(cls, take: Take, wishes: Wishes) -> View:
+        own, scene = take.viewpoint(wishes), take.scene
         values, variances = own.camera.values[_COMPARED], np.diag(own.covariance)[_COMPARED]
         return cls(scene.background, scene.lines.feet, own.source, values, variances)
 
@@ -45,11 +42,11 @@ class View:
         misses = np.abs(((ends - self.feet[:, :1]) * normals[:, None]).sum(axis=-1)).max(axis=-1)
         return not misses.size or bool(misses.min() < _FOOT * max(scene.size))
 
-    def is_that_of(self, scene: Observations, wishes: Wishes) -> bool:
+    def is_that_of(self, take: Take, wishes: Wishes) -> bool:
         """One room must look the same. Another must give about the same camera by itself."""
-        if self._has_foot(scene) and same_view(self.room, scene.background):
+        if self._has_foot(scene := take.scene) and same_view(self.room, scene.background):
             return True
-        other = View.of(scene, wishes)
+        other = View.of(take, wishes)
         if "estimate" not in (self.source, other.source):
             return self.source == other.source
         if same_paints(self.room, other.room) or not self._has_foot(scene):
@@ -62,6 +59,6 @@ def commonest_view(takes: Sequence[Take], wishes: Wishes) -> tuple[View, list[Ta
     """The view that most videos have, and its takes."""
     groups: dict[View, list[Take]] = {}
     for take in takes:
-        known = (view for view in groups if view.is_that_of(take.scene, wishes))
-        groups.setdefault(next(known, None) or View.of(take.scene, wishes), []).append(take)
+        known = (view for view in groups if view.is_that_of(take, wishes))
+        groups.setdefault(next(known, None) or View.of(take, wishes), []).append(take)
     return max(groups.items(), key=lambda own: (len({t.video for t in own[1]}), len(own[1])))

@@ -1,17 +1,16 @@
-"""Watching a video for the scene fit: its lens is straightened, and it is observed as hinted."""
+"""Watching a video for the scene fit: its lens is straightened, and its scenes are observed."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
-from derender.errors import HintError
 from derender.geometry.camera import PartialCamera
 from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import Array, as_tuple
-from derender.io.hints import Point, VideoHints
 from derender.models.detections import Segmenter
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
@@ -20,16 +19,16 @@ from derender.pipeline.options import Options
 from derender.reconstruct.scenes import Reconstruction
 from derender.reconstruct.stage import Take
 from derender.state.records import FLAT_WORLDS
+from derender.track.corrections import Pixels
 from derender.track.distortion import find_distortion
 from derender.track.flat.signs import looks_flat
 from derender.track.guide import Guide
 from derender.track.options import TrackerOptions
-from derender.track.pointing import Pointer
 from derender.track.watch import observe
 from derender.video.cleaning import Cleaned
 from derender.video.id_images import IdImages
 from derender.video.reader import Footage
-from derender.video.repeats import WithoutRepeats, numbers_of
+from derender.video.repeats import WithoutRepeats
 from derender.video.straightened import Straightened
 
 _GIVEN_MASK_SECONDS = 0.15  # Between keyframes, when the user's masks make them cheap.
@@ -81,57 +80,53 @@ def optics_of(video: Cleaned, options: Options, segmenter: Segmenter) -> Optics:
     return Optics(video.corner, video.size, distortion)
 
 
-def _pointer(hint: Point, video: Footage, ignored: Array | None) -> Pointer:
-    frame = (
-        min((scene.start for scene in video.scenes), default=0)
-        if hint.frame is None
-        else hint.frame
-    )
-    pointer = Pointer(hint, frame, video.locate(np.array(hint.at)))
-    if not any(frame in scene for scene in video.scenes):
-        spans = ", ".join(f"{scene.start} to {scene[-1]}" for scene in video.scenes[:8]) or "none"
-        raise pointer.refused(f"that frame shows no scene; those that do are: {spans}")
-    if not ((pointer.pixel >= 0) & (pointer.pixel < video.size)).all():
-        raise pointer.refused("that pixel is outside the picture")
-    if ignored is not None and ignored[int(pointer.pixel[1]), int(pointer.pixel[0])]:
-        raise pointer.refused("that pixel is in a region that is ignored")
-    return pointer
+@dataclass(frozen=True, eq=False)
+class Seen:
+    """A video's scenes before any hint for a thing, and the way back to their pixels."""
+
+    picture: Cleaned
+    video: WithoutRepeats
+    takes: list[Take]
+    pixels: list[Pixels]  # For each take.
+
+    @classmethod
+    def of(
+        cls, picture: Cleaned, video: WithoutRepeats, takes: list[Take], segmenter: Segmenter
+    ) -> Seen:
+        return cls(picture, video, takes, [Pixels(video, t.scene, segmenter) for t in takes])
+
+
+def footage_of(picture: Cleaned, optics: Optics) -> Footage:
+    return Straightened(picture, optics.distortion) if optics.distortion else picture
 
 
 def watch(
     picture: Cleaned,
     optics: Optics,
-    hints: VideoHints,
+    id_images: Path | None,
     segmenter: Segmenter,
     every_frame: bool,
     progress: Callable[[int], None],
-) -> list[Take]:
-    """One for each scene. `progress` hears the frame.
+) -> Seen:
+    """`progress` hears the frame.
 
-    Their frames are numbered without the repeats, which `with_repeats` puts back.
+    The takes' frames are numbered without the repeats, which `with_repeats` puts back.
     """
-    video: Footage = Straightened(picture, optics.distortion) if optics.distortion else picture
-    ignored = None if picture.ignored is None else video.carry(picture.ignored.view(np.uint8)) > 0
-    pointers = [_pointer(hint, video, ignored) for hint in hints.things]
-    marks = video.straighten(picture.marks) if isinstance(video, Straightened) else picture.marks
-    if marks.any() and not any(marks[int(p.pixel[1]), int(p.pixel[0])] for p in pointers):
+    whole = footage_of(picture, optics)
+    ignored = None if picture.ignored is None else whole.carry(picture.ignored.view(np.uint8)) > 0
+    marks = whole.straighten(picture.marks) if isinstance(whole, Straightened) else picture.marks
+    if marks.any():
         ignored = marks if ignored is None else ignored | marks
-    video = distinct = WithoutRepeats(video, picture.taken)
-    pointers = [replace(own, frame=int(numbers_of(picture.taken)[own.frame])) for own in pointers]
-    guide, options = Guide(pointers, ignored), TrackerOptions()
-    if hints.id_images:
-        ids = IdImages(hints.id_images, len(picture.times), picture.whole_size)
-        guide = replace(guide, ids_of=lambda frame: video.carry(ids[distinct.originals[frame]]))
+    video = WithoutRepeats(whole, picture.taken)
+    guide, options = Guide(ignored), TrackerOptions()
+    if id_images:
+        ids = IdImages(id_images, len(picture.times), picture.whole_size)
+        guide = replace(guide, ids_of=lambda frame: video.carry(ids[video.originals[frame]]))
         options = replace(options, keyframe_seconds=_GIVEN_MASK_SECONDS, patience=1)
     if every_frame or picture.is_grey:  # Between keyframes, things are followed by their colours.
         options = replace(options, keyframe_seconds=0, by_color=not picture.is_grey)
-    if hints.size and not video.scenes:
-        raise HintError(str(hints.size), "no frame shows a scene")
     scenes = observe(video, segmenter, options, progress, guide, optics.is_flat)
-    return [
-        Take(scene, 0, [p for p in pointers if scene.start <= p.frame < scene.stop], hints.size)
-        for scene in scenes
-    ]
+    return Seen.of(picture, video, [Take(scene) for scene in scenes], segmenter)
 
 
 def with_repeats(scene: Reconstruction, numbers: Array) -> Reconstruction:

@@ -16,7 +16,7 @@ from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.loop import SceneFit
 from derender.reconstruct.roles import Course, Signs, obstacle_odds, signs_of
 from derender.reconstruct.shapes import solids
-from derender.state.labels import AGENT
+from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.track.color import SAME_COLOR, unlikeness
 from derender.worlds.codes import label_of
 from derender.worlds.generic import World
@@ -24,6 +24,8 @@ from derender.worlds.generic import World
 log = logging.getLogger(__name__)
 
 _TOLD = 99.0  # Log odds.
+_TOLD_LABELS = {"obstacle": OBSTACLE, "screen": OCCLUDER}
+_OBSTACLE_NAMES = {OBSTACLE: "barrier{}", OCCLUDER: "occluder{}"}
 _ANOTHER = 1.2  # A difference of colour and size, past which two things are not one.
 
 
@@ -71,6 +73,8 @@ def _obstacles(fit: SceneFit) -> list[Body]:
                 if not hypothesis.structures:
                     name, label = as_obstacle(hypothesis.track, body.rest)
                     body = replace(body, name=name, label=label)
+                if (label := _TOLD_LABELS.get(hypothesis.track.role, body.label)) != body.label:
+                    body = replace(body, name=_OBSTACLE_NAMES[label], label=label)
                 bodies.append(replace(body, role_odds=odds, headings=None))
     return bodies + fit.ground
 
@@ -98,7 +102,8 @@ def _identities(scenes: Sequence[list[_Member]], cast: list[Identity]) -> list[l
 def _body(member: _Member, label: int, goals: Array) -> Body:
     """An agent gets a heading, even if it never moves. It may look at `goals` (n, 3)."""
     hypothesis, proposer = member.hypothesis, member.fit.proposer
-    if label == AGENT and not (hypothesis.trajectory or hypothesis.track.cutout):
+    is_held = hypothesis.track in member.fit.held
+    if label == AGENT and not (hypothesis.trajectory or hypothesis.track.cutout or is_held):
         others = member.fit.others(track := hypothesis.track)
         if mover := proposer.movers([track], others).get(track):
             hypothesis = proposer.upright(track, mover, others)

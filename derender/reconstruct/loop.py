@@ -25,9 +25,17 @@ class SceneFit:
     proposer: Proposer
     hypotheses: Fit
     ground: list[Body]
+    held: frozenset[Track] = frozenset()  # Those whose shape or motion a hint settles.
 
     def others(self, track: Track) -> list[Body]:
         return carriers(self.hypotheses, track) + self.ground
+
+
+def cost_of(proposer: Proposer, fit: Fit) -> Cost:
+    bodies = [hypothesis.bodies[0] for hypothesis in fit.values() if hypothesis.bodies]
+    return Cost(
+        Drawing(proposer.camera.pinhole, proposer.scene.size), proposer.world.priors, bodies
+    )
 
 
 def _better(cost: Cost, fit: Fit, proposal: Proposal) -> Fit:
@@ -47,8 +55,7 @@ def fit_scene(layout: Layout) -> SceneFit:
     moving = (proposer.upright(*pair, layout.obstacles) for pair in layout.movers.items())
     fit: Fit = {hypothesis.track: hypothesis for hypothesis in (*layout.hypotheses, *moving)}
     fit = {**fit, **{t: Hypothesis(t) for t in scene.doubtful if not proposer.world.is_ground(t)}}
-    bodies = [hypothesis.bodies[0] for hypothesis in fit.values() if hypothesis.bodies]
-    cost = Cost(Drawing(proposer.camera.pinhole, scene.size), proposer.world.priors, bodies)
+    cost = cost_of(proposer, fit)
     repairs = Repairs(layout, cost)
     for _ in range(_ROUNDS):
         before = fit

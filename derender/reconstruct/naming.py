@@ -11,34 +11,38 @@ from derender.errors import HintError
 from derender.fit.body import Body
 from derender.geometry import Camera
 from derender.io.hints import KnownSize
-from derender.track.pointing import Pointer
+from derender.track.pointing import Pointer, box_overlap
+
+_GRAZED = 0.05  # Of a box's diagonal: a ray that misses it by less meets it.
 
 
-def _pointed_at(pointer: Pointer, frame: int, bodies: Sequence[Body], camera: Camera) -> Body:
-    """Of those that were made from a track that is pointed at, the first on the pixel's ray."""
-    ray, merits = camera.rays(pointer.pixel), {}
-    for body in bodies:
-        if body.track and body.track.is_pointed_at and (box := body.pose(frame)):
-            enter, leave = box.span(camera.position, ray)
-            miss = max(float(enter - leave), 0) / float(np.linalg.norm(box.size))
-            merits[body] = (miss if miss > 0.05 else 0.0, float(enter))
-    if not merits or min(merits.values())[0] > 1:
-        raise pointer.refused("no solid fits what is there")
-    return min(merits, key=merits.__getitem__)
+def body_at(pointer: Pointer, bodies: Sequence[Body], camera: Camera) -> Body | None:
+    """Of its track's: the one that best fills its box, or the first on its pixel's ray."""
+
+    def miss(body: Body) -> tuple[float, float]:
+        box = body.pose(pointer.frame) or body.rest
+        if pointer.box is not None:
+            pixels = camera.project(box.corners)
+            return -box_overlap(np.append(pixels.min(axis=0), pixels.max(axis=0)), pointer.box), 0
+        enter, leave = box.span(camera.position, camera.rays(pointer.pixel))
+        share = max(float(enter - leave), 0) / float(np.linalg.norm(box.size))
+        return share * (share > _GRAZED), float(enter)
+
+    return min((body for body in bodies if body.track is pointer.track), key=miss, default=None)
 
 
 def given_names(
-    pointers: Sequence[Pointer], start: int, bodies: Sequence[Body], camera: Camera
+    pointers: Sequence[Pointer], bodies: Sequence[Body], camera: Camera
 ) -> dict[Body, str]:
-    """For the bodies of the scene that begins at frame `start`."""
+    """A name for a whole ramp or doorway goes to the box at its first hint."""
     given: dict[Body, str] = {}
     for pointer in pointers:
-        body = _pointed_at(pointer, pointer.frame - start, bodies, camera)
-        if name := pointer.hint.name:
-            if given.setdefault(body, name) != name:
-                raise pointer.refused(f"another hint names the same thing {given[body]}")
-            if list(given.values()).count(name) > 1:
-                raise pointer.refused("another hint gives that name to another thing")
+        if not (body := body_at(pointer, bodies, camera)):
+            raise pointer.refused("no solid fits what is there")
+        name = pointer.hint.name
+        if name and name not in given.values() and given.setdefault(body, name) != name:
+            cause = f"another hint names the same thing {given[body]}"
+            raise pointer.refused(f"{cause}; if they are two, draw a box round the smaller")
     return given
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -13,15 +14,17 @@ from derender.errors import HintError
 from derender.fit.body import Body
 from derender.geometry import Camera
 from derender.geometry.similarity import Similarity
-from derender.io.hints import KnownSize
+from derender.io.hints import Extents, KnownSize
 from derender.reconstruct.camera.calibration import refined_by
 from derender.reconstruct.camera.frame import state_frame
 from derender.reconstruct.camera.viewpoint import Viewpoint, Wishes, find_viewpoint
 from derender.reconstruct.cast import Identity, find_cast
 from derender.reconstruct.flat import fit_flat, flat_viewpoint
-from derender.reconstruct.layout import lay_out
+from derender.reconstruct.forcing import as_told
+from derender.reconstruct.layout import Layout, lay_out
 from derender.reconstruct.loop import SceneFit, fit_scene
-from derender.reconstruct.naming import given_names, measured, with_names
+from derender.reconstruct.naming import body_at, given_names, measured, with_names
+from derender.reconstruct.placing import is_grounded, size_ratio, sized, supported
 from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.shapes.obstacles import Structure
 from derender.track.pointing import Pointer
@@ -39,6 +42,29 @@ class Take:
     video: int = 0  # Tells the videos of one fit apart.
     pointers: Sequence[Pointer] = ()
     size: KnownSize | None = None
+    unhinted: Take | None = None  # As it was watched, before its tracks were corrected.
+
+    @property
+    def for_camera(self) -> Take:
+        """Hints for things leave the camera alone, unless no small thing was found without them."""
+        plain = self.unhinted or self
+        return plain if any(t.structure_vote <= 0.5 for t in plain.scene.tracks) else self
+
+    @cached_property
+    def _viewpoints(self) -> dict[str, Viewpoint]:
+        return {}
+
+    def viewpoint(self, wishes: Wishes) -> Viewpoint:
+        """It is kept, so that the fit after a hint is quick."""
+        take, key = self.for_camera, repr(replace(wishes, guess=None))
+        if key not in take._viewpoints:
+            scene = take.scene
+            take._viewpoints[key] = (
+                flat_viewpoint(scene, wishes.world)
+                if scene.is_flat
+                else find_viewpoint(scene, wishes)
+            )
+        return take._viewpoints[key]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,18 +98,25 @@ def _hints_of(take: Take) -> Iterator[None]:
 
 def _viewpoint(takes: Sequence[Take], main: Take, wishes: Wishes) -> Viewpoint:
     """From the fullest scene; and if it is estimated, from the fullest of each other video too."""
-    if main.scene.is_flat:
-        return flat_viewpoint(main.scene, wishes.world)
-    viewpoint = find_viewpoint(main.scene, wishes)
-    others = {take.video: take.scene for take in sorted(takes, key=_fullness)}
+    viewpoint = main.viewpoint(wishes)
+    others = {take.video: take.for_camera.scene for take in sorted(takes, key=_fullness)}
     if viewpoint.source != "estimate" or len(others) < 2:
         return viewpoint
-    joint = refined_by(list(others.values()), main.scene, viewpoint.camera, viewpoint.world)
+    scenes = list(others.values())
+    joint = refined_by(scenes, main.for_camera.scene, viewpoint.camera, viewpoint.world)
     return replace(viewpoint, camera=joint.camera, covariance=joint.covariance)
 
 
 def _fullness(take: Take) -> tuple[int, int]:
-    return len(take.scene.tracks), len(take.scene.times)
+    return len(take.for_camera.scene.tracks), len(take.scene.times)
+
+
+def _layout(take: Take, viewpoint: Viewpoint, known: dict[Track, list[Structure]]) -> Layout:
+    """The viewpoint's own if that is of these tracks, with a proposer that has learnt no more."""
+    if (made := viewpoint.layout) and (old := made.proposer).scene is take.scene:
+        proposer = replace(old, known=dict(old.known), shortlists=dict(old.shortlists))
+        return replace(made, proposer=proposer)
+    return lay_out(Proposer(take.scene, viewpoint.camera, viewpoint.world, known))
 
 
 def _fits(takes: Sequence[Take], main: Take, viewpoint: Viewpoint) -> list[SceneFit]:
@@ -95,12 +128,11 @@ def _fits(takes: Sequence[Take], main: Take, viewpoint: Viewpoint) -> list[Scene
         return [fit_flat(take.scene, viewpoint) for take in takes]
     # Obstacles that look alike are one within a video, but may be what two videos differ in.
     known: dict[int, dict[Track, list[Structure]]] = defaultdict(dict)
-    layouts = [
-        (take is main and viewpoint.layout)
-        or lay_out(Proposer(take.scene, viewpoint.camera, viewpoint.world, known[take.video]))
-        for take in takes
-    ]
-    return [*map(fit_scene, layouts)]
+    fits = []
+    for take, layout in [(each, _layout(each, viewpoint, known[each.video])) for each in takes]:
+        with _hints_of(take):
+            fits.append(as_told(fit_scene(layout), take.pointers))
+    return fits
 
 
 def _named(
@@ -114,7 +146,7 @@ def _named(
     given: dict[Body, str] = {}
     for take, bodies in zip(takes, casts, strict=True):
         with _hints_of(take):
-            given |= given_names(take.pointers, take.scene.start, bodies, viewpoint.camera.pinhole)
+            given |= given_names(take.pointers, bodies, viewpoint.camera.pinhole)
     for body, name in given.items():
         if body.identity is not None:
             cast[body.identity] = replace(cast[body.identity], name=name)
@@ -126,13 +158,47 @@ def _named(
     return [with_names(own, {b: given[b] for b in own if b in given}) for own in casts]
 
 
+def _supported(take: Take, bodies: list[Body], viewpoint: Viewpoint) -> list[Body]:
+    """What stands on the floor comes first, since the rest may stand on it."""
+    camera, hinted = viewpoint.camera.pinhole, [p for p in take.pointers if p.hint.support]
+    for pointer in sorted(hinted, key=lambda each: each.hint.support != "floor"):
+        body, wanted = body_at(pointer, bodies, camera), pointer.hint.support
+        others = {each.name: each for each in bodies if each is not body}
+        if wanted not in ("floor", "air", *others):
+            choices = ", ".join(["floor", "air", *others])
+            raise pointer.refused(f"its support cannot be {wanted}; there are: {choices}")
+        assert body and wanted
+        new = supported(body, pointer, others.get(wanted), camera, -viewpoint.world.ground)
+        bodies = [new if each is body else each for each in bodies]
+    return bodies
+
+
+def _with_sizes(take: Take, bodies: list[Body], camera: Camera) -> dict[Body, Extents]:
+    found = ((body_at(p, bodies, camera), p.hint.size) for p in take.pointers if p.hint.size)
+    return {body: size for body, size in found if body and size}
+
+
+def _sized(stage: Stage, sizes: dict[Body, Extents], bodies: list[Body]) -> list[Body]:
+    metres, camera = stage.frame.scale, stage.viewpoint.camera
+    return [
+        sized(body, sizes[body], metres, camera, [each for each in bodies if each is not body])
+        if body in sizes
+        else body
+        for body in bodies
+    ]
+
+
+def _scaled(stage: Stage, factor: float) -> Stage:
+    frame = stage.frame
+    scaled = Similarity(frame.degrees, frame.scale * factor, frame.shift * factor)
+    return replace(stage, frame=scaled, is_measured=True)
+
+
 def _to_size(stage: Stage, size: KnownSize, bodies: Sequence[Body], fixed: bool) -> Stage:
     """`fixed` says that the scale is no longer open."""
-    frame = stage.frame
-    factor = size.metres / (frame.scale * measured(size, bodies))
+    factor = size.metres / (stage.frame.scale * measured(size, bodies))
     if not fixed:
-        scaled = Similarity(frame.degrees, frame.scale * factor, frame.shift * factor)
-        return replace(stage, frame=scaled, is_measured=True)
+        return _scaled(stage, factor)
     if abs(np.log(factor)) > _AGREEMENT:
         cause = f"the camera's position or another size makes it {size.metres / factor:.3g} m"
         raise HintError(str(size), cause)
@@ -156,10 +222,19 @@ def staged(
         frame = state_frame(main.scene, viewpoint, [b for n in fullest.values() for b in casts[n]])
         stage = Stage(replace(viewpoint, layout=None), frame, cast)
     casts = _named(takes, casts, viewpoint, cast)
+    for number, take in enumerate(takes):
+        with _hints_of(take):
+            casts[number] = _supported(take, casts[number], viewpoint)
     for size, first in {take.size: take for take in reversed(takes) if take.size}.items():
         bodies = [
             b for take, own in zip(takes, casts, strict=True) if take.size == size for b in own
         ]
         with _hints_of(first):
             stage, fixed = _to_size(stage, size, bodies, fixed), True
-    return stage, casts
+    sizes: dict[Body, Extents] = {}
+    for take, bodies in zip(takes, casts, strict=True):
+        sizes |= _with_sizes(take, bodies, viewpoint.camera.pinhole)
+    ratios = [size_ratio(size, body) for body, size in sizes.items() if is_grounded(body)]
+    if ratios and not fixed:
+        stage = _scaled(stage, float(np.median(ratios)) / stage.frame.scale)
+    return stage, [_sized(stage, sizes, bodies) for bodies in casts]

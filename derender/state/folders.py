@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from derender.errors import InputError
+from derender.state.acceptance import is_accepted
 from derender.state.layout import IMAGES_NAME, natural_key
 from derender.state.load import NotAState, load_state
 from derender.state.records import StateRecord
@@ -27,7 +28,7 @@ def _raise(error: InputError) -> None:
     raise error
 
 
-def _json_files(root: Path, fail: Callable[[InputError], None]) -> list[Path]:
+def json_files(root: Path, fail: Callable[[InputError], None]) -> list[Path]:
     found = []
     walk = os.walk(root, onerror=lambda e: fail(InputError(e.filename, str(e.strerror))))
     for folder, children, names in walk:
@@ -47,7 +48,7 @@ def read_states(
     seen: set[Path] = set()
     for root in roots:
         states = 0
-        for path in _json_files(root, fail) if root.is_dir() else [root]:
+        for path in json_files(root, fail) if root.is_dir() else [root]:
             states += 1
             if (whole := Path(os.path.abspath(path))) in seen:
                 continue
@@ -66,7 +67,10 @@ def read_states(
             fail(InputError(root, "no states in it"))
 
 
-def verdict_of(state: StateRecord) -> str:
+def verdict_of(state: StateRecord, path: Path | None = None) -> str:
+    """With the `path` that it was read from, it is "reviewed" if that has been accepted."""
+    if path and is_accepted(path):
+        return "reviewed"
     return state.quality.verdict if state.quality else "unchecked"
 
 
@@ -79,7 +83,7 @@ def study_rows(
             for number, scene in enumerate(state.scenes or (), 1)
             for frame in state.frames[scene.start : scene.stop]
         }
-        own = {"state": file.name, "verdict": verdict_of(state)}
+        own = {"state": file.name, "verdict": verdict_of(state, file.path)}
         for row in rows_of(state):
             yield own | {"scene": state.video.scene or numbers.get(row["frame"])} | row
 

@@ -1,0 +1,203 @@
+"""A body on the support, and at the size, that the user gives it.
+
+One picture leaves a body's distance open: it may be larger and farther, or smaller and nearer. Both
+hints settle that, and leave its picture as it is.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from derender.fit.body import Body, Support, resolved
+from derender.fit.camera import CameraModel
+from derender.fit.model import FIXED, FREE
+from derender.fit.outline import Outlines, unit_points
+from derender.fit.problem import fit
+from derender.geometry import Box, Camera
+from derender.geometry.rotation import Array
+from derender.geometry.shapes import ROUND_SHAPES
+from derender.io.hints import Extents
+from derender.reconstruct.motions import contact
+from derender.reconstruct.shapes import solids
+from derender.state.labels import OBSTACLE
+from derender.track.pointing import Pointer
+from derender.worlds.priors import USUAL_WIDTH
+
+_MOST_OF_IT = 0.6  # The share of its frames on a support that decide its size.
+_AFLOAT = 0.9  # The most of its distance that a thing keeps, when it is said to be in the air.
+_AS_FITTED = 0.04  # The log of a ratio of sizes, under which it is not fitted again.
+_LIFTED = 0.15  # Of its height.
+_TURNS = (0, 90, 45, 135)
+
+
+def _support_at(body: Body, frame: int) -> Support:
+    return body.supports[int(np.clip(frame - body.start, 0, len(body.supports) - 1))]
+
+
+def _foot(box: Box, shape: str) -> float:
+    return float(box.place(unit_points(shape))[:, 1].min())
+
+
+def _changed(body: Body, change: Callable[[Box], Box]) -> Body:
+    """Poses that were one box stay one."""
+    once = cache(change)
+    return replace(body, poses=[box and once(box) for box in body.poses], rest=once(body.rest))
+
+
+def _rescaled(body: Body, eye: Array, factor: float) -> Body:
+    """About the camera. Where that lifts it, it is in the air."""
+    moved = _changed(
+        body,
+        lambda box: Box(eye + (box.center - eye) * factor, box.size * factor, box.world_from_box),
+    )
+    rise = _foot(moved.rest, body.shape) - _foot(body.rest, body.shape)
+    return replace(moved, supports=["air"]) if rise > _LIFTED * moved.rest.size[1] else moved
+
+
+def _is_on(support: Support, base: Body | None, frame: int) -> bool:
+    if base is None or not isinstance(support, Box):
+        return base is None and support == "floor"
+    box = base.pose(frame) or base.rest
+    return bool(np.abs(box.center - support.center).max() < 0.2 * box.size.max())
+
+
+def _resting_scales(body: Body, base: Body | None, camera: Camera, floor: float) -> Array:
+    """For each pose; NaN where it is not over the base."""
+
+    @cache
+    def scale(box: Box | None, under: Box | None) -> float:
+        if box is None or (base and under is None):
+            return np.nan
+        carriers = (
+            [replace(base, poses=[under], rest=under, label=OBSTACLE)] if base and under else []
+        )
+        surfaces = contact.surfaces_of(carriers, floor)[-1:]
+        clear = contact.clearances(surfaces, body.shape, box.frame[None, None])
+        return float(contact.resting_scales(camera, surfaces, box.center[None], clear)[0, 0])
+
+    if len(body.poses) == 1:
+        return np.array([scale(body.rest, base and base.rest)])
+    return np.array(
+        [scale(b, base and base.pose(body.start + n)) for n, b in enumerate(body.poses)]
+    )
+
+
+def _stretch(body: Body, row: int) -> Array:
+    """Booleans: the poses around this one that have its support."""
+    supports = [_support_at(body, body.start + n) for n in range(len(body.poses))]
+    numbers = np.cumsum([False, *(a != b for a, b in itertools.pairwise(supports))])
+    return numbers == numbers[row]
+
+
+def supported(
+    body: Body, pointer: Pointer, base: Body | None, camera: Camera, floor: float
+) -> Body:
+    """In the pointer's frame, and for as long around it as it had one support.
+
+    With no `base`, that is the floor or the air, as the hint says.
+    """
+    frame, eye, wanted = pointer.frame, np.array(camera.position), pointer.hint.support
+    row = int(np.clip(frame - body.start, 0, len(body.poses) - 1))
+    if _support_at(body, frame) == wanted or (
+        wanted != "air" and _is_on(_support_at(body, frame), base, frame)
+    ):
+        return body
+    stretch, is_flat = _stretch(body, row), bool(body.track and body.track.cutout)
+    if wanted == "air" and len(body.poses) == 1 and not is_flat:
+        factor = min(USUAL_WIDTH / body.rest.size[::2].prod() ** 0.5, _AFLOAT)
+        body = _rescaled(body, eye, max(factor, _AFLOAT * (body.label >= OBSTACLE)))
+    elif wanted == "air" and not (is_flat or pointer.hint.size):  # A size gives its distance.
+        stretch = np.arange(len(stretch)) == row
+    elif wanted != "air" and not is_flat:
+        if np.isnan((scales := _resting_scales(body, base, camera, floor))[row]):
+            raise pointer.refused(f"it is not over {wanted if base else 'the floor'} in that frame")
+        if (stretch := stretch & np.isfinite(scales)).mean() > _MOST_OF_IT:
+            body = _rescaled(body, eye, usual := float(np.median(scales[stretch])))
+            scales = scales / usual
+        poses = [
+            box.moved((box.center - eye) * (scale - 1)) if box and own and len(scales) > 1 else box
+            for box, scale, own in zip(body.poses, scales, stretch, strict=True)
+        ]
+        body = replace(body, poses=poses)
+    supports = [
+        ((base.pose(body.start + n) or base.rest) if base else wanted)
+        if own
+        else _support_at(body, body.start + n)
+        for n, own in enumerate(stretch)
+    ]
+    return replace(body, supports=supports)
+
+
+def given_size(size: Extents, box: Box) -> Array:
+    """Along the box's own axes, with NaN for what is not given."""
+    given, up = np.full(3, np.nan), int(np.abs(box.world_from_box[1]).argmax())
+    shorter, longer = sorted({0, 1, 2} - {up}, key=box.size.__getitem__)
+    level = [size.width or np.nan, size.depth or np.nan]
+    given[[longer, shorter]] = sorted(level, reverse=True) if size.width and size.depth else level
+    given[up] = size.height or np.nan
+    if not np.isnan(given).any() and np.abs(box.world_from_box[1]).max() < 0.98:
+        given[np.argsort(box.size)] = np.sort(given)  # It leans, so no side is its height.
+    return given
+
+
+def size_ratio(size: Extents, body: Body) -> float:
+    """Of what is given to what was fitted. A thin side is the least sure."""
+    given = given_size(size, body.rest)
+    return float(
+        np.nanmedian(np.where(given >= np.nanmax(given) / 4, given / body.rest.size, np.nan))
+    )
+
+
+def is_grounded(body: Body) -> bool:
+    return np.mean([each != "air" for each in body.supports]) > 1 - _MOST_OF_IT
+
+
+def _refitted(body: Body, size: Array, camera: CameraModel, others: Sequence[Body]) -> Body:
+    """One that is upright and at rest, where a solid of that size best fills its outline."""
+    track, rest = body.track, body.rest
+    assert track
+    start = solids.values_of(
+        Box(rest.center + (size - rest.size) * (0, 0.5, 0), size, rest.world_from_box)
+    )
+    turns = _TURNS[: 1 if body.shape in ROUND_SHAPES else None]
+    values, spreads = np.tile(start, (len(turns), 1, 1)), np.zeros(10)
+    values[:, 0, solids.YAW] += turns
+    spreads[solids.FOOT], spreads[solids.YAW] = FREE, solids.ANY_TURN * (len(turns) > 1)
+    spreads[solids.Y] = FIXED if is_grounded(body) else FREE
+    outline = resolved(track.outline[None], np.array([track.crop_frame]), camera.pinhole, others)
+    fitted = fit(
+        camera, solids.solid(body.shape, values, spreads), Outlines(outline[None], solids.ROUGHNESS)
+    )
+    (box,) = fitted.model[int(fitted.costs.argmin())].boxes()
+    return replace(body, poses=[box], rest=box)
+
+
+def sized(
+    body: Body, size: Extents, metres: float, camera: CameraModel, others: Sequence[Body]
+) -> Body:
+    """`metres` is the length of the fit's unit."""
+    assert body.track
+    ratio, is_flat = size_ratio(size, body) / metres, bool(body.track.cutout)
+    given = given_size(size, body.rest) / metres
+    if not (is_flat or is_grounded(body)):
+        body, ratio = _rescaled(body, np.array(camera.pinhole.position), ratio), 1.0
+    given = np.where(
+        np.isnan(given), body.rest.size * (ratio if body.label < OBSTACLE else 1), given
+    )
+    factors, is_alone = given / body.rest.size, all(b.track is not body.track for b in others)
+    is_at_rest = len(body.poses) == 1 and body.rest.world_from_box[1, 1] > 0.99
+    if is_at_rest and is_alone and not is_flat and np.abs(np.log(factors)).max() > _AS_FITTED:
+        return _refitted(body, given, camera, others)
+
+    def resized(box: Box) -> Box:
+        new = Box(box.center, box.size * factors, box.world_from_box)
+        return new.moved(
+            (0, (_foot(box, body.shape) - _foot(new, body.shape)) * is_grounded(body), 0)
+        )
+
+    return _changed(body, resized)

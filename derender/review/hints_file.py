@@ -1,0 +1,108 @@
+"""Changing one video's hints in hints.yaml, and keeping all else that is written there."""
+
+from __future__ import annotations
+
+import io
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.comments import CommentedMap, CommentedSeq
+
+from derender.errors import InputError
+from derender.io.atomic import atomic_path, claimed, write_text
+from derender.io.fields import as_pattern
+from derender.io.files import MAX_SETTINGS_MIB, read_text, validate
+from derender.io.hints import STUDY_HINTS, Hints, VideoHints
+from derender.io.yaml_files import read_yaml
+
+_NEW = "# Corrections, which `derender video` reads. You may edit them.\nversion: 1\n"
+
+
+class Stale(InputError):
+    """What was to be changed has been changed by someone else."""
+
+
+def _inline(value: Any) -> Any:
+    """On one line, and with whole numbers as such."""
+    if isinstance(value, dict):
+        node = CommentedMap({key: _inline(each) for key, each in value.items()})
+    elif isinstance(value, list):
+        node = CommentedSeq(map(_inline, value))
+    else:
+        return int(value) if isinstance(value, float) and value.is_integer() else value
+    node.fa.set_flow_style()
+    return node
+
+
+def _plain(hints: VideoHints) -> dict[str, Any]:
+    return hints.model_dump(mode="json", exclude_defaults=True)
+
+
+def _reconcile(node: Any, old: Any, new: Any) -> Any:
+    """`node`, which means `old`, made to mean `new`. What stays keeps its spelling and comments."""
+    if old == new:
+        return node
+    if isinstance(node, CommentedMap) and isinstance(new, dict) and isinstance(old, dict):
+        if node.merge or node.anchor.value:  # Others share it.
+            return _inline(new)
+        for key in old.keys() - new.keys():
+            del node[key]
+        for key, value in new.items():
+            node[key] = _reconcile(node.get(key), old.get(key), value)
+        return node
+    if not (isinstance(new, list) and isinstance(new[0], list | dict)):
+        return _inline(new)
+    if not (isinstance(node, CommentedSeq) and len(node) == len(old or ())) or node.anchor.value:
+        return CommentedSeq(map(_inline, new))
+    if len(new) < len(old):
+        for number in reversed([n for n, each in enumerate(old) if each not in new]):
+            del node[number]
+        old = [each for each in old if each in new][: len(new)]
+        del node[len(old) :]
+    for number, value in enumerate(new[: len(old)]):
+        node[number] = _reconcile(node[number], old[number], value)
+    node.extend(map(_inline, new[len(old) :]))
+    return node
+
+
+class HintsFile:
+    """Its paths are given as they are written."""
+
+    def __init__(self, out: Path) -> None:
+        self.path = out / STUDY_HINTS
+
+    def read(self, path: Path | None = None) -> Hints:
+        path = path or self.path
+        return validate(Hints, (path.exists() and read_yaml(path)) or {}, self.path)
+
+    def _changed(self, pattern: str, old: VideoHints, new: VideoHints) -> str:
+        yaml, text = YAML(), read_text(self.path, MAX_SETTINGS_MIB) if self.path.exists() else _NEW
+        yaml.preserve_quotes, yaml.width = True, 4096
+        yaml.indent(mapping=2, sequence=4, offset=2)
+        tree = yaml.load(text) or yaml.load(f"{text}\nversion: 1\n")
+        videos = tree["videos"] = tree.get("videos") or CommentedMap()
+        key = next((each for each in videos if as_pattern(each) == pattern), pattern)
+        videos[key] = _reconcile(videos.get(key) or CommentedMap(), _plain(old), _plain(new))
+        if not videos[key]:
+            del videos[key]
+        if not videos:
+            del tree["videos"]
+        yaml.dump(tree, stream := io.StringIO())
+        return stream.getvalue()
+
+    def replace(self, pattern: str, old: VideoHints, new: VideoHints) -> None:
+        """The hints under `pattern` must still be `old`."""
+
+        def meaning(hints: Hints, changes: dict[str, VideoHints]) -> object:
+            videos = {key: _plain(each) for key, each in (hints.videos | changes).items()}
+            return VideoHints() | hints, {key: each for key, each in videos.items() if each}
+
+        with claimed(self.path):
+            if (before := self.read()).videos.get(pattern, VideoHints()) != old:
+                raise Stale(STUDY_HINTS, "this video's hints have been changed meanwhile")
+            with atomic_path(self.path.resolve()) as pending:
+                write_text(pending, self._changed(pattern, old, new))
+                if meaning(self.read(pending), {}) != meaning(before, {pattern: new}):
+                    cause = "other hints are tied to this video's by an anchor; edit it by hand"
+                    raise InputError(STUDY_HINTS, cause)

@@ -1,0 +1,113 @@
+/** A lane for the findings, one for surprise, and one for each thing with its events. */
+
+import { html, useEffect, useMemo, useState } from "vendor/preact";
+import { ask } from "./api.js";
+import { inWords, paintOf, ROLE_COLORS, runsOf } from "./things.js";
+
+const KEYS = {
+  hidden: "hidden",
+  move: "moves",
+  air: "in the air",
+  contact: "touches",
+  appear: "appears or vanishes",
+};
+
+/** @param {State} state @param {string} kind @param {number[]} run @param {string} title */
+function bar(state, kind, [start, stop], title) {
+  const share = (/** @type {number} */ frames) => `${(100 * frames) / state.times.length}%`;
+  const when = stop - start > 1 ? `frames ${start} to ${stop - 1}` : `frame ${start}`;
+  const style = { left: share(start), width: share(stop - start) };
+  return html`<i class=${kind} style=${style} title="${title}, ${when}" />`;
+}
+
+/** @param {State} state @param {Thing} thing */
+function barsOf(state, thing) {
+  const where = (/** @type {boolean} */ visible) =>
+    runsOf(
+      thing.rows.flatMap((row, frame) => (thing.poses[row]?.visible === visible ? [frame] : [])),
+    );
+  const events = state.events.filter(
+    (event) => event.type !== "hidden" && [event.entity, event.other].includes(thing.id),
+  );
+  return [
+    ...where(true).map((run) => bar(state, "shown", run, "in view")),
+    ...where(false).map((run) => bar(state, "hidden", run, "hidden")),
+    ...events.map(({ type, entity, other, start, stop }) => {
+      const title = other ? `${entity} touches ${other}` : type;
+      return bar(state, type, [start, Math.max(stop, start + 1)], title);
+    }),
+  ];
+}
+
+/** @param {{state: State}} props */
+function SurpriseCurve({ state }) {
+  const [found, setFound] = useState(/** @type {Surprise | null} */ (null));
+  useEffect(() => {
+    let wanted = true;
+    setFound(null);
+    ask(`states/${state.id}/surprise`)
+      .catch((error) => ({ timeline: null, note: error.message }))
+      .then((answer) => wanted && setFound(answer));
+    return () => {
+      wanted = false;
+    };
+  }, [state.id, state.revision]);
+  if (!found?.timeline) return html`<small>${found?.note}</small>`;
+  const points = found.timeline.map((value, frame) => `${frame},${-value} ${frame + 1},${-value}`);
+  const top = found.timeline.reduce((a, b) => Math.max(a, b), found.scale);
+  const count = found.timeline.length;
+  return html`<svg viewBox="0 ${-top} ${count} ${top}" preserveAspectRatio="none">
+      <polygon points="0,0 ${points.join(" ")} ${count},0" />
+    </svg><small>${found.note}</small>`;
+}
+
+/** @param {{desk: Desk}} props */
+export function Timeline({ desk }) {
+  const { state, frame, selected } = desk;
+  const bars = useMemo(() => state.things.map((thing) => barsOf(state, thing)), [state]);
+  const doubts = useMemo(
+    () =>
+      state.findings.flatMap((f) =>
+        runsOf(f.frames).map((run) => bar(state, "doubt", run, inWords(f.code))),
+      ),
+    [state],
+  );
+  useEffect(() => {
+    document.querySelector(".lane.chosen")?.scrollIntoView({ block: "nearest" });
+  }, [selected]);
+
+  /** @param {PointerEvent} event */
+  function scrub(event) {
+    const track = /** @type {HTMLElement} */ (event.currentTarget);
+    if (event.type === "pointerdown") track.setPointerCapture(event.pointerId);
+    else if (!track.hasPointerCapture(event.pointerId)) return;
+    const { left, width } = track.getBoundingClientRect();
+    desk.seek(Math.floor(((event.clientX - left) / width) * state.times.length));
+  }
+  const now = { left: `${(100 * (frame + 0.5)) / state.times.length}%` };
+  /** @param {unknown} content */
+  const track = (content) => html`<div class="track" onPointerDown=${scrub} onPointerMove=${scrub}>
+    ${content}<b style=${now} /></div>`;
+
+  return html`<section class="timeline" aria-label="Timeline">
+    <div class="lanes">
+      <div class="lane findings"><span>Findings</span>${track(doubts)}</div>
+      <div class="lane surprise"><span title="Of the physics model">Surprise</span>
+        ${track(html`<${SurpriseCurve} state=${state} />`)}</div>
+      ${state.things.map(
+        (
+          thing,
+          row,
+        ) => html`<div key=${thing.id} class="lane ${thing.id === selected ? "chosen" : ""}"
+            style=${{ "--role": ROLE_COLORS[thing.role] }}>
+          <button onClick=${() => desk.pick(thing.id)} title="${thing.id}: ${thing.role}">
+            <i class="swatch" style=${{ background: paintOf(thing) }} />${thing.id}</button>
+          ${track(bars[row])}
+        </div>`,
+      )}
+    </div>
+    <p class="key">
+      ${Object.entries(KEYS).map(([kind, words]) => html`<span><span class="track"><i class=${kind} /></span>${words}</span>`)}
+    </p>
+  </section>`;
+}
