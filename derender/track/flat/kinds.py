@@ -12,7 +12,7 @@ import numpy as np
 
 from derender.geometry.flat import Rectangle
 from derender.geometry.rotation import Array
-from derender.state.labels import CLASS_COUNT, OBSTACLE, OCCLUDER
+from derender.state.labels import AGENT, CLASS_COUNT, OBSTACLE, OCCLUDER
 from derender.track.flat.figures import CONTRAST
 from derender.track.outlines import areas, middles
 from derender.track.types import Track
@@ -29,7 +29,9 @@ def is_thing(track: Track, unit: float, background: Array) -> bool:
     sizes = areas(track.outlines)[track.rows[track.seen]] / unit**2
     low, usual, high = np.quantile(sizes, (0.15, 0.5, 0.85))
     is_steady, is_large = low > 0.75 * high, usual > _SMALL
-    travels, lasts = track.moves and len(track.outlines) >= _FEWEST, track.seen.mean() > _LASTING
+    way = np.ptp(middles(track.outlines)[0], axis=0).max() / unit
+    travels = track.moves and len(track.outlines) >= _FEWEST and (is_large or way > 1)
+    lasts = track.seen.mean() > _LASTING
     if track.score > _SURELY:
         return sum(map(bool, (track.moves or lasts, is_steady, is_large))) >= 2
     if travels:
@@ -63,13 +65,17 @@ def _labelled(track: Track, label: int) -> Track:
 
 
 def sort_out(things: Sequence[Track], walls: Sequence[Track], unit: float) -> Iterator[Track]:
-    """Of the boxes that stay still, a screen hides things, and they stay in sight on a rug."""
+    """What is small and moves is no wall. Of the boxes that stay still, a screen hides things,
+    and they stay in sight on a rug."""
     for track in (*things, *walls):
         assert track.cutout
+        box = Rectangle._make(np.median(track.cutout.rectangles, axis=0))
+        if track.moves and max(box.width, box.height) < min(_BROAD * unit, 2 * min(box[2:4])):
+            yield replace(track, votes=track.votes * (np.arange(CLASS_COUNT) < AGENT))
+            continue
         if track.moves or track.cutout.shape != "cube":
             yield track
             continue
-        box = Rectangle._make(np.median(track.cutout.rectangles, axis=0))
         shares, is_broad = _shown_on(box, things), min(box.width, box.height) > _BROAD * unit
         is_structure = track.structure_vote > 0.5 or _adjoins(track, walls)
         if (shares < 0.5).any() and (is_structure or box.width * box.height > _BROAD * unit**2):
