@@ -1,19 +1,28 @@
 PYTHON ?= python3
 BIN := .venv/bin
 FLOORS ?= .floors
+PAGE := tools/frontend
 
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 
-.PHONY: demo test test-detectron2 test-floors
+.PHONY: demo test test-page test-detectron2 test-floors
 
 demo: .venv/.run
 	$(BIN)/python tools/derender_video.py videos/ --out out --overlay
 
-test: .venv/.dev
+test: .venv/.dev test-page
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+
+# The review page's types and lint. In tools/frontend, `npm run vendor` bundles its libraries again.
+test-page: $(PAGE)/node_modules/.made
+	npm run --silent --prefix $(PAGE) check
+
+$(PAGE)/node_modules/.made: $(PAGE)/package.json
+	cd $(PAGE) && npm install --silent --no-audit --no-fund
+	touch $@
 
 test-detectron2: .conda/.made
 	.conda/bin/python -m pytest -q tests/models/test_detectron.py tests/video/test_reader.py \

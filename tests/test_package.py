@@ -42,6 +42,7 @@ def imports_of(part):
         ({"synth"}, BASE | {"synth", "video"}),
         ({"reasoning"}, REASONING),
         ({"measures"}, BASE | {"measures", "video", "viz"}),
+        ({"review"}, DERENDERING | REASONING | {"evaluation", "measures", "review"}),
         (
             {"data", "evaluation", "training"},
             DERENDERING | {"data", "evaluation", "training"},
@@ -75,7 +76,8 @@ def test_only_its_world_knows_agents_rigs():
 
 def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "out", "runs", "*.egg-info"))
+    ignored = shutil.ignore_patterns(".*", "out", "runs", "*.egg-info", "node_modules")
+    shutil.copytree(ROOT, source, ignore=ignored)
     pip = [sys.executable, "-m", "pip", "install", "-q", "--no-deps", "--target", site, source]
     subprocess.run(pip, check=True)
     shutil.rmtree(source)
@@ -87,7 +89,7 @@ def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
         [site / "bin" / "derender", "video", sample], cwd=tmp_path, env=environment, check=True
     )
     assert load_state(tmp_path / "out" / "ramp.json").camera.source == "rig:one_goal"
-    shipped = [path.relative_to(ROOT) for path in (ROOT / "derender").rglob("*.*[yl]")]
+    shipped = [path.relative_to(ROOT) for path in (ROOT / "derender").rglob("*.*[ylst]")]
     assert [path for path in shipped if not (site / path).exists()] == []
 
 

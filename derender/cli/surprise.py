@@ -50,7 +50,7 @@ def _open(paths: Sequence[Path], agent: str | None, of_agent: bool) -> dict[Path
         states[path] = usable(for_model(state, path, agent), path)
     check_named([*states.values()], agent)
     for path, state in states.items():
-        if why := doubt(state):
+        if why := doubt(state, path):
             say(f"warning: {path}: its state is {why}, so a rating from it may be wrong")
     return states
 
@@ -120,7 +120,7 @@ def surprise(
             say(f"warning: {name}: {note}")
         if why := ratings[-1].out_of_scope:
             say(f"warning: {name}: out of {model}'s scope: {why}")
-        if doubted := [str(path) for path in (*familiarization, Path(name)) if doubt(states[path])]:
+        if doubted := [str(p) for p in (*familiarization, Path(name)) if doubt(states[p], p)]:
             rows[-1]["check"] = doubted
     if plot:
         from derender.io.receipts import replacing

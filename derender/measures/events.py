@@ -32,7 +32,7 @@ _MEANINGS = {
     "frame": "The event's first frame in the video, from 0",
     "scene": "The number of the scene in its video, from 1",
     "state": "The state file that the event is from",
-    "verdict": "Whether that state passed the check against its video: good, check or unchecked",
+    "verdict": "How far that state is to be trusted: good, check, unchecked or reviewed",
 }
 EVENT_COLUMNS = tuple(_MEANINGS)[:6]
 

@@ -35,9 +35,10 @@ def each_state(states: States) -> Iterator[tuple[StateFile | None, VideoState]]:
 
 def heading(file: StateFile | None, state: VideoState) -> Row:
     """The values of `STATE_COLUMNS`."""
-    if file and verdict_of(state) == "check":
+    verdict = verdict_of(state, file and file.path)
+    if file and verdict == "check":
         log.warning("%s: it is marked check; see `derender check`", file.path)
-    return {"state": file.name if file else state.video.source, "verdict": verdict_of(state)}
+    return {"state": file.name if file else state.video.source, "verdict": verdict}
 
 
 def study_rows(states: States, rows_of: Callable[[VideoState], Iterable[Row]]) -> Iterator[Row]:

@@ -10,7 +10,7 @@ from derender.geometry.rotation import Array
 from derender.io.hints import Point, VideoHints
 from derender.models.detections import mask_box
 from derender.pipeline.watching import Seen
-from derender.reconstruct.stage import Take
+from derender.reconstruct.take import Take
 from derender.track.corrections import corrected
 from derender.track.pointing import Pointer
 from derender.video.id_images import read_ids
@@ -52,7 +52,8 @@ def _pointer(hint: Point, seen: Seen) -> tuple[int, Pointer]:
         pixel = video.locate(np.array(hint.at))
     is_empty = box is not None and (box[2:] - box[:2]).min() <= 0
     if is_empty or not ((pixel >= 0) & (pixel < video.size)).all():
-        raise HintError(str(hint), "that pixel is outside the picture")
+        window = ",".join(map(str, [*picture.corner, *np.add(picture.corner, picture.size)]))
+        raise HintError(str(hint), f"it is outside the picture, which is within {window}")
     ignored = picture.ignored
     if ignored is not None and video.carry(ignored.view("u1"))[int(pixel[1]), int(pixel[0])]:
         raise HintError(str(hint), "that pixel is in a region that is ignored")

@@ -10,7 +10,7 @@ import numpy as np
 from derender.fit.camera import FOCAL, PITCH, ROLL
 from derender.geometry.rotation import Array
 from derender.reconstruct.camera.viewpoint import Wishes
-from derender.reconstruct.stage import Take
+from derender.reconstruct.take import Take
 from derender.track.rooms import same_paints, same_view
 from derender.track.types import Crop, Observations
 

@@ -17,7 +17,7 @@ from derender.models.networks import Networks
 from derender.pipeline.framewise import read_images
 from derender.pipeline.options import Options
 from derender.reconstruct.scenes import Reconstruction
-from derender.reconstruct.stage import Take
+from derender.reconstruct.take import Take
 from derender.state.records import FLAT_WORLDS
 from derender.track.corrections import Pixels
 from derender.track.distortion import find_distortion

@@ -11,6 +11,7 @@ from derender.reasoning.episode import Episode, identified
 from derender.reasoning.reading import episodes_of
 from derender.reasoning.scenes import about
 from derender.state import VideoState, load_state
+from derender.state.folders import verdict_of
 from derender.state.layout import Trial
 
 
@@ -39,9 +40,9 @@ def open_state(path: Path, agent: str | None = None) -> VideoState:
     return for_model(load_state(path), path, agent)
 
 
-def doubt(state: VideoState) -> str | None:
-    """Why a state is marked `check`, if it is."""
-    if state.quality is None or state.quality.verdict != "check":
+def doubt(state: VideoState, path: Path | None = None) -> str | None:
+    """Why a state is marked `check`, if it is, and its file has not been accepted."""
+    if state.quality is None or verdict_of(state, path) != "check":
         return None
     codes = dict.fromkeys(finding.code for finding in state.quality.findings)
     return f"marked check ({', '.join(codes) or 'no findings'})"

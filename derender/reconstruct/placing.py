@@ -7,7 +7,7 @@ hints settle that, and leave its picture as it is.
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -29,8 +29,12 @@ from derender.track.pointing import Pointer
 from derender.worlds.priors import USUAL_WIDTH
 
 _MOST_OF_IT = 0.6  # The share of its frames on a support that decide its size.
+_TOUCHES = 0.1  # The share of its frames on a support that settle its distance.
+_ELSEWHERE = 0.8  # Of its size: what is so much smaller than it seemed is nearer.
 _AFLOAT = 0.9  # The most of its distance that a thing keeps, when it is said to be in the air.
 _AS_FITTED = 0.04  # The log of a ratio of sizes, under which it is not fitted again.
+_AGREED, _UNCHECKED = 0.03, 0.08  # The least error of a thing's log size; and that of one length.
+_MISREAD = 0.2  # An error of that, past which it says nothing of the scale.
 _LIFTED = 0.15  # Of its height.
 _TURNS = (0, 90, 45, 135)
 
@@ -66,6 +70,18 @@ def _is_on(support: Support, base: Body | None, frame: int) -> bool:
     return bool(np.abs(box.center - support.center).max() < 0.2 * box.size.max())
 
 
+def _as_far_as(box: Box, base: Box, camera: Camera) -> float:
+    """A top that is seen edge-on says little. NaN unless the box is then about on it."""
+    eye, (depth, wanted) = (
+        np.array(camera.position),
+        camera.to_camera([box.center, base.center])[:, 2],
+    )
+    center, height = eye + (box.center - eye) * wanted / depth, box.size[1] * wanted / depth
+    gap = center[1] - height / 2 - base.corners[:, 1].max()
+    is_over = base.holds(np.array([center[0], base.center[1], center[2]]))
+    return float(wanted / depth) if is_over and abs(gap) < height / 2 else np.nan
+
+
 def _resting_scales(body: Body, base: Body | None, camera: Camera, floor: float) -> Array:
     """For each pose; NaN where it is not over the base."""
 
@@ -78,7 +94,8 @@ def _resting_scales(body: Body, base: Body | None, camera: Camera, floor: float)
         )
         surfaces = contact.surfaces_of(carriers, floor)[-1:]
         clear = contact.clearances(surfaces, body.shape, box.frame[None, None])
-        return float(contact.resting_scales(camera, surfaces, box.center[None], clear)[0, 0])
+        found = float(contact.resting_scales(camera, surfaces, box.center[None], clear)[0, 0])
+        return _as_far_as(box, under, camera) if under and np.isnan(found) else found
 
     if len(body.poses) == 1:
         return np.array([scale(body.rest, base and base.rest)])
@@ -111,7 +128,7 @@ def supported(
     if wanted == "air" and len(body.poses) == 1 and not is_flat:
         factor = min(USUAL_WIDTH / body.rest.size[::2].prod() ** 0.5, _AFLOAT)
         body = _rescaled(body, eye, max(factor, _AFLOAT * (body.label >= OBSTACLE)))
-    elif wanted == "air" and not (is_flat or pointer.hint.size):  # A size gives its distance.
+    elif wanted == "air" and not is_flat:
         stretch = np.arange(len(stretch)) == row
     elif wanted != "air" and not is_flat:
         if np.isnan((scales := _resting_scales(body, base, camera, floor))[row]):
@@ -145,16 +162,31 @@ def given_size(size: Extents, box: Box) -> Array:
     return given
 
 
-def size_ratio(size: Extents, body: Body) -> float:
-    """Of what is given to what was fitted. A thin side is the least sure."""
+def _size_ratios(size: Extents, body: Body) -> Array:
+    """Of the lengths that are given to those that were fitted. A thin side is too unsure."""
     given = given_size(size, body.rest)
-    return float(
-        np.nanmedian(np.where(given >= np.nanmax(given) / 4, given / body.rest.size, np.nan))
+    return (given / body.rest.size)[given >= np.nanmax(given) / 4]
+
+
+def metres_by(sizes: Mapping[Body, Extents], known: float | None) -> float:
+    """The length of the fit's unit. A thing that was fitted in its true proportions counts most.
+
+    One that is far from what is `known`, or from the others, was misread, and does not count.
+    """
+    logs = [np.log(_size_ratios(size, body)) for body, size in sizes.items()]
+    weights = 1 / (_AGREED**2 + np.array([e.var() if e[1:].size else _UNCHECKED**2 for e in logs]))
+    each = np.array([np.median(own) for own in logs])
+    usual = (
+        np.log(known) if known else np.quantile(each, 0.5, weights=weights, method="inverted_cdf")
     )
+    weights *= np.abs(each - usual) < _MISREAD
+    return float(np.exp(np.average(each, weights=weights) if weights.any() else usual))
 
 
 def is_grounded(body: Body) -> bool:
-    return np.mean([each != "air" for each in body.supports]) > 1 - _MOST_OF_IT
+    """Whether its distance is settled: by what it touches, or by being in a flat picture."""
+    is_flat = bool(body.track and body.track.cutout)
+    return is_flat or bool(np.mean([each != "air" for each in body.supports]) > _TOUCHES)
 
 
 def _refitted(body: Body, size: Array, camera: CameraModel, others: Sequence[Body]) -> Body:
@@ -182,9 +214,10 @@ def sized(
 ) -> Body:
     """`metres` is the length of the fit's unit."""
     assert body.track
-    ratio, is_flat = size_ratio(size, body) / metres, bool(body.track.cutout)
+    ratio, is_flat = float(np.median(_size_ratios(size, body))) / metres, bool(body.track.cutout)
     given = given_size(size, body.rest) / metres
-    if not (is_flat or is_grounded(body)):
+    is_nearer = "air" in body.supports and ratio < _ELSEWHERE
+    if not is_flat and (is_nearer or not is_grounded(body)):
         body, ratio = _rescaled(body, np.array(camera.pinhole.position), ratio), 1.0
     given = np.where(
         np.isnan(given), body.rest.size * (ratio if body.label < OBSTACLE else 1), given

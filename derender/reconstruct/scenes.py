@@ -19,7 +19,8 @@ from derender.reconstruct.findings.doubts import doubts, notes
 from derender.reconstruct.findings.picture import check_picture
 from derender.reconstruct.findings.purpose import is_no_stimulus
 from derender.reconstruct.presence import with_presence
-from derender.reconstruct.stage import Stage, Take, staged
+from derender.reconstruct.stage import Stage, staged
+from derender.reconstruct.take import Take
 from derender.scene import Scene
 from derender.state import Entity
 from derender.state.records import Finding

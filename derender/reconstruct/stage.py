@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
@@ -17,54 +15,17 @@ from derender.geometry.similarity import Similarity
 from derender.io.hints import Extents, KnownSize
 from derender.reconstruct.camera.calibration import refined_by
 from derender.reconstruct.camera.frame import state_frame
-from derender.reconstruct.camera.viewpoint import Viewpoint, Wishes, find_viewpoint
+from derender.reconstruct.camera.viewpoint import Viewpoint, Wishes
 from derender.reconstruct.cast import Identity, find_cast
-from derender.reconstruct.flat import fit_flat, flat_viewpoint
+from derender.reconstruct.flat import fit_flat
 from derender.reconstruct.forcing import as_told
-from derender.reconstruct.layout import Layout, lay_out
-from derender.reconstruct.loop import SceneFit, fit_scene
+from derender.reconstruct.loop import SceneFit
 from derender.reconstruct.naming import body_at, given_names, measured, with_names
-from derender.reconstruct.placing import is_grounded, size_ratio, sized, supported
-from derender.reconstruct.proposals import Proposer
-from derender.reconstruct.shapes.obstacles import Structure
-from derender.track.pointing import Pointer
-from derender.track.types import Observations, Track
+from derender.reconstruct.placing import is_grounded, metres_by, sized, supported
+from derender.reconstruct.take import Take, looped
 from derender.worlds.flat import FlatWorld
 
 _AGREEMENT = 0.1  # The log of the most by which a known size may differ from a fixed scale's.
-
-
-@dataclass(frozen=True, eq=False)
-class Take:
-    """A scene, and what the user says of it."""
-
-    scene: Observations
-    video: int = 0  # Tells the videos of one fit apart.
-    pointers: Sequence[Pointer] = ()
-    size: KnownSize | None = None
-    unhinted: Take | None = None  # As it was watched, before its tracks were corrected.
-
-    @property
-    def for_camera(self) -> Take:
-        """Hints for things leave the camera alone, unless no small thing was found without them."""
-        plain = self.unhinted or self
-        return plain if any(t.structure_vote <= 0.5 for t in plain.scene.tracks) else self
-
-    @cached_property
-    def _viewpoints(self) -> dict[str, Viewpoint]:
-        return {}
-
-    def viewpoint(self, wishes: Wishes) -> Viewpoint:
-        """It is kept, so that the fit after a hint is quick."""
-        take, key = self.for_camera, repr(replace(wishes, guess=None))
-        if key not in take._viewpoints:
-            scene = take.scene
-            take._viewpoints[key] = (
-                flat_viewpoint(scene, wishes.world)
-                if scene.is_flat
-                else find_viewpoint(scene, wishes)
-            )
-        return take._viewpoints[key]
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,14 +72,6 @@ def _fullness(take: Take) -> tuple[int, int]:
     return len(take.for_camera.scene.tracks), len(take.scene.times)
 
 
-def _layout(take: Take, viewpoint: Viewpoint, known: dict[Track, list[Structure]]) -> Layout:
-    """The viewpoint's own if that is of these tracks, with a proposer that has learnt no more."""
-    if (made := viewpoint.layout) and (old := made.proposer).scene is take.scene:
-        proposer = replace(old, known=dict(old.known), shortlists=dict(old.shortlists))
-        return replace(made, proposer=proposer)
-    return lay_out(Proposer(take.scene, viewpoint.camera, viewpoint.world, known))
-
-
 def _fits(takes: Sequence[Take], main: Take, viewpoint: Viewpoint) -> list[SceneFit]:
     for take in takes:
         if take.scene.is_flat != isinstance(viewpoint.world, FlatWorld):
@@ -126,13 +79,13 @@ def _fits(takes: Sequence[Take], main: Take, viewpoint: Viewpoint) -> list[Scene
                 raise HintError("one camera", "flat and 3D scenes cannot share it")
     if main.scene.is_flat:
         return [fit_flat(take.scene, viewpoint) for take in takes]
-    # Obstacles that look alike are one within a video, but may be what two videos differ in.
-    known: dict[int, dict[Track, list[Structure]]] = defaultdict(dict)
-    fits = []
-    for take, layout in [(each, _layout(each, viewpoint, known[each.video])) for each in takes]:
-        with _hints_of(take):
-            fits.append(as_told(fit_scene(layout), take.pointers))
-    return fits
+    fits: dict[Take, SceneFit] = {}
+    for video in dict.fromkeys(take.video for take in takes):
+        own = [take for take in takes if take.video == video]
+        for take, fit in zip(own, looped(own, viewpoint), strict=True):
+            with _hints_of(take):
+                fits[take] = as_told(fit, take.pointers)
+    return [fits[take] for take in takes]
 
 
 def _named(
@@ -173,9 +126,17 @@ def _supported(take: Take, bodies: list[Body], viewpoint: Viewpoint) -> list[Bod
     return bodies
 
 
-def _with_sizes(take: Take, bodies: list[Body], camera: Camera) -> dict[Body, Extents]:
-    found = ((body_at(p, bodies, camera), p.hint.size) for p in take.pointers if p.hint.size)
-    return {body: size for body, size in found if body and size}
+def _sizes(takes: Sequence[Take], casts: list[list[Body]], camera: Camera) -> dict[Body, Extents]:
+    """Those that are given for things; and if there are any, the scene's known size among them."""
+    sizes: dict[Body, Extents] = {}
+    for take, bodies in zip(takes, casts, strict=True):
+        found = ((body_at(p, bodies, camera), p.hint.size) for p in take.pointers if p.hint.size)
+        sizes |= {body: size for body, size in found if body and size}
+    for take, bodies in zip(takes, casts, strict=True) if sizes else ():
+        for body in (b for b in bodies if take.size and b.track and b.name == take.size.of):
+            assert take.size
+            sizes.setdefault(body, Extents(width=take.size.width, height=take.size.height))
+    return sizes
 
 
 def _sized(stage: Stage, sizes: dict[Body, Extents], bodies: list[Body]) -> list[Body]:
@@ -205,6 +166,26 @@ def _to_size(stage: Stage, size: KnownSize, bodies: Sequence[Body], fixed: bool)
     return stage
 
 
+def _at_scale(
+    stage: Stage, takes: Sequence[Take], casts: list[list[Body]], is_open: bool
+) -> tuple[Stage, list[list[Body]]]:
+    """With the sizes that are given. While the scale `is_open`, they set it; a rig's only if told to."""
+    fixed = not is_open
+    for size, first in {take.size: take for take in reversed(takes) if take.size}.items():
+        bodies = [
+            b for take, own in zip(takes, casts, strict=True) if take.size == size for b in own
+        ]
+        with _hints_of(first):
+            stage, fixed = _to_size(stage, size, bodies, fixed), True
+    sizes = _sizes(takes, casts, stage.viewpoint.camera.pinhole)
+    # Of what is in the air, a size tells only how far away that is.
+    grounded = {body: size for body, size in sizes.items() if is_grounded(body)}
+    if grounded and is_open and (fixed or not stage.viewpoint.source.startswith("rig")):
+        metres = metres_by(grounded, stage.frame.scale if fixed else None)
+        stage = _scaled(stage, metres / stage.frame.scale)
+    return stage, [_sized(stage, sizes, bodies) for bodies in casts]
+
+
 def staged(
     takes: Sequence[Take], wishes: Wishes, stage: Stage | None = None
 ) -> tuple[Stage, list[list[Body]]]:
@@ -217,7 +198,7 @@ def staged(
     fullest = {
         takes[n].video: n for n in sorted(range(len(takes)), key=lambda n: _fullness(takes[n]))
     }
-    fixed = bool(stage or (wishes.camera.position and not main.scene.is_flat))
+    is_open = not (stage or (wishes.camera.position and not main.scene.is_flat))
     if not stage:
         frame = state_frame(main.scene, viewpoint, [b for n in fullest.values() for b in casts[n]])
         stage = Stage(replace(viewpoint, layout=None), frame, cast)
@@ -225,16 +206,4 @@ def staged(
     for number, take in enumerate(takes):
         with _hints_of(take):
             casts[number] = _supported(take, casts[number], viewpoint)
-    for size, first in {take.size: take for take in reversed(takes) if take.size}.items():
-        bodies = [
-            b for take, own in zip(takes, casts, strict=True) if take.size == size for b in own
-        ]
-        with _hints_of(first):
-            stage, fixed = _to_size(stage, size, bodies, fixed), True
-    sizes: dict[Body, Extents] = {}
-    for take, bodies in zip(takes, casts, strict=True):
-        sizes |= _with_sizes(take, bodies, viewpoint.camera.pinhole)
-    ratios = [size_ratio(size, body) for body, size in sizes.items() if is_grounded(body)]
-    if ratios and not fixed:
-        stage = _scaled(stage, float(np.median(ratios)) / stage.frame.scale)
-    return stage, [_sized(stage, sizes, bodies) for bodies in casts]
+    return _at_scale(stage, takes, casts, is_open)

@@ -8,6 +8,9 @@ from typing import Any
 
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
+from ruamel.yaml.constructor import RoundTripConstructor
+from ruamel.yaml.nodes import ScalarNode
+from ruamel.yaml.representer import RoundTripRepresenter
 
 from derender.errors import InputError
 from derender.io.atomic import atomic_path, claimed, write_text
@@ -23,8 +26,32 @@ class Stale(InputError):
     """What was to be changed has been changed by someone else."""
 
 
+class _Typed(str):
+    """A number, a date or a truth value as it was typed, since it may be a name, as 0010_02 is."""
+
+    tag: str
+
+
+class _Constructor(RoundTripConstructor):
+    def construct_typed(self, node: ScalarNode) -> _Typed:
+        typed = _Typed(node.value)
+        typed.tag = str(node.tag)
+        return typed
+
+
+class _Representer(RoundTripRepresenter):
+    def represent_typed(self, typed: _Typed) -> ScalarNode:
+        return self.represent_scalar(typed.tag, str(typed))
+
+
+for _tag in ("int", "float", "bool", "timestamp"):
+    _Constructor.add_constructor(f"tag:yaml.org,2002:{_tag}", _Constructor.construct_typed)
+_Representer.add_representer(_Typed, _Representer.represent_typed)
+
+
 def _inline(value: Any) -> Any:
     """On one line, and with whole numbers as such."""
+    node: CommentedMap | CommentedSeq
     if isinstance(value, dict):
         node = CommentedMap({key: _inline(each) for key, each in value.items()})
     elif isinstance(value, list):
@@ -78,6 +105,7 @@ class HintsFile:
 
     def _changed(self, pattern: str, old: VideoHints, new: VideoHints) -> str:
         yaml, text = YAML(), read_text(self.path, MAX_SETTINGS_MIB) if self.path.exists() else _NEW
+        yaml.Constructor, yaml.Representer = _Constructor, _Representer
         yaml.preserve_quotes, yaml.width = True, 4096
         yaml.indent(mapping=2, sequence=4, offset=2)
         tree = yaml.load(text) or yaml.load(f"{text}\nversion: 1\n")
@@ -104,5 +132,5 @@ class HintsFile:
             with atomic_path(self.path.resolve()) as pending:
                 write_text(pending, self._changed(pattern, old, new))
                 if meaning(self.read(pending), {}) != meaning(before, {pattern: new}):
-                    cause = "other hints are tied to this video's by an anchor; edit it by hand"
+                    cause = "this would change other hints too, as an anchor may; edit it by hand"
                     raise InputError(STUDY_HINTS, cause)

@@ -21,7 +21,7 @@ from derender.review.edits import Edit
 from derender.review.frames import Player, thumbnail
 from derender.review.guard import Guard
 from derender.review.hints_file import Stale
-from derender.review.views import state_view, study_view
+from derender.review.views import state_view, study_view, surprise_view
 
 STATIC = Path(__file__).parent / "static"
 _KEEP = {"Cache-Control": "private, max-age=600"}
@@ -69,6 +69,10 @@ def app_for(desk: Desk, token: str) -> FastAPI:
     @app.get("/api/states/{name}")
     def state(name: str) -> Response:
         return shown(name)
+
+    @app.get("/api/states/{name}/surprise")
+    def surprise(name: str) -> Response:
+        return JSONResponse(surprise_view(study[name]))
 
     @app.get("/api/states/{name}/thumbnail")
     def small_picture(name: str) -> Response:

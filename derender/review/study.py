@@ -112,7 +112,8 @@ class Study:
     def refresh(self, seconds: float = np.inf) -> None:
         """Read the files that have changed, for at most so long. `unread` counts the rest."""
         with self._lock:
-            deadline, read, unread = time.monotonic() + seconds, {}, 0
+            deadline, unread = time.monotonic() + seconds, 0
+            read: dict[Path, tuple[object, Entry | InputError]] = {}
             for path in json_files(self.out, lambda _: None):
                 version = _stamp(path), _stamp(path.parent / ACCEPTED_NAME)
                 known = self._read.get(path)

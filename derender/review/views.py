@@ -10,6 +10,7 @@ from derender.errors import InputError
 from derender.geometry import Camera
 from derender.io.hints import HINT_SHAPES, VideoHints
 from derender.measures.events import events_of
+from derender.reasoning.physics.model import surprise_by_frame
 from derender.review.desk import Desk
 from derender.review.edits import Editor, single_hints
 from derender.review.study import Entry
@@ -21,6 +22,7 @@ Json = dict[str, Any]
 _ROLES = {AGENT: "agent", OBSTACLE: "obstacle", OCCLUDER: "screen"}
 _OF_A_POSE = {"center", "size", "rotation", "visible", "box2d", "support", "outline"}
 _READING_SECONDS = 0.5
+_MOST_SURPRISE = 10
 
 
 def _row(entry: Entry) -> Json:
@@ -115,3 +117,11 @@ def state_view(desk: Desk, entry: Entry) -> Json:
             "shapes": HINT_SHAPES,
         }
     )
+
+
+def surprise_view(entry: Entry) -> Json:
+    """The physics model's, in each frame."""
+    timeline = surprise_by_frame(load_state(entry.path))
+    peak = max(timeline, default=0)
+    note = f"at most {peak:.1f} of {_MOST_SURPRISE}" if peak else "none"
+    return {"timeline": timeline, "scale": _MOST_SURPRISE, "note": note}

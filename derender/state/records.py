@@ -111,6 +111,9 @@ class VideoInfo(_Record):
         default=None, ge=1, description="Which of the video's scenes this state is, from 1"
     )
     scene_count: int | None = Field(default=None, ge=1, description="How many the video has")
+    options: dict[str, Any] | None = Field(
+        default=None, description="Those that `derender video` was given, with paths from its --out"
+    )
 
     @property
     def size(self) -> tuple[int, int]:

@@ -70,7 +70,7 @@ def _is_outlined(track: Track) -> bool:
 
 def _is_burnt_in(track: Track, size: tuple[int, int]) -> bool:
     middle, extent = middles(track.outline)
-    if track.is_pointed_at or extent > _LARGEST * max(size):
+    if extent > _LARGEST * max(size):
         return False
     cornered = np.abs(middle / size - 0.5).min() > 0.5 - _CORNER
     is_logo = cornered and not track.moves and _is_unshaded(track) and _is_lettered(track)
@@ -85,7 +85,7 @@ def _is_disc(track: Track) -> bool:
 
 def _markers(tracks: Sequence[Track], frame_count: int) -> list[Track]:
     """An eye-tracker's is a flat disc or ring that rests and leaps, so it may be several tracks."""
-    discs = [track for track in tracks if not track.is_pointed_at and _is_disc(track)]
+    discs = [track for track in tracks if _is_disc(track)]
     markers = []
     for disc in discs:
         places = np.full((frame_count, 2), np.nan)

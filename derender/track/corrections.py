@@ -213,7 +213,7 @@ class _Editor:
             frames = np.flatnonzero(one.seen & other.seen)
             if len(frames) <= min(one.seen.sum(), other.seen.sum()) / 2 or is_fixture(one):
                 continue
-            a, b = (np.array([box_at(track, n) for n in frames]) for track in (one, other))
+            a, b = (np.array([box_at(track, n) for n in frames.tolist()]) for track in (one, other))
             gaps = np.maximum(a[:, :2] - b[:, 2:], b[:, :2] - a[:, 2:]).max(axis=1)
             extents = np.maximum(a[:, 2:] - a[:, :2], b[:, 2:] - b[:, :2]).max(axis=1)
             if np.quantile(gaps / extents, 0.75) > _APART:

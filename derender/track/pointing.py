@@ -126,7 +126,7 @@ def _agrees(tracks: Sequence[Track], frame: int, mask: Array) -> bool:
     corners = np.vstack([hull_at(track, frame) for track in tracks]) - 0.5
     cv2.fillConvexPoly(ours, cv2.convexHull(corners.round().astype(np.int32)), 1)
     cv2.fillConvexPoly(theirs, cv2.convexHull(cv2.findNonZero(mask.view(np.uint8))), 1)
-    return np.count_nonzero(ours & theirs) > _MASKED * np.count_nonzero(ours | theirs)
+    return bool((ours & theirs).sum() > _MASKED * (ours | theirs).sum())
 
 
 def tracks_meant(scene: Observations, pointer: Pointer, image: Callable[[], Array]) -> list[Track]:

@@ -75,14 +75,14 @@ def _cut_out(image: Array, box: Array) -> Array | None:
     window, area = _window(box, 0.3 * span + 6, image)
     scale, size = min(_CUT_AT / span, 1), image[area].shape[1::-1]
     small = cv2.resize(image[area], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    inner, inside = _window((box - np.tile(window[:2], 2)) * scale, 1, small)
+    _, inside = _window((box - np.tile(window[:2], 2)) * scale, 1, small)
     labels = np.full(small.shape[:2], cv2.GC_BGD, np.uint8)
     labels[inside] = cv2.GC_PR_FGD
     if min(np.count_nonzero(labels), np.count_nonzero(labels == 0)) < _LEAST_AREA:
         return None
     cv2.setRNGSeed(0)
     cv2.grabCut(
-        small, labels, inner, np.zeros((1, 65)), np.zeros((1, 65)), 4, cv2.GC_INIT_WITH_MASK
+        small, labels, (0, 0, 1, 1), np.zeros((1, 65)), np.zeros((1, 65)), 4, cv2.GC_INIT_WITH_MASK
     )
     own = (labels & 1) > 0
     contrast = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3))).max(axis=2)
@@ -110,8 +110,8 @@ def first_mask(pointer: Pointer, image: Array, segmenter: Segmenter) -> tuple[Ar
     """Its mask and its votes: the user's, the segmenter's, SAM's, or one made from colours."""
     (found,) = segmenter.detect([image], _HUNCH)
     row, mask, box = _detected(pointer, image, found), pointer.mask, pointer.box
-    if mask is None and row is not None and (mask := found.masks()[row]).any():
-        mask = _sharpened(image, mask)
+    if mask is None and row is not None:
+        mask = _sharpened(image, found.masks()[row])
     elif mask is None and isinstance(segmenter, Promptable):
         prompts = ((), [pointer.pixel]) if box is None else ([box], ())
         mask = segmenter.outline(image, *prompts).masks()[0]
@@ -135,7 +135,7 @@ class _Candidate:
     def of(cls, window: Array, mask: Array, image: Array) -> _Candidate:
         """`mask` is of the window."""
         outline = outlines.trace(Patch.of(window, mask), image)
-        return cls(outline, polygons_of(mask, window[:2]), np.count_nonzero(mask))
+        return cls(outline, polygons_of(mask, window[:2]), float(mask.sum()))
 
     @property
     def middle(self) -> Array:
@@ -226,7 +226,7 @@ def _travels(chosen: Iterable[_Candidate], first: _Candidate) -> bool:
     gains = outlines.reaches(np.array([each.outline for each in chosen]))
     gains -= outlines.reaches(first.outline)
     moved = np.minimum(gains, -np.roll(gains, 8, axis=1)).max(axis=1)
-    return np.count_nonzero(moved > 1 + 0.15 * outlines.middles(first.outline)[1]) > 2
+    return bool((moved > 1 + 0.15 * outlines.middles(first.outline)[1]).sum() > 2)
 
 
 def sought(

@@ -54,8 +54,7 @@ class Tracker:
     def _shown(self) -> dict[Tracklet, Place]:
         return {thing: thing.place for thing in self.things if not thing.place.lost}
 
-    def see(self, frame: Frame, urgently: bool = False) -> None:
-        """With `urgently`, it is a keyframe."""
+    def see(self, frame: Frame) -> None:
         time, image, index = frame.time, frame.image, len(self.times)
         repeats = index and image is self._latest.image
         small = self._latest.thumbnail if repeats else thumbnail(image)
@@ -71,7 +70,7 @@ class Tracker:
             self._schedule.changed(time, self._kept, smooth, claimed, doubt, lost)
             self._kept = smooth
             self._recent.append(moment)
-        if urgently or time >= self._schedule.due:
+        if time >= self._schedule.due:
             self._segment(moment)
 
     def finish(self) -> None:

@@ -24,7 +24,6 @@ from derender.track.lines import find_lines
 from derender.track.matching import floor_color, is_floorlike
 from derender.track.options import TrackerOptions
 from derender.track.patch import Grid, thumbnail
-from derender.track.pointing import with_pointers
 from derender.track.steadiness import camera_moves
 from derender.track.tracker import Tracker
 from derender.track.types import SURE, Keyframe, Observations, Track
@@ -143,25 +142,16 @@ def observe(
 ) -> list[Observations]:
     """The observations of each scene. `progress` hears the frame."""
     guide = guide or Guide()
-    detect, pointed = (
-        detector_for(video, segmenter, guide, not flat),
-        {own.frame for own in guide.pointers},
-    )
+    detect = detector_for(video, segmenter, guide, not flat)
     if flat:
-        each = (
-            observe_flat(video, n, detect, pointed, guide.ignored, progress) for n in video.scenes
-        )
-        return [with_pointers(scene, guide.pointers) for scene in each]
+        return [observe_flat(video, n, detect, guide.ignored, progress) for n in video.scenes]
     scenes, frames = [], video.frames()
     for numbers in video.scenes:
         tracker = Tracker(video.size, video.fps, detect, options)
         for frame in itertools.islice(frames, len(numbers)):
             progress(frame.index)
-            tracker.see(frame, frame.index in pointed)
+            tracker.see(frame)
         tracker.finish()
         scenes.append(_Scene(tracker, guide.ignored))
     again = video.frames({index for scene in scenes for index in scene.wanted})
-    return [
-        without_burnt_in(with_pointers(scene.observations(again), guide.pointers))
-        for scene in scenes
-    ]
+    return [without_burnt_in(scene.observations(again)) for scene in scenes]

@@ -37,13 +37,15 @@ class IdImages:
     def __getitem__(self, frame: int) -> Array:
         """Integers (h, w). Black, index 0 and what is transparent are 0."""
         path = self._files[int(np.clip(frame - self._first, 0, len(self._files) - 1))]
-        with open_image(path) as image:
-            if image.size != self._size:
-                sizes = (*image.size, *self._size)
-                raise InputError(
-                    path, "this id image is {}x{}, but the video is {}x{}".format(*sizes)
-                )
-            if len(image.getbands()) == 1:
-                return np.array(image).astype(np.int32)
-            pixels = np.array(image.convert("RGBA"))
-        return (pixels.view("<u4")[..., 0] & 0xFFFFFF).astype(np.int32) * (pixels[..., 3] > 127)
+        return read_ids(path, self._size)
+
+
+def read_ids(path: Path, size: tuple[int, int]) -> Array:
+    with open_image(path) as image:
+        if image.size != size:
+            cause = "this id image is {}x{}, but the video is {}x{}"
+            raise InputError(path, cause.format(*image.size, *size))
+        if len(image.getbands()) == 1:
+            return np.array(image).astype(np.int32)
+        pixels = np.array(image.convert("RGBA"))
+    return (pixels.view("<u4")[..., 0] & 0xFFFFFF).astype(np.int32) * (pixels[..., 3] > 127)

@@ -76,7 +76,7 @@ def comparisons(
         keyframe = scene.keyframes[number]
         own = entities[keyframe.index]
         excused = ignored.astype(np.uint8)
-        for track in (track for track in scene.burnt_in if track.seen[keyframe.index]):
+        for track in (t for t in scene.burnt_in + scene.removed if t.seen[keyframe.index]):
             around = beyond(track.outlines[track.rows[keyframe.index]], 3 / scale) * scale
             cv2.fillConvexPoly(excused, cv2.convexHull(around.astype(np.int32)), 1)
         yield Comparison(

@@ -59,7 +59,7 @@ class Structure:
 
 
 @dataclass(frozen=True, eq=False)
-class _Reading:
+class Reading:
     kind: Kind
     part: Part
     model: Model
@@ -92,20 +92,20 @@ def boxes_of(kind: Kind, model: Model) -> list[Box]:
 
 
 @dataclass(frozen=True, eq=False)
-class _Reader:
+class Reader:
     camera: CameraModel
     priors: Priors
 
-    def _settled(self, kind: Kind, part: Part, model: Model, cost: float) -> _Reading:
+    def settled(self, kind: Kind, part: Part, model: Model, cost: float) -> Reading:
         model = fit(self.camera, structures.unsized(model), part.edges, TO_MASK, 2).model
         cost += self.priors.turned_obstacle * (model.spreads[0, 0, HEADING] > 0)
-        return _Reading(
+        return Reading(
             kind, part, model, part.edges.overlap(self.camera.pinhole, model.boxes()), cost
         )
 
-    def block(self, part: Part) -> _Reading:
-        def best(square: bool) -> _Reading:
-            return self._settled(
+    def block(self, part: Part) -> Reading:
+        def best(square: bool) -> Reading:
+            return self.settled(
                 "block", part, fit_blocks(self.camera, part.outline[None], square)[0], 0
             )
 
@@ -114,11 +114,11 @@ class _Reader:
             return plain
         return max(plain, best(False), key=lambda reading: reading.merit)
 
-    def is_transparent(self, reading: _Reading) -> bool | None:
+    def is_transparent(self, reading: Reading) -> bool | None:
         paint, boxes = self.priors.wall_color, reading.model.boxes()
         return paint and is_transparent(reading.part.edges.crop, self.camera.pinhole, boxes, paint)
 
-    def _door(self, wall: _Reading) -> _Reading | None:
+    def door(self, wall: Reading) -> Reading | None:
         edges, square = wall.part.edges, not wall.model.spreads[0, 0, HEADING]
         wall = replace(wall, model=fit(self.camera, wall.model, edges, TO_EDGES).model)
         clear, block = bool(self.is_transparent(wall)), wall.model.values[0, 0]
@@ -127,7 +127,7 @@ class _Reader:
         )
         if values is None:
             return None
-        return self._settled(
+        return self.settled(
             "door", wall.part, structures.door(values[None], square, self.priors), -_DOOR
         )
 
@@ -146,7 +146,7 @@ class _Reader:
                 run = max(length**2 - platform[HEIGHT] ** 2, 0.2) ** 0.5
                 yield np.append(structures.turned(platform, quarters), (run, thickness))
 
-    def _ramps(self, whole: _Reading, platforms: list[_Reading], cost: float) -> Iterator[_Reading]:
+    def ramps(self, whole: Reading, platforms: list[Reading], cost: float) -> Iterator[Reading]:
         part, blocks = whole.part, [own.model.values[0, 0] for own in (whole, *platforms)]
         starts = np.array(list(self._ramp_starts(blocks[0], blocks[1:])))
         best = 0.0
@@ -161,17 +161,17 @@ class _Reader:
             for row in rows[np.argsort(costs.min(axis=1))][:2]:
                 if not sound[row] or fitted.costs[row] > costs.min() + 15:
                     continue
-                ramp = self._settled("ramp", part, fitted.model[row], cost)
+                ramp = self.settled("ramp", part, fitted.model[row], cost)
                 if _is_a_ramp(ramp.model.values[0, 0]):
                     yield ramp
                     best = max(best, ramp.overlap)
             if best > 0.985 - 2 * self.priors.turned_obstacle:
                 return
 
-    def structure(self, part: Part, pieces: list[_Reading]) -> _Reading:
+    def structure(self, part: Part, pieces: list[Reading]) -> Reading:
         """The best single structure. `pieces` are blocks fitted to the detections in it."""
         block = self.block(part)
-        if door := self._door(block):
+        if door := self.door(block):
             block = max(door, block, key=lambda own: own.merit)
         thin = block.model.values[0, 0, [WIDTH, DEPTH]].min() < _LEAST_RAMP
         if block.overlap > _PLAIN_ENOUGH - 0.06 * (thin or block is door) and (
@@ -179,7 +179,7 @@ class _Reader:
         ):
             return block
         # Two detections from the segmenter are themselves a sign of a platform and its slope.
-        ramps = self._ramps(block, pieces[:3], -_RAMP if len(pieces) == 2 else _RAMP)
+        ramps = self.ramps(block, pieces[:3], -_RAMP if len(pieces) == 2 else _RAMP)
         return max(
             [block, *ramps],
             key=lambda own: (
@@ -187,7 +187,7 @@ class _Reader:
             ),
         )
 
-    def _merit(self, part: Part, readings: list[_Reading]) -> float:
+    def _merit(self, part: Part, readings: list[Reading]) -> float:
         boxes = [box for reading in readings for box in reading.model.boxes()]
         cost = np.mean([reading.cost for reading in readings])
         return (
@@ -196,7 +196,7 @@ class _Reader:
             - self.priors.separate * (len(readings) > 1)
         )
 
-    def _paired(self, track: Track, blocks: dict[int, _Reading]) -> list[_Reading]:
+    def _paired(self, track: Track, blocks: dict[int, Reading]) -> list[Reading]:
         """Among many detections, two that touch and fit no block may be a ramp, or one block."""
         crop, readings = track.crop, []
         solid = {n: (crop.pieces == n) & (crop.mask > 0.5) for n in blocks}
@@ -215,15 +215,15 @@ class _Reader:
                     del blocks[a], blocks[b]
         return readings + list(blocks.values())
 
-    def _plan(self, whole: Part) -> _Reading | None:
+    def _plan(self, whole: Part) -> Reading | None:
         camera, edges = self.camera.pinhole, whole.edges
         if (model := find_plan(edges.inner(camera), edges.crop)) is None:
             return None
         model = fit(self.camera, model, edges, (0.11, 0.1), 2).model
         cost = self.priors.separate + _PLAN * len(boxes := model.boxes())
-        return _Reading("plan", whole, model, edges.overlap(camera, boxes), cost)
+        return Reading("plan", whole, model, edges.overlap(camera, boxes), cost)
 
-    def read(self, track: Track) -> list[_Reading]:
+    def read(self, track: Track) -> list[Reading]:
         whole, parts = whole_of(track), parts_of(track)
         plan, rivals = None, []
         if len(parts) > _MOST_PIECES and (plan := self._plan(whole)) and plan.overlap > 0.9:
@@ -240,7 +240,7 @@ class _Reader:
             rivals.append(self._paired(track, blocks) if len(parts) > 2 else list(blocks.values()))
         return max(rivals + [[plan]] if plan else rivals, key=lambda own: self._merit(whole, own))
 
-    def finished(self, reading: _Reading) -> Structure:
+    def finished(self, reading: Reading) -> Structure:
         edges = reading.part.edges
         fitted = fit(self.camera, reading.model, edges, TO_EDGES)
         boxes = boxes_of(reading.kind, fitted.model)
@@ -256,7 +256,7 @@ class _Reader:
 
 
 def fit_structures(camera: CameraModel, track: Track, priors: Priors) -> list[Structure]:
-    reader = _Reader(camera, priors)
+    reader = Reader(camera, priors)
     readings = reader.read(track)
     told = ", ".join(f"{own.kind} (overlap {own.overlap:.2f})" for own in readings)
     middle = middles(track.outline)[0].round().astype(int).tolist()

@@ -98,18 +98,17 @@ def observe_flat(
     video: Footage,
     frames: range,
     detect: Detector,
-    pointed: set[int],
     ignored: Array | None,
     progress: Callable[[int], None],
 ) -> Observations:
-    """Of the scene in `frames`. Those that are `pointed` at are keyframes."""
+    """Of the scene in `frames`."""
     step = -(-max(video.size) // _LONGEST)
     size = video.size[0] // step, video.size[1] // step
 
     def shrunk(image: Array) -> Array:
         return resize(image[: size[1] * step, : size[0] * step], size) if step > 1 else image
 
-    keys = {frames[number] for number in spread(len(frames), _KEYFRAMES)} | (pointed & {*frames})
+    keys = {frames[number] for number in spread(len(frames), _KEYFRAMES)}
     images, found = [], dict[int, Detections]()
     for frame in video.frames(keys):
         images.append(shrunk(frame.image))
