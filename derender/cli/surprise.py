@@ -47,7 +47,7 @@ def _open(paths: Sequence[Path], agent: str | None, of_agent: bool) -> dict[Path
     if of_agent:
         read_episodes([*states.values()], paths)
     for path, state in states.items():
-        if why := doubt(state):
+        if why := doubt(state, path):
             say(f"warning: {path}: its state is {why}, so a rating from it may be wrong")
     return states
 
@@ -117,7 +117,7 @@ def surprise(
             say(f"warning: {name}: {note}")
         if why := ratings[-1].out_of_scope:
             say(f"warning: {name}: out of {model}'s scope: {why}")
-        if doubted := [str(path) for path in (*familiarization, Path(name)) if doubt(states[path])]:
+        if doubted := [str(p) for p in (*familiarization, Path(name)) if doubt(states[p], p)]:
             rows[-1]["check"] = doubted
     if plot:
         from derender.io.receipts import replacing

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -13,32 +12,20 @@ from derender.errors import HintError
 from derender.fit.body import Body
 from derender.geometry import Camera
 from derender.geometry.similarity import Similarity
-from derender.io.hints import KnownSize
+from derender.io.hints import Extents, KnownSize
 from derender.reconstruct.camera.calibration import refined_by
 from derender.reconstruct.camera.frame import state_frame
-from derender.reconstruct.camera.viewpoint import Viewpoint, Wishes, find_viewpoint
+from derender.reconstruct.camera.viewpoint import Viewpoint, Wishes
 from derender.reconstruct.cast import Identity, find_cast
-from derender.reconstruct.flat import fit_flat, flat_viewpoint
-from derender.reconstruct.layout import lay_out
-from derender.reconstruct.loop import SceneFit, fit_scene
-from derender.reconstruct.naming import given_names, measured, with_names
-from derender.reconstruct.proposals import Proposer
-from derender.reconstruct.shapes.obstacles import Structure
-from derender.track.pointing import Pointer
-from derender.track.types import Observations, Track
+from derender.reconstruct.flat import fit_flat
+from derender.reconstruct.forcing import as_told
+from derender.reconstruct.loop import SceneFit
+from derender.reconstruct.naming import body_at, given_names, measured, with_names
+from derender.reconstruct.placing import is_grounded, metres_by, sized, supported
+from derender.reconstruct.take import Take, looped
 from derender.worlds.flat import FlatWorld
 
 _AGREEMENT = 0.1  # The log of the most by which a known size may differ from a fixed scale's.
-
-
-@dataclass(frozen=True, eq=False)
-class Take:
-    """A scene, and what the user says of it."""
-
-    scene: Observations
-    video: int = 0  # Tells the videos of one fit apart.
-    pointers: Sequence[Pointer] = ()
-    size: KnownSize | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,18 +59,17 @@ def _hints_of(take: Take) -> Iterator[None]:
 
 def _viewpoint(takes: Sequence[Take], main: Take, wishes: Wishes) -> Viewpoint:
     """From the fullest scene; and if it is estimated, from the fullest of each other video too."""
-    if main.scene.is_flat:
-        return flat_viewpoint(main.scene, wishes.world)
-    viewpoint = find_viewpoint(main.scene, wishes)
-    others = {take.video: take.scene for take in sorted(takes, key=_fullness)}
+    viewpoint = main.viewpoint(wishes)
+    others = {take.video: take.for_camera.scene for take in sorted(takes, key=_fullness)}
     if viewpoint.source != "estimate" or len(others) < 2:
         return viewpoint
-    joint = refined_by(list(others.values()), main.scene, viewpoint.camera, viewpoint.world)
+    scenes = list(others.values())
+    joint = refined_by(scenes, main.for_camera.scene, viewpoint.camera, viewpoint.world)
     return replace(viewpoint, camera=joint.camera, covariance=joint.covariance)
 
 
 def _fullness(take: Take) -> tuple[int, int]:
-    return len(take.scene.tracks), len(take.scene.times)
+    return len(take.for_camera.scene.tracks), len(take.scene.times)
 
 
 def _fits(takes: Sequence[Take], main: Take, viewpoint: Viewpoint) -> list[SceneFit]:
@@ -93,14 +79,13 @@ def _fits(takes: Sequence[Take], main: Take, viewpoint: Viewpoint) -> list[Scene
                 raise HintError("one camera", "flat and 3D scenes cannot share it")
     if main.scene.is_flat:
         return [fit_flat(take.scene, viewpoint) for take in takes]
-    # Obstacles that look alike are one within a video, but may be what two videos differ in.
-    known: dict[int, dict[Track, list[Structure]]] = defaultdict(dict)
-    layouts = [
-        (take is main and viewpoint.layout)
-        or lay_out(Proposer(take.scene, viewpoint.camera, viewpoint.world, known[take.video]))
-        for take in takes
-    ]
-    return [*map(fit_scene, layouts)]
+    fits: dict[Take, SceneFit] = {}
+    for video in dict.fromkeys(take.video for take in takes):
+        own = [take for take in takes if take.video == video]
+        for take, fit in zip(own, looped(own, viewpoint), strict=True):
+            with _hints_of(take):
+                fits[take] = as_told(fit, take.pointers)
+    return [fits[take] for take in takes]
 
 
 def _named(
@@ -114,7 +99,7 @@ def _named(
     given: dict[Body, str] = {}
     for take, bodies in zip(takes, casts, strict=True):
         with _hints_of(take):
-            given |= given_names(take.pointers, take.scene.start, bodies, viewpoint.camera.pinhole)
+            given |= given_names(take.pointers, bodies, viewpoint.camera.pinhole)
     for body, name in given.items():
         if body.identity is not None:
             cast[body.identity] = replace(cast[body.identity], name=name)
@@ -126,17 +111,79 @@ def _named(
     return [with_names(own, {b: given[b] for b in own if b in given}) for own in casts]
 
 
+def _supported(take: Take, bodies: list[Body], viewpoint: Viewpoint) -> list[Body]:
+    """What stands on the floor comes first, since the rest may stand on it."""
+    camera, hinted = viewpoint.camera.pinhole, [p for p in take.pointers if p.hint.support]
+    for pointer in sorted(hinted, key=lambda each: each.hint.support != "floor"):
+        body, wanted = body_at(pointer, bodies, camera), pointer.hint.support
+        others = {each.name: each for each in bodies if each is not body}
+        if wanted not in ("floor", "air", *others):
+            choices = ", ".join(["floor", "air", *others])
+            raise pointer.refused(f"its support cannot be {wanted}; there are: {choices}")
+        assert body and wanted
+        new = supported(body, pointer, others.get(wanted), camera, -viewpoint.world.ground)
+        bodies = [new if each is body else each for each in bodies]
+    return bodies
+
+
+def _sizes(takes: Sequence[Take], casts: list[list[Body]], camera: Camera) -> dict[Body, Extents]:
+    """Those that are given for things; and if there are any, the scene's known size among them."""
+    sizes: dict[Body, Extents] = {}
+    for take, bodies in zip(takes, casts, strict=True):
+        found = ((body_at(p, bodies, camera), p.hint.size) for p in take.pointers if p.hint.size)
+        sizes |= {body: size for body, size in found if body and size}
+    for take, bodies in zip(takes, casts, strict=True) if sizes else ():
+        for body in (b for b in bodies if take.size and b.track and b.name == take.size.of):
+            assert take.size
+            sizes.setdefault(body, Extents(width=take.size.width, height=take.size.height))
+    return sizes
+
+
+def _sized(stage: Stage, sizes: dict[Body, Extents], bodies: list[Body]) -> list[Body]:
+    metres, camera = stage.frame.scale, stage.viewpoint.camera
+    return [
+        sized(body, sizes[body], metres, camera, [each for each in bodies if each is not body])
+        if body in sizes
+        else body
+        for body in bodies
+    ]
+
+
+def _scaled(stage: Stage, factor: float) -> Stage:
+    frame = stage.frame
+    scaled = Similarity(frame.degrees, frame.scale * factor, frame.shift * factor)
+    return replace(stage, frame=scaled, is_measured=True)
+
+
 def _to_size(stage: Stage, size: KnownSize, bodies: Sequence[Body], fixed: bool) -> Stage:
     """`fixed` says that the scale is no longer open."""
-    frame = stage.frame
-    factor = size.metres / (frame.scale * measured(size, bodies))
+    factor = size.metres / (stage.frame.scale * measured(size, bodies))
     if not fixed:
-        scaled = Similarity(frame.degrees, frame.scale * factor, frame.shift * factor)
-        return replace(stage, frame=scaled, is_measured=True)
+        return _scaled(stage, factor)
     if abs(np.log(factor)) > _AGREEMENT:
         cause = f"the camera's position or another size makes it {size.metres / factor:.3g} m"
         raise HintError(str(size), cause)
     return stage
+
+
+def _at_scale(
+    stage: Stage, takes: Sequence[Take], casts: list[list[Body]], is_open: bool
+) -> tuple[Stage, list[list[Body]]]:
+    """With the sizes that are given. While the scale `is_open`, they set it; a rig's only if told to."""
+    fixed = not is_open
+    for size, first in {take.size: take for take in reversed(takes) if take.size}.items():
+        bodies = [
+            b for take, own in zip(takes, casts, strict=True) if take.size == size for b in own
+        ]
+        with _hints_of(first):
+            stage, fixed = _to_size(stage, size, bodies, fixed), True
+    sizes = _sizes(takes, casts, stage.viewpoint.camera.pinhole)
+    # Of what is in the air, a size tells only how far away that is.
+    grounded = {body: size for body, size in sizes.items() if is_grounded(body)}
+    if grounded and is_open and (fixed or not stage.viewpoint.source.startswith("rig")):
+        metres = metres_by(grounded, stage.frame.scale if fixed else None)
+        stage = _scaled(stage, metres / stage.frame.scale)
+    return stage, [_sized(stage, sizes, bodies) for bodies in casts]
 
 
 def staged(
@@ -151,15 +198,12 @@ def staged(
     fullest = {
         takes[n].video: n for n in sorted(range(len(takes)), key=lambda n: _fullness(takes[n]))
     }
-    fixed = bool(stage or (wishes.camera.position and not main.scene.is_flat))
+    is_open = not (stage or (wishes.camera.position and not main.scene.is_flat))
     if not stage:
         frame = state_frame(main.scene, viewpoint, [b for n in fullest.values() for b in casts[n]])
         stage = Stage(replace(viewpoint, layout=None), frame, cast)
     casts = _named(takes, casts, viewpoint, cast)
-    for size, first in {take.size: take for take in reversed(takes) if take.size}.items():
-        bodies = [
-            b for take, own in zip(takes, casts, strict=True) if take.size == size for b in own
-        ]
-        with _hints_of(first):
-            stage, fixed = _to_size(stage, size, bodies, fixed), True
-    return stage, casts
+    for number, take in enumerate(takes):
+        with _hints_of(take):
+            casts[number] = _supported(take, casts[number], viewpoint)
+    return _at_scale(stage, takes, casts, is_open)
