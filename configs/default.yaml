@@ -19,13 +19,13 @@ head:
   network: {crop: 64, depth: 34, stages: 3, blocks: 2, extra_outputs: true}
   imagenet: resnet34.a1_in1k
   frozen_stages: 2
-  steps: 100000
+  steps: 2000
   minutes: 38
   batch: 8
   micro_batch: 8
-  learning_rate: 6.0e-4
-  trunk_rate: 0.2
-  train_frames: 15000
-  predicted_frames: 1500
+  learning_rate: 3.0e-4
+  trunk_rate: 0.15
+  train_frames: 4500
+  predicted_frames: 500
   validation_frames: 230
   validations: 8
