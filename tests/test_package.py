@@ -14,7 +14,7 @@ from derender import load_state
 ROOT = Path(__file__).parent.parent
 BASE = {"errors", "io", "geometry", "scene", "state"}
 REASONING = BASE | {"models", "reasoning"}
-TRACKING = BASE | {"video", "models", "track"}
+TRACKING = BASE | {"compiled", "video", "models", "track"}
 RECONSTRUCTING = TRACKING | {"fit", "worlds", "reconstruct"}
 DERENDERING = RECONSTRUCTING | {"viz", "pipeline", "batch"}
 

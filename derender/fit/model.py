@@ -9,7 +9,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from derender.fit.solver import Bound, Factor, Linear, Loss, cauchy, differentiate, squared
+from derender.fit.solver import (
+    Bound,
+    Factor,
+    Linear,
+    Linearizer,
+    Loss,
+    cauchy,
+    differentiate,
+    squared,
+)
 from derender.geometry import Box
 from derender.geometry.rotation import Array
 
@@ -66,6 +75,7 @@ class Model:
     spreads: Array
     limits: Array  # (m,): the largest steps.
     rules: tuple[Rule, ...] = ()
+    derive: Linearizer | None = None  # `build` with its derivatives, if they are known.
 
     def __post_init__(self) -> None:
         for name in ("usual", "spreads"):
@@ -84,6 +94,10 @@ class Model:
             np.concatenate, zip(*((m.values, m.usual, m.spreads) for m in models), strict=True)
         )
         return replace(models[0], values=values, usual=usual, spreads=spreads)
+
+    def linearized(self, values: Array) -> tuple[Array, Array]:
+        """The frames, and on a further axis their derivatives by the values that are free."""
+        return self.derive(values) if self.derive else differentiate(self.build, values, self.free)
 
     def boxes(self) -> list[Box]:
         """Those of the first copy, in its first view."""

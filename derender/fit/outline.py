@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
+from derender.fit import silhouettes
 from derender.fit.pins import Pins
 from derender.fit.solver import cauchy
 from derender.geometry import Camera
@@ -36,6 +36,7 @@ _TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _RING = np.column_stack([np.cos(_TURNS), np.sin(_TURNS), np.ones(24)])
 _CROSS_UP = np.cross(np.eye(3), (0.001, 1, 0.002))
 _NEXT, _LAST = [1, 2, 0], [2, 0, 1]  # The components of a cross product.
+_SCANNED = 64  # Outlines at once.
 _RING_GAIN = 1.0057  # Gives a polygon of 24 sides the mean radius of its circle.
 
 
@@ -58,7 +59,8 @@ def _corners(shape: str, pieces: int) -> Array:
 
 def _rim(camera: Camera, frames: Array) -> Array:
     """Points (n, 24, 4) of the unit sphere that are on its silhouette, as those of `Pins`."""
-    eye = np.linalg.solve(frames[:, :, :3], (camera.position - frames[:, :, 3])[..., None])[..., 0]
+    axes = frames[:, :, :3]
+    eye = ((camera.position - frames[:, None, :, 3]) @ axes)[:, 0] / (axes**2).sum(axis=1)
     away = np.maximum(np.linalg.norm(eye, axis=1, keepdims=True), 0.6)
     ahead = eye / away
     across = ahead @ _CROSS_UP
@@ -71,55 +73,11 @@ def _rim(camera: Camera, frames: Array) -> Array:
     return _RING @ basis
 
 
-@dataclass(frozen=True, eq=False)
-class Silhouettes:
-    """The convex hulls in the picture of n bodies, padded to one number of sides."""
-
-    points: Array  # (n or 1, v, 4 * pieces): as in `Pins`.
-    depths: Array  # (n, v)
-    loops: Array  # (n, sides + 1): rows of `points`.
-    corners: Array  # (2, n, sides + 1): x and y in pixels.
-    lines: Array  # (n, 3, sides): the outward normal's x and y, and minus its level.
-
-    @classmethod
-    def of(cls, camera: Camera, shape: str, frames: Array) -> Silhouettes:
-        """`frames` are (n, pieces, 3, 4); a sphere has one piece."""
-        count, pieces = frames.shape[:2]
-        points = _rim(camera, frames[:, 0]) if shape == "sphere" else _corners(shape, pieces)
-        world = points @ frames.transpose(0, 1, 3, 2).reshape(count, -1, 3)
-        pixels, depths = camera.project_with_depth(world)
-        hulls = [cv2.convexHull(own, returnPoints=False) for own in pixels.astype(np.float32)]
-        lengths = np.array([len(hull) for hull in hulls])[:, None]
-        around = np.arange(lengths.max() + 1) % lengths + lengths.cumsum(axis=0) - lengths
-        loops = np.concatenate(hulls).take(around)
-        x, y = corners = pixels.reshape(-1, 2).T.take(_flat(loops, depths), axis=1)
-        dx, dy = corners[..., 1:] - corners[..., :-1]
-        lines = np.stack([dy, -dx, dx * y[:, :-1] - dy * x[:, :-1]], axis=1)
-        return cls(points, depths, loops, corners, lines / (np.hypot(dx, dy) + 1e-9)[:, None])
-
-    def outside(self, pixels: Array) -> Array:
-        """(n, q, sides): how far pixels (n or 1, q, 2) are past each side."""
-        return np.concatenate([pixels, np.ones((*pixels.shape[:2], 1))], axis=2) @ self.lines
-
-    def nearest(self, pixels: Array) -> tuple[Array, Array, Array]:
-        """For pixels (n, q, 2): the point and the normal of the nearest side, and how far out."""
-        first = _flat(self.outside(pixels).argmax(axis=2), self.loops)
-        ends = np.array([first, first + 1])
-        (x, far_x), (y, far_y) = self.corners.reshape(2, -1).take(ends, axis=1)
-        dx, dy, x, y = far_x - x, far_y - y, pixels[..., 0] - x, pixels[..., 1] - y
-        length = np.hypot(dx, dy) + 1e-9
-        dx, dy, rows = dx / length, dy / length, self.loops.take(ends)
-        share = np.minimum(np.maximum((x * dx + y * dy) / length, 0), 1)
-        near, far = self.depths.take(flat := _flat(rows, self.depths))
-        share = share * near / ((1 - share) * far + share * near)  # Along the side, in space.
-        points = self.points.reshape(-1, self.points.shape[-1])
-        start, stop = points.take(flat if len(self.points) > 1 else rows, axis=0)
-        return start + share[..., None] * (stop - start), np.stack([dy, -dx], -1), x * dy - y * dx
-
-
-def _flat(rows: Array, values: Array) -> Array:
-    """Where each body's `rows` (..., n, q) of `values` (n, m) are, once those are flattened."""
-    return rows + np.arange(0, values.size, values.shape[1])[:, None]
+def _nearest(camera: Camera, shape: str, frames: Array, pixels: Array) -> tuple[Array, ...]:
+    """`frames` are (n, pieces, 3, 4); a sphere has one piece."""
+    is_sphere = shape == "sphere"
+    points = _rim(camera, frames[:, 0]) if is_sphere else _corners(shape, frames.shape[1])
+    return silhouettes.nearest(silhouettes.view_of(camera), points, frames, pixels)
 
 
 def counted(outlines: Array, distances: Array, shape: str = "cube") -> Array:
@@ -151,16 +109,13 @@ def scan(camera: Camera, frames: Array, outlines: Array, tolerance: float = 0.02
 
     `tolerance` is a share of an outline's extent.
     """
-    hulls, costs = Silhouettes.of(camera, "cube", frames), []
-    for outline in outlines:
-        distances = (hulls.lines.transpose(2, 0, 1) @ np.insert(outline[:, POINT].T, 2, 1, 0)).max(
-            0
-        )
-        misses = (
-            counted(outline, distances) * distances / (0.7 + tolerance * middles(outline)[1] / 2)
-        )
-        costs.append(np.log1p(misses**2).sum(axis=1))
-    return np.reshape(costs, (len(outlines), len(frames)))
+    view, corners, costs = silhouettes.view_of(camera), _corners("cube", frames.shape[1])[0], []
+    for some in np.split(outlines, range(_SCANNED, len(outlines), _SCANNED)):
+        pixels = some[..., POINT].reshape(-1, 2).astype(float)
+        distances = silhouettes.outside(view, corners, frames, pixels).reshape(-1, *some.shape[:2])
+        misses = distances / (0.7 + tolerance * middles(some)[1][:, None] / 2)
+        costs.append(np.log1p(counted(some, distances) * misses**2).sum(axis=2).T)
+    return np.concatenate(costs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,7 +132,7 @@ class Outlines:
     def _each(self, frames: Array) -> tuple[Array, Array, Array]:
         """An outline, its extent and its frames, for each view of each copy."""
         times = len(frames) // len(self.outlines)
-        outlines, extents = self.outlines, self._extents
+        outlines, extents = np.asarray(self.outlines, float), self._extents
         if times > 1:
             outlines, extents = outlines.repeat(times, axis=0), extents.repeat(times, axis=0)
         flat = frames.reshape(-1, *frames.shape[2:])
@@ -186,7 +141,7 @@ class Outlines:
     def misfits(self, camera: Camera, shape: str, frames: Array) -> Array:
         """(copies, views): the mean distance from outline to silhouette, in pixels."""
         outlines, _, flat = self._each(frames)
-        distances = Silhouettes.of(camera, shape, flat).nearest(outlines[..., POINT])[2]
+        distances = _nearest(camera, shape, flat, outlines[..., POINT])[2]
         used = counted(outlines, distances, shape)
         means = np.abs(distances * used).sum(axis=1) / np.maximum(used.sum(axis=1), 1)
         return means.reshape(frames.shape[:2])
@@ -194,7 +149,7 @@ class Outlines:
     def pins(self, camera: Camera, shape: str, frames: Array, slack: float) -> Pins:
         outlines, extent, flat = self._each(frames)
         pixels = outlines[..., POINT]
-        points, normals, distances = Silhouettes.of(camera, shape, flat).nearest(pixels)
+        points, normals, distances = _nearest(camera, shape, flat, pixels)
         noise = noise_of(shape, extent, self.roughness)
         normals *= (counted(outlines, distances, shape) / noise)[..., None]
         width = 1 + (extent * (self.tolerance + 0.15 * slack) - 0.1) / noise

@@ -13,7 +13,7 @@ from derender.fit.camera import CameraModel
 from derender.fit.lines import LineFactor, Segments
 from derender.fit.model import Model
 from derender.fit.pins import Evidence, PinFactor
-from derender.fit.solver import Factor, Linear, Solution, differentiate, solve
+from derender.fit.solver import Factor, Linear, Solution, solve
 from derender.geometry.rotation import Array
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 #: Slacks: from a rough start; from a good one; and for `Edges`, the mask's stage and the image's.
 FROM_AFAR, FROM_NEAR = (1, 0.35, 0.12, 0.04, 0.015, 0), (0.08, 0.02, 0)
 TO_MASK, TO_EDGES = (1, 0.5, 0.25), (0.1, 0.05, 0.02, 0)
-_MOST_VARIABLES = 1000  # Of one fit. Its time grows with their cube.
+_MOST_VARIABLES = 1000  # Of one fit. Its memory grows with their square.
 _UNSUITED = 10.0  # A body that costs more than this in one view has less say about the camera.
 
 
@@ -42,15 +42,13 @@ class Fitted:
     @property
     def occam(self) -> Array:
         """What each copy's freedom costs: how much the picture narrows its prior, as a log."""
-        assert isinstance(self.solution.curvature, np.ndarray)
         spreads = self.model.flat(np.minimum(self.model.spreads, 3 * self.model.limits))
-        scaled = self.solution.curvature * spreads[:, None] * spreads[..., None]
-        return np.linalg.slogdet(scaled + np.eye(spreads.shape[1]) * (spreads == 0)[:, None])[1] / 2
+        return np.log(self.solution.pivots * spreads**2 + (spreads == 0)).sum(axis=1) / 2
 
     @property
     def center_sigmas(self) -> Array:
         """(copies, views, pieces, 3): standard deviations along the world's axes."""
-        slopes = differentiate(lambda v: self.model.build(v)[..., 3], self.model.values)[1]
+        slopes = self.model.linearized(self.model.values)[1][..., 3, :]
         covariance = self.solution.covariance(self.model.columns)[:, :, None]
         return np.sqrt(((slopes @ covariance) * slopes).sum(axis=-1).clip(0))
 

@@ -12,8 +12,8 @@ from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.linalg import solve_banded
 
+from derender.fit import normal
 from derender.geometry.rotation import Array
 
 #: From residuals in standard deviations to their weights and their costs.
@@ -26,10 +26,7 @@ Linearizer = Callable[[Array], tuple[Array, Array]]
 Termination = Literal["converged", "iterations"]
 
 _CONVERGED = 0.02  # A fall in cost. A step that promises less is a fifth of a standard deviation.
-_CHAIN = 10  # A problem is one if its variables are this many times as many as a row spans.
 _NUDGE = 1e-5
-_PROBE_SPACING = 96  # Variables. Those of a chain that are this far apart are hardly correlated.
-_EXACT = 500  # Variables. A shorter chain is probed one at a time.
 
 
 def squared(residuals: Array) -> tuple[Array, Array]:
@@ -124,87 +121,29 @@ class Linear:
         return Bound(linearize, self.loss)
 
 
-class Banded(NamedTuple):
-    """The curvature of a chain, as its diagonals."""
-
-    bands: Array
-
-    def solve(self, targets: Array) -> Array:
-        return solve_banded((len(self.bands) // 2,) * 2, self.bands, targets, check_finite=False)
-
-
-Curvature = Array | Banded
-
-
 @dataclass(frozen=True, eq=False)
 class Solution:
     values: Array
     costs: dict[str, Array]  # For each name, (copies,).
-    curvature: Curvature  # If it is an array, (copies, n, n).
+    eliminated: Array  # The curvature, as `normal.eliminate` leaves it.
     termination: Termination
 
     @property
     def cost(self) -> Array:
         return np.sum(list(self.costs.values()), axis=0)
 
-    def covariance(self, columns: Array) -> Array:
-        """(copies, rows, m, m), of each row of variables. A fixed variable has almost none."""
-        if not isinstance(self.curvature, Banded):
-            return np.linalg.inv(self.curvature)[:, columns[:, :, None], columns[:, None]]
-        # Probe many variables of a chain at once: only those near each other are correlated.
-        count = self.curvature.bands.shape[1]
-        spacing = count if count <= _EXACT else _PROBE_SPACING
-        probes = np.arange(count)[:, None] % spacing == np.arange(spacing)
-        inverse = self.curvature.solve(probes.astype(float))
-        return inverse[columns[:, :, None], columns[:, None] % spacing][None]
-
-
-class _Step(NamedTuple):
-    change: Array
-    gradient: Array
-    curvature: Curvature
-
     @property
-    def gain(self) -> float:
-        """The greatest fall in cost that it promises any copy."""
-        return float(-(self.change * self.gradient).sum(axis=1).min() / 2)
+    def pivots(self) -> Array:
+        """(copies, n). Their product is the determinant of the curvature."""
+        return self.eliminated[..., 0]
 
+    def covariance(self, columns: Array) -> Array:
+        """(copies, rows, m, m), of each row of variables, which a factor must read together.
 
-class _System:
-    """The normal equations of some factors, each of which has its `columns`."""
-
-    def __init__(self, columns: Sequence[Array], limits: Array) -> None:
-        copies, count = self._shape = limits.shape
-        self._free, first = limits > 0, np.arange(copies)[:, None] * count
-        self._rows = np.concatenate([own.repeat(own.shape[1], axis=1).ravel() for own in columns])
-        self._columns = np.concatenate([own.repeat(own.shape[1], 0).ravel() for own in columns])
-        self._places = (first + np.concatenate([own.ravel() for own in columns])).ravel()
-        self._cells = ((first + self._rows) * count + self._columns).ravel()
-        self._kept = self._free[:, self._rows] & self._free[:, self._columns]
-        # What nothing determines stays where it is, give or take its limit.
-        self._damping = 1 / np.maximum(limits, 1e-6) ** 2
-        self._reach = int(np.abs(self._rows - self._columns).max())
-
-    def step(self, curvatures: Sequence[Array], pulls: Sequence[Array]) -> _Step:
-        """From those of each factor's rows."""
-        copies, count = self._shape
-        entries, slopes = (
-            np.concatenate([own.reshape(copies, -1) for own in parts], axis=1)
-            for parts in (curvatures, pulls)
-        )
-        entries = (entries * self._kept).ravel()
-        gradient = np.bincount(self._places, slopes.ravel(), copies * count).reshape(self._shape)
-        gradient *= self._free
-        if copies == 1 and count > _CHAIN * self._reach:
-            cells = (self._reach + self._rows - self._columns) * count + self._columns
-            bands = np.bincount(cells, entries, (2 * self._reach + 1) * count).reshape(-1, count)
-            bands[self._reach] += self._damping[0]
-            chain = Banded(bands)
-            return _Step(-chain.solve(gradient[0])[None], gradient, chain)
-        flat = np.bincount(self._cells, entries, copies * count**2).reshape(copies, -1)
-        flat[:, :: count + 1] += self._damping
-        dense = flat.reshape(copies, count, count)
-        return _Step(-np.linalg.solve(dense, gradient[..., None])[..., 0], gradient, dense)
+        A fixed variable has almost none.
+        """
+        ours, theirs = columns[:, :, None], columns[:, None]
+        return normal.inverse(self.eliminated)[:, np.maximum(ours, theirs), np.abs(ours - theirs)]
 
 
 def solve(
@@ -222,27 +161,37 @@ def solve(
     No step moves a variable by more than its limit, so a limit of 0 fixes it.
     """
     values, limits = np.array(start, float), np.broadcast_to(np.asarray(limits, float), start.shape)
-    system, reach = _System([factor.columns for factor in factors], limits), limits.clip(1e-9)
-    schedule = [*slacks, *[slacks[-1]] * (iterations - 1)]
+    reach = max(int(np.ptp(factor.columns, axis=1).max(initial=0)) for factor in factors)
+    schedule, steepest = [*slacks, *[slacks[-1]] * (iterations - 1)], 1 / limits.clip(1e-9)
     for done, slack in enumerate(schedule, 1):
-        bound = [factor.bind(values[:, factor.columns], slack) for factor in factors]
+        read = [values[:, factor.columns] for factor in factors]
+        bound = [factor.bind(each, slack) for factor, each in zip(factors, read, strict=True)]
         costs: dict[str, Array] = {}
         weights = []
         for step in range(steps):
-            curvatures, pulls = [], []
+            curvature, gradient = np.zeros((*values.shape, reach + 1)), np.zeros(values.shape)
             for number, (factor, (linearize, loss)) in enumerate(zip(factors, bound, strict=True)):
-                residuals, jacobian = linearize(values[:, factor.columns])
+                residuals, jacobian = linearize(values[:, factor.columns] if step else read[number])
                 if not step:
-                    own, cost = loss(residuals)
-                    costs[factor.name] = costs.get(factor.name, 0) + cost.sum(axis=(1, 2))
-                    weights.append(own[..., None])
-                weighted = (jacobian * weights[number]).swapaxes(-1, -2)
-                curvatures.append(weighted @ jacobian)
-                pulls.append(weighted @ residuals[..., None])
-            change, _, curvature = found = system.step(curvatures, pulls)
-            if not step and done >= len(slacks) and found.gain < _CONVERGED:
+                    weight, cost = loss(residuals)
+                    weights.append(weight)
+                    if done >= len(slacks):
+                        costs[factor.name] = costs.get(factor.name, 0) + cost.sum(axis=(1, 2))
+                if jacobian.shape[:-1] != residuals.shape:
+                    jacobian = np.broadcast_to(jacobian, (*residuals.shape, jacobian.shape[-1]))
+                normal.accumulate(
+                    curvature,
+                    gradient,
+                    limits,
+                    factor.columns,
+                    residuals,
+                    jacobian,
+                    weights[number],
+                )
+            change = normal.eliminate(curvature, gradient, limits)
+            if costs and not step and -(change * gradient).sum(axis=1).min() / 2 < _CONVERGED:
                 return Solution(values + change, costs, curvature, "converged")
             if done == len(schedule):
                 break
-            values += change / (np.abs(change) / reach).max(axis=1, keepdims=True, initial=1)
+            values += change / np.abs(change * steepest).max(axis=1, keepdims=True, initial=1)
     return Solution(values, costs, curvature, "iterations")

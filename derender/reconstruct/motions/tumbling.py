@@ -9,7 +9,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from derender.fit.camera import CameraModel
-from derender.fit.model import FIXED, FREE, Model, Rule, frames_of
+from derender.fit.model import FIXED, FREE, Model, Rule
 from derender.fit.outline import Outlines, unit_points
 from derender.fit.problem import fit
 from derender.fit.solver import optional
@@ -32,16 +32,6 @@ _UNMOVED = 0.7  # Pixels. An outline that has gone less far keeps the last fit.
 _SLACKS = (0.2, 0.05, 0)
 _VIEWS = 12  # From which its size is fitted.
 _RESIZED = 0.12  # A change of a side's log, after which it is followed again.
-
-
-def _turned(shape: str, values: Array, spreads: Array, usual: Array, bases: Array) -> Model:
-    """A solid whose angles are a further turn after `bases`, so that they never lock."""
-
-    def build(values: Array) -> Array:
-        axes = _axes(values) @ bases
-        return frames_of(solids.centers_of(values), solids.sizes_of(values), axes)[..., None, :, :]
-
-    return replace(solids.solid(shape, values, spreads, usual), build=build)
 
 
 def _axes(values: Array) -> Array:
@@ -92,7 +82,9 @@ def _followed(
             spreads[FOOT], spreads[YAW:] = _SPEED * width * seconds, _SPIN * seconds
             expected = Rotation.from_rotvec(_MOMENTUM * spin).as_matrix() @ base
             is_calm = np.hypot(*shift) < _CALM * extents[row] * seconds
-            model = _with_gravity(_turned(shape, starts, spreads, usual, expected), width, is_calm)
+            model = _with_gravity(
+                solids.solid(shape, starts, spreads, usual, expected), width, is_calm
+            )
             outline = seen.outlines[[row]]
             fitted = fit(camera, model, Outlines(outline[None], 0.01), _SLACKS, 2)
             fits = Fits.of(pinhole, fitted, fitted.costs.argsort()[:1], outline)
@@ -115,7 +107,7 @@ def _resized(
     spreads[..., SIZE], spreads[..., FOOT], spreads[..., YAW:] = (0.4, 0.5, 1.0), FREE, 20
     spreads[0, 0, solids.PITCH :] = FIXED
     width = float(solids.widths_of(values[0, 0]))
-    model = _with_gravity(_turned(shape, values, spreads, values, bases[rows]), width, False)
+    model = _with_gravity(solids.solid(shape, values, spreads, values, bases[rows]), width, False)
     evidence = Outlines(seen.outlines[None, rows], 0.01)
     rest = fit(camera, model, evidence, (0.3, 0.15, 0.05, 0.02, 0)).model.values[0, 0]
     return rest, _axes(rest) @ bases[anchor]

@@ -1,41 +1,51 @@
-"""The shape, size and place of solids, from their outlines.
-
-A solid's values are the logs of its width, of height over width and of width over depth; a heading;
-and for each view the x, y and z of its foot, a further heading, a pitch and a roll.
-"""
+"""The shape, size and place of solids, from their outlines. `poses` says what their values are."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from derender.fit.camera import CameraModel
-from derender.fit.model import FIXED, FREE, Model, frames_of
+from derender.fit.model import FIXED, FREE, Model
 from derender.fit.outline import Outlines, noise_of, surcharge
 from derender.fit.problem import FROM_AFAR, fit
 from derender.geometry import Box, Camera
-from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_euler
+from derender.geometry.rotation import Array, euler_from_matrix
 from derender.geometry.shapes import ROUND_SHAPES
+from derender.reconstruct.shapes.poses import (
+    ASPECT,
+    BEARING,
+    LOG_SIZES,
+    OBLONG,
+    PITCH,
+    ROLL,
+    UNTURNED,
+    WIDTH,
+    YAW,
+    X,
+    Y,
+    Z,
+    posed,
+)
 from derender.track.outlines import POINT, middles
 from derender.track.types import Track
 from derender.worlds.priors import USUAL_WIDTH, Form
 
-WIDTH, ASPECT, OBLONG, BEARING, X, Y, Z, YAW, PITCH, ROLL = range(10)
 SIZE, FOOT = slice(WIDTH, BEARING), slice(X, YAW)
 ANY_TURN = 36.0  # Degrees: the spread that is as vague as a quarter turn.
 ROUGHNESS = 0.003  # By this share of its extent, a real thing is not quite its form.
 _LIMITS = np.array([0.3, 0.3, 0.5, 15, 1, 1, 1, 15, 15, 15])
-_LOG_SIZES = np.array([[1, 1, 1], [0, 1, 0], [0.5, 0, -0.5]])
 _HALF_UP = np.array([0, 0.5, 0])
 _SIFTING = 4  # Steps.
 _FARTHEST = 40.0  # Metres. A floor that is met only beyond this does not carry a thing.
 
 
 def sizes_of(values: Array) -> Array:
-    return np.exp(values[..., SIZE] @ _LOG_SIZES)
+    return np.exp(values[..., SIZE] @ LOG_SIZES)
 
 
 def widths_of(values: Array) -> Array:
@@ -67,15 +77,16 @@ def scaled(values: Array, camera: Camera, scale: Array | float) -> Array:
     return changed
 
 
-def build(values: Array) -> Array:
-    heading = values[..., BEARING] + values[..., YAW]
-    axes = matrix_from_euler(values[..., PITCH], heading, values[..., ROLL])
-    sizes = sizes_of(values)
-    return frames_of(values[..., FOOT] + sizes * _HALF_UP, sizes, axes)[..., None, :, :]
+def build(values: Array, bases: Array = UNTURNED) -> Array:
+    return posed(values, bases)[0]
 
 
-def solid(shape: str, values: Array, spreads: Array, usual: Array | None = None) -> Model:
-    return Model(shape, build, X, values, values if usual is None else usual, spreads, _LIMITS)
+def solid(
+    shape: str, values: Array, spreads: Array, usual: Array | None = None, bases: Array = UNTURNED
+) -> Model:
+    """With `bases`, one for each view, its angles are a further turn, so that they never lock."""
+    usual, derive = values if usual is None else usual, partial(posed, bases=bases)
+    return Model(shape, partial(build, bases=bases), X, values, usual, spreads, _LIMITS, (), derive)
 
 
 def is_poor(shape: str, misfit: float, extent: float) -> bool:

@@ -1,0 +1,65 @@
+"""A solid's values, and the box that they make, with its derivatives.
+
+They are the logs of its width, of height over width and of width over depth; a heading; and for each
+view the x, y and z of its foot, a further heading, a pitch and a roll.
+"""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from derender.compiled import In2, In3, kernel
+from derender.geometry.rotation import Array
+
+WIDTH, ASPECT, OBLONG, BEARING, X, Y, Z, YAW, PITCH, ROLL = range(10)
+#: From the first three values to the logs of its sides.
+LOG_SIZES = np.array([[1, 1, 1], [0, 1, 0], [0.5, 0, -0.5]])
+UNTURNED = np.eye(3)
+_DEGREE = math.pi / 180
+
+
+@kernel
+def _posed(values: In2, bases: In3) -> tuple[Array, Array]:
+    frames, slopes = np.empty((len(values), 3, 4)), np.zeros((len(values), 3, 4, 10))
+    for n in range(len(values)):
+        v, base, frame, slope = values[n], bases[n % len(bases)], frames[n], slopes[n]
+        yaw, pitch, roll = (v[BEARING] + v[YAW]) * _DEGREE, v[PITCH] * _DEGREE, v[ROLL] * _DEGREE
+        sy, cy, sx, cx = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
+        sz, cz = math.sin(roll), math.cos(roll)
+        turn = (
+            (cy * cz + sy * sx * sz, sy * sx * cz - cy * sz, sy * cx),
+            (cx * sz, cx * cz, -sx),
+            (cy * sx * sz - sy * cz, sy * sz + cy * sx * cz, cy * cx),
+        )
+        # Each angle turns it about an axis of the world.
+        axes = (0.0, 1.0, 0.0), (cy, 0.0, -sy), (sy * cx, -sx, cy * cx)
+        for side in range(3):
+            size = math.exp(v[0] + v[1] * LOG_SIZES[1, side] + v[2] * LOG_SIZES[2, side])
+            for i in range(3):
+                row = turn[i]
+                along = row[0] * base[0, side] + row[1] * base[1, side] + row[2] * base[2, side]
+                frame[i, side] = size * along
+            for i in range(3):
+                after, last = (i + 1) % 3, (i + 2) % 3
+                for k in range(3):
+                    slope[i, side, k] = frame[i, side] * LOG_SIZES[k, side]
+                    spin = axes[k][after] * frame[last, side] - axes[k][last] * frame[after, side]
+                    slope[i, side, YAW + k] = _DEGREE * spin
+                slope[i, side, BEARING] = slope[i, side, YAW]
+            frame[side, 3], slope[side, 3, X + side] = v[X + side], 1
+        half = math.exp(v[WIDTH] + v[ASPECT]) / 2
+        frame[1, 3] += half
+        slope[1, 3, WIDTH] = slope[1, 3, ASPECT] = half
+    return frames, slopes
+
+
+def posed(values: Array, bases: Array = UNTURNED) -> tuple[Array, Array]:
+    """From values (..., 10): frames (..., 1, 3, 4), and their derivatives on a further axis.
+
+    The angles are a further turn after `bases`: one matrix, or one for each of the last rows.
+    """
+    frames, slopes = _posed(values.reshape(-1, 10), bases.reshape(-1, 3, 3))
+    shape = *values.shape[:-1], 1, 3, 4
+    return frames.reshape(shape), slopes.reshape(*shape, 10)
