@@ -76,7 +76,7 @@ def eliminate(curvature: Out3, gradient: In2, limits: In2) -> Array:
 
 @kernel
 def inverse(eliminated: In3) -> Array:
-    """The entries of the curvature's inverse that are within its reach, by Takahashi's recursion."""
+    """The entries of the curvature's inverse within its reach, by Takahashi's recursion."""
     copies, count, width = eliminated.shape
     result = np.zeros((copies, count, width))
     for copy in range(copies):

@@ -169,7 +169,7 @@ def _to_size(stage: Stage, size: KnownSize, bodies: Sequence[Body], fixed: bool)
 def _at_scale(
     stage: Stage, takes: Sequence[Take], casts: list[list[Body]], is_open: bool
 ) -> tuple[Stage, list[list[Body]]]:
-    """With the sizes that are given. They set a scale that `is_open`; only a known size, a rig's."""
+    """With the sizes that are given. They set a scale that `is_open`; a known size, a rig's too."""
     fixed = not is_open
     for size, first in {take.size: take for take in reversed(takes) if take.size}.items():
         bodies = [

@@ -1,7 +1,7 @@
 """A solid's values, and the box that they make, with its derivatives.
 
-They are the logs of its width, of height over width and of width over depth; a heading; and for each
-view the x, y and z of its foot, a further heading, a pitch and a roll.
+They are the logs of its width, of height over width and of width over depth; a heading; and for
+each view the x, y and z of its foot, a further heading, a pitch and a roll.
 """
 
 from __future__ import annotations
