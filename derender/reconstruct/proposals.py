@@ -186,11 +186,9 @@ class Proposer:
         model = found[row].figure.model
         rests = [(views[row][1], model.shape, model.values[0, 0])] * (model.shape != "sphere")
         box: Box = box_of(model.build(model.values[0, 0])[0])
-        if current.structures and len(current.bodies) == 1:
-            return [
-                *rests,
-                (track.crop_frame, "cube", solids.values_of(current.structures[0].boxes[0])),
-            ]
+        structures = current.structures or self.known.get(track, ())
+        if len(blocks := [each for structure in structures for each in structure.boxes]) == 1:
+            return [*rests, (track.crop_frame, "cube", solids.values_of(blocks[0]))]
         return rests + [(views[row][1], "cube", solids.values_of(box))] * (
             model.shape == "cylinder"
         )

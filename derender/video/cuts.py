@@ -89,7 +89,9 @@ def _beyond_a_shift(before: Array, after: Array) -> Array:
     return _largest(np.maximum(*new)) > _CHANGED
 
 
-def is_another(before: Array, after: Array, usual: Sequence[Array] = ()) -> bool:
+def is_another(
+    before: Array, after: Array, usual: Sequence[Array] = (), may_step: bool = True
+) -> bool:
     """Whether most of the picture changes, or something goes from one place and comes to another.
 
     Things that only appear, or only vanish, are events of one scene. So is a change that is
@@ -107,8 +109,9 @@ def is_another(before: Array, after: Array, usual: Sequence[Array] = ()) -> bool
         if new[spot.zone].any()
         and all(change[spot.zone].sum() > _SUDDEN * own[spot.zone].sum() for own in usual)
     ]
-    gone = [a for a in spots if a.growth < 1.5 and not any(a.steps_to(b) for b in every)]
-    come = [b for b in spots if b.growth > 1 / 1.5 and not any(a.steps_to(b) for a in every)]
+    steps = every * may_step
+    gone = [a for a in spots if a.growth < 1.5 and not any(a.steps_to(b) for b in steps)]
+    come = [b for b in spots if b.growth > 1 / 1.5 and not any(a.steps_to(b) for a in steps)]
     return any(
         np.linalg.norm(a.middle - b.middle) > 1.6 * max(a.extent, b.extent)
         for a, b in itertools.product(gone, come)
@@ -135,15 +138,16 @@ def hard_cuts(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterato
         )
         return (change(steps[row]) > 0).mean() < _ANOTHER_ROOM / 10 and len([*jumps]) >= 2
 
-    for row in busy:
-        near = [r for r in range(max(row - reach, 0), min(row + reach + 1, len(steps))) if r != row]
-        if np.count_nonzero(amounts[near] * 1.2 > amounts[row]) < 2:
-            number = steps[row]
-            usual = [change(steps[r]) for r in near]
-            if is_another(thumbnails[number - 1], thumbnails[number], usual) and not is_restless(
-                row
-            ):
-                yield number
+    def near(row: int) -> list[int]:
+        return [r for r in range(max(row - reach, 0), min(row + reach + 1, len(steps))) if r != row]
+
+    sudden = [row for row in busy if np.count_nonzero(amounts[near(row)] * 1.2 > amounts[row]) < 2]
+    may_step = len(sudden) > 1 or sudden == busy  # A lone jump among smooth motion is no step.
+    for row in sudden:
+        number, usual = steps[row], [change(steps[r]) for r in near(row)]
+        before, after = thumbnails[number - 1], thumbnails[number]
+        if is_another(before, after, usual, may_step) and not is_restless(row):
+            yield number
 
 
 def _blends(before: Array, middle: Array, after: Array, least: int) -> bool:

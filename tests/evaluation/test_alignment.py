@@ -45,7 +45,7 @@ def test_misses_roles_and_extras_are_counted():
     truth = state_of(ROWS)
     state = state_of([("a", 1, cube(0.8)), ("b", 11, WALL), ("c", 10, cube(1, z=-5))])
     wanted = {"count": 3, "found": 2 / 3, "role": 1 / 3, "iou": 2 / 3, "error": 0, "extra": 1 / 3}
-    assert figures(state, truth) == pytest.approx(wanted, abs=1e-3)
+    assert figures(state, truth) == pytest.approx(wanted | {"same": 2 / 3}, abs=1e-3)
     assert figures(state, truth.model_copy(update={"partial": True}))["extra"] == 0
     assert figures(None, truth) == dict.fromkeys(FIGURES, 0) | {"count": 3, "error": None}
     assert figures(state, state_of([]))["iou"] is None
@@ -87,4 +87,4 @@ def test_the_figures_are_the_reference_scorers(real, tmp_path, name):
     )
     ours = figures(state, truth)
     assert 0 < wanted["iou"] < wanted["found"] < 1
-    assert {key: ours[key] for key in FIGURES} == pytest.approx(wanted, abs=0.001)
+    assert {key: ours[key] for key in wanted} == pytest.approx(wanted, abs=0.001)

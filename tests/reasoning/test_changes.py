@@ -182,8 +182,8 @@ def test_in_a_flat_world_plans_stay_in_the_picture_plane(name, example, unseen):
     shown, *tests = load_script(f"examples/{example}.yaml").states().values()
     assert prefers_first(name, [shown], *tests)
     (again,) = ratings(name, [shown], shown)
-    for path in journeys(again):
-        assert np.ptp(path[:, unseen]) < 0.02 < 0.4 < np.ptp(path[:, 3 - unseen])
+    spans = np.max([np.ptp(path, axis=0) for path in journeys(again)], axis=0)
+    assert spans[unseen] < 0.02 < 0.4 < spans[3 - unseen]
 
 
 def test_from_above_a_way_leads_along_narrow_lanes_and_not_out_of_the_picture():

@@ -59,8 +59,9 @@ def test_what_is_surprising_and_what_is_not(camera, things, steps, kind):
     assert (rating.violation.kind if rating.surprise > 2 else None) == kind
 
 
-@pytest.mark.parametrize(("camera", "surprise"), [(CAMERA, 10), ("side", 0)])
+@pytest.mark.parametrize(("camera", "surprise"), [(CAMERA, 10 * 2**0.5), ("side", 0)])
 def test_only_flat_things_may_overlap(camera, surprise):
+    """Each of the two breaks solidity, at 10 nats."""
     (state,) = scripted(BALL | {"box": thing("object", 0, -3, size=0.15)}, camera, a=[roll(-1)])
     assert MODEL([], state) == pytest.approx(surprise, abs=1)
 

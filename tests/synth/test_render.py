@@ -95,7 +95,7 @@ def test_nothing_of_the_users_is_replaced(tmp_path):
         render(state, clip, format="agent", overwrite=True)
     (tmp_path / "a.depth").mkdir()
     (tmp_path / "a.depth" / "notes.txt").touch()
-    with pytest.raises(InputError, match=r"would replace notes\.txt"):
+    with pytest.raises(InputError, match=r"a\.depth: .* would be lost"):
         render(state, tmp_path / "a.mp4", depth=True)
 
 

@@ -159,7 +159,7 @@ def test_a_damaged_script_is_read_or_refused(tmp_path):
 
 def test_benchmark_reads_the_states_and_they_need_no_mujoco(run, tmp_path):
     code = "import sys; sys.modules['mujoco'] = None; from derender.cli import main; main()"
-    for words in (["script", EXAMPLE], ["generate", "--kind", "lab", "--count", "1"]):
+    for words in (["script", EXAMPLE], ["generate", "--kind", "flat", "--count", "1"]):
         line = [sys.executable, "-c", code, *words, "--out", tmp_path / "data", "--no-video"]
         subprocess.run(line, check=True)
     run("benchmark", tmp_path / "data", "--model", "bipack", "--out", tmp_path / "out")

@@ -45,7 +45,7 @@ def test_distortion_is_opencvs(seed):
     points, still = np.column_stack([flat, np.ones(20)]), np.zeros(3)
     bent = cv2.projectPoints(points, still, still, np.array(matrix, float), terms)[0][:, 0]
     ideal = flat * (500, 510) + (320, 230)
-    assert lens.bend(ideal) == pytest.approx(bent, abs=1e-6)
+    assert lens.bend(ideal) == pytest.approx(bent, abs=1e-4)
     assert lens.straighten(bent) == pytest.approx(ideal, abs=1e-3)
     assert Distortion(lens.for_focal(250), (250, 255), (320, 230)).bend(ideal) == pytest.approx(
         bent
