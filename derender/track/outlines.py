@@ -101,9 +101,15 @@ def areas(outlines: Array) -> Array:
 
 
 def are_whole(outlines: Array) -> Array:
-    """Those that are hardly cut; or if few are, the least cut."""
-    shares = (outlines[..., KIND] != CUT).mean(axis=-1)
-    return shares >= min(0.85, np.quantile(shares, 0.8))
+    """Of one thing's, in order: those that are hardly cut; or if few are, the least cut.
+
+    A sliver is too thin to show that it is cut, but it is smaller than a cut one beside it.
+    """
+    shares, sizes = (outlines[..., KIND] != CUT).mean(axis=-1), areas(outlines)
+    uncut = shares >= min(0.85, np.quantile(shares, 0.8))
+    parts = np.pad(sizes * ~uncut, 1)
+    whole = uncut & (sizes > 0.6 * np.maximum(parts[2:], parts[:-2]))
+    return whole if whole.any() else uncut
 
 
 def are_usable(outlines: Array) -> Array:

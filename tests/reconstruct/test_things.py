@@ -51,7 +51,8 @@ def test_a_box_that_falls_turns_over_and_is_an_object(see, make):
     assert len(state.ids) == 2
     assert all(entity.label < AGENT for entity in state.frames[-1].entities)
     box = scene.bodies[0]
-    assert box_iou(partner(state, box, 8).box, box.pose(8)) > 0.5
+    ious = [box_iou(partner(state, box, n).box, box.pose(n)) for n in range(len(state.frames))]
+    assert np.mean(ious) > 0.65 and min(ious) > 0.3
     assert last_iou(state, box) > 0.7
 
 
