@@ -12,7 +12,7 @@ from derender.reconstruct.cost import Cost, Fit, neighbors
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.layout import Layout
 from derender.reconstruct.proposals import FLAT_TOPPED
-from derender.track.outlines import POINT, are_whole, middles, reaches
+from derender.track.outlines import CUT, KIND, POINT, are_whole, middles, reaches
 from derender.track.types import Track
 
 Proposal = list[Hypothesis]  # In place of those of their tracks.
@@ -20,7 +20,7 @@ Proposal = list[Hypothesis]  # In place of those of their tracks.
 _EXPLAINED = 12.0  # The most misfit of a view that calls for no repair.
 _SOME = 0.2  # The share of its views that must call for one.
 _RESHAPED = 0.15  # The least change of an outline's width in some direction, as a share.
-_AT_BORDER = 0.495  # From the middle of the picture, as a share of its side.
+_MOSTLY_CUT = 0.5  # A share of an outline.
 _STRAYED = 2.0  # Times the usual distance.
 _UNSURE = 0.15  # The vote for another kind of shape, with which that is tried in any case.
 
@@ -82,7 +82,7 @@ class Repairs:
             or not self._is_new("add", track)
         ):
             return
-        if (np.abs(track.outline[:, POINT] / proposer.scene.size - 0.5) > _AT_BORDER).any():
+        if (track.outline[:, KIND] == CUT).mean() > _MOSTLY_CUT:
             return  # Too little of it shows to bear it out.
         if track.structure_vote > 0.5:
             yield proposer.structures([track])

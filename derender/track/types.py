@@ -11,11 +11,13 @@ import numpy as np
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections
 from derender.state.labels import AGENT, OCCLUDER
+from derender.track.color import grow, lightness
 from derender.track.patch import Grid, Patch
 
 UNSEEN = -1
 # The scores at which sureness starts, and the range over which it then rises.
-_SHADY, _STILL, _TRAVELLING, _RANGE = 0.72, 0.67, 0.5, 0.3
+_MARK, _SHADED, _TRAVELLING, _RANGE = 0.72, 0.55, 0.5, 0.3
+_RELIEF = 0.08, 0.2  # Ranges of log lightness: the most of a flat mark, and the least of a solid.
 SURE = 0.6  # The sureness of a track that is taken for a thing before it is fitted.
 _BESIDE = 4  # Pixels.
 
@@ -33,6 +35,14 @@ class Crop:
     @property
     def piece_count(self) -> int:
         return int(self.pieces.max()) + 1
+
+    @cached_property
+    def relief(self) -> float:
+        """0 if the thing is evenly lit, as a mark on the floor is; 1 if it has light and shade."""
+        whole = self.mask > 0.5
+        core = next((m for m in (grow(whole, -2), grow(whole, -1)) if m.sum() > 8), None)
+        ends = (0, 0) if core is None else np.quantile(lightness(self.image[core]), (0.1, 0.9))
+        return float(np.interp(np.ptp(ends), _RELIEF, (0, 1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,9 +85,11 @@ class Track:
     def sureness(self) -> float:
         """0 to 1. Things score about 1, and marks on a floor or a wall 0.5 to 0.8.
 
-        What travels is no mark, but what has the floor's hue may be a shadow.
+        What travels or has relief is no mark, but what has the floor's hue may be a shadow.
         """
-        least = _SHADY if self.floorlike else _TRAVELLING if self.moves else _STILL
+        least = _TRAVELLING if self.moves else _MARK + (_SHADED - _MARK) * self.crop.relief
+        if self.floorlike:
+            least = _MARK + (_SHADED - _MARK) * self.crop.relief / 2
         return 1.0 if self.is_pointed_at else float(np.clip((self.score - least) / _RANGE, 0, 1))
 
     @cached_property
