@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 _KEYFRAMES = 16  # In which two are compared.
 _MOSTLY = 0.75  # The share of one's keyframes in which a relation must hold.
 _SLIP = 0.3  # Of a part's span: how far it may move against its whole.
+_SHARED = 0.4  # Of a part: how much of it the mask of its whole covers.
 _SLIM = 2.5  # A pole's length over its width.
 _ASIDE = 0.45  # Of its width: how far a reflection may be from straight below its thing.
 _MIXTURE = (
@@ -67,10 +68,11 @@ class _Pair:
         offsets = places - self.theirs.mean(axis=1)
         steady = np.linalg.norm(offsets - np.median(offsets, axis=0), axis=1) < _SLIP * span
         is_smaller = self.part.footprint.sum() <= self.whole.footprint.sum()
-        goes_far = np.ptp(places, axis=0).max() > span
-        return bool(
-            is_smaller and goes_far and steady.mean() >= _MOSTLY and self._travels_with_it()
-        )
+        if not (is_smaller and steady.mean() >= _MOSTLY and self._travels_with_it()):
+            return False
+        # Two things may also be side by side for a little way, but they share no pixels.
+        shared = [self.whole.mask(key)[self.part.mask(key)].mean() for key in self.keys]
+        return bool(np.ptp(places, axis=0).max() > span or np.median(shared) > _SHARED)
 
     def is_pole(self) -> bool:
         """It is long, and runs out of the picture, which its thing does not."""

@@ -123,9 +123,13 @@ def find_distortion(image: Array) -> Distortion | None:
         f_scale=0.3,
         max_nfev=12,
     )
-    before, after = (
-        np.abs(_crookedness(points, lines, radius, t)).mean() for t in (np.zeros(2), fit.x)
-    )
+
+    def errors(some: list[Array]) -> list[float]:
+        return [np.abs(_crookedness(points, some, radius, t)).mean() for t in (np.zeros(2), fit.x)]
+
+    # One edge may truly be curved, as a table's is. So the others must bear it out.
+    lines.pop(int(np.argmax([len(rows) * np.subtract(*errors([rows])) for rows in lines])))
+    before, after = errors(lines)
     log.info(
         "lines are %.2f px crooked, and %.2f with a distortion of %.3f", before, after, fit.x[0]
     )

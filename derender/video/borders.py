@@ -18,6 +18,7 @@ _LEAST_AREA = 0.15  # The picture's share of the frame.
 _THIN = 0.13  # The share of the frame that a title bar or a player's controls may take.
 _CORNER = 0.01  # A share of the picture: a window's rounded corners end within it.
 _BLURRED = 1.5  # The mean second difference of a line of fill, in grey levels.
+_SHARP_ALONG = 40  # The greatest such difference along a line, of every fourth pixel.
 _SHARPER = 2.5  # How many times greater it is at the picture's edge.
 _NARROWEST_FILL = 0.05  # A share of the frame.
 _INSIDE = 0.9  # The share of all change that must be within the picture.
@@ -79,7 +80,9 @@ class _Side:
         if jumps.max(initial=0) < _SHARPER:
             return 0
         width = int(np.argmax(jumps > 0.7 * jumps.max())) + least + 2
-        return width if np.ptp(self._image[: width - 4], axis=1).max() > _EVEN else 0
+        fill = self._image[: width - 4].astype(np.int16)
+        is_blurred = np.abs(np.diff(fill, 2, axis=1)).max() < _SHARP_ALONG  # Tiles are not.
+        return width if is_blurred and np.ptp(fill, axis=1).max() > _EVEN else 0
 
 
 def _within_fill(sides: list[_Side], width: int, height: int) -> Window:
