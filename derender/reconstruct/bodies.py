@@ -22,13 +22,15 @@ _NAMES = {
     "door": [f"barrier{{}}_with_door_{number}" for number in (1, 2, 3)],
 }
 _BOARD = 0.25  # A screen that stands still is thinner than this share of its height.
+_THIN = 0.05  # Hardly any wall is thinner than this share of its middle side.
 _PLATFORM = 0.56  # Metres. A block that is this wide both ways is a platform.
 
 
 def as_obstacle(track: Track, box: Box) -> tuple[str, int]:
     """The name and the label of a single box that is no agent and no object."""
     is_board = track.moves or track.cutout or box.size.min() < _BOARD * box.size[1]
-    if is_board and track.screen_vote > track.structure_vote / 2:
+    is_thin = box.size.min() < _THIN * np.median(box.size) and not track.cutout
+    if is_board and track.screen_vote > track.structure_vote * (0.1 if is_thin else 0.5):
         return "occluder{}", OCCLUDER
     is_platform = box.size[::2].min() > _PLATFORM and not track.cutout
     return "ramp_platform{}" if is_platform else "barrier{}", OBSTACLE

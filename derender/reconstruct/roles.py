@@ -23,6 +23,7 @@ _MOVING = 0.5  # Widths a second.
 _TOUCHING, _NEAR = 0.35, 0.9  # Gaps between two things, in the mean of their widths.
 _LIKELY = 0.7  # With a lower vote, what looks like eyes is a highlight or a pattern.
 _FACELESS = -1.8  # Log odds.
+_DRIFTS = 0.5  # How idle a thing is that moves, but shows no purpose.
 _LONG_ENOUGH = 0.8  # Seconds, for staying still to say anything.
 _LAUNCH_SECONDS = 0.8  # Within which what is struck has gone its own width.
 _TURNED_OVER, _DROP = 0.5, 1.5  # The cosine of a tilt; widths.
@@ -220,6 +221,6 @@ def signs_of(
         arrives |= bool(reached)
         launches |= any(_is_launched(other, course, start, stop - 1, times) for other in reached)
     turns = sum(not is_pushed(frame) and not bounces(frame) for frame in _corners(course))
-    idle = not (starts or turns or arrives)
+    idle = _DRIFTS * (not (starts or turns or arrives))
     starts = min(starts, 1) + 2 * (starts > 1)
     return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, launches, _falls(course))

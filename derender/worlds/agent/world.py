@@ -187,7 +187,7 @@ class AgentWorld(World):
     def agents_among(self, odds: Array, votes: Array) -> Array:
         """There is one, unless none looks like it or others plainly are agents too."""
         likeliest = odds == odds.max(initial=-np.inf)
-        return (likeliest & ((odds > 0) | (votes > 0.3))) | (odds > 2.3)
+        return (likeliest & ((odds > 0) | (votes > 0.3))) | (odds > 2.3 * (votes < 0.9))
 
     def oversize(self, bodies: Sequence[Body]) -> float:
         return oversize(bodies, self.priors)
