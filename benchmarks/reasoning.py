@@ -1,4 +1,4 @@
-"""The figures of docs/reasoning.md that `derender benchmark` does not print by itself."""
+"""The figures of docs/reasoning-results.md that `derender benchmark` does not print by itself."""
 
 import argparse
 import os

@@ -1,46 +1,65 @@
-"""Kernels: small loops that Numba compiles on first import, and keeps on disk.
+"""Kernels: small loops that Numba compiles when one is first called, and keeps on disk.
 
-A kernel's annotations fix the types of its arguments. It may call only kernels of its own file,
-since Numba would not notice a change to another.
+Importing Numba takes a second, which most commands and flat videos never need to spend.
+
+A kernel's annotations fix the types of its arguments. It may call only earlier kernels of its own
+file, since Numba would not notice a change to another.
 """
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable
+from functools import wraps
 from typing import Annotated, Any, TypeVar, cast, get_type_hints
 
-import numba
-from numba import types
 from numpy.typing import NDArray
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
+#: Floats that are only read, by their number of axes. They may have any layout, so that slices
+#: and broadcast arrays need no copy. Then those that are changed in place.
+In1 = Annotated[NDArray[Any], "Array(float64, 1, 'A', readonly=True)"]
+In2 = Annotated[NDArray[Any], "Array(float64, 2, 'A', readonly=True)"]
+In3 = Annotated[NDArray[Any], "Array(float64, 3, 'A', readonly=True)"]
+In4 = Annotated[NDArray[Any], "Array(float64, 4, 'A', readonly=True)"]
+Out2 = Annotated[NDArray[Any], "float64[:, ::1]"]
+Out3 = Annotated[NDArray[Any], "float64[:, :, ::1]"]
+Indices = Annotated[NDArray[Any], "Array(int64, 2, 'A', readonly=True)"]
 
-def _read(dtype: types.Type, axes: int) -> types.Array:
-    """In any layout, so that slices and broadcast arrays need no copy."""
-    return types.Array(dtype, axes, "A", readonly=True)
+_SCALARS = {float: "float64", int: "int64", bool: "boolean"}
+_waiting: list[Callable[..., Any]] = []
+_lock = threading.Lock()
 
 
-#: Floats that are only read, by their number of axes; and those that are changed in place.
-In1 = Annotated[NDArray[Any], _read(types.float64, 1)]
-In2 = Annotated[NDArray[Any], _read(types.float64, 2)]
-In3 = Annotated[NDArray[Any], _read(types.float64, 3)]
-In4 = Annotated[NDArray[Any], _read(types.float64, 4)]
-Out2 = Annotated[NDArray[Any], types.float64[:, ::1]]
-Out3 = Annotated[NDArray[Any], types.float64[:, :, ::1]]
-Indices = Annotated[NDArray[Any], _read(types.int64, 2)]
-Image = Annotated[NDArray[Any], _read(types.uint8, 3)]
+def _compiled(function: Callable[..., Any]) -> Any:
+    import numba
+
+    hints = get_type_hints(function, include_extras=True)
+    del hints["return"]
+    kinds = [_SCALARS.get(each) or each.__metadata__[0] for each in hints.values()]
+    signature = f"({', '.join(kinds)},)"
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
+    try:
+        return numba.njit(signature, cache=True, **options)(function)
+    except RuntimeError:  # No folder can be written, so each process compiles it.
+        return numba.njit(signature, **options)(function)
+
+
+def load_kernels() -> None:
+    """Each takes its stand-in's place in its module, where later kernels find it."""
+    with _lock:
+        while _waiting:
+            function = _waiting[0]
+            function.__globals__[function.__name__] = _compiled(function)
+            del _waiting[0]
 
 
 def kernel(function: _Function) -> _Function:
-    hints = get_type_hints(function, include_extras=True)
-    signature = tuple(
-        numba.typeof(hint()) if isinstance(hint, type) else hint.__metadata__[0]
-        for name, hint in hints.items()
-        if name != "return"
-    )
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
-    try:
-        return cast(_Function, numba.njit(signature, cache=True, **options)(function))
-    except RuntimeError:  # No folder can be written, so each process compiles it.
-        return cast(_Function, numba.njit(signature, **options)(function))
+    @wraps(function)
+    def stand_in(*arguments: Any) -> Any:
+        load_kernels()
+        return function.__globals__[function.__name__](*arguments)
+
+    _waiting.append(function)
+    return cast(_Function, stand_in)

@@ -27,11 +27,9 @@ def _hull(view: In2, points: In2, frames: In3) -> tuple[Array, Array, Array]:
             way = -view[3, axis]
             for k in range(points.shape[1]):
                 way += points[v, k] * frames[k // 4, axis, k % 4]
-            x, y, depth = (
-                x + view[0, axis] * way,
-                y + view[1, axis] * way,
-                depth + view[2, axis] * way,
-            )
+            x += view[0, axis] * way
+            y += view[1, axis] * way
+            depth += view[2, axis] * way
         depth = max(depth, NEAR)
         seen[v, 0], seen[v, 1], seen[v, 2] = view[4, 0] + x / depth, view[4, 1] + y / depth, depth
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.spatial import ConvexHull, QhullError
+import scipy
 
 from derender.geometry.box import EDGES, Box
 from derender.geometry.rotation import Array
@@ -39,8 +39,8 @@ def box_iou(a: Box, b: Box) -> float:
     if len(points) < 4:
         return 0.0
     try:
-        share = ConvexHull(points).volume
-    except QhullError:  # Flat, or too near to degenerate to merge; joggling costs about 1e-10.
-        share = ConvexHull(np.tile(points, (2, 1)), qhull_options="QJ").volume
+        share = scipy.spatial.ConvexHull(points).volume
+    except scipy.spatial.QhullError:  # Flat, or nearly degenerate. Joggling costs about 1e-10.
+        share = scipy.spatial.ConvexHull(np.tile(points, (2, 1)), qhull_options="QJ").volume
     shared = min(share * a.volume, a.volume, b.volume)
     return round(float(shared / (a.volume + b.volume - shared)), 7)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 
 import numpy as np
-from scipy.spatial import ConvexHull
+import scipy
 
 from derender.geometry.box import Box
 from derender.geometry.camera import NEAR, Camera
@@ -21,7 +21,7 @@ _AT_ONCE = 100_000  # Pairs of a ray and a face, so that they stay in the cache.
 @cache
 def _faces(shape: str) -> Array:
     """(n, 4): a point p of the unit cube is inside when every `row[:3] @ p + row[3]` <= 0."""
-    return np.unique(ConvexHull(shape_points(shape)).equations.round(9) + 0.0, axis=0)
+    return np.unique(scipy.spatial.ConvexHull(shape_points(shape)).equations.round(9) + 0.0, axis=0)
 
 
 def _span(faces: Array, start: Array, steps: Array) -> Array:

@@ -7,9 +7,9 @@ import warnings
 from typing import Annotated, Any
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, Field
-from scipy.spatial.transform import Rotation
 
 Array = NDArray[Any]
 Number = Annotated[float, Field(allow_inf_nan=False, ge=-1e9, le=1e9)]
@@ -75,10 +75,29 @@ def matrix_from_euler(x: ArrayLike = 0.0, y: ArrayLike = 0.0, z: ArrayLike = 0.0
     return matrices
 
 
+def _rotations() -> Any:
+    """SciPy imports a subpackage when it is first used, and this one is slow to import."""
+    return scipy.spatial.transform.Rotation
+
+
+def matrix_from_vector(vector: Array) -> Array:
+    """A rotation vector is along the axis, and as long as the angle in radians."""
+    return _rotations().from_rotvec(vector).as_matrix()
+
+
+def vector_from_matrix(matrix: Array) -> Array:
+    return _rotations().from_matrix(matrix).as_rotvec()
+
+
+def matrix_between(start: Array, stop: Array) -> Array:
+    """The least turn from one direction to another."""
+    return _rotations().align_vectors([stop], [start])[0].as_matrix()
+
+
 def _angles(matrix: Array, order: Any) -> Array:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", UserWarning)  # At gimbal lock any solution will do.
-        return Rotation.from_matrix(np.array(matrix)).as_euler(order, degrees=True)
+        return _rotations().from_matrix(np.array(matrix)).as_euler(order, degrees=True)
 
 
 def euler_from_matrix(matrix: Array) -> Array:
@@ -92,7 +111,7 @@ def fixed_angles_from_matrix(matrix: Array) -> Array:
 
 
 def matrix_from_fixed_angles(angles: Array) -> Array:
-    return Rotation.from_euler("xyz", angles, degrees=True).as_matrix()
+    return _rotations().from_euler("xyz", angles, degrees=True).as_matrix()
 
 
 def angle_between(a: Array, b: Array) -> Array:

@@ -13,13 +13,18 @@
 from __future__ import annotations
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from derender.geometry import Box, Camera
 from derender.geometry.box import SYMMETRIES
 from derender.geometry.camera import focal_length
 from derender.geometry.rigs import PIT_GROUND, RIGS
-from derender.geometry.rotation import Array, euler_from_matrix
+from derender.geometry.rotation import (
+    Array,
+    euler_from_matrix,
+    matrix_between,
+    matrix_from_vector,
+    vector_from_matrix,
+)
 
 PAPER_OUTPUTS, EXTRA_OUTPUTS = 15, 18 + len(RIGS)
 CENTER, SHAPE, POSE, RIG = slice(0, 3), slice(3, 9), slice(9, 15), slice(17, None)
@@ -37,7 +42,7 @@ def _anchor(mask_box: Array) -> tuple[Array, float]:
 def centered(camera: Camera, size: tuple[int, int]) -> Camera:
     """The camera aimed at the middle of the image: the head has no principal point."""
     aim = camera.rays(np.divide(size, 2))
-    turn = Rotation.align_vectors([aim], [camera.world_from_camera[:, 2]])[0].as_matrix()
+    turn = matrix_between(camera.world_from_camera[:, 2], aim)
     euler = euler_from_matrix(turn @ camera.world_from_camera)
     return Camera.from_euler(camera.position, euler, size, camera.fx)
 
@@ -66,7 +71,7 @@ def encode(
     row[FOCAL], row[HEIGHT] = np.log(camera.fx / focal_length(size[0])), box.center[1] - ground
     rows = np.tile(row, (len(SYMMETRIES), 1))
     sizes = np.log(np.maximum(box.size @ np.abs(SYMMETRIES), 1e-3) / _USUAL_SIZE)
-    turns = Rotation.from_matrix(box.world_from_box @ SYMMETRIES).as_rotvec()
+    turns = vector_from_matrix(box.world_from_box @ SYMMETRIES)
     rows[:, SHAPE] = np.hstack([sizes, turns])
     return rows
 
@@ -94,5 +99,5 @@ def decode_box(row: Array, mask_box: Array, camera: Camera) -> Box:
         if 0 < row[HEIGHT] < 0.45 and abs(by_height / depth - 1) < 0.2:
             depth = by_height
     size = _USUAL_SIZE * np.exp(np.clip(row[3:6], -5, 5))
-    axes = Rotation.from_rotvec(row[6:9]).as_matrix()
+    axes = matrix_from_vector(row[6:9])
     return Box(camera.position + camera.rays(pixel) * depth, size, axes)

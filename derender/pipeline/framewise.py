@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera
@@ -87,7 +87,7 @@ class Namer:
             rows, last = np.flatnonzero(categories == category), self._last.setdefault(category, {})
             names, places = list(last), np.reshape(list(last.values()), (-1, 4))
             distances = np.abs(boxes[rows, None] - places).sum(axis=2)
-            known = dict(zip(*linear_sum_assignment(distances), strict=True))
+            known = dict(zip(*scipy.optimize.linear_sum_assignment(distances), strict=True))
             for number, row in enumerate(rows):
                 fresh = "agent" if category == "agent" else f"{category}_{len(last) + 1}"
                 ids[row] = names[known[number]] if number in known else fresh

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
+import scipy
 
 from derender.fit.body import Body
 from derender.geometry.rotation import Array
@@ -88,7 +88,7 @@ def _identities(scenes: Sequence[list[_Member]], cast: list[Identity]) -> list[l
         for row, column in np.ndindex(costs.shape):
             costs[row, column] = unlikeness(cast[row].color, new[column].color) / SAME_COLOR
             costs[row, column] += abs(np.log(cast[row].width / new[column].width))
-        pairs = zip(*linear_sum_assignment(costs.clip(0, _ANOTHER)), strict=True)
+        pairs = zip(*scipy.optimize.linear_sum_assignment(costs.clip(0, _ANOTHER)), strict=True)
         rows = {column: row for row, column in pairs if costs[row, column] < _ANOTHER}
         for column, member in enumerate(members):
             if column in rows:

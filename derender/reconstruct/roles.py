@@ -7,8 +7,7 @@ from dataclasses import asdict, astuple, dataclass
 
 import cv2
 import numpy as np
-from scipy.ndimage import binary_closing
-from scipy.special import logit
+import scipy
 
 from derender.fit.path import runs_of
 from derender.geometry import Box
@@ -33,7 +32,7 @@ _FURNITURE_LIKE = {"lift": 1.0, "hinge": 1.0, "slide": -2.0, "upright": -2.0, "t
 
 
 def _logit(vote: float, least: float) -> float:
-    return float(logit(np.clip(vote, least, 1 - least)))
+    return float(scipy.special.logit(np.clip(vote, least, 1 - least)))
 
 
 def obstacle_odds(hypothesis: Hypothesis) -> float:
@@ -188,7 +187,7 @@ def signs_of(
     if hypothesis.motion == "still":
         return Signs(looks, eyes, idle=times[-1] - times[0] >= _LONG_ENOUGH)
     speeds = _speeds(course, times)
-    moving = binary_closing(np.pad(speeds > _MOVING, 2, "edge"), np.ones(3))[2:-2]
+    moving = scipy.ndimage.binary_closing(np.pad(speeds > _MOVING, 2, "edge"), np.ones(3))[2:-2]
 
     def touched(frame: int, reach: float = _TOUCHING) -> list[Course]:
         return [other for other in others if course.gap(other, frame) < reach]

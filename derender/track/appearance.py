@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.spatial.distance import cdist
+import scipy
 
 from derender.geometry.rotation import Array
 from derender.track.color import SAME_COLOR, chromaticity, lightness
@@ -31,9 +31,8 @@ class Appearance:
         return cls(np.concatenate([each.points for each in several])[:: len(several)])
 
     def _kernel(self, other: Appearance) -> float:
-        return float(
-            np.exp(-cdist(self.points, other.points, "sqeuclidean") / _WIDTH**2 / 2).mean()
-        )
+        squares = scipy.spatial.distance.cdist(self.points, other.points, "sqeuclidean")
+        return float(np.exp(-squares / _WIDTH**2 / 2).mean())
 
     @cached_property
     def plainness(self) -> float:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
-from scipy.optimize import nnls
+import scipy
 
 from derender.geometry.rotation import Array
 from derender.track import outlines
@@ -95,7 +95,7 @@ class _Pair:
         mask = self.part.mask(key)
         floor = np.median(key.thumbnail[grow(mask, 4) & ~grow(mask, 1)], axis=0)
         sources = np.column_stack([self.whole.sightings[key][0].color, floor])
-        shares, miss = nnls(sources, self.part.sightings[key][0].color)
+        shares, miss = scipy.optimize.nnls(sources, self.part.sightings[key][0].color)
         low, high = _MIXTURE
         is_mixture = (low < shares).all() and (shares < high).all() and miss < _TINGED
         return bool(is_mixture and self.part.score < self.whole.score)

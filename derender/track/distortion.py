@@ -6,7 +6,7 @@ import logging
 
 import cv2
 import numpy as np
-from scipy.optimize import least_squares
+import scipy
 
 from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import Array
@@ -116,7 +116,7 @@ def find_distortion(image: Array) -> Distortion | None:
     lines = ballot.lines(trial) if length >= _GAIN * straight else []
     if sum(np.ptp(points[rows], axis=0).max() for rows in lines) < _LEAST_SPANS * _SIDE:
         return None
-    fit = least_squares(
+    fit = scipy.optimize.least_squares(
         lambda terms: np.append(_crookedness(points, lines, radius, terms), terms[1] / 0.005),
         [trial, 0],
         loss="soft_l1",
@@ -128,7 +128,7 @@ def find_distortion(image: Array) -> Distortion | None:
         return [np.abs(_crookedness(points, some, radius, t)).mean() for t in (np.zeros(2), fit.x)]
 
     # One edge may truly be curved, as a table's is. So the others must bear it out.
-    lines.pop(int(np.argmax([len(rows) * np.subtract(*errors([rows])) for rows in lines])))
+    lines.pop(int(np.argmin([len(rows) * np.diff(errors([rows])) for rows in lines])))
     before, after = errors(lines)
     log.info(
         "lines are %.2f px crooked, and %.2f with a distortion of %.3f", before, after, fit.x[0]

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from derender.geometry.rotation import Array
 from derender.state.labels import OBSTACLE
@@ -177,7 +177,7 @@ def _join_touching(histories: list[History]) -> list[History]:
     linked = adjoining([own.footprint for own in still], [own.thing.color for own in still])
     # Pieces of one colour trade pixels, so each need only keep within the two of them.
     stays = np.array([[one.keeps_within(other) for other in still] for one in still])
-    count, groups = connected_components(linked & stays & stays.T)
+    count, groups = scipy.sparse.csgraph.connected_components(linked & stays & stays.T)
     whole = []
     for group in range(count):
         members = [history for history, own in zip(still, groups, strict=True) if own == group]

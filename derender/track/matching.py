@@ -6,8 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from derender.geometry.rotation import Array
 from derender.state.labels import AGENT, OBSTACLE
@@ -61,7 +60,7 @@ def is_ground(detection: Detection, key: Keyframe) -> bool:
 
 
 def best_pairs(merits: Array) -> Iterator[tuple[int, int]]:
-    best = zip(*linear_sum_assignment(merits.clip(0), maximize=True), strict=True)
+    best = zip(*scipy.optimize.linear_sum_assignment(merits.clip(0), maximize=True), strict=True)
     return ((row, column) for row, column in best if merits[row, column] > 0)
 
 
@@ -99,7 +98,7 @@ def _touching(detections: list[Detection], key: Keyframe) -> Iterator[list[Detec
     linked = adjoining(
         [o.patch.covers(key.grid) for o in detections], [o.color for o in detections]
     )
-    count, groups = connected_components(linked & obstacle & obstacle[:, None])
+    count, groups = scipy.sparse.csgraph.connected_components(linked & obstacle & obstacle[:, None])
     for group in range(count):
         yield [one for one, own in zip(detections, groups, strict=True) if own == group]
 

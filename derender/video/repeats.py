@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 import cv2
 import numpy as np
-from scipy.ndimage import maximum_filter1d, uniform_filter1d
+import scipy
 
 from derender.geometry.rotation import Array
 from derender.video.reader import Footage, Frame
@@ -38,7 +38,8 @@ def _cadences(thumbnails: Sequence[Array], scene: range, fps: float) -> Iterator
     changes = (cv2.absdiff(thumbnails[n - 1], thumbnails[n]) for n in scene[1:])
     amounts = np.array([own[own > _SHIMMER].sum() for own in changes], float)
     before, after = (
-        maximum_filter1d(amounts[::way], reach + 1, origin=reach // 2)[::way] for way in (1, -1)
+        scipy.ndimage.maximum_filter1d(amounts[::way], reach + 1, origin=reach // 2)[::way]
+        for way in (1, -1)
     )
     new = np.flatnonzero(amounts > _HELD * np.minimum(before, after))
     for rows in np.split(new, np.flatnonzero(np.diff(new) > reach + 1) + 1):
@@ -51,7 +52,7 @@ def true_times(thumbnails: Sequence[Array], scenes: list[range], times: Array, f
     taken = times.astype(float)
     for scene in (scene for scene in scenes if len(scene) > _LEAST_HOLDS):
         for new in _cadences(thumbnails, scene, fps):
-            steps = uniform_filter1d(np.diff(times[new]), _EVENED).cumsum()
+            steps = scipy.ndimage.uniform_filter1d(np.diff(times[new]), _EVENED).cumsum()
             # The first step takes as long as the others, so it starts before the last still frame.
             start = max(new[0] - int(np.ceil(np.diff(new).mean())), scene[0])
             taken[start + 1 : new[-1]] = np.nan

@@ -8,7 +8,7 @@ from derender.geometry.rigs import RIGS
 from derender.reconstruct.motions.viterbi import cheapest_path
 
 
-@pytest.mark.parametrize("count", [8, 30, 900], ids=["dense", "banded", "probed"])
+@pytest.mark.parametrize("count", [8, 30, 900])
 def test_a_chain_has_the_answer_and_the_covariance_of_linear_algebra(count):
     rng, columns = np.random.default_rng(count), np.arange(count)[:, None]
     targets = rng.normal(size=(count, 1))

@@ -6,14 +6,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from derender.fit.camera import CameraModel
 from derender.fit.model import FIXED, FREE, Model, Rule
 from derender.fit.outline import Outlines, unit_points
 from derender.fit.problem import fit
 from derender.fit.solver import optional
-from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_euler
+from derender.geometry.rotation import (
+    Array,
+    euler_from_matrix,
+    matrix_from_euler,
+    matrix_from_vector,
+    vector_from_matrix,
+)
 from derender.reconstruct.motions.contact import Surface
 from derender.reconstruct.motions.sightings import Fits, Sightings
 from derender.reconstruct.motions.trajectory import Trajectory, trace
@@ -80,7 +85,7 @@ def _followed(
             starts, spreads = np.tile(usual, (len(_TRIES), 1, 1)), np.zeros(10)
             starts[:, 0, YAW:] = _TRIES
             spreads[FOOT], spreads[YAW:] = _SPEED * width * seconds, _SPIN * seconds
-            expected = Rotation.from_rotvec(_MOMENTUM * spin).as_matrix() @ base
+            expected = matrix_from_vector(_MOMENTUM * spin) @ base
             is_calm = np.hypot(*shift) < _CALM * extents[row] * seconds
             model = _with_gravity(
                 solids.solid(shape, starts, spreads, usual, expected), width, is_calm
@@ -90,7 +95,7 @@ def _followed(
             fits = Fits.of(pinhole, fitted, fitted.costs.argsort()[:1], outline)
             values, last = fits.values[0], row
             turned = _axes(values) @ expected
-            base, spin = turned, Rotation.from_matrix(turned @ base.T).as_rotvec()
+            base, spin = turned, vector_from_matrix(turned @ base.T)
             found[row] = fits, base
     each, bases = zip(*(found[row] for row in range(len(times))), strict=True)
     return Fits.joined(list(each)), np.array(bases)

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.ndimage import gaussian_filter1d, median_filter
 
 from derender.fit.body import between
 from derender.fit.camera import CameraModel
@@ -89,7 +89,7 @@ def _pitches(trajectory: Trajectory, fits: Fits, headings: Array) -> Array:
         return np.degrees(np.arctan2(ahead.real, normals[:, 1]))
     seen = trajectory.sightings
     pitches = between(seen.times, seen.whole, fits.values[seen.rows][:, [PITCH]])[:, 0]
-    pitches = median_filter(pitches, 3, mode="nearest")
+    pitches = scipy.ndimage.median_filter(pitches, 3, mode="nearest")
     return pitches * (np.abs(pitches) > _LEAST_TILT)
 
 
@@ -129,14 +129,15 @@ def with_headings(
     is_agent = targets is not None
     poses = _facing_forward(trajectory) if is_agent and mover.is_oblong else trajectory.poses.copy()
     headings = _headings(camera.pinhole, trajectory, mover, poses, targets)
-    poses[:, YAW], poses[:, PITCH:] = gaussian_filter1d(headings, 1.0, mode="nearest"), 0
+    poses[:, YAW] = scipy.ndimage.gaussian_filter1d(headings, 1.0, mode="nearest")
+    poses[:, PITCH:] = 0
     tilts = is_agent and mover.tilts
     turns = shape not in ROUND_SHAPES and (is_agent or mover.turns)
     if shape != "sphere" and (tilts or turns):
         angles, tries = (6 * turns, 12 * tilts, FIXED), [(0, 0, 0), (0, -35, 0)][: 1 + tilts]
         fits = _fit_each(camera, shape, seen.outlines, poses[seen.firsts], angles, tries)
         turn = np.where(seen.whole & turns, fits.values[seen.rows, YAW] - poses[:, YAW], 0)
-        poses[:, YAW] += median_filter(turn, 3, mode="nearest")
+        poses[:, YAW] += scipy.ndimage.median_filter(turn, 3, mode="nearest")
     poses[:, PITCH] = _pitches(trajectory, fits, poses[:, YAW]) * tilts
     if shape != "sphere":
         fits = _fit_each(camera, shape, seen.outlines, poses[seen.firsts], (FIXED,) * 3)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from scipy.ndimage import median_filter
+import scipy
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections
@@ -82,8 +82,8 @@ def _median(images: Sequence[Array], covered: Array) -> Array:
 
 def _row_medians(image: Array, reach: int) -> Array:
     rows = np.pad(image.transpose(2, 0, 1), [(0, 0), (0, 0), (reach, reach)], "reflect")
-    medians = median_filter(rows.ravel(), 2 * reach + 1).reshape(rows.shape)  # Fast only in 1D.
-    return medians[..., reach : reach + image.shape[1]].transpose(1, 2, 0)
+    medians = scipy.ndimage.median_filter(rows.ravel(), 2 * reach + 1)  # Fast only in 1D.
+    return medians.reshape(rows.shape)[..., reach : reach + image.shape[1]].transpose(1, 2, 0)
 
 
 def ground_of(picture: Array, found: Sequence[Detections], unit: float) -> Array:

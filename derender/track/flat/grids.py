@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cv2
 import numpy as np
-from scipy.ndimage import maximum_filter1d, median_filter
+import scipy
 
 from derender.geometry.rotation import Array
 from derender.track.color import grow
@@ -26,8 +26,10 @@ def _ridges(picture: Array) -> Array:
 def _lattice(ridges: Array, unit: float) -> Array:
     """The rows of evenly spaced lines; none unless there are three."""
     profile = np.quantile(ridges[:, ::3], 1 - _SPANNED, axis=1)
-    profile += 1e-6 * np.arange(len(profile)) - median_filter(profile, reach := int(unit) | 1)
-    rows = np.flatnonzero((profile > _FAINTEST) & (profile == maximum_filter1d(profile, reach)))
+    reach = int(unit) | 1
+    profile += 1e-6 * np.arange(len(profile)) - scipy.ndimage.median_filter(profile, reach)
+    peaks = profile == scipy.ndimage.maximum_filter1d(profile, reach)
+    rows = np.flatnonzero(peaks & (profile > _FAINTEST))
     if len(rows) < 3:
         return rows[:0]
     period = np.quantile(gaps := np.diff(rows), 0.4, method="lower")

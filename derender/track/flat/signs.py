@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy.ndimage import median_filter
+import scipy
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections, Segmenter, resize
@@ -101,7 +101,8 @@ def _thing_looks(image: Array, mask: Array, free: Array) -> tuple[float, ...]:
 def _horizon(frame: _Frame) -> float:
     """Seen from the side, flat things stand on the edge across the picture, not below it."""
     colors = np.median(inpainted(frame.image[:, ::4], frame.covered[:, ::4]), axis=1)
-    colors = median_filter(colors, (len(colors) // 6 | 1, 1))  # A line or a wall is no horizon.
+    # A line or a wall is no horizon.
+    colors = scipy.ndimage.median_filter(colors, (len(colors) // 6 | 1, 1))
     before, after = colors[:-_HORIZON], colors[_HORIZON:]
     steps = np.abs(after - before).max(axis=1) / (12 + 0.1 * np.maximum(before, after).max(axis=1))
     foot = int(np.flatnonzero(frame.covered.any(axis=1)).max(initial=0))

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from scipy.ndimage import gaussian_filter, uniform_filter1d
+import scipy
 
 from derender.fit.path import runs_of
 from derender.geometry import Box, Camera
@@ -36,9 +36,9 @@ def _mean(values: Array, known: Array, axis: int) -> Array:
 
 def _step_near(profile: Array, guess: int, sign: int, reach: int) -> float:
     """Where the profile rises (`sign` 1) or falls most, near a boundary between two cells."""
-    rise = uniform_filter1d(np.diff(profile, prepend=profile[0]) * sign, 3).clip(0)
+    rise = scipy.ndimage.uniform_filter1d(np.diff(profile, prepend=profile[0]) * sign, 3).clip(0)
     cells = np.arange(max(guess - reach, 1), min(guess + reach, len(profile) - 1))
-    peak = cells[uniform_filter1d(rise, 3)[cells].argmax()]
+    peak = cells[scipy.ndimage.uniform_filter1d(rise, 3)[cells].argmax()]
     near = np.arange(max(peak - 2, 0), min(peak + 3, len(profile)))
     return float(np.average(near, weights=rise[near] + 1e-9))
 
@@ -50,7 +50,7 @@ def _unlike_ground(room: Crop, camera: Camera, places: Array) -> tuple[Array, Ar
     known &= sample(room.blocked.astype(np.float32), pixels) < 0.01
     colors = sample(room.image, pixels)
     features = np.dstack([lightness(colors), 3 * chromaticity(colors)])
-    features = gaussian_filter(features, (1.5, 1.0, 0))
+    features = scipy.ndimage.gaussian_filter(features, (1.5, 1.0, 0))
     solid = known.copy()
     if len(places):  # What stands on the ground says where the ground is.
         solid &= np.abs(_X[:, None] - places).min(axis=1) < 0.2
@@ -64,8 +64,8 @@ def _gaps(unlike: Array, known: Array) -> Iterator[tuple[float, float]]:
     seen = known.sum(axis=0) > 20
     profile = _mean(np.minimum(unlike, 3 * _UNLIKE), known, 0)
     floor = np.quantile(profile[seen], 0.3) if seen.any() else 0
-    open_ = (uniform_filter1d(profile, 7) > floor + 0.6 * _UNLIKE) & seen
-    for start, stop in runs_of(uniform_filter1d(open_.astype(float), 11) > 0.5):
+    open_ = (scipy.ndimage.uniform_filter1d(profile, 7) > floor + 0.6 * _UNLIKE) & seen
+    for start, stop in runs_of(scipy.ndimage.uniform_filter1d(open_.astype(float), 11) > 0.5):
         if (stop - start) * _CELL > _NARROWEST and seen[[start - 8, (stop + 8) % len(seen)]].all():
             yield _step_near(profile, start, 1, 8), _step_near(profile, stop, -1, 8)
 
@@ -79,7 +79,7 @@ def _bridge(unlike: Array, known: Array) -> tuple[float, float] | None:
     level = 0.6 * np.median(profile[seen])
     runs = [
         (start, stop)
-        for start, stop in runs_of((uniform_filter1d(profile, 3) < level) | ~seen)
+        for start, stop in runs_of((scipy.ndimage.uniform_filter1d(profile, 3) < level) | ~seen)
         if start > 0 and stop < len(seen) and 0.3 < (stop - start) * 2 * _CELL < 1.5
     ]
     runs = [(start, stop) for start, stop in runs if seen[start:stop].mean() > 0.5]
