@@ -12,7 +12,7 @@ import scipy
 
 from derender.geometry.rotation import Array
 from derender.track import outlines
-from derender.track.color import grow
+from derender.track.color import SAME_PAINT, grow, unlikeness
 from derender.track.history import History, spread
 from derender.track.tracklets import Glimpse, box_of
 from derender.track.types import UNSEEN, Keyframe
@@ -70,6 +70,9 @@ class _Pair:
         is_smaller = self.part.footprint.sum() <= self.whole.footprint.sum()
         if not (is_smaller and steady.mean() >= _MOSTLY and self._travels_with_it()):
             return False
+        part, whole = self.part.thing, self.whole.thing
+        if part.is_structure and whole.is_structure:
+            return bool(unlikeness(part.color, whole.color) < SAME_PAINT)
         # Two things may also be side by side for a little way, but they share no pixels.
         shared = [self.whole.mask(key)[self.part.mask(key)].mean() for key in self.keys]
         return bool(np.ptp(places, axis=0).max() > span or np.median(shared) > _SHARED)

@@ -50,7 +50,11 @@ class End:
         outlines = np.array([shown[frame].outline for frame in frames])
         places, spans = middles(outlines)
         sizes = np.ptp(outlines[..., :2], axis=1).prod(axis=1)
-        full = sizes >= 0.75 * np.quantile(sizes[np.abs(times[frames] - times[frames[0]]) < 1], 0.8)
+        # A sliver may show for long before enough of it does to be detected.
+        detected = times[[key.index for key in tracklet.sightings][::way][0]]
+        is_near = way * (times[frames] - times[frames[0]]) < 1
+        is_near |= way * (times[frames] - detected) < 0.5
+        full = sizes >= 0.75 * np.quantile(sizes[is_near], 0.8)
         when, places = times[frames[full]], places[full]
         other = int(np.searchsorted(np.abs(when - when[0]), _COURSE_SECONDS).clip(0, len(when) - 1))
         velocity = (places[other] - places[0]) / (when[other] - when[0] or 1)

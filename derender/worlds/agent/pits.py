@@ -60,17 +60,22 @@ def _unlike_ground(room: Crop, camera: Camera, places: Array) -> tuple[Array, Ar
     return np.linalg.norm(offset, axis=2), known
 
 
-def _gaps(unlike: Array, known: Array) -> Iterator[tuple[float, float]]:
+def _across(unlike: Array, known: Array) -> tuple[Array, Array, float]:
+    """For each x, how unlike the ground it is and whether it is seen; and the most for ground."""
     seen = known.sum(axis=0) > 20
     profile = _mean(np.minimum(unlike, 3 * _UNLIKE), known, 0)
-    floor = np.quantile(profile[seen], 0.3) if seen.any() else 0
-    open_ = (scipy.ndimage.uniform_filter1d(profile, 7) > floor + 0.6 * _UNLIKE) & seen
+    usual = np.quantile(profile[seen], 0.3) if seen.any() else 0
+    return profile, seen, float(usual + 0.6 * _UNLIKE)
+
+
+def _gaps(profile: Array, seen: Array, groundlike: float) -> Iterator[tuple[float, float]]:
+    open_ = (scipy.ndimage.uniform_filter1d(profile, 7) > groundlike) & seen
     for start, stop in runs_of(scipy.ndimage.uniform_filter1d(open_.astype(float), 11) > 0.5):
         if (stop - start) * _CELL > _NARROWEST and seen[[start - 8, (stop + 8) % len(seen)]].all():
             yield _step_near(profile, start, 1, 8), _step_near(profile, stop, -1, 8)
 
 
-def _bridge(unlike: Array, known: Array) -> tuple[float, float] | None:
+def _bridge(unlike: Array, known: Array, groundlike: float) -> tuple[float, float] | None:
     """The z range of the longest stretch of a gap that looks like the ground again."""
     seen = known.mean(axis=1) > 0.3
     profile = _mean(np.minimum(unlike, 3 * _UNLIKE), known, 1)
@@ -82,7 +87,12 @@ def _bridge(unlike: Array, known: Array) -> tuple[float, float] | None:
         for start, stop in runs_of((scipy.ndimage.uniform_filter1d(profile, 3) < level) | ~seen)
         if start > 0 and stop < len(seen) and 0.3 < (stop - start) * 2 * _CELL < 1.5
     ]
-    runs = [(start, stop) for start, stop in runs if seen[start:stop].mean() > 0.5]
+    runs = [  # The back wall shows through a gap, and may be lighter than the pit's side too.
+        (start, stop)
+        for start, stop in runs
+        if seen[start:stop].mean() > 0.5
+        and (profile < groundlike)[start:stop][seen[start:stop]].any()
+    ]
     if not runs:
         return None
     start, stop = max(runs, key=lambda run: run[1] - run[0])
@@ -124,17 +134,18 @@ def fit_pits(
     gap for each goal, so a narrower strip beyond those is a pattern on the floor.
     """
     unlike, known = _unlike_ground(room, camera, places)
+    profile, seen, groundlike = _across(unlike, known)
     gaps: list[tuple[float, float]] = []
     bridges = []
-    for start, stop in sorted(_gaps(unlike, known), key=lambda gap: gap[0] - gap[1]):
+    for start, stop in sorted(_gaps(profile, seen, groundlike), key=lambda gap: gap[0] - gap[1]):
         gap = _X[0] + (start - 0.5) * _CELL, _X[0] + (stop - 0.5) * _CELL
         stood_on = ((places > gap[0] + 0.05) & (places < gap[1] - 0.05)).any()
         if stood_on or len(gaps) == 1 + two_goals:
             continue
         gaps.append(gap)
         inner = np.s_[:, int(start) + 3 : int(stop) - 2]
-        span = _bridge(unlike[inner], known[inner]) or _detected_bridge(camera, gap, pieces)
-        if span:
+        span = _bridge(unlike[inner], known[inner], groundlike)
+        if span := span or _detected_bridge(camera, gap, pieces):
             span = _with_usual_depth(span, camera)
             bridges.append(("pit_bridge{}", pit_box(gap, 0, span)))
     slabs = pit_slabs(gaps, 0, two_goals)
