@@ -36,7 +36,7 @@ class Pair:
 def wilson(share: float, count: int, z: float = 1.96) -> tuple[float, float]:
     middle, scale = share + z**2 / (2 * count), 1 + z**2 / count
     half = z * math.sqrt(share * (1 - share) / count + z**2 / (4 * count**2))
-    return round((middle - half) / scale, 4), round((middle + half) / scale, 4)
+    return round(max(middle - half, 0) / scale, 4), round((middle + half) / scale, 4)
 
 
 def _figures(

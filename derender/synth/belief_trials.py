@@ -120,7 +120,10 @@ def _moving_wall(rng: Generator, number: int) -> Data:
 
 
 def _like_goals(rng: Generator, number: int) -> Data:
-    """Woodward's design with two goals of one label. In half, they swap places."""
+    """Woodward's design with two goals of one label. In half, they swap places.
+
+    In half, the agent has also gone farther for the other goal, when there was no choice.
+    """
     colors = rng.permutation(_ONE_LABEL[rng.integers(len(_ONE_LABEL))]).tolist()
     goals = [own | {"color": color} for own, color in zip(two_objects(rng), colors, strict=True)]
     way, speed = rng.choice((1, -1)), rng.uniform(0.6, 0.8)
@@ -133,10 +136,15 @@ def _like_goals(rng: Generator, number: int) -> Data:
         return [{"look_at": "goal_1"}, {"look_at": "goal_2"}, *_walk(speed, name)]
 
     things = {"agent": any_agent(rng) | {"at": at(0, -0.6)}, "goal_1": goals[0], "goal_2": goals[1]}
-    shown = {"things": placed(way, -1), "steps": choose("goal_1")}
+    shown = [{"things": placed(way, -1), "steps": choose("goal_1")}]
+    if number // 4 % 2:
+        alone = {"goal_1": None, "goal_2": {"at": at(-1.25 * way, 0.7)}}
+        shown.insert(
+            0, {"things": alone, "steps": [{"look_at": "goal_2"}, *_walk(speed, "goal_2")]}
+        )
     tested = placed(way * (1, -1)[number % 2], (1, -1)[number // 2 % 2])
     pair = _pair(choose("goal_1"), choose("goal_2"), False, things=tested)
-    return script(rng, _HEIGHT, _AWAY, things, familiarization=[shown], **pair)
+    return script(rng, _HEIGHT, _AWAY, things, familiarization=shown, **pair)
 
 
 DESIGNS: dict[str, Design] = {
