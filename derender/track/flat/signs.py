@@ -27,7 +27,7 @@ _WIDTH = 480  # Pixels.
 _SURE, _LEAST_AREA = 0.8, 60
 _FLAT, _SETTLED = 2.0, -5.0  # Log odds: from which it is flat; under which one frame is enough.
 _CELL, _SQUARED = 12, 3.0  # A grid's least cell in pixels, and the log odds that one gives.
-_NOTHING_MOVES = -1.5  # Then it may show only a screen, which is as even as a drawing.
+_NOTHING_MOVES = -1.5  # Log odds.
 _HORIZON = 6  # Rows.
 _SHADE = 0.06  # The least loss of light that is a shadow.
 #: Log odds: for a shadow that moves with its thing, or none; for a size that changes, or is kept.
@@ -39,17 +39,16 @@ class Looks(NamedTuple):
 
     even: float  # How much of a thing has its very colour.
     lit: float  # How much lighter one side of a thing is than the other.
-    faceted: float  # The most that any has of a second face: another even shade of its colour.
     shadow: float  # How much darker the ground is on one side of a thing.
-    plain: float  # How much of the ground has one of two very colours...
-    paper: float  # ...and how much is pure white or black.
+    paper: float  # How much of the ground is pure white or black.
     slanted: float  # How long its straight edges are that are neither level nor upright.
     horizon: float  # How strong an edge runs across the picture behind its things.
+    bare: float  # It shows no small thing, but perhaps a screen, which is as even as a drawing.
 
 
-#: By logistic regression, on 130 flat and 200 3D frames of the generator's training split.
-#: The horizon's is raised from -2.9, for AGENT's real footage, whose things are evenly lit.
-_WEIGHTS, _BIAS = Looks(5.4, -2.8, -4.1, -3.9, 2.2, 3.8, -4.5, -4.5), 2.4
+#: By logistic regression, on 320 flat and 382 3D frames of the generator's training split.
+#: The horizon's is raised from -4.5, for AGENT's real footage, whose things are evenly lit.
+_WEIGHTS, _BIAS = Looks(5.9, -2.8, -4.8, 6.3, -5.3, -7.0, -1.5), 1.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,8 +85,6 @@ def _thing_looks(image: Array, mask: Array, free: Array) -> tuple[float, ...]:
     levels, places = grey[core][own], np.argwhere(core)[own] / size
     some = levels[:: len(levels) // 30 + 1]
     shares = (np.abs(some[:, None] - levels) < 2.5).mean(axis=1)
-    steps = np.abs(np.log(some / some[shares.argmax()]))
-    faceted = shares[(steps > 0.08) & (steps < 0.8)].max(initial=0)
     places = np.column_stack([places - places.mean(axis=0), np.ones(len(places))])
     *slopes, level = np.linalg.lstsq(places, levels)[0]
     distances = cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3)
@@ -95,7 +92,7 @@ def _thing_looks(image: Array, mask: Array, free: Array) -> tuple[float, ...]:
     far = grey[free & (distances > 6 + 0.45 * size)]
     shadow = 1 - np.quantile(ring, 0.12) / np.quantile(far, 0.2) if min(len(ring), len(far)) else 0
     lit = np.hypot(*slopes) / level * own.mean() ** 2
-    return float(shares.max()), float(lit), float(faceted), float(shadow)
+    return float(shares.max()), float(lit), float(shadow)
 
 
 def _horizon(frame: _Frame) -> float:
@@ -108,16 +105,15 @@ def _horizon(frame: _Frame) -> float:
     foot = int(np.flatnonzero(frame.covered.any(axis=1)).max(initial=0))
     above = steps[len(colors) // 16 : max(foot - 2 * _HORIZON, 0)].max(initial=0)
     beneath = steps[max(foot - 2 * _HORIZON, 0) : foot + 2].max(initial=0)
-    return float(np.clip(2 * above - 1.2, 0, 1) * (beneath < above / 2))
+    return float(np.clip(2 * above - 0.6, 0, 1) * (beneath < above / 2))
 
 
 def _looks(frame: _Frame) -> Looks:
     image, free = frame.image, ~grow(frame.covered, 2)
     each = [_thing_looks(image, mask, free) for mask in frame.masks]
-    even, lit, faceted, shadow = np.reshape(each or [(0.5, 0.15, 0.1, 0.02)], (-1, 4)).T
+    even, lit, shadow = np.reshape(each or [(0.5, 0.15, 0.02)], (-1, 3)).T
     smooth = cv2.medianBlur(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), 5)
     shares = np.bincount(smooth[free], minlength=256) / max(free.sum(), 1)
-    near = np.convolve(shares, np.ones(3), "same")
     lines = cv2.createLineSegmentDetector(quant=1.0).detect(smooth)[0]
     ways = np.reshape([] if lines is None else lines, (-1, 4)) @ np.array([-1, -1j, 1, 1j])
     lengths = np.abs(ways) / image.shape[1]
@@ -125,12 +121,11 @@ def _looks(frame: _Frame) -> Looks:
     return Looks(
         float(even.mean()),
         float(np.median(lit).clip(0, 0.5) * 2),
-        float(faceted.max().clip(0, 0.25) * 4),
         float(shadow.clip(0, 0.25).mean() * 4),
-        float(near.max() + near[np.abs(np.arange(256) - near.argmax()) > 3].max()),
         float(shares[:3].sum() + shares[-4:].sum()),
         float(slanted / (slanted + 0.5)),
         _horizon(frame),
+        float(not frame.are_small.any()),
     )
 
 
