@@ -158,11 +158,13 @@ class Proposer:
         body, figures = solid_body(track, trajectory), [mover.figure]
         return Hypothesis(track, [body], "upright", mover.cost, figures, (), mover, trajectory)
 
-    def retraced(self, hypothesis: Hypothesis, others: Sequence[Body]) -> Hypothesis:
-        """A solid's path again, with other things to stand on."""
+    def retraced(
+        self, hypothesis: Hypothesis, others: Sequence[Body], base: Body | None = None
+    ) -> Hypothesis:
+        """A solid's path again, with other things to stand on. It is sized to stand on `base`."""
         old = hypothesis.trajectory
         assert old
-        surfaces, pinhole = surfaces_of(others, -self.world.ground), self.camera.pinhole
+        surfaces, pinhole = surfaces_of(others, -self.world.ground, base), self.camera.pinhole
         new = trace(
             pinhole, old.shape, old.sightings, old.fits, surfaces, old.width_spread, old.error
         )

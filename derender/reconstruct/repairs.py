@@ -152,8 +152,12 @@ class Repairs:
                 continue
             if current.motion == "still":
                 yield from self._stacked(fit, track, base)
-            elif base not in self._layout.obstacles:
+                continue
+            if base not in self._layout.obstacles:
                 yield [self._proposer.retraced(current, self._others(fit, track))]
+            # Far behind it, the floor may carry the whole path, where it carries only a part.
+            if all(each in ("air", "floor", None) for each in current.bodies[0].supports):
+                yield [self._proposer.retraced(current, self._others(fit, track), base)]
 
     def bring_near(self, fit: Fit, track: Track) -> Iterator[Proposal]:
         """Near the horizon the floor says little, and can put a thing far beyond the rest."""

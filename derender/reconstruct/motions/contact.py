@@ -35,6 +35,7 @@ class Surface:
     level: float
     box: Box | None = None
     frames: Array | None = None  # Those in which it is there, unless that is always.
+    is_base: bool = False  # The thing that is being fitted is taken to be on it at some time.
 
     def carries(self, points: Array) -> Array:
         if self.box is None:
@@ -46,7 +47,9 @@ class Surface:
         ).all(axis=-1)
 
 
-def surfaces_of(bodies: Sequence[Body], floor: float = 0.0) -> list[Surface]:
+def surfaces_of(
+    bodies: Sequence[Body], floor: float = 0.0, base: Body | None = None
+) -> list[Surface]:
     """The floor, and then the top of each body wherever it rests."""
     surfaces = [Surface(np.array([0, 1.0, 0]), floor)]
     for body in (body for body in bodies if body.label != OCCLUDER):
@@ -56,7 +59,8 @@ def surfaces_of(bodies: Sequence[Body], floor: float = 0.0) -> list[Surface]:
             axis = int((np.abs(upward) / box.size).argmax())
             normal = box.world_from_box[:, axis] * np.sign(upward[axis])
             level = normal @ box.center + box.size[axis] / 2
-            surfaces.append(Surface(normal, level, box, frames if len(body.poses) > 1 else None))
+            there = frames if len(body.poses) > 1 else None
+            surfaces.append(Surface(normal, level, box, there, body is base))
     return surfaces
 
 
@@ -90,18 +94,21 @@ def resting_scales(
     return scales
 
 
-def common_scale(scales: Array, spread: float, error: float = SIZE_ERROR) -> float:
+def common_scale(
+    scales: Array, spread: float, error: float = SIZE_ERROR, bases: Sequence[int] = ()
+) -> float:
     """The scale at which the most frames rest on something, and none is under the floor.
 
-    It is 1 if none within reason does.
+    It is 1 if none within reason does. If there are `bases`, only those surfaces count.
     """
     logs = np.log(scales[:: len(scales) // 200 + 1])
     trials = np.arange(-_WIDEST, _WIDEST, error / 4)
-    misses = np.abs(np.nan_to_num(logs.T, nan=9)[:, None] - trials[:, None]).min(axis=0)
+    carried = logs[:, bases] if bases else logs
+    misses = np.abs(np.nan_to_num(carried.T, nan=9)[:, None] - trials[:, None]).min(axis=0)
     resting = np.exp(-((misses / error) ** 2) / 2).mean(axis=1)
     resting *= np.exp(-8 * (logs[:, 0] < trials[:, None] - 3 * error).mean(axis=1))
     best = trials[(resting * (np.exp(-((trials / spread) ** 2) / 6) + _ANY_SIZE)).argmax()]
-    near = logs[np.abs(logs - best) < 2 * error]
+    near = carried[np.abs(carried - best) < 2 * error]
     return float(np.exp(np.median(near))) if len(near) else 1.0
 
 

@@ -106,7 +106,8 @@ def trace(
     values = solids.scaled(fits.values, camera, size_changes(camera, seen, fits.values, on_floor))
     values = solids.scaled(values, camera, USUAL_WIDTH / np.median(solids.widths_of(values)))
     scales = _scales(camera, shape, seen, values, surfaces)[0][seen.firsts[whole[seen.firsts]]]
-    values = solids.scaled(values, camera, contact.common_scale(scales, width_spread, error))
+    bases = [column for column, surface in enumerate(surfaces) if surface.is_base]
+    values = solids.scaled(values, camera, contact.common_scale(scales, width_spread, error, bases))
     scales, clear = _scales(camera, shape, seen, values, surfaces)
 
     doubts = (fits.misfits / (2 * np.median(fits.misfits) + 0.1)).clip(1) ** 4
