@@ -104,6 +104,16 @@ class Figure:
         left, top, right, bottom = self.box.tolist()
         return bool(max(left - box[2], top - box[3], box[0] - right, box[1] - bottom) < margin)
 
+    def mask_over(self, other: Figure) -> Array:
+        """Its mask, in the other's window."""
+        low, high = np.maximum(self.box, other.box)[:2], np.minimum(self.box, other.box)[2:]
+        ours, theirs = (
+            window_at(low - e.corner, (high - low).clip(0)[::-1]) for e in (self, other)
+        )
+        mask = np.zeros_like(other.mask)
+        mask[theirs] = self.mask[ours]
+        return mask
+
     def repeats(self, other: Figure) -> bool:
         """Whether it is the other again, as nearly as a codec keeps a picture."""
         if np.abs(self.centroid - other.centroid).max() > 0.25 or (self.box != other.box).any():

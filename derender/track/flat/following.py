@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
@@ -24,6 +25,7 @@ _RECOLORED = 22  # Grey levels, of a figure's mean colour.
 _FOUND, _WHOLLY = 0.07, 0.5  # Gains: by which it is there; and short of which it may have stepped.
 _WRONG, _UNEXPLAINED = 0.15, 0.25  # Shares of a thing's area, from which its look has changed.
 _COASTING = 12  # Pictures for which a thing that is out of sight is still looked for.
+_CONVEX = 0.88  # The share of its hull that such a figure fills.
 _COURSE = 4  # Pictures over which its velocity is taken.
 
 
@@ -41,6 +43,7 @@ class Trail:
 
     reference: Look  # Its turn is measured against this.
     sprites: dict[int, Sprite] = field(default_factory=dict)
+    is_emerging: bool = False  # It has not yet been seen clear of cover and of other things.
 
     def expected(self, number: int, way: int) -> tuple[Sprite, Sprite] | None:
         """As it was last found, and as its course would carry it on."""
@@ -77,6 +80,17 @@ def _pieces(figure: Figure, masks: Array | None) -> list[Figure]:
             piece |= grow(piece, 1) & figure.mask & ~taken
             taken |= piece
     return [Figure.of(figure.corner, figure.image, piece) for piece in pieces]
+
+
+def _together(shown: Figure, piece: Figure, within: Figure) -> Figure | None:
+    """If they touch, and have one colour or one convex outline."""
+    both = grow(shown.mask_over(within) | piece.mask_over(within), 2) & within.mask
+    if len(list(parts_of(both))) != 1:
+        return None
+    figure = Figure.of(within.corner, within.image, both)
+    hull = cv2.contourArea(cv2.convexHull(cv2.findNonZero(figure.mask.view(np.uint8))))
+    is_alike = np.abs(shown.mean_color - piece.mean_color).max() < _RECOLORED
+    return figure if is_alike or figure.area > _CONVEX * hull else None
 
 
 class Follower:
@@ -117,7 +131,7 @@ class Follower:
             if figure is last.shown:
                 found[trail] = last
             elif not self._background.may_hide(figure):
-                found[trail] = trail.taking(figure, ahead)
+                found[trail], trail.is_emerging = trail.taking(figure, ahead), False
             elif not clipped:  # Its look is kept, or cover would wear it away bit by bit.
                 turn = trail.reference.turn_of(figure, ahead.turn)
                 found[trail] = Sprite(last.look, figure.centroid, turn, figure)
@@ -184,11 +198,21 @@ class Follower:
         grown = (each for each in later if each.area > (1 + _CLIPPED) * figure.area)
         return not (self._background.may_hide(figure) and any(e.nears(figure.box) for e in grown))
 
-    def _begin(self, figure: Figure, number: int) -> None:
+    def _begin(self, figure: Figure, number: int, is_piece: bool = False) -> None:
         if sum(number in trail.sprites for trail in self.trails) >= MAX_THINGS:
             self.is_crowded = True
         else:
-            self.trails.append(Trail(Look(figure), {number: Sprite.of(figure)}))
+            is_emerging = is_piece or self._background.may_hide(figure)
+            self.trails.append(Trail(Look(figure), {number: Sprite.of(figure)}, is_emerging))
+
+    def _add(self, piece: Figure, within: Figure, number: int, there: Sequence[Trail]) -> None:
+        """As more of a thing that is coming into sight, or else as a new one."""
+        for trail in (each for each in there if each.is_emerging):
+            sprite = trail.sprites[number]
+            if sprite.shown and (whole := _together(sprite.shown, piece, within)):
+                trail.sprites[number] = trail.taking(whole, sprite)
+                return
+        self._begin(piece, number, True)
 
     def _repair(self, figure: Figure, number: int, wrong: Mapping[Trail, float]) -> None:
         """A figure that the sprites leave unexplained is a new thing, or a new look."""
@@ -213,7 +237,7 @@ class Follower:
         others = [each for each in new if np.abs(each.mean_color - was.mean_color).max() > 60]
         if more or others or len(_pieces(figure, masks)) > 1:
             for each in new if more or masks is not None else others:
-                self._begin(each, number)
+                self._add(each, figure, number, there)
         elif rest.sum() > least or (wrong[trail] > _WRONG and self._is_steady(figure, number)):
             trail.sprites[number] = trail.taking(figure, sprites[0])
 
@@ -235,6 +259,6 @@ def _holds(figure: Figure, sprite: Sprite) -> bool:
     """Whether much of what shows of a sprite is in a figure."""
     if (shown := sprite.shown) is figure or not shown or not figure.nears(shown.box):
         return shown is figure
-    low, high = np.maximum(figure.box, shown.box)[:2], np.minimum(figure.box, shown.box)[2:]
-    ours, theirs = (e.mask[window_at(low - e.corner, (high - low)[::-1])] for e in (figure, shown))
-    return bool(np.count_nonzero(ours & theirs) > 0.3 * min(figure.area, shown.area))
+    return bool(
+        np.count_nonzero(shown.mask_over(figure) & figure.mask) > 0.3 * min(figure.area, shown.area)
+    )

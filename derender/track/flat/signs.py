@@ -25,13 +25,14 @@ log = logging.getLogger(__name__)
 
 _WIDTH = 480  # Pixels.
 _SURE, _LEAST_AREA = 0.8, 60
-_FLAT, _SETTLED = 2.0, -5.0  # Log odds: from which it is flat; under which one frame is enough.
+_FLAT, _SETTLED = 1.0, -5.0  # Log odds: from which it is flat; under which one frame is enough.
 _CELL, _SQUARED = 12, 3.0  # A grid's least cell in pixels, and the log odds that one gives.
 _NOTHING_MOVES = -1.5  # Log odds.
 _HORIZON = 6  # Rows.
 _SHADE = 0.06  # The least loss of light that is a shadow.
 #: Log odds: for a shadow that moves with its thing, or none; for a size that changes, or is kept.
 _CASTS, _CASTS_NONE, _RECEDES, _KEEPS_SIZE = -6.0, 1.0, -2.5, 1.0
+_CLIMBS = 2.5  # More, if it is kept over a quarter of the picture's height: a floor would recede.
 
 
 class Looks(NamedTuple):
@@ -129,9 +130,9 @@ def _looks(frame: _Frame) -> Looks:
     )
 
 
-def _moves(before: _Frame, after: _Frame) -> Iterator[tuple[float, float]]:
+def _moves(before: _Frame, after: _Frame) -> Iterator[tuple[float, float, float]]:
     """For each thing that has left its place: the area of the shadow that went with it, as a
-    share of its own; and how its size differs from that of the likest thing elsewhere."""
+    share of its own; and how its size and its row differ from those of the likest thing."""
     ours, theirs = (cv2.blur(each.image, (3, 3)) for each in (before, after))
     here, there = (
         cv2.cvtColor(each, cv2.COLOR_RGB2GRAY) + np.float32(20) for each in (ours, theirs)
@@ -144,8 +145,12 @@ def _moves(before: _Frame, after: _Frame) -> Iterator[tuple[float, float]]:
         if changed[thing.window][thing.mask].mean() > 0.7:
             left, top, right, bottom = (thing.box + np.array([-1, -1, 1, 2]) * thing.span).clip(0)
             alike = [e for e in after.things if np.abs(e.mean_color - thing.mean_color).max() < 40]
-            growths = [abs(np.log(each.area / thing.area)) for each in alike]
-            yield darker[top:bottom, left:right].sum() / thing.area, min(growths, default=np.nan)
+            changes = [
+                (abs(np.log(e.area / thing.area)), abs(e.centroid - thing.centroid)[1] / len(ours))
+                for e in alike
+            ]
+            growth, climb = min(changes, default=(np.nan, np.nan))
+            yield darker[top:bottom, left:right].sum() / thing.area, growth, climb
 
 
 def flat_odds(keyframes: Iterable[tuple[Array, Detections]]) -> float:
@@ -160,10 +165,11 @@ def flat_odds(keyframes: Iterable[tuple[Array, Detections]]) -> float:
     if odds > _SETTLED and grid_lines(frames[0].image, _CELL).any():
         odds += _SQUARED
     if moves := [move for pair in itertools.permutations(frames, 2) for move in _moves(*pair)]:
-        shadows, growths = np.array(moves).T
+        shadows, growths, climbs = np.array(moves).T
         odds += np.interp(np.quantile(shadows, 0.6), (0.01, 0.15), (_CASTS_NONE, _CASTS))
-        if len(growths := growths[np.isfinite(growths)]):
-            odds += np.interp(np.median(growths), (0.04, 0.2), (_KEEPS_SIZE, _RECEDES))
+        if np.isfinite(growths).any():
+            kept = _KEEPS_SIZE + np.interp(np.nanmedian(climbs), (0.1, 0.25), (0, _CLIMBS))
+            odds += np.interp(np.nanmedian(growths), (0.04, 0.2), (kept, _RECEDES))
     return odds + _NOTHING_MOVES * (not moves)
 
 
