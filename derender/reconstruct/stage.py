@@ -126,6 +126,16 @@ def _supported(take: Take, bodies: list[Body], viewpoint: Viewpoint) -> list[Bod
     return bodies
 
 
+def _as_measured(take: Take, bodies: list[Body], camera: Camera) -> list[Body]:
+    """A size may change, so one that is given is of the frame in which the thing is pointed at."""
+    for pointer in take.pointers:
+        if pointer.hint.size or (take.size and take.size.of == pointer.hint.name):
+            body = body_at(pointer, bodies, camera)
+            if body and (box := body.pose(pointer.frame)) and (box.size != body.rest.size).any():
+                bodies = [replace(each, rest=box) if each is body else each for each in bodies]
+    return bodies
+
+
 def _sizes(takes: Sequence[Take], casts: list[list[Body]], camera: Camera) -> dict[Body, Extents]:
     """Those that are given for things; and if there are any, the scene's known size among them."""
     sizes: dict[Body, Extents] = {}
@@ -205,5 +215,6 @@ def staged(
     casts = _named(takes, casts, viewpoint, cast)
     for number, take in enumerate(takes):
         with _hints_of(take):
-            casts[number] = _supported(take, casts[number], viewpoint)
+            bodies = _supported(take, casts[number], viewpoint)
+            casts[number] = _as_measured(take, bodies, viewpoint.camera.pinhole)
     return _at_scale(stage, takes, casts, is_open)
