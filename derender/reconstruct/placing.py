@@ -168,19 +168,17 @@ def _size_ratios(size: Extents, body: Body) -> Array:
     return (given / body.rest.size)[given >= np.nanmax(given) / 4]
 
 
-def metres_by(sizes: Mapping[Body, Extents], known: float | None) -> float:
+def metres_by(sizes: Mapping[Body, Extents]) -> float:
     """The length of the fit's unit. A thing that was fitted in its true proportions counts most.
 
-    One that is far from what is `known`, or from the others, was misread, and does not count.
+    One that is far from the others was misread, and does not count.
     """
     logs = [np.log(_size_ratios(size, body)) for body, size in sizes.items()]
     weights = 1 / (_AGREED**2 + np.array([e.var() if e[1:].size else _UNCHECKED**2 for e in logs]))
     each = np.array([np.median(own) for own in logs])
-    usual = (
-        np.log(known) if known else np.quantile(each, 0.5, weights=weights, method="inverted_cdf")
-    )
+    usual = np.quantile(each, 0.5, weights=weights, method="inverted_cdf")
     weights *= np.abs(each - usual) < _MISREAD
-    return float(np.exp(np.average(each, weights=weights) if weights.any() else usual))
+    return float(np.exp(np.average(each, weights=weights)))
 
 
 def is_grounded(body: Body) -> bool:

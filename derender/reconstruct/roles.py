@@ -91,6 +91,7 @@ class Signs:
     arrives: float = 0.0  # It goes to another thing and stops there.
     launches: float = 0.0  # It stops at another thing, which goes on in its place.
     falls: float = 0.0  # It turns over, or comes down from where it is first seen.
+    tossed: float = 0.0  # 0 to 1: others fall, so it may have been thrown in with them.
 
     def __str__(self) -> str:
         return ", ".join(f"{name} {value:.1f}" for name, value in asdict(self).items() if value)
@@ -102,7 +103,15 @@ class Signs:
 
 
 _WEIGHTS = Signs(
-    looks=0.55, eyes=6.0, idle=-3.0, starts=0.6, turns=1.2, arrives=1.8, launches=-3.5, falls=-5.0
+    looks=0.55,
+    eyes=6.0,
+    idle=-3.0,
+    starts=0.6,
+    turns=1.2,
+    arrives=1.8,
+    launches=-3.5,
+    falls=-5.0,
+    tossed=-2.0,
 )
 
 
@@ -222,4 +231,5 @@ def signs_of(
     turns = sum(not is_pushed(frame) and not bounces(frame) for frame in _corners(course))
     idle = _DRIFTS * (not (starts or turns or arrives))
     starts = min(starts, 1) + 2 * (starts > 1)
-    return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, launches, _falls(course))
+    falls, tossed = _falls(course), (not starts) * min(sum(map(_falls, others)) / 2, 1)
+    return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, launches, falls, tossed)

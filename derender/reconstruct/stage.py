@@ -137,15 +137,11 @@ def _as_measured(take: Take, bodies: list[Body], camera: Camera) -> list[Body]:
 
 
 def _sizes(takes: Sequence[Take], casts: list[list[Body]], camera: Camera) -> dict[Body, Extents]:
-    """Those that are given for things; and if there are any, the scene's known size among them."""
+    """Those that are given for things."""
     sizes: dict[Body, Extents] = {}
     for take, bodies in zip(takes, casts, strict=True):
         found = ((body_at(p, bodies, camera), p.hint.size) for p in take.pointers if p.hint.size)
         sizes |= {body: size for body, size in found if body and size}
-    for take, bodies in zip(takes, casts, strict=True) if sizes else ():
-        for body in (b for b in bodies if take.size and b.track and b.name == take.size.of):
-            assert take.size
-            sizes.setdefault(body, Extents(width=take.size.width, height=take.size.height))
     return sizes
 
 
@@ -190,9 +186,8 @@ def _at_scale(
     sizes = _sizes(takes, casts, stage.viewpoint.camera.pinhole)
     # Of what is in the air, a size tells only how far away that is.
     grounded = {body: size for body, size in sizes.items() if is_grounded(body)}
-    if grounded and is_open and (fixed or not stage.viewpoint.source.startswith("rig")):
-        metres = metres_by(grounded, stage.frame.scale if fixed else None)
-        stage = _scaled(stage, metres / stage.frame.scale)
+    if grounded and not (fixed or stage.viewpoint.source.startswith("rig")):
+        stage = _scaled(stage, metres_by(grounded) / stage.frame.scale)
     return stage, [_sized(stage, sizes, bodies) for bodies in casts]
 
 

@@ -18,25 +18,32 @@ _MOVED, _MOST = 0.5, 0.85  # Pixels of a thumbnail; and the share of the corners
 _LASTING = 0.35  # The share of the keyframes.
 
 
+def _corners(key: Keyframe, of_things: bool) -> Array:
+    """(n, 1, 2): those of the room, and perhaps of its things too."""
+    grey = cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY)
+    zone = cv2.morphologyEx(grey, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _EDGE
+    if not of_things:
+        zone &= ~grow(np.asarray(key.detections.masks(key.grid.size).any(axis=0)), 4)
+    corners = cv2.goodFeaturesToTrack(grey, 100, 0.02, 6, mask=zone.view(np.uint8))
+    return np.zeros((0, 1, 2)) if corners is None else corners
+
+
 def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
     """Nearly all the room's corners must move; in a bare room, all the things', and as one."""
     a, b = (cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY) for key in (first, other))
-    edges = cv2.morphologyEx(a, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) > _EDGE
-    changed = grow(cv2.absdiff(a, b) > _EDGE / 2, 1)
-    things = first.detections.masks(first.grid.size)
-    room, shares = edges & ~grow(np.asarray(things.any(axis=0)), 4), list[float]()
-    for zone in [room] + [edges] * (len(things) > 2):
-        corners = cv2.goodFeaturesToTrack(a, 100, 0.02, 6, mask=zone.view(np.uint8))
-        if corners is not None and len(corners) >= _LEAST_CORNERS:
-            ends = cv2.calcOpticalFlowPyrLK(a, b, corners, corners.copy(), winSize=(11, 11))[0]
-            moved = np.linalg.norm(ends - corners, axis=2) > _MOVED
-            x, y = corners.astype(int).reshape(-1, 2).T
-            moved &= changed[y, x].reshape(moved.shape)  # A fine pattern can mislead the flow.
-            if zone is edges or len(corners) < _MANY_CORNERS:  # They may be shadows'.
-                moved &= cv2.estimateAffinePartial2D(corners, ends)[1].reshape(moved.shape) > 0
-            shares.append(moved.mean())
-            if len(corners) >= _MANY_CORNERS:
-                break
+    changed, room = grow(cv2.absdiff(a, b) > _EDGE / 2, 1), _corners(first, False)
+    # Shadows have corners too, but few, or not for long.
+    is_bare = min(len(room), len(_corners(other, False))) < _MANY_CORNERS
+    sets = [room, _corners(first, True)] if is_bare and len(first.detections.scores) > 2 else [room]
+    shares = []
+    for corners in (each for each in sets if len(each) >= _LEAST_CORNERS):
+        ends = cv2.calcOpticalFlowPyrLK(a, b, corners, corners.copy(), winSize=(11, 11))[0]
+        moved = np.linalg.norm(ends - corners, axis=2) > _MOVED
+        x, y = corners.astype(int).reshape(-1, 2).T
+        moved &= changed[y, x].reshape(moved.shape)  # A fine pattern can mislead the flow.
+        if is_bare:
+            moved &= cv2.estimateAffinePartial2D(corners, ends)[1].reshape(moved.shape) > 0
+        shares.append(moved.mean())
     return bool(min(shares, default=0) > _MOST)
 
 
