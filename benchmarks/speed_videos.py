@@ -73,9 +73,9 @@ def main(data: Path) -> None:
     for number, length in enumerate(np.linspace(196, 882, 10).astype(int).tolist()):
         path = _write(root / "twenty" / f"{number}.mp4", _scene(7 * number % 23, length))
         shutil.copy(path, path.with_stem(f"{number}-again"))
-    for length in (196, 400, 4000):
+    for length in (196, 2000):
         _write(root / f"frames-{length}.mp4", _scene(1, length))
-    for count in (2, 4, 8, 16):
+    for count in (4, 16):
         _write(root / f"movers-{count}.mp4", _crowd(count))
     (root / "lab").mkdir(exist_ok=True)
     for number, clip in enumerate(rendered(data / "lab", 24, kind="lab")):

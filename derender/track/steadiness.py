@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from derender.geometry.rotation import Array
 from derender.track.color import grow
 from derender.track.history import spread
 from derender.track.types import Keyframe
