@@ -2,14 +2,12 @@
 
 import argparse
 import contextlib
-import io
-import os
 import statistics
 import subprocess
 import sys
-import tarfile
 import tempfile
 import time
+import timeit
 from pathlib import Path
 
 import av
@@ -17,23 +15,25 @@ import psutil
 
 from derender.io.tables import markdown_table
 
-ROOT = Path(__file__).parent.parent
-_FIRST_RELEASE = "120adda"
 _INPUTS = (
     *("three", "twenty", "lab", "noisy"),
-    *(f"frames-{length}.mp4" for length in (196, 400, 4000)),
-    *(f"movers-{count}.mp4" for count in (2, 4, 8, 16)),
+    *(f"frames-{length}.mp4" for length in (196, 2000)),
+    *(f"movers-{count}.mp4" for count in (4, 16)),
 )
-_LONG = 3000  # Frames. Inputs with more are timed once.
+_UNTIL_OPENED = """
+import av, os, runpy
+av.open = lambda *_, **__: os._exit(0)
+runpy.run_module("derender", run_name="__main__")
+"""
+_LONG = 2000  # Frames. Inputs with more are timed once.
 
 
-def whole_process(source: Path, code: Path = ROOT) -> tuple[float, float]:
+def whole_process(source: Path) -> tuple[float, float]:
     """Seconds from start-up to exit, and the peak memory of its largest process in MB."""
     with tempfile.TemporaryDirectory() as out:
         line = [sys.executable, "-m", "derender", "video", source.absolute(), "--out", out]
         began, peak = time.perf_counter(), 0
-        environment = os.environ | {"PYTHONPATH": str(code)}
-        process = psutil.Popen(line, cwd=code, env=environment, stderr=subprocess.DEVNULL)
+        process = psutil.Popen(line, stderr=subprocess.DEVNULL)
         while process.poll() is None:
             with contextlib.suppress(psutil.NoSuchProcess, psutil.TimeoutExpired):
                 family = [process, *process.children(recursive=True)]
@@ -62,18 +62,10 @@ def row(source: Path) -> list[str]:
     return [source.name, str(len(paths)), str(frames), *figures.split()]
 
 
-def against_the_first_release(video: Path) -> str:
-    archive = subprocess.run(["git", "archive", _FIRST_RELEASE], cwd=ROOT, capture_output=True)
-    if archive.returncode:
-        return "This is no clone with the first release in its history."
-    with (
-        tempfile.TemporaryDirectory() as code,
-        tarfile.open(None, "r", io.BytesIO(archive.stdout)) as tar,
-    ):
-        tar.extractall(code, filter="data")
-        runs = [(whole_process(video, Path(code))[0], whole_process(video)[0]) for _ in range(5)]
-    old, new = map(statistics.median, zip(*runs, strict=True))
-    return f"{video.name}: {new:.2f} s, and {old:.2f} s at {_FIRST_RELEASE}: {new / old:.2f} of it."
+def start_up(video: Path) -> float:
+    with tempfile.TemporaryDirectory() as out:
+        line = [sys.executable, "-c", _UNTIL_OPENED, "video", video, "--out", out]
+        return statistics.median(timeit.repeat(lambda: subprocess.run(line, check=True), number=1))
 
 
 if __name__ == "__main__":
@@ -81,10 +73,9 @@ if __name__ == "__main__":
     parser.add_argument("inputs", nargs="*", help=f"of {', '.join(_INPUTS)}; by default all")
     parser.add_argument("--data", type=Path, default=Path("data/benchmark"))
     arguments = parser.parse_args()
-    script = ROOT / "benchmarks" / "speed_videos.py"
+    script = Path(__file__).with_name("speed_videos.py")
     subprocess.run([sys.executable, script, arguments.data], check=True)
     names, folder = arguments.inputs or _INPUTS, arguments.data / "speed"
     heads = ["Input", "Videos", "Frames", "Seconds", "Frames/s", "x decoding", "Peak MB"]
     print(markdown_table([heads, *(row(folder / name) for name in names)]), flush=True)
-    if "frames-196.mp4" in names:
-        print(against_the_first_release(folder / "frames-196.mp4"))
+    print(f"Start-up, until the video is opened: {start_up(folder / 'frames-196.mp4'):.2f} s")

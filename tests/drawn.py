@@ -118,3 +118,10 @@ def grid_world():
 def slide():
     image = fill(fill(paper(), ring((90, 200), 30), (230, 60, 60)), bar(250, 170, 320, 240), BLACK)
     return [cv2.putText(image, "Which one is Sam's?", (50, 70), 0, 0.9, BLACK, 2)] * 45
+
+
+def emerging():
+    """An outlined disc comes slowly into the picture, past a red one."""
+    for place in along(90, (0, -34, 150), (60, 40, 150), (89, 200, 150)):
+        image = fill(paper(BLACK), ring((320, 70), 30), (220, 40, 40))
+        yield fill(fill(image, ring(place, 32), WHITE), ring(place, 28), (90, 90, 90))

@@ -11,6 +11,7 @@ from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.structures import door_boxes, occluder_box, slope_box
 from derender.state.images import write_image
+from derender.synth.dataset import DatasetSpec
 from derender.synth.filming import film
 from derender.synth.motion import Step, drop
 from derender.synth.sampler import Recipe, sample_scene
@@ -183,3 +184,15 @@ def test_a_goal_that_a_tall_wall_drops_in_front_of_stays_hidden(see):
     assert errors(state, goal()).max() < 0.03
     assert [named(state.frames[n], "goal").visible for n in (0, -1)] == [True, False]
     assert box_iou(named(state.frames[-1], "barrier").box, tall) > 0.9
+
+
+def test_the_back_wall_in_a_pit_is_no_bridge(derenderer, renderer, tmp_path):
+    scene = DatasetSpec(split="test").scene(5)[0]
+    write_image(tmp_path / "a.png", renderer.color(scene, 0, (0, 0, *scene.size)))
+    assert sorted(derenderer(tmp_path / "a.png").ids) == sorted(b.name for b in scene.bodies)
+
+
+def test_a_doorway_that_drops_in_is_three_pieces(derenderer, renderer, tmp_path):
+    scene = replace(DatasetSpec(split="test").scene(4)[0], frame_count=80)
+    state = derenderer(shoot(tmp_path / "a.mp4", renderer, scene))
+    assert sorted(state.ids) == sorted(body.name for body in scene.bodies)

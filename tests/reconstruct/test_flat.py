@@ -9,6 +9,7 @@ from PIL import Image
 from derender import InputError
 from derender.geometry.flat import Plane, Rectangle
 from derender.state.labels import AGENT, OBSTACLE
+from derender.synth.dataset import DatasetSpec
 from derender.track.flat.bars import find_bars
 from tests import drawn
 from tests.builders import codes, named, save_video
@@ -141,3 +142,17 @@ def test_a_rectangles_box_projects_onto_it(floor):
     for values in rng.uniform((0, 0, 5, 5, -180), (400, 300, 80, 80, 180), (20, 5)):
         corners = plane.camera.project(plane.box(rectangle := Rectangle(*values)).corners)
         assert np.linalg.norm(corners[:, None] - rectangle.corners, axis=2).min(axis=1).max() < 0.4
+
+
+def test_what_comes_slowly_into_sight_is_one_thing(see):
+    state = see(drawn.emerging())
+    boxes = sorted(entity.box2d for entity in state.frames[-1].entities)
+    assert np.allclose(boxes, [(168, 118, 232, 182), (290, 40, 350, 100)], atol=1.5)
+
+
+@pytest.mark.parametrize("number", [7, 26])
+def test_a_screen_that_faces_the_camera_is_not_flat(derenderer, renderer, tmp_path, number):
+    scene = DatasetSpec(split="test", kind="physics-trials", size="small").trial(number)["expected"]
+    frames = np.linspace(0, scene.frame_count - 1, 3).astype(int)
+    images = (renderer.color(scene, frame, (0, 0, *scene.size)).copy() for frame in frames)
+    assert derenderer(save_video(tmp_path / "a.mp4", images)).world == "generic"

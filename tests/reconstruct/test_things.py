@@ -156,3 +156,26 @@ def test_a_body_under_the_floor_is_reported_by_name(see, monkeypatch):
     state = see(things.leaving())
     (ball,) = (entity.id for entity in state.frames[0].entities if entity.shape == "sphere")
     assert [each.entity for each in state.quality.findings if each.code == "under_floor"] == [ball]
+
+
+def test_what_slides_off_a_platform_and_stays_up_is_not_put_on_the_floor_behind(see):
+    state = see(scene := things.hanging())
+    block = scene.bodies[0]
+    end = named(state.frames[-1], partner(state, block).id)
+    assert end.support == "air"
+    assert end.center == pytest.approx(block.last.center, abs=0.12)
+
+
+def test_a_mark_on_the_floor_is_no_entity(see):
+    assert sorted(see(things.marked()).ids) == ["agent", "goal"]
+
+
+def test_a_size_is_that_of_the_frame_in_which_it_is_given(derenderer, renderer, tmp_path):
+    scene = things.shrinking()
+    path, sizes = shoot(tmp_path / "a.mp4", renderer, scene), {}
+    for frame in (0, 59):
+        box = scene.bodies[0].pose(frame)
+        hint = {"at": scene.camera.project(box.center).tolist(), "frame": frame, "name": "ball"}
+        state = derenderer(path, hints={"things": [hint | {"size": box.size[0]}]})
+        sizes[frame] = [named(state.frames[n], "ball").size[0] for n in (0, 59)]
+    assert sizes == dict.fromkeys((0, 59), pytest.approx([0.34, 0.17], abs=0.02))

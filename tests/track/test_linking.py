@@ -71,3 +71,10 @@ def test_plain_things_are_as_unlike_as_their_colours_and_patterns_are_themselves
     chequered = looks(RED, WHITE)
     assert chequered.unlikeness(looks(WHITE, RED)) < 0.01
     assert chequered.unlikeness(looks(WHITE, BLUE)) > chequered.unlikeness(looks(RED)) > 0.03
+
+
+def test_a_sliver_that_shows_for_long_is_not_the_size_of_its_thing():
+    back = tracklet(range(85, 100), 160, 216)
+    sliver = Patch.of(np.array([156, 115.0, 161, 121]), np.ones((8, 8)))
+    back.glimpses[40] = Glimpse(around(sliver.hull), Eyes())
+    assert ends([tracklet(range(30), 0, 116), back]) == [216]
