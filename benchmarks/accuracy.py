@@ -28,6 +28,7 @@ from derender.io.tables import cell, markdown_table
 from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
 from derender.pipeline.framewise import entities_of, read_images
+from derender.state.labels import AGENT
 from derender.state.layout import Clip
 from derender.state.padding import PAD
 from derender.state.scenes import split_scenes
@@ -35,6 +36,7 @@ from derender.video.reader import Video
 
 DERENDERER, NETWORKS = Derenderer.load(), Networks(CHECKPOINTS)
 _ABLATION_FRAMES = 4
+_SPOILED = 6  # Of so many videos, one is written in every other form.
 
 
 def derendered(clip: Clip, **options) -> tuple[VideoState, VideoState]:
@@ -79,13 +81,13 @@ def rigs(data: Path) -> None:
     pairs = [derendered(clip) for clip in clips]
     scores = [score_video(*pair) for pair in pairs]
     print(format_summary(summarize(scores)))
-    print(f"Rigs recognized: {sum(state.camera.source != 'estimate' for state, _ in pairs)}")
+    print("Rigs recognized:", sum(state.camera.source.startswith("rig") for state, _ in pairs))
     each = {
         c.trial_folder.name: summarize([s])["all"]["iou_mean"]
         for c, s in zip(clips, scores, strict=True)
     }
     print(verdict_table({"AGENT's scenes": [judge(*pair) for pair in pairs]}))
-    print("Under 0.7:", {name: iou for name, iou in each.items() if iou < 0.7})
+    print("Under 0.75:", {name: iou for name, iou in each.items() if iou < 0.75})
 
 
 def ablation(data: Path) -> None:
@@ -93,33 +95,26 @@ def ablation(data: Path) -> None:
     print(_brief({name: summarize([row[name] for row in stages]) for name in stages[0]}))
 
 
-def keyframes(data: Path) -> None:
-    clips = rendered(data / "agent", 46)[::4]
-    runs = {"Keyframes": {}, "--every-frame": {"every_frame": True}}
-    scores = {name: [score_video(*derendered(c, **o)) for c in clips] for name, o in runs.items()}
-    print(len(clips), "videos\n" + _brief({name: summarize(own) for name, own in scores.items()}))
-
-
 def cameras(data: Path) -> None:
-    pairs = [derendered(clip) for clip in rendered(data / "free", 23, camera="free")]
+    pairs = [derendered(clip) for clip in rendered(data / "free", 12, camera="free")]
     summary = summarize([score_video(*pair) for pair in pairs])
     print(_brief({"Free cameras, camera frame": summary}, "camera_frame_iou"), summary["camera"])
-    print("Free cameras taken for a rig:", sum(s.camera.source != "estimate" for s, _ in pairs))
+    print("Free cameras taken for a rig:", sum(s.camera.source.startswith("rig") for s, _ in pairs))
     off = rendered(data / "off", 46, camera="off", frames=1)
-    taken = sum(DERENDERER(c.image_path("img", 0)).camera.source != "estimate" for c in off)
+    taken = sum(DERENDERER(c.image_path("img", 0)).camera.source.startswith("rig") for c in off)
     print(f"Cameras 2 degrees or 20 cm off a rig taken for one: {taken} of {len(off)}")
 
 
 def near(data: Path) -> None:
-    pairs = [derendered(clip) for clip in rendered(data / "near", 23, camera="near")]
+    pairs = [derendered(clip) for clip in rendered(data / "near", 12, camera="near")]
     print(aligned_figures([score_aligned(*pair) for pair in pairs]))
-    print("Taken for a rig:", sum(state.camera.source != "estimate" for state, _ in pairs))
+    print("Taken for a rig:", sum(state.camera.source.startswith("rig") for state, _ in pairs))
 
 
 def forms(data: Path) -> None:
     """Each form of a video against the clean file, over the centres that both call visible."""
     gaps: dict[str, list] = {name: [] for name in FORMS}
-    for clip in rendered(data / "agent", 46)[::2]:
+    for clip in rendered(data / "agent", 46)[::_SPOILED]:
         clean, images = (
             DERENDERER(clip.video_path),
             [f.image for f in Video(clip.video_path).frames()],
@@ -130,7 +125,7 @@ def forms(data: Path) -> None:
                     own := offsets(DERENDERER(write(Path(folder) / name, images)), clean)
                 ) is not None:
                     gaps[name].append(own[np.isfinite(own)])
-    rows = [["Of 23", "Same entities", "All centres within", "Share within", "Median cm"]]
+    rows = [["Form", "Same entities", "All centres within", "Share within", "Median cm"]]
     for name, own in gaps.items():
         limit, pooled = 0.06 if name == "half-size.mp4" else 0.03, np.concatenate(own)
         counts = len(own), sum(video.max() <= limit for video in own)
@@ -161,7 +156,7 @@ def degraded(data: Path) -> None:
     """Each spoiled form against the clean file, and its verdicts against the truth."""
     gaps: dict[str, list] = {name: [] for name in (*DEGRADED, "twice")}
     unlike, judged = dict.fromkeys(gaps, 0), []
-    for number, clip in enumerate(rendered(data / "agent", 46)[::2]):
+    for number, clip in enumerate(rendered(data / "agent", 46)[::_SPOILED]):
         clean, truth = DERENDERER(clip.video_path), load_state(clip.folder)
         for name, path in _spoiled(clip, data / "spoiled" / str(number)).items():
             state = DERENDERER(path)
@@ -179,29 +174,36 @@ def degraded(data: Path) -> None:
             if own is None or np.mean(own <= 0.03) < 0.9:
                 fault = "other entities" if own is None else f"{_within([own])} within 3 cm"
                 print(f"{path}: {fault}; {state.quality.verdict}", file=sys.stderr)
-    rows = [["Of 23", "Same entities", "Others that pass as good", "Centres within 3 cm"]]
+    rows = [["Form", "Same entities", "Others that pass as good", "Centres within 3 cm"]]
     rows += [[k, str(len(own)), str(unlike[k]), _within(own)] for k, own in gaps.items()]
     print(markdown_table(rows), verdict_table({"Spoiled forms": judged}), sep="\n\n")
 
 
-def looks(data: Path) -> None:
-    clips = rendered(data / "wide", 23, style="wide", camera="rig", size="small")
-    print(_brief({"Randomized look": summarize([score_video(*derendered(c)) for c in clips])}))
-
-
 def playroom(data: Path) -> None:
-    clips = rendered(data / "playroom", 46, style="playroom", size="small")
+    clips = rendered(data / "playroom", 23, style="playroom", size="small")
     summary = summarize([score_video(*derendered(clip)) for clip in clips])
     print(_brief({"Playroom": summary}), f"\nPrecision: {summary['precision']}")
 
 
-def lab(data: Path) -> None:
-    clips = rendered(data / "lab", 24, kind="lab")
-    pairs = [derendered(clip) for clip in clips]
-    print(aligned_figures([score_aligned(*pair) for pair in pairs]))
-    print(verdict_table({"Lab scenes": [judge(*pair) for pair in pairs]}))
-    given = [derendered(clip, camera=load_state(clip.folder).camera) for clip in clips]
-    print("With the true camera:", aligned_figures([score_aligned(*pair) for pair in given]))
+def copies(data: Path) -> None:
+    """Whether a mirrored or a re-encoded copy has as many entities of each role."""
+
+    def roles(video: Path) -> list[int]:
+        frames = DERENDERER(video).frames
+        return sorted({e.id: max(e.label, AGENT - 1) for f in frames for e in f.entities}.values())
+
+    for name, kind, count in (("agent", "scenes", 46), ("lab", "lab", 24)):
+        same = []
+        for clip in rendered(data / name, count, kind=kind)[:: count // 12][:12]:
+            images, first = (
+                [f.image for f in Video(clip.video_path).frames()],
+                roles(clip.video_path),
+            )
+            with tempfile.TemporaryDirectory() as folder:
+                encode(mirrored := Path(folder, "a.mp4"), [each[:, ::-1].copy() for each in images])
+                encode(again := Path(folder, "b.mp4"), images)
+                same.append([roles(path) == first for path in (mirrored, again)])
+        print(f"{name}: of {len(same)}, mirrored and re-encoded: {np.sum(same, axis=0)}")
 
 
 def masks(data: Path) -> None:
@@ -256,19 +258,7 @@ def real(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    generated = (
-        rigs,
-        ablation,
-        keyframes,
-        cameras,
-        near,
-        forms,
-        degraded,
-        looks,
-        playroom,
-        lab,
-        masks,
-    )
+    generated = (rigs, ablation, cameras, near, forms, degraded, playroom, copies, masks)
     sections = {f.__name__: f for f in (*generated, real, footage)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")
