@@ -123,8 +123,3 @@ def hanging():
     platform = wall([Box.between((-0.1, 0, LANE - 0.3), (0.8, 0.3, LANE + 0.3))])
     camera = Camera.from_euler((0, 0.8, -0.3), (13, 180, 0), SIZE, 470)
     return replace(filmed(block, platform), camera=camera)
-
-
-def marked():
-    strip = Body("mark", 10, "cube", (235, 235, 235), [standing((0.1, 0.001, 0.9), -0.3, -2, 50)])
-    return filmed(walk(Step(0.4, LANE)), goal(-0.9), strip)

@@ -1,4 +1,4 @@
-"""Tracks that are only drawn: cursors, logos and markers on the picture, and marks on the floor."""
+"""Tracks that are drawn over the picture, and are no part of it: cursors, logos and markers."""
 
 from __future__ import annotations
 
@@ -29,9 +29,6 @@ _GLARING, _WHITE, _DIM, _BLACK = 230, 215, 70, 45
 _ROUND = 0.78  # The share of its enclosing circle that a marker fills.
 _LEAP = 0.4  # Of its extent.
 _ALL_ROUND = 0.65  # The share of an outline.
-_ONE_FACE = 0.07  # The spread of lightness over nearly all of a thing that shows no second face.
-_SQUARE_ON = 0.85  # The share of its box that the face of an upright thing fills.
-_NO_SCREEN = 0.3  # A vote.
 
 
 def _is_unshaded(track: Track) -> bool:
@@ -80,16 +77,6 @@ def _is_burnt_in(track: Track, size: tuple[int, int]) -> bool:
     return is_logo or _is_outlined(track)
 
 
-def _is_mark(track: Track) -> bool:
-    """It stays put and shows one even face, which is not that of a wall seen from the front."""
-    core, points = grow(track.crop.mask > 0.5, -2), track.outline[:, POINT].astype(np.float32)
-    if track.moves or track.screen_vote > _NO_SCREEN or np.count_nonzero(core) < 40:
-        return False
-    spread = np.ptp(np.quantile(lightness(track.crop.image[core]), (0.03, 0.97)))
-    filled = cv2.contourArea(cv2.convexHull(points)) / np.ptp(points, axis=0).prod()
-    return bool(spread < _ONE_FACE and filled < _SQUARE_ON)
-
-
 def _is_disc(track: Track) -> bool:
     points = track.outline[:, POINT].astype(np.float32)
     circle = np.pi * cv2.minEnclosingCircle(points)[1] ** 2
@@ -115,10 +102,7 @@ def without_burnt_in(scene: Observations) -> Observations:
     """In a cartoon, where everything is flat or outlined, all of them stay."""
     tracks = scene.tracks + scene.doubtful
     markers = _markers(tracks, len(scene.times))
-    marks = [track for track in tracks if _is_mark(track)]
-    if np.median([t.crop.relief for t in scene.tracks if t not in marks] or 0) < 1:
-        marks = []  # In such flat light, a solid may look the same.
-    drawn = tuple(t for t in tracks if t in markers + marks or _is_burnt_in(t, scene.size))
+    drawn = tuple(t for t in tracks if t in markers or _is_burnt_in(t, scene.size))
     others, doubtful = (
         tuple(t for t in own if t not in drawn) for own in (scene.tracks, scene.doubtful)
     )

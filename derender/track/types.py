@@ -155,7 +155,7 @@ class Observations:
     keyframes: tuple[Keyframe, ...] = ()
     ignored: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # A mask of any size.
     doubtful: tuple[Track, ...] = ()  # Less sure than `tracks`. The loop may add them.
-    burnt_in: tuple[Track, ...] = ()  # Cursors, logos and marks, which are not among `tracks`.
+    burnt_in: tuple[Track, ...] = ()  # Cursors and logos, which are not among `tracks`.
     removed: tuple[Track, ...] = ()  # Nor are those that a hint says are no things.
     is_flat: bool = False  # Then each track has a cutout...
     unexplained: Sequence[tuple[int, Array]] = ()  # ...and these frames and boxes show others.

@@ -166,10 +166,6 @@ def test_what_slides_off_a_platform_and_stays_up_is_not_put_on_the_floor_behind(
     assert end.center == pytest.approx(block.last.center, abs=0.12)
 
 
-def test_a_mark_on_the_floor_is_no_entity(see):
-    assert sorted(see(things.marked()).ids) == ["agent", "goal"]
-
-
 def test_a_size_is_that_of_the_frame_in_which_it_is_given(derenderer, renderer, tmp_path):
     scene = things.shrinking()
     path, sizes = shoot(tmp_path / "a.mp4", renderer, scene), {}
