@@ -61,8 +61,9 @@ def _is_outlined(track: Track) -> bool:
     points, offsets = outline[:, POINT] - crop.corner, np.arange(-2, 5, 0.5)
     across = profiles(crop.image, points, outline[:, NORMAL], offsets).mean(axis=2)
     beyond = across[:, -2:].mean(axis=1)
-    if np.quantile(pixels.min(axis=1), 0.75) > _WHITE:
-        lost = (beyond < _DIM) & (track.moves and _is_glaring(crop))  # The line would not show.
+    glares = track.moves and _is_glaring(crop)
+    if glares or np.quantile(pixels.min(axis=1), 0.75) > _WHITE:
+        lost = (beyond < _DIM) & glares  # The line would not show.
         return bool(((across.min(axis=1) < 0.8 * beyond) | lost).mean() > _ALL_ROUND)
     is_black = np.quantile(pixels.max(axis=1), 0.25) < _BLACK
     return bool(is_black and (across.max(axis=1) > 1.1 * beyond + 10).mean() > _ALL_ROUND)
