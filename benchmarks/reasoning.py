@@ -2,9 +2,7 @@
 
 import argparse
 import os
-import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -19,10 +17,7 @@ from derender.reasoning.inputs import open_states
 from derender.reasoning.models import FILES
 from derender.reasoning.rater import rated
 from derender.reasoning.shortcuts import SHORTCUTS
-from derender.state.layout import Clip, Trial, find_trials
-from derender.synth.clips import write_clip
-from derender.synth.dataset import DatasetSpec
-from derender.synth.renderer import Renderer
+from derender.state.layout import find_trials
 
 _PLUS_PAIRS = 12
 #: Each source's familiarization files, then its expected and its surprising test.
@@ -77,26 +72,6 @@ def transparency(data: Path) -> None:
     print(f"`transparent` is right on {sum(right)} of {len(right)} barriers")
 
 
-def cleared(data: Path) -> None:
-    """POPKI's raw margin on type 2, as it is and filmed again with both barriers transparent."""
-    model, derenderer, renderer, margins = load_model("popki"), Derenderer.load(), Renderer(), []
-    spec, root = DatasetSpec(split="test", kind="plus-trials", size="small"), data / "plus"
-    for index in range(1, _PLUS_PAIRS, 3):
-        trial, scene = Trial(spec.trial_folder(root, index)), next(iter(spec.trial(index).values()))
-        clear = [replace(body, transparent=body.label == 10) for body in scene.bodies]
-        scene = replace(scene, bodies=clear)
-        clips = trial.familiarization[0], trial.expected, trial.surprising
-        with tempfile.TemporaryDirectory() as folder:
-            write_clip(again := Clip(Path(folder)), renderer, scene, images=False)
-            true = [load_state(clip.folder) for clip in (again, *clips)]
-            seen = [derenderer(again.video_path)]
-        seen += [load_state(clip.derendered(root, data / "plus-states")) for clip in clips]
-        margins.append(
-            [model([s[k]], s[3]) - model([s[k]], s[2]) for s in (true, seen) for k in (1, 0)]
-        )
-    print("Opaque, cleared; the same from pixels:", np.mean(margins, axis=0).round(1))
-
-
 def times(data: Path) -> None:
     """Seconds to read and rate one test video, with its familiarization."""
     sets = ("bipack", "filmed"), ("tomnet", "filmed"), ("popki", "plus")
@@ -113,7 +88,7 @@ def times(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (other, footage, things, transparency, cleared, times)}
+    sections = {f.__name__: f for f in (other, footage, things, transparency, times)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", choices=sections)
     parser.add_argument("--data", type=Path, default=Path("data/benchmark"))

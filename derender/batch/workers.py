@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from multiprocessing.connection import wait
 
 from derender.batch.clusters import run_on_cluster
 from derender.batch.plan import Job
@@ -21,6 +22,7 @@ from derender.models.networks import has_cuda, is_cpu
 from derender.models.sam_files import DEFAULT_SEGMENTER
 
 _MOST_BY_DEFAULT = 8  # Workers. Each may take 500 MB.
+_TIDYING_SECONDS = 3
 
 
 def default_workers(jobs: int, settings: Settings) -> int:
@@ -65,8 +67,12 @@ def _local_pool(workers: int) -> Iterator[Executor]:
     try:
         yield pool
     finally:
-        for child in set(multiprocessing.active_children()) - before:
+        children = set(multiprocessing.active_children()) - before
+        for child in children:
             child.terminate()
+        for child in children:  # One that waits for a lock that another died with may not hear.
+            wait([child.sentinel], _TIDYING_SECONDS)
+            child.kill()
         pool.shutdown(cancel_futures=True)
 
 
