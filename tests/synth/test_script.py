@@ -164,7 +164,7 @@ def test_benchmark_reads_the_states_and_they_need_no_mujoco(run, tmp_path):
         subprocess.run(line, check=True)
     run("benchmark", tmp_path / "data", "--model", "bipack", "--out", tmp_path / "out")
     _, ratings, *_ = (tmp_path / "out" / "ratings.jsonl").read_text().strip().splitlines()
-    _, expected, surprising = json.loads(ratings)
+    _, expected, surprising, *_ = json.loads(ratings)
     assert surprising > 2 * expected
     assert "pass --overwrite" in run("script", EXAMPLE, "--out", tmp_path / "data", status=1).stderr
 
