@@ -26,6 +26,13 @@ In4 = Annotated[NDArray[Any], "Array(float64, 4, 'A', readonly=True)"]
 Out2 = Annotated[NDArray[Any], "float64[:, ::1]"]
 Out3 = Annotated[NDArray[Any], "float64[:, :, ::1]"]
 Indices = Annotated[NDArray[Any], "Array(int64, 2, 'A', readonly=True)"]
+#: RGB; and with one channel, small whole numbers and single floats.
+Picture = Annotated[NDArray[Any], "Array(uint8, 3, 'A', readonly=True)"]
+Labels = Annotated[NDArray[Any], "Array(uint8, 2, 'A', readonly=True)"]
+Plane = Annotated[NDArray[Any], "Array(float32, 2, 'A', readonly=True)"]
+#: Colours as the cells of a palette, and a palette.
+Cells = Annotated[NDArray[Any], "Array(uint16, 2, 'A', readonly=True)"]
+Palette = Annotated[NDArray[Any], "Array(float32, 1, 'A', readonly=True)"]
 
 _SCALARS = {float: "float64", int: "int64", bool: "boolean"}
 _waiting: list[Callable[..., Any]] = []
@@ -58,7 +65,8 @@ def load_kernels() -> None:
 def kernel(function: _Function) -> _Function:
     @wraps(function)
     def stand_in(*arguments: Any) -> Any:
-        load_kernels()
+        if _waiting:
+            load_kernels()
         return function.__globals__[function.__name__](*arguments)
 
     _waiting.append(function)

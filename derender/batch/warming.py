@@ -12,11 +12,6 @@ import tempfile
 from contextlib import suppress
 from multiprocessing.context import BaseContext
 
-_PRELOADED = [
-    "derender.pipeline.derenderer",
-    "derender.batch.workers",
-    "derender.models.onnx_segmenter",
-]
 # Read on import. Matrices and crops here are small, and more threads would only spin.
 _ONE_THREAD = "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"
 # glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD, in bytes.
@@ -53,7 +48,7 @@ def warm_context() -> BaseContext:
         from multiprocessing import forkserver
 
         shorten_socket_paths()
-        forkserver.set_forkserver_preload(_PRELOADED)
+        forkserver.set_forkserver_preload(["derender.batch.preload"])
         with suppress(OSError):  # No folder takes its socket.
             forkserver.ensure_running()
             return multiprocessing.get_context("forkserver")

@@ -24,21 +24,29 @@ def accumulate(
     weights: In3,
 ) -> None:
     """Add one factor's rows, but for the variables whose limit is 0."""
-    places, slopes = np.empty(columns.shape[1], np.int64), np.empty(columns.shape[1])
+    most = columns.shape[1]
+    free, slopes, block = np.empty(most, np.int64), np.empty(most), np.empty((most, most + 1))
     for copy in range(len(gradient)):
         for row in range(len(columns)):
+            count = 0
+            for m in range(most):
+                free[count] = m
+                count += limits[copy, columns[row, m]] > 0
+            block[:] = 0  # The row's own curvature; and in its last column, its gradient.
             for r in range(residuals.shape[2]):
-                count = 0
-                for m in range(columns.shape[1]):
-                    if jacobian[copy, row, r, m] != 0 and limits[copy, columns[row, m]] > 0:
-                        places[count], slopes[count] = columns[row, m], jacobian[copy, row, r, m]
-                        count += 1
                 for a in range(count):
-                    i, pull = places[a], weights[copy, row, r] * slopes[a]
-                    gradient[copy, i] += pull * residuals[copy, row, r]
-                    for b in range(a + 1):
-                        j = places[b]
-                        curvature[copy, max(i, j), abs(i - j)] += pull * slopes[b]
+                    slopes[a] = jacobian[copy, row, r, free[a]]
+                    pull = weights[copy, row, r] * slopes[a]
+                    if pull != 0:
+                        block[a, most] += pull * residuals[copy, row, r]
+                        for b in range(a + 1):
+                            block[a, b] += pull * slopes[b]
+            for a in range(count):
+                i = columns[row, free[a]]
+                gradient[copy, i] += block[a, most]
+                for b in range(a + 1):
+                    j = columns[row, free[b]]
+                    curvature[copy, max(i, j), abs(i - j)] += block[a, b]
 
 
 @kernel

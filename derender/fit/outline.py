@@ -73,14 +73,7 @@ def _rim(camera: Camera, frames: Array) -> Array:
     return _RING @ basis
 
 
-def _nearest(camera: Camera, shape: str, frames: Array, pixels: Array) -> tuple[Array, ...]:
-    """`frames` are (n, pieces, 3, 4); a sphere has one piece."""
-    is_sphere = shape == "sphere"
-    points = _rim(camera, frames[:, 0]) if is_sphere else _corners(shape, frames.shape[1])
-    return silhouettes.nearest(silhouettes.view_of(camera), points, frames, pixels)
-
-
-def counted(outlines: Array, distances: Array, shape: str = "cube") -> Array:
+def counted(outlines: Array, distances: Array | float, shape: str = "cube") -> Array:
     """The points that tell: those on the edge, and any others that the silhouette leaves out."""
     kinds = outlines[..., KIND]
     on_it = kinds >= 0 if shape in OTHER_SHAPES else kinds == ON_EDGE
@@ -127,34 +120,42 @@ class Outlines:
 
     @cached_property
     def _extents(self) -> Array:
-        return middles(self.outlines)[1]
+        return middles(self.outlines)[1][..., None]
 
-    def _each(self, frames: Array) -> tuple[Array, Array, Array]:
-        """An outline, its extent and its frames, for each view of each copy."""
-        times = len(frames) // len(self.outlines)
-        outlines, extents = np.asarray(self.outlines, float), self._extents
-        if times > 1:
-            outlines, extents = outlines.repeat(times, axis=0), extents.repeat(times, axis=0)
+    @cached_property
+    def _scales(self) -> dict[str, tuple[Array, ...]]:
+        return {}
+
+    def _scales_for(self, shape: str) -> tuple[Array, ...]:
+        """For each point: its weight if it is inside the silhouette, and if outside; and how far
+        off it may be, without slack and for each unit of that."""
+        if shape not in self._scales:
+            noise = noise_of(shape, self._extents, self.roughness)
+            inside, outside = (counted(self.outlines, way, shape) / noise for way in (-1, 1))
+            sure = np.where(self.outlines[..., KIND] == CUT, 3, 1)  # A border is seldom mistaken.
+            width = sure * (1 + (self._extents * self.tolerance - 0.1) / noise)
+            self._scales[shape] = inside, outside, width, sure * 0.15 * self._extents / noise
+        return self._scales[shape]
+
+    def _nearest(self, camera: Camera, shape: str, frames: Array) -> list[Array]:
+        """Pixels, points, normals and distances, each over (copies, views, q)."""
+        pixels = np.asarray(self.outlines[..., POINT], float)
+        if len(pixels) < len(frames):
+            pixels = pixels.repeat(len(frames), axis=0)
         flat = frames.reshape(-1, *frames.shape[2:])
-        return outlines.reshape(-1, *outlines.shape[2:]), extents.reshape(-1, 1), flat
+        points = _rim(camera, flat[:, 0]) if shape == "sphere" else _corners(shape, flat.shape[1])
+        view, each = silhouettes.view_of(camera), pixels.reshape(len(flat), -1, 2)
+        found = silhouettes.nearest(view, points, flat, each)
+        return [pixels, *(v.reshape(frames.shape[:2] + v.shape[1:]) for v in found)]
 
     def misfits(self, camera: Camera, shape: str, frames: Array) -> Array:
         """(copies, views): the mean distance from outline to silhouette, in pixels."""
-        outlines, _, flat = self._each(frames)
-        distances = _nearest(camera, shape, flat, outlines[..., POINT])[2]
-        used = counted(outlines, distances, shape)
-        means = np.abs(distances * used).sum(axis=1) / np.maximum(used.sum(axis=1), 1)
-        return means.reshape(frames.shape[:2])
+        distances = self._nearest(camera, shape, frames)[3]
+        used = counted(self.outlines, distances, shape)
+        return np.abs(distances * used).sum(axis=2) / np.maximum(used.sum(axis=2), 1)
 
     def pins(self, camera: Camera, shape: str, frames: Array, slack: float) -> Pins:
-        outlines, extent, flat = self._each(frames)
-        pixels = outlines[..., POINT]
-        points, normals, distances = _nearest(camera, shape, flat, pixels)
-        noise = noise_of(shape, extent, self.roughness)
-        normals *= (counted(outlines, distances, shape) / noise)[..., None]
-        width = 1 + (extent * (self.tolerance + 0.15 * slack) - 0.1) / noise
-        width = width * np.where(outlines[..., KIND] == CUT, 3, 1)  # A border is seldom mistaken.
-        points, pixels, normals, width = (
-            v.reshape(*frames.shape[:2], *v.shape[1:]) for v in (points, pixels, normals, width)
-        )
-        return Pins(points, pixels, normals, cauchy(width))
+        pixels, points, normals, distances = self._nearest(camera, shape, frames)
+        inside, outside, width, widening = self._scales_for(shape)
+        normals *= np.where(distances > 0, outside, inside)[..., None]
+        return Pins(points, pixels, normals, cauchy(width + slack * widening))

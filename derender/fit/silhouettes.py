@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import numpy as np
 
 from derender.compiled import In2, In3, In4, kernel
@@ -10,6 +12,7 @@ from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array
 
 
+@lru_cache(maxsize=4)
 def view_of(camera: Camera) -> Array:
     """(5, 3): its right, up and forward, each scaled to pixels; its place; its principal point."""
     axes = camera.world_from_camera.T * [[camera.fx], [-camera.fy], [1]]

@@ -130,7 +130,7 @@ class Solution:
 
     @property
     def cost(self) -> Array:
-        return np.sum(list(self.costs.values()), axis=0)
+        return np.asarray(sum(self.costs.values()))
 
     @property
     def pivots(self) -> Array:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -34,10 +35,10 @@ class Box:
     def __post_init__(self) -> None:
         for name, shape in (("center", (3,)), ("size", (3,)), ("world_from_box", (3, 3))):
             value = np.array(getattr(self, name), float)
-            if value.shape != shape or not np.isfinite(value).all():
+            if value.shape != shape or not all(map(math.isfinite, value.flat)):
                 raise ValueError(f"a box's {name} must be finite, with shape {shape}")
             object.__setattr__(self, name, value)
-        if (self.size < 0).any():
+        if min(self.size.tolist()) < 0:
             raise ValueError("a box's size cannot be negative")
 
     @classmethod
@@ -58,7 +59,7 @@ class Box:
     @property
     def frame(self) -> Array:
         """The affine map (3, 4) that `place` applies."""
-        return np.column_stack([self.world_from_box * self.size, self.center])
+        return np.concatenate([self.world_from_box * self.size, self.center[:, None]], axis=1)
 
     def place(self, unit_points: Array) -> Array:
         """Carry points of the cube [-0.5, 0.5]^3 onto this box."""

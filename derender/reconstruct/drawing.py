@@ -52,7 +52,7 @@ class Polygon:
 def _before(camera: Camera, points: Array) -> Array:
     """The part of some points' hull that is in front of the camera."""
     depths = camera.to_camera(points)[:, 2:] - NEAR
-    if (front := depths[:, 0] > 0).all() or not front.any():
+    if np.count_nonzero(front := depths[:, 0] > 0) in (0, len(points)):
         return points
     shares = depths[front][:, None] / (depths[front][:, None] - depths[~front])
     crossings = points[front][:, None] * (1 - shares) + points[~front] * shares
@@ -72,7 +72,8 @@ class Drawing:
         points = np.maximum(box.place(unit_points(shape)), (-np.inf, floor, -np.inf))
         pixels = self.camera.project(_before(self.camera, points)).clip(-_FAR_OUT, _FAR_OUT)
         corners = cv2.convexHull(pixels.astype(np.float32))[:, 0]
-        return Polygon(box, corners, (*corners.min(axis=0).tolist(), *corners.max(axis=0).tolist()))
+        x, y = corners.T.tolist()
+        return Polygon(box, corners, (min(x), min(y), max(x), max(y)))
 
     def of(self, body: Body, box: Box) -> Polygon:
         """A body with no track is part of the ground."""
@@ -104,6 +105,9 @@ class Drawing:
 
     def _shown(self, polygon: Polygon, covers: Sequence[Polygon] = ()) -> tuple[float, Array]:
         """The area that is in the picture and not covered, and the box around it."""
+        left, top, right, bottom = polygon.extent
+        if not covers and min(left, top, self.size[0] - right, self.size[1] - bottom) > 0:
+            return polygon.area, np.array(polygon.extent)
         low, high = np.reshape(polygon.extent, (2, 2)).clip(0, self.size)
         if (high - low).min() <= 0:
             return 0.0, np.zeros(4)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -72,6 +73,13 @@ class Course:
     @property
     def path(self) -> Array:
         return self.frames[..., 3]
+
+    @cached_property
+    def falls(self) -> bool:
+        frames = self.frames[np.isfinite(self.path[:, 0])]
+        ups = frames[:, :, 1] / np.linalg.norm(frames[:, :, 1], axis=1, keepdims=True)
+        drop = frames[0, 1, 3] - frames[:, 1, 3].min()
+        return bool((ups @ ups[0]).min() < _TURNED_OVER or drop > _DROP * self.width)
 
     def gap(self, other: Course, frame: int) -> float:
         """Between the two, taken as ellipsoids, in the mean of their widths."""
@@ -173,15 +181,6 @@ def _rebounds(course: Course, frame: int) -> bool:
     return bool(is_outermost.any() and mirrored < 0.35 * np.linalg.norm(at - before))
 
 
-def _falls(course: Course) -> bool:
-    frames = course.frames[np.isfinite(course.path[:, 0])]
-    ups = frames[:, :, 1] / np.linalg.norm(frames[:, :, 1], axis=1, keepdims=True)
-    heights = frames[:, 1, 3]
-    return bool(
-        (ups @ ups[0]).min() < _TURNED_OVER or heights[0] - heights.min() > _DROP * course.width
-    )
-
-
 def signs_of(
     hypothesis: Hypothesis,
     course: Course,
@@ -231,5 +230,5 @@ def signs_of(
     turns = sum(not is_pushed(frame) and not bounces(frame) for frame in _corners(course))
     idle = _DRIFTS * (not (starts or turns or arrives))
     starts = min(starts, 1) + 2 * (starts > 1)
-    falls, tossed = _falls(course), (not starts) * min(sum(map(_falls, others)) / 2, 1)
+    falls, tossed = course.falls, (not starts) * min(sum(other.falls for other in others) / 2, 1)
     return Signs(looks, eyes, idle, starts, min(turns, 2), arrives, launches, falls, tossed)

@@ -32,7 +32,7 @@ class Appearance:
 
     def _kernel(self, other: Appearance) -> float:
         squares = scipy.spatial.distance.cdist(self.points, other.points, "sqeuclidean")
-        return float(np.exp(-squares / _WIDTH**2 / 2).mean())
+        return float(np.exp((squares * (-0.5 / _WIDTH**2)).astype(np.float32)).sum()) / squares.size
 
     @cached_property
     def plainness(self) -> float:

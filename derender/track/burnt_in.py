@@ -56,10 +56,10 @@ def _is_glaring(crop: Crop) -> bool:
 
 def _is_outlined(track: Track) -> bool:
     """White with a dark line all round it, or black with a light one."""
-    crop, outline = track.crop, track.outline
+    crop, outline = track.crop, track.outline.astype(float)
     pixels = crop.image[crop.mask > 0.5]
     points, offsets = outline[:, POINT] - crop.corner, np.arange(-2, 5, 0.5)
-    across = profiles(crop.image, points, outline[:, NORMAL], offsets).mean(axis=2)
+    across = profiles(crop.image, points, outline[:, NORMAL], offsets, 1).mean(axis=2)
     beyond = across[:, -2:].mean(axis=1)
     glares = track.moves and _is_glaring(crop)
     if glares or np.quantile(pixels.min(axis=1), 0.75) > _WHITE:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from functools import cache
 
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from derender.compiled import Cells, Picture, kernel
 from derender.geometry.rotation import Array
 
 SAME_COLOR = 0.1  # A distance between chromaticities.
@@ -18,12 +20,11 @@ _MOTLEY = 0.15  # The share of a thing of several colours that is not of its mai
 _SURE = 0.9  # Where the inside of such a thing's mask is so sure, no colour overrules it.
 _NEW_HUE, _NEW_LIGHT = 0.12, 1.1  # A distance between chromaticities; a log of lightness.
 _ONES = np.ones((3, 1), np.float32)
-_PLACES = np.array([1 << 12, 1 << 6, 1], np.float32)  # Of a colour's three digits of six bits.
 _DARK = 24  # Added to R + G + B, so that noise in black pixels is not read as colour.
-_BINS = (56, 50, 12)  # Of the two chromaticities and of lightness.
+BINS = (56, 50, 12)  # Of the two chromaticities and of lightness.
 _LOWEST, _BIN = np.array([-0.7, -0.81, 3.15]), np.array([0.025, 0.025, 0.3])
-_SHADES = np.exp(-(np.subtract.outer(*[np.arange(_BINS[2])] * 2) ** 2) / 0.7)
-_SHADES = (0.85 * _SHADES / _SHADES.sum(axis=1, keepdims=True) + 0.15 / _BINS[2]).astype(np.float32)
+_SHADES = np.exp(-(np.subtract.outer(*[np.arange(BINS[2])] * 2) ** 2) / 0.7)
+_SHADES = (0.85 * _SHADES / _SHADES.sum(axis=1, keepdims=True) + 0.15 / BINS[2]).astype(np.float32)
 
 
 def _chromaticities(rgb: ArrayLike) -> tuple[Array, Array]:
@@ -32,6 +33,12 @@ def _chromaticities(rgb: ArrayLike) -> tuple[Array, Array]:
     yellow = red + green
     scale = 1 / (yellow + blue + _DARK)
     return (red - green) * scale * 0.5**0.5, (yellow - 2 * blue) * scale * 6**-0.5
+
+
+def usual_color(pixels: Array) -> Array:
+    """The median of colours (n, 3). NumPy's own takes five times as long."""
+    ordered = np.sort(pixels.T, kind="stable")
+    return ordered[:, [(len(pixels) - 1) // 2, len(pixels) // 2]].sum(axis=1) / 2
 
 
 def chromaticity(rgb: ArrayLike) -> Array:
@@ -66,10 +73,15 @@ def differs(a: Array, b: Array, threshold: int) -> Array:
     return cv2.cvtColor(over, cv2.COLOR_RGB2GRAY) > 0
 
 
+@cache
+def _square(side: int) -> Array:
+    return np.ones((side, side), np.uint8)
+
+
 def grow(mask: Array, pixels: int) -> Array:
     """Dilate a boolean mask; or with negative `pixels`, erode it."""
-    kernel = np.ones((2 * abs(pixels) + 1,) * 2, np.uint8)
-    return (cv2.dilate if pixels > 0 else cv2.erode)(mask.view(np.uint8), kernel).view(bool)
+    square = _square(2 * abs(pixels) + 1)
+    return (cv2.dilate if pixels > 0 else cv2.erode)(mask.view(np.uint8), square).view(bool)
 
 
 def area_around(mask: Array, margin: int) -> tuple[slice, slice]:
@@ -81,33 +93,37 @@ def area_around(mask: Array, margin: int) -> tuple[slice, slice]:
 
 
 @cache
-def _tables() -> tuple[Array, Array]:
-    """The cell of each colour of six bits a channel; and each cell's hue, as a complex number."""
+def _cell_table() -> Array:
+    """The cell of each colour of six bits a channel: by its red, and then its green and blue."""
     rgb = np.indices((64,) * 3, np.float32).reshape(3, -1).T * 4 + 1.5
     bins = (np.column_stack([chromaticity(rgb), lightness(rgb)]) - _LOWEST) / _BIN
-    x, y, _ = np.indices(_BINS).reshape(3, -1)
-    cells = np.ravel_multi_index(tuple(bins.astype(int).T), _BINS, "clip")
-    return cells.astype(np.int32), (x + 1j * y).astype(np.complex64)
+    cells = np.ravel_multi_index(tuple(bins.astype(int).T), BINS, "clip")
+    return cells.astype(np.uint16).reshape(64, -1)
+
+
+@kernel
+def _looked_up(image: Picture, table: Cells) -> Array:
+    cells = np.empty(image.shape[:2], np.uint16)
+    for y in range(len(cells)):
+        for x in range(cells.shape[1]):
+            red, green, blue = image[y, x, 0] >> 2, image[y, x, 1] >> 2, image[y, x, 2] >> 2
+            cells[y, x] = table[red, 64 * green + blue]
+    return cells
 
 
 def cells_of(image: Array) -> Array:
     """Each pixel's cell in a palette."""
-    codes = (image >> 2).reshape(-1, 3).astype(np.float32) @ _PLACES
-    return _tables()[0].take(codes.astype(np.intp).reshape(image.shape[:-1]))
-
-
-def same_hue(cells: Array, others: Array) -> Array:
-    """Whether one may be the other in shadow."""
-    hues = _tables()[1]
-    return np.abs(hues.take(cells) - hues.take(others)) < 1.5
+    return _looked_up(image, _cell_table())
 
 
 def palette_of(cells: Array) -> Array:
     """The probability of each cell, given some pixels. Other shades and near hues get a little."""
-    counts = np.bincount(cells.ravel(), minlength=np.prod(_BINS)).astype(np.float32)
-    counts = (counts.reshape(-1, _BINS[2]) @ _SHADES).reshape(_BINS) / max(cells.size, 1)
-    tail = cv2.GaussianBlur(counts.mean(axis=2), (0, 0), 3.0)[..., None]
-    return (0.93 * cv2.GaussianBlur(counts, (5, 5), 0.7) + 0.07 * tail).ravel() + 1e-6
+    counts = np.bincount(cells.ravel(), minlength=math.prod(BINS)).astype(np.float32)
+    counts = counts.reshape(-1, BINS[2]) @ (_SHADES / max(cells.size, 1))
+    hues = counts @ np.full(BINS[2], 1 / BINS[2], np.float32)
+    tail = cv2.GaussianBlur(hues.reshape(BINS[:2]), (0, 0), 3.0)[..., None]
+    near = cv2.GaussianBlur(counts.reshape(BINS), (5, 5), 0.7)
+    return (0.93 * near + (0.07 * tail + 1e-6)).ravel()
 
 
 def _body_of(pixels: Array) -> tuple[Array, bool]:
@@ -152,7 +168,7 @@ def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> t
     body[core], is_motley = _body_of(image[core])
     inside = _own_palette(cells[body], outside)
     if roams:
-        akin = color_distance(image[around], np.median(image[core], axis=0)) < SAME_COLOR
+        akin = color_distance(image[around], usual_color(image[core])) < SAME_COLOR
         outside = palette_of(cells[around][~akin]) if 0.01 < akin.mean() < 0.3 else outside
     evidence = np.log((inside + 2e-5) / (outside + 3e-5)).clip(-5, 5)
     prior = cv2.GaussianBlur(mask, (0, 0), slack).clip(0.04, 0.95)
@@ -161,7 +177,7 @@ def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> t
     if not (is_motley or roams):  # A codec bleeds its colour into its shadow, which is new too.
         rim = (mask < 0.5) & (odds > 0) & ~around
         ours, theirs = (
-            color_distance(image[rim], np.median(image[m][::3], 0)) for m in (core, around)
+            color_distance(image[rim], usual_color(image[m][::3])) for m in (core, around)
         )
         odds[rim] *= ours < theirs + SAME_COLOR / 5
     sharp = 1 / (1 + np.exp(-cv2.GaussianBlur(odds, (0, 0), 0.6)) * (1 - prior) / prior)

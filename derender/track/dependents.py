@@ -14,7 +14,7 @@ from derender.geometry.rotation import Array
 from derender.track import outlines
 from derender.track.color import SAME_PAINT, grow, unlikeness
 from derender.track.history import History, spread
-from derender.track.tracklets import Glimpse, box_of
+from derender.track.tracklets import Glimpse
 from derender.track.types import UNSEEN, Keyframe
 
 log = logging.getLogger(__name__)
@@ -50,8 +50,7 @@ class _Pair:
             return None
         keys = [keys[number] for number in spread(len(keys), _KEYFRAMES)]
         ours, theirs = (
-            np.reshape([box_of(each.sightings[key]) for key in keys], (-1, 2, 2))
-            for each in (part, whole)
+            np.reshape([each.boxes[key] for key in keys], (-1, 2, 2)) for each in (part, whole)
         )
         return cls(part, whole, keys, ours, theirs)
 

@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
+from derender.compiled import In1, In3, Labels, Picture, kernel
 from derender.geometry.rotation import Array
-from derender.track.color import area_around, grow
+from derender.track.color import grow
 from derender.track.edges import profiles
 from derender.track.outlines import NORMAL, POINT, beyond
-from derender.track.patch import Patch
+from derender.track.patch import Grid, Patch
 
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _PALE = 150  # A thing whose least channel is above this is too like the white of an eye.
 
 
@@ -24,49 +23,64 @@ class Eyes(NamedTuple):
     column: float = 0.0  # Of the white's middle.
 
 
-def _halo(color: Array, background: Array) -> Array:
-    """The least channel of colours (..., 3), at its greatest as the thing's colour bleeds in.
+@kernel
+def _spoiled(colors: In3, color: In1, downward: In1) -> tuple[Array, float]:
+    """From three colours just outside each point, and two further out. Also the least channel
+    of the background, at its greatest as the thing's colour bleeds in.
 
     Codecs blur colour more than lightness, so a blue agent on an orange floor has a grey rim.
     """
-    apart = color - background
-    bleed = apart - (apart @ _LUMA)[..., None]
-    return np.max([(background + share * bleed).min(axis=-1) for share in (0, 0.2, 0.4)], axis=0)
+    spoiled, palest = np.empty(len(colors), np.bool_), 0.0
+    least, most = min(color[0], color[1], color[2]), max(color[0], color[1], color[2])
+    for n in range(len(colors)):
+        white, dark, behind, darkest = 0.0, 255.0, 0.0, most
+        for k in range(colors.shape[1]):
+            red, green, blue = colors[n, k, 0], colors[n, k, 1], colors[n, k, 2]
+            if k < 3:
+                white, dark = max(white, min(red, green, blue)), min(dark, max(red, green, blue))
+                continue
+            r, g, b = color[0] - red, color[1] - green, color[2] - blue
+            luma, darkest = 0.299 * r + 0.587 * g + 0.114 * b, min(darkest, max(red, green, blue))
+            for share in (0.0, 0.2, 0.4):
+                bled = min(red + share * r, green + share * g, blue + share * b) - share * luma
+                behind = max(behind, bled)
+        is_dark = dark < 0.45 * darkest and downward[n] < 0.5
+        spoiled[n], palest = is_dark or white > max(behind, least, 60.0) + 22, max(palest, behind)
+    return spoiled, palest
 
 
+@kernel
 def _white_and_dark(
-    crop: Array, outline: Array, corner: Array, span: float, color: Array, behind: float
-) -> Eyes:
-    drawn = np.zeros(crop.shape[:2], np.uint8)
-    for level, margin in enumerate((0.2 * span, -1), 1):
-        polygon = beyond(outline, margin) - corner - 0.5
-        cv2.fillConvexPoly(drawn, (polygon * 8).astype(np.int32), level, shift=3)
-    red, green, blue = cv2.split(crop)
-    whiteness, body = cv2.min(cv2.min(red, green), blue), drawn == 2
-    least = int(color.min() + 60)  # Whole numbers, or each pixel is compared as a float.
-    outer = max(least, int(behind + 15))
-    white = (body & (whiteness > least)) | ((drawn == 1) & (whiteness > outer))
-    if not len(places := np.flatnonzero(white)):
-        return Eyes()
-    near = area_around(white, reach := max(round(0.05 * span), 1))
-    light = cv2.max(cv2.max(red[near], green[near]), blue[near])
-    dark = body[near] & (light < math.ceil(0.5 * color.max())) & grow(white[near], reach)
-    area, column = max(int(np.count_nonzero(body)), 1), (places % white.shape[1]).mean()
-    return Eyes(len(places) / area, np.count_nonzero(dark) / area, column + 0.5 + corner[0])
+    crop: Picture, zones: Labels, inner: float, outer: float, dark: float
+) -> tuple[Array, Array]:
+    """`zones` are 2 in the thing and 1 beside it. White is over `inner` or `outer` there."""
+    white, black = np.zeros(zones.shape, np.bool_), np.zeros(zones.shape, np.bool_)
+    for y in range(len(zones)):
+        for x in range(zones.shape[1]):
+            if zones[y, x]:
+                red, green, blue = crop[y, x, 0], crop[y, x, 1], crop[y, x, 2]
+                white[y, x] = min(red, green, blue) > (inner if zones[y, x] == 2 else outer)
+                black[y, x] = zones[y, x] == 2 and max(red, green, blue) < dark
+    return white, black
 
 
 def find_eyes(image: Array, patch: Patch, outline: Array, color: Array) -> tuple[Eyes, Array]:
     """Also the points that have white or black just outside them which the background lacks."""
-    if color.min() > _PALE:
+    (least, _, most), span = sorted(color.tolist()), patch.span
+    if least > _PALE:
         return Eyes(), np.zeros(len(outline), bool)
-    span = patch.span
-    left, top = corner = np.floor(patch.box[:2] - 0.45 * span - 4).clip(0).astype(int)
-    right, bottom = np.ceil(patch.box[2:] + 0.45 * span + 4).astype(int)
-    crop = image[top:bottom, left:right]
     offsets = np.array([0.5, 1.5, 0.07 * span + 1, 0.3 * span + 2, 0.4 * span + 2])
-    colors = profiles(crop, outline[:, POINT] - corner, outline[:, NORMAL], offsets)
-    behind, light = _halo(color, colors[:, 3:]).max(axis=1), colors.max(axis=2)
-    white = colors[:, :3].min(axis=2).max(axis=1) > behind.clip(max(color.min(), 60)) + 22
-    darkest = np.minimum(light[:, 3:].min(axis=1), color.max())
-    dark = (light[:, :3].min(axis=1) < 0.45 * darkest) & (outline[:, 3] < 0.5)
-    return _white_and_dark(crop, outline, corner, span, color, behind.max()), white | dark
+    colors = profiles(image, outline[:, POINT], outline[:, NORMAL], offsets, 1)
+    spoiled, behind = _spoiled(colors, color.astype(float), outline[:, NORMAL][:, 1])
+    grid = Grid.around(patch.box, 0.2 * span + 4, image.shape[1::-1])
+    zones = np.zeros(grid.size[::-1], np.uint8)
+    for level, margin in enumerate((0.2 * span, -1), 1):
+        polygon = beyond(outline, margin) - (grid.window[:2] + 0.5)
+        cv2.fillConvexPoly(zones, (polygon * 8).astype(np.int32), level, shift=3)
+    inner = least + 60
+    white, dark = _white_and_dark(grid.take(image), zones, inner, max(inner, behind + 15), most / 2)
+    if not len(places := np.flatnonzero(white)):
+        return Eyes(), spoiled
+    pupils = np.count_nonzero(dark & grow(white, max(round(0.05 * span), 1)))
+    area, column = max(np.count_nonzero(zones > 1), 1), (places % grid.size[0]).sum() / len(places)
+    return Eyes(len(places) / area, pupils / area, column + 0.5 + grid.window[0]), spoiled

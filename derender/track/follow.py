@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from derender.compiled import Cells, Labels, Palette, Picture, Plane, kernel
 from derender.geometry.rotation import Array
 from derender.track import outlines
-from derender.track.color import ALIKE, cells_of, differs, grow, same_hue, unlikeness
+from derender.track.color import ALIKE, BINS, cells_of, grow, unlikeness
 from derender.track.eyes import Eyes, find_eyes
 from derender.track.patch import Grid, Patch
 from derender.track.tracklets import Glimpse, Place, Tracklet, step_for
@@ -21,7 +22,10 @@ _SAME, _SHADED = 0.15, 0.002
 _ROOM = 0.3  # The weight of the room's palette.
 _NOVEL = 5e-5  # The probability of a colour that nothing known has.
 _FAR = 0.06  # The least weight of a thing's palette, however far from where it is expected.
+_SUREST = 150.0  # The greatest odds of one pixel.
+_, _HUES, _SHADES = BINS
 _STOUT = 8  # Cells across.
+_REGROWN = np.array([[0, 1, 1, 1, 0], *[[1] * 5] * 3, [0, 1, 1, 1, 0]], np.uint8)
 _LEAST_AREA = 6  # Pixels.
 
 
@@ -45,7 +49,40 @@ class Reference:
 
 def _nearness(mask: Array, reach: float) -> Array:
     distance = cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3)
-    return np.exp(-np.minimum(distance, 50 * reach) / reach)
+    return np.exp(np.minimum(distance, 50 * reach) * np.float32(-1 / reach))
+
+
+@kernel
+def _ratios(
+    crop: Picture,
+    before: Picture,
+    cells: Cells,
+    old_cells: Cells,
+    palette: Palette,
+    room: Palette,
+    near: Plane,
+    imprint: Labels,
+    rivals: Plane,
+) -> Array:
+    """How much likelier each pixel is under the thing's palette than under all else.
+
+    `imprint` is 1 about where the picture `before` shows the thing, and 2 well inside that.
+    """
+    ratios = np.empty(cells.shape, np.float32)
+    for y in range(len(cells)):
+        for x in range(cells.shape[1]):
+            cell, old, is_same = cells[y, x], old_cells[y, x], True
+            for c in range(3):
+                is_same &= abs(np.int32(crop[y, x, c]) - np.int32(before[y, x, c])) <= _UNCHANGED
+            own = palette[cell] * max(near[y, x], _FAR)
+            other = _ROOM * room[cell] + _NOVEL + rivals[y, x]
+            if not imprint[y, x]:
+                apart = abs(np.int32(cell) // _SHADES - np.int32(old) // _SHADES)
+                other += _SAME * is_same + _SHADED * (apart <= 1 or abs(apart - _HUES) <= 1)
+            elif imprint[y, x] > 1 and is_same:
+                own *= 5
+            ratios[y, x] = min(max(own / other, 1 / _SUREST), _SUREST)
+    return ratios
 
 
 def _odds(
@@ -53,19 +90,18 @@ def _odds(
 ) -> Array:
     """The log odds that each cell shows the thing, not the room or another thing."""
     crop, before = grid.take(moment.image), grid.take(reference.image)
-    cells, same = cells_of(crop), ~differs(crop, before, _UNCHANGED)
-    own = thing.palette.take(cells) * np.maximum(near, _FAR)
-    unmoved = same * np.float32(_SAME) + same_hue(cells, cells_of(before)) * np.float32(_SHADED)
+    cells, imprint, rivals = cells_of(crop), np.zeros(near.shape, np.uint8), np.zeros_like(near)
     if thing.imprint and thing.imprint.nears(grid.window):
         was = thing.imprint.onto(grid) > 0.5
-        own *= 1 + (same & grow(was, -1)) * np.float32(4)
-        unmoved *= ~grow(was, 2)
-    other = _ROOM * reference.room.take(cells) + unmoved + _NOVEL
+        imprint = grow(was, 2).view(np.uint8) + grow(was, -1)
     for rival, place in moment.places.items():
         if rival is not thing and not rival.is_ground and place.patch.nears(grid.window):
             there = place.patch.onto(grid, place.drift(moment.index)) > 0.5
-            other += rival.palette.take(cells) * _nearness(there, reach) * there.any()
-    return cv2.GaussianBlur(np.log(own / other).clip(-5, 5).astype(np.float32), (3, 3), 0.6)
+            rivals += rival.palette.take(cells) * _nearness(there, reach) if there.any() else 0
+    ratios = _ratios(
+        crop, before, cells, cells_of(before), thing.palette, reference.room, near, imprint, rivals
+    )
+    return cv2.GaussianBlur(np.log(ratios), (3, 3), 0.6)
 
 
 def _search(
@@ -73,15 +109,14 @@ def _search(
 ) -> Patch | None:
     patch, drift = last.patch, last.drift(moment.index)
     step, size = step_for(patch.area), moment.image.shape[1::-1]
-    grid = Grid.around(patch.box + np.tile(drift, 2), margin, size, step)
+    grid = Grid.around((patch.box.reshape(2, 2) + drift).ravel(), margin, size, step)
     expected = patch.onto(grid, drift) > 0.4
     reach = (1 + 0.12 * patch.area**0.5 + 0.3 * float(np.hypot(*drift))) / step
     near = _nearness(expected, reach)
     odds = _odds(thing, grid, moment, reference, near, reach)
     likely: Array = (odds > 0).view(np.uint8)
     if patch.area > _STOUT * step * patch.span:  # Then a streak is some other thing's rim.
-        stout = cv2.morphologyEx(likely, cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-        likely &= cv2.dilate(stout, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+        likely &= cv2.dilate(grow(likely, -1).view(np.uint8), _REGROWN)
     count, parts = cv2.connectedComponents(likely)
     if count < 2:
         return None
@@ -133,7 +168,7 @@ def glimpse(
 ) -> Glimpse:
     outline, eyes = outlines.trace(patch, image), Eyes()
     if not thing.is_structure:
-        eyes, spoiled = find_eyes(image, patch, outline, thing.color.astype(np.float32))
+        eyes, spoiled = find_eyes(image, patch, outline, thing.color)
         outline[spoiled & (outline[:, outlines.KIND] != outlines.CUT), outlines.KIND] = (
             outlines.INSIDE
         )

@@ -15,7 +15,7 @@ from derender.state.labels import OBSTACLE
 from derender.track import outlines
 from derender.track.color import differs
 from derender.track.matching import adjoining
-from derender.track.tracklets import Detection, Glimpse, Tracklet, joined
+from derender.track.tracklets import Detection, Glimpse, Tracklet, box_of, joined
 from derender.track.types import UNSEEN, Keyframe
 
 log = logging.getLogger(__name__)
@@ -45,6 +45,10 @@ class History:
     @cached_property
     def reaches(self) -> Array:
         return outlines.reaches(self.outlines)
+
+    @cached_property
+    def boxes(self) -> dict[Keyframe, Array]:
+        return {key: box_of(found) for key, found in self.sightings.items()}
 
     @cached_property
     def score(self) -> float:

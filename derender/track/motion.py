@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import cv2
@@ -25,6 +26,15 @@ _COMPACT = 0.35  # The least share of its box that a candidate fills.
 _SAME = 0.4  # The IoU by which a faint detection is of a candidate.
 
 
+def _median(pictures: Iterable[Array]) -> Array:
+    """By a sorting network, which is many times faster than sorting each pixel."""
+    order = list(pictures)
+    for low, high in itertools.combinations(range(len(order)), 2):
+        pair = order[low], order[high]
+        order[low], order[high] = np.minimum(*pair), np.maximum(*pair)
+    return order[len(order) // 2]
+
+
 def _contrast(picture: Array, region: Array) -> float:
     """Across a region's border."""
     slopes = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
@@ -39,7 +49,7 @@ class MovingThings:
         self._thumbnails: deque[Array] = deque(maxlen=_KEYFRAMES)
 
     def _regions(self, small: Array, known: Array) -> Iterator[Array]:
-        background = np.sort(self._thumbnails, axis=0)[len(self._thumbnails) // 2]
+        background = _median(self._thumbnails)
         changed = differs(small, background, _CHANGE)
         if not _LEAST_AREA <= np.count_nonzero(changed & ~known) < _MOST_CHANGED * changed.size:
             return

@@ -21,40 +21,45 @@ ON_EDGE, UNUSABLE, DENT = 1, 0, 2
 #: is beside another thing, which may be nearer.
 CUT, INSIDE, BESIDE = -1, -2, -3
 _DEEP = 0.05  # Of a thing's span: the least depth of a dent.
+_STOPS = (np.arange(POINTS) + np.array([[0], [-0.7], [0.7]])) / POINTS % 1
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
-def around(corners: Array, count: int = POINTS) -> Array:
+def around(corners: Array) -> Array:
     """Evenly spaced points around a convex polygon."""
-    loop = np.append(corners[:, 0] + 1j * corners[:, 1], corners[0] @ (1, 1j))
-    way = np.append(0, np.abs(np.diff(loop)).cumsum())
-    stops = (np.arange(count) + np.array([[0], [-0.7], [0.7]])) * way[-1] / count
-    points, before, after = np.interp(stops % way[-1], way, loop)
+    loop = np.concatenate([corners, corners[:1]], dtype=float).view(complex)[:, 0]
+    way, outline = np.zeros(len(loop)), np.full((POINTS, 5), float(ON_EDGE))
+    np.cumsum(np.abs(loop[1:] - loop[:-1]), out=way[1:])
+    points, before, after = np.interp(_STOPS * way[-1], way, loop)
     normals = -1j * (after - before) / np.abs(after - before)
-    columns = points.real, points.imag, normals.real, normals.imag, np.full(count, ON_EDGE)
-    return np.column_stack(columns)
+    outline.T[:4] = points.real, points.imag, normals.real, normals.imag
+    return outline
 
 
 def beyond(outline: Array, distance: float) -> Array:
     return outline[..., POINT] + distance * outline[..., NORMAL]
 
 
-def trace(patch: Patch, image: Array, count: int = POINTS) -> Array:
+def _rings(outline: Array, *distances: float) -> Array:
+    """(len(distances), n, 2): one outline's points, each so far beyond it."""
+    return outline[:, POINT] + np.multiply.outer(distances, outline[:, NORMAL])
+
+
+def trace(patch: Patch, image: Array) -> Array:
     """The outline of a patch's hull, moved to the edges in the image."""
-    outline, step = around(patch.hull, count), float(patch.grid.cell.max())
-    dents = patch.at(beyond(outline, -1.2 * step)) + patch.at(beyond(outline, -0.4 * step)) < 0.3
+    outline, step = around(patch.hull), max(patch.grid.cell.tolist())
+    points, normals, kinds = outline[:, POINT], outline[:, NORMAL], outline[:, KIND]
+    rings = _rings(outline, -0.4 * step, -1.2 * step, -2 * step - _DEEP * patch.span, 1 + step)
+    rim, inner, deep, _ = patch.at(rings)
     width = 3 if patch.span > 100 else 1  # Along a long edge, neighbours average out noise.
-    offsets, contrast = locate_edges(
-        image, outline[:, POINT], outline[:, NORMAL], 0.9 + 0.6 * step, width
-    )
-    faint = contrast < 0.25 * np.median(contrast)
-    outside = beyond(outline, 1 + step)
-    border = ((outside < 0) | (outside >= image.shape[1::-1])).any(axis=1)
-    outline[:, POINT] += outline[:, NORMAL] * (offsets * ~(dents | faint | border))[:, None]
-    deep = dents & (patch.at(beyond(outline, -2 * step - _DEEP * patch.span)) < 0.3)
-    for points, kind in ((dents | faint, UNUSABLE), (deep, DENT), (border, CUT)):
-        outline[points, KIND] = kind
+    offsets, contrast = locate_edges(image, points, normals, 0.9 + 0.6 * step, width)
+    dents = rim + inner < 0.3
+    kinds[dents | (contrast < 0.25 * np.sort(contrast)[POINTS // 2])] = UNUSABLE
+    kinds[dents & (deep < 0.3)] = DENT
+    x, y = rings[-1].T
+    kinds[(np.minimum(x, y) < 0) | (x >= image.shape[1]) | (y >= len(image))] = CUT
+    points += normals * (offsets * (kinds == ON_EDGE))[:, None]
     return outline
 
 
@@ -73,14 +78,14 @@ def mark_neighbors(
     Each small thing comes with whether it has this one's colour. Otherwise a point that is well
     inside its hull is in front of it.
     """
-    near, far, inner = (beyond(outline, distance) for distance in (1.5, 3.5, -3))
+    rings = _rings(outline, 1.5, 3.5, 6, -3)
     for patch in large:
-        touches = patch.at(near) + patch.at(far) + patch.at(beyond(outline, 6)) > 0.4
+        touches = patch.at(rings[:3]).sum(axis=0) > 0.4
         kinds = outline[touches, KIND]
         outline[touches, KIND] = np.where(kinds == ON_EDGE, BESIDE, CUT)
     for patch, alike in small:
-        touches = patch.at(near) + patch.at(far) > 0.4
-        outline[touches & (alike | (depth_in(patch.hull, inner) < 0)), KIND] = CUT
+        touches = patch.at(rings[:2]).sum(axis=0) > 0.4
+        outline[touches & (alike or depth_in(patch.hull, rings[3]) < 0), KIND] = CUT
 
 
 def middles(outlines: Array) -> tuple[Array, Array]:

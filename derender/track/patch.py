@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,16 +10,32 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from derender.compiled import In2, Plane, kernel
 from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
 
 _THUMBNAIL_WIDTH = 210
+_RIM = 0.35 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # From a cell's centre.
 
 
 def thumbnail(image: Array) -> Array:
     height, width = image.shape[:2]
     step = max(round(max(width, height) / _THUMBNAIL_WIDTH), 1)
     return cv2.resize(image, (max(width // step, 1), max(height // step, 1)))
+
+
+def _covering(start: float, stop: float, side: int, step: int) -> tuple[int, int]:
+    low = min(max(math.floor(start), 0), side - step)
+    return low, min(max(math.ceil(stop), low + step), side)
+
+
+@kernel
+def _values_at(values: Plane, cells: In2) -> Array:
+    found = np.zeros(len(cells))
+    for n in range(len(cells)):
+        if 0 <= cells[n, 0] < values.shape[1] and 0 <= cells[n, 1] < len(values):
+            found[n] = values[int(cells[n, 1]), int(cells[n, 0])]
+    return found
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +48,12 @@ class Grid:
     @classmethod
     def around(cls, box: Array, margin: ArrayLike, picture: tuple[int, int], step: int = 1) -> Grid:
         """Cells of `step` pixels over `box` and a margin, as far as the picture goes."""
-        low = np.floor(box[:2] - margin).clip(0, np.subtract(picture, step))
-        high = np.ceil(box[2:] + margin).clip(low + step, picture)
-        columns, rows = np.ceil((high - low) / step).astype(int).tolist()
-        return cls(np.concatenate([low, high]), (columns, rows))
+        (left, right), (top, bottom) = (
+            _covering(start, stop, side, step)
+            for start, stop, side in zip(box[:2] - margin, box[2:] + margin, picture, strict=True)
+        )
+        size = math.ceil((right - left) / step), math.ceil((bottom - top) / step)
+        return cls(np.array([left, top, right, bottom], float), size)
 
     @classmethod
     def over(cls, image: Array, picture: tuple[int, int]) -> Grid:
@@ -62,12 +81,11 @@ class Patch:
         return cls(Grid(window, (values.shape[1], values.shape[0])), values.astype(np.float32))
 
     def onto(self, grid: Grid, shift: ArrayLike = 0) -> Array:
-        scale = self.grid.cell / grid.cell
-        corner = (self.grid.window[:2] + shift - grid.window[:2]) / grid.cell
+        across, down = (self.grid.cell / grid.cell).tolist()
+        x, y = ((self.grid.window[:2] + shift - grid.window[:2]) / grid.cell).tolist()
         # Cell 0 has its centre half a cell in; OpenCV puts it at 0.
-        return cv2.warpAffine(
-            self.values, np.column_stack([np.diag(scale), corner + scale / 2 - 0.5]), grid.size
-        )
+        matrix = np.array([[across, 0, x + across / 2 - 0.5], [0, down, y + down / 2 - 0.5]])
+        return cv2.warpAffine(self.values, matrix, grid.size)
 
     def covers(self, grid: Grid) -> Array:
         """Booleans, at least one of them true unless the grid misses it."""
@@ -101,19 +119,18 @@ class Patch:
             self.solid.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
         )
         centers = cv2.convexHull(np.concatenate(contours[0])) + 0.5
-        rim = centers + 0.35 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+        rim = centers + _RIM
         corners = cv2.convexHull(rim.reshape(-1, 2).astype(np.float32))[:, 0]
         return corners * self.grid.cell + self.grid.window[:2]
 
     def at(self, pixels: Array) -> Array:
-        """The values of the cells that pixels (n, 2) are in; 0 outside the window."""
-        cells = np.floor((pixels - self.grid.window[:2]) / self.grid.cell).astype(int)
-        inside = ((cells >= 0) & (cells < self.grid.size)).all(axis=1)
-        return self.values[tuple((cells * inside[:, None]).T[::-1])] * inside
+        """The values of the cells that pixels (..., 2) are in; 0 outside the window."""
+        cells = (pixels - self.grid.window[:2]) / self.grid.cell
+        return _values_at(self.values, cells.reshape(-1, 2)).reshape(pixels.shape[:-1])
 
     def nears(self, box: Array, margin: float = 0) -> bool:
-        left, top, right, bottom = self.box.tolist()
-        return bool(max(left - box[2], top - box[3], box[0] - right, box[1] - bottom) < margin)
+        (left, top, right, bottom), (a, b, c, d) = self.box.tolist(), box.tolist()
+        return left - c < margin and a - right < margin and top - d < margin and b - bottom < margin
 
     def shared(self, other: Patch) -> float:
         """The area that both cover."""

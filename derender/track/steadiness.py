@@ -29,13 +29,13 @@ def _corners(key: Keyframe, of_things: bool) -> Array:
     return np.zeros((0, 1, 2)) if corners is None else corners
 
 
-def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
-    """Nearly all the room's corners must move; in a bare room, all the things', and as one."""
+def _has_shifted(first: Keyframe, room: Array, everything: Array, other: Keyframe) -> bool:
+    """Nearly all the `room`'s corners must move; in a bare room, `everything`'s, and as one."""
     a, b = (cv2.cvtColor(key.thumbnail, cv2.COLOR_RGB2GRAY) for key in (first, other))
-    changed, room = grow(cv2.absdiff(a, b) > _EDGE / 2, 1), _corners(first, False)
+    changed = grow(cv2.absdiff(a, b) > _EDGE / 2, 1)
     # Shadows have corners too, but few, or not for long.
-    is_bare = min(len(room), len(_corners(other, False))) < _MANY_CORNERS
-    sets = [room, _corners(first, True)] if is_bare and len(first.detections.scores) > 2 else [room]
+    is_bare = len(room) < _MANY_CORNERS or len(_corners(other, False)) < _MANY_CORNERS
+    sets = [room, everything] if is_bare and len(first.detections.scores) > 2 else [room]
     shares = []
     for corners in (each for each in sets if len(each) >= _LEAST_CORNERS):
         ends = cv2.calcOpticalFlowPyrLK(a, b, corners, corners.copy(), winSize=(11, 11))[0]
@@ -50,5 +50,7 @@ def _has_shifted(first: Keyframe, other: Keyframe) -> bool:
 
 def camera_moves(keyframes: Sequence[Keyframe]) -> bool:
     """Each is compared with the first, so that a slow drift shows too."""
-    others = [keyframes[1 + number] for number in spread(len(keyframes) - 1, 8)]
-    return sum(_has_shifted(keyframes[0], key) for key in others) > _LASTING * len(others)
+    first, others = keyframes[0], [keyframes[1 + n] for n in spread(len(keyframes) - 1, 8)]
+    room, everything = _corners(first, False), _corners(first, True)
+    shifted = sum(_has_shifted(first, room, everything, key) for key in others)
+    return shifted > _LASTING * len(others)

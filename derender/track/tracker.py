@@ -89,7 +89,7 @@ class Tracker:
         return bool(np.count_nonzero(changed) >= least)
 
     def _moved(self, last: Place, patch: Patch, moment: Moment) -> Place:
-        frames = np.clip(moment.index - last.index, -3, 3) or 1
+        frames = min(max(moment.index - last.index, -3), 3) or 1
         shift = patch.middle - last.patch.middle
         velocity = shift / frames * (not last.lost)
         return Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
@@ -220,7 +220,7 @@ class Tracker:
         for thing in self.things:
             thing.imprint = None if thing.place.lost else thing.place.patch
             free &= ~thing.place.footprint | thing.is_ground | thing.place.lost
-        return Reference(moment.image, palette_of(cells_of(moment.thumbnail[grow(free, -1)])))
+        return Reference(moment.image, palette_of(cells_of(moment.thumbnail)[grow(free, -1)]))
 
     def _segment(self, moment: Moment) -> None:
         image, options, placed = moment.image, self.options, []

@@ -14,7 +14,7 @@ from derender.geometry.visibility import extent_iou
 from derender.models.detections import Detections
 from derender.state.labels import AGENT
 from derender.track.appearance import Appearance
-from derender.track.color import ALIKE, FRINGE, area_around, grow, sharpen
+from derender.track.color import ALIKE, FRINGE, area_around, grow, sharpen, usual_color
 from derender.track.eyes import Eyes
 from derender.track.patch import Grid, Patch
 from derender.track.types import Keyframe
@@ -59,11 +59,13 @@ def detections_of(found: Detections, image: Array) -> list[Detection]:
         x, y = pixels.clip(0, np.array(image.shape[1::-1]) - 1).astype(int).T
         if grid.max() > 0.5:
             patch, colors = Patch.of(window, grid), image[y, x]
-            detections.append(Detection(patch, votes, np.median(colors, 0), Appearance.of(colors)))
+            detections.append(Detection(patch, votes, usual_color(colors), Appearance.of(colors)))
     return detections
 
 
 def box_of(detections: list[Detection]) -> Array:
+    if len(detections) == 1:
+        return detections[0].patch.box
     boxes = np.array([detection.patch.box for detection in detections])
     return np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
 
@@ -179,7 +181,7 @@ class Tracklet:
     def sight(self, key: Keyframe, detections: list[Detection]) -> None:
         self.sightings[key] = detections
         recent = list(self.sightings.values())[-15:]
-        self.color = np.median([own[0].color for own in recent], axis=0)
+        self.color = usual_color(np.array([each[0].color for each in recent]))
         votes = np.sum([own[0].votes for own in recent], axis=0)
         self.appearance = Appearance.pooled([each[0].appearance for each in recent[-3:]])
         self.is_structure = bool(votes[AGENT:].sum() > votes[:AGENT].sum())

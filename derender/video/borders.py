@@ -10,6 +10,7 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.state.images import MIN_SIDE
+from derender.video.cuts import largest_channel
 from derender.video.survey import Survey
 
 _STEP, _EVEN = 7, 6  # Grey levels: across a border's edge, and along the border.
@@ -43,8 +44,7 @@ class _Side:
 
     def __init__(self, image: Array) -> None:
         self._image = image = np.ascontiguousarray(image[: int(0.7 * len(image)), ::4])
-        steps = cv2.absdiff(image[1:], image[:-1])
-        self._steps = np.maximum(np.maximum(steps[..., 0], steps[..., 1]), steps[..., 2])
+        self._steps = largest_channel(cv2.absdiff(image[1:], image[:-1]))
         long = (self._steps > _STEP).mean(axis=1)
         strength = np.pad(self._steps.mean(axis=1) * (long > 0.15), 2)
         peaks = np.flatnonzero(
@@ -75,7 +75,7 @@ class _Side:
         lines, least = sharpness.mean(axis=(1, 2)), int(_NARROWEST_FILL * len(sharpness)) + 4
         # A codec smears the edge into the four lines before it.
         before = np.maximum.accumulate(lines)[least - 4 : -4]
-        is_long = (sharpness[least:].max(axis=2) > _BLURRED).mean(axis=1) > 0.35
+        is_long = (largest_channel(sharpness[least:]) > _BLURRED).mean(axis=1) > 0.35
         jumps = lines[least:] / (before + 0.3) * (before < _BLURRED) * is_long
         if jumps.max(initial=0) < _SHARPER:
             return 0

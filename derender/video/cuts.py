@@ -24,19 +24,19 @@ _SWEEPING, _LONGEST_SWEEP = 0.025, 3.0  # The share of the picture that changes 
 _RING = np.ones((3, 3), np.uint8)
 
 
-def _largest(colors: Array) -> Array:
-    red, green, blue = cv2.split(colors)
-    return np.maximum(np.maximum(red, green), blue)
+def largest_channel(colors: Array) -> Array:
+    """NumPy is slow along an axis as short as three."""
+    return np.maximum(np.maximum(colors[..., 0], colors[..., 1]), colors[..., 2])
 
 
 def _relit(picture: Array, other: Array) -> Array:
     """In the other's light, if that brings the two nearer."""
-    change = _largest(cv2.absdiff(picture, other))
+    change = largest_channel(cv2.absdiff(picture, other))
     if np.count_nonzero(change > _CHANGED // 3) <= change.size / 4:
         return picture
     light = fit_light(colors_of(picture), colors_of(other), rigid=True)
     relit = light.cast_on(picture).round().astype(np.uint8)
-    nearer = _largest(cv2.absdiff(relit, other)).sum() < change.sum()
+    nearer = largest_channel(cv2.absdiff(relit, other)).sum() < change.sum()
     return relit if nearer and 0.4 < light.strength < 2.5 else picture
 
 
@@ -44,7 +44,7 @@ def change_between(before: Array, after: Array) -> Array:
     """By how much each pixel changes, other than with the light; 0 where it hardly does."""
     if cv2.norm(before, after, cv2.NORM_INF) <= _CHANGED // 3:
         return np.zeros(before.shape[:2], np.uint8)
-    change = _largest(cv2.absdiff(_relit(before, after), after))
+    change = largest_channel(cv2.absdiff(_relit(before, after), after))
     return change * (change > _CHANGED)
 
 
@@ -86,7 +86,7 @@ def _beyond_a_shift(before: Array, after: Array) -> Array:
         cv2.absdiff(one, one.clip(cv2.erode(other, _RING), cv2.dilate(other, _RING)))
         for one, other in ((before, after), (after, before))
     ]
-    return _largest(np.maximum(*new)) > _CHANGED
+    return largest_channel(np.maximum(*new)) > _CHANGED
 
 
 def is_another(
@@ -152,10 +152,10 @@ def hard_cuts(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterato
 
 def _blends(before: Array, middle: Array, after: Array, least: int) -> bool:
     """Whether most of what changes goes evenly between two colours, as no moving edge does."""
-    way = _largest(cv2.absdiff(before, after))
+    way = largest_channel(cv2.absdiff(before, after))
     if np.count_nonzero(changed := way > least) < 2 * _LEAST_AREA:
         return False
-    bend = _largest(cv2.absdiff(cv2.addWeighted(before, 0.5, after, 0.5, 0), middle))
+    bend = largest_channel(cv2.absdiff(cv2.addWeighted(before, 0.5, after, 0.5, 0), middle))
     return bool((bend[changed] <= 1 + 0.2 * way[changed]).mean() > 0.7)
 
 
@@ -199,7 +199,9 @@ def sweeps(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[r
     lag = max(round(_LAG_SECONDS * fps), 1)
 
     def changed(first: int, last: int) -> float:
-        return float((_largest(cv2.absdiff(thumbnails[first], thumbnails[last])) > _CHANGED).mean())
+        return float(
+            (largest_channel(cv2.absdiff(thumbnails[first], thumbnails[last])) > _CHANGED).mean()
+        )
 
     for is_fast, run in itertools.groupby(frames[lag:], lambda n: changed(n - lag, n) > _SWEEPING):
         numbers = list(run)
@@ -214,7 +216,7 @@ def sweeps(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[r
         rows = [0, int(np.argmax(shares > shares.max() / 2)), int(shares.argmax())]
         before, middle, after = (thumbnails[first + row] for row in rows)
         if np.diff(shares).max() < shares.max() / 2 and _is_replaced(before, after):
-            early, late = (_largest(cv2.absdiff(before, own)) for own in (middle, after))
+            early, late = (largest_channel(cv2.absdiff(before, own)) for own in (middle, after))
             # A closed curtain is as plain as the end of a fade, but each pixel changes at once.
             is_abrupt = early[early > _CHANGED].mean() > 0.6 * late[early > _CHANGED].mean()
             if is_abrupt or not _is_fade(before, after):

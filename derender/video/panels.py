@@ -13,6 +13,7 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.video.borders import Window
+from derender.video.cuts import largest_channel
 from derender.video.survey import Survey
 
 _STEP = 8  # Grey levels, across a seam.
@@ -28,7 +29,7 @@ _LINES = 6  # Edges that are tried, each way, for its sides.
 
 def _steps(image: Array) -> Array:
     """By how much each pixel differs from its neighbour on the left."""
-    return np.pad(cv2.absdiff(image[:, 1:], image[:, :-1]).max(axis=2), ((0, 0), (1, 0)))
+    return np.pad(largest_channel(cv2.absdiff(image[:, 1:], image[:, :-1])), ((0, 0), (1, 0)))
 
 
 def _correlation(a: Array, b: Array) -> float:

@@ -40,7 +40,8 @@ def _runs(numbers: Iterable[int]) -> Iterator[range]:
 
 def _contrast(thumbnail: Array) -> float:
     spread = float(cv2.meanStdDev(thumbnail)[1].mean())
-    return spread if spread > _BLANK or np.ptp(thumbnail, axis=(0, 1)).max() > _BLANK else 0.0
+    ranges = (np.ptp(thumbnail[..., channel]) for channel in range(3))
+    return spread if spread > _BLANK or max(ranges) > _BLANK else 0.0
 
 
 def _between_dips(frames: range, contrasts: Array) -> Iterator[range]:
