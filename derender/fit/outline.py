@@ -104,7 +104,7 @@ def scan(camera: Camera, frames: Array, outlines: Array, tolerance: float = 0.02
     """
     view, corners, costs = silhouettes.view_of(camera), _corners("cube", frames.shape[1])[0], []
     for some in np.split(outlines, range(_SCANNED, len(outlines), _SCANNED)):
-        pixels = some[..., POINT].reshape(-1, 2).astype(float)
+        pixels = some.reshape(-1, 5).astype(float)
         distances = silhouettes.outside(view, corners, frames, pixels).reshape(-1, *some.shape[:2])
         misses = distances / (0.7 + tolerance * middles(some)[1][:, None] / 2)
         costs.append(np.log1p(counted(some, distances) * misses**2).sum(axis=2).T)
@@ -139,14 +139,14 @@ class Outlines:
 
     def _nearest(self, camera: Camera, shape: str, frames: Array) -> list[Array]:
         """Pixels, points, normals and distances, each over (copies, views, q)."""
-        pixels = np.asarray(self.outlines[..., POINT], float)
+        pixels = np.asarray(self.outlines, float)
         if len(pixels) < len(frames):
             pixels = pixels.repeat(len(frames), axis=0)
         flat = frames.reshape(-1, *frames.shape[2:])
         points = _rim(camera, flat[:, 0]) if shape == "sphere" else _corners(shape, flat.shape[1])
-        view, each = silhouettes.view_of(camera), pixels.reshape(len(flat), -1, 2)
+        view, each = silhouettes.view_of(camera), pixels.reshape(len(flat), -1, 5)
         found = silhouettes.nearest(view, points, flat, each)
-        return [pixels, *(v.reshape(frames.shape[:2] + v.shape[1:]) for v in found)]
+        return [pixels[..., POINT], *(v.reshape(frames.shape[:2] + v.shape[1:]) for v in found)]
 
     def misfits(self, camera: Camera, shape: str, frames: Array) -> Array:
         """(copies, views): the mean distance from outline to silhouette, in pixels."""

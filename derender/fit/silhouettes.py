@@ -6,10 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from derender.compiled import In2, In3, In4, kernel
+from derender.compiled import In1, In2, In3, In4, kernel
 from derender.geometry import Camera
 from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array
+
+_FACING = 0.4  # The least cosine between the normals of a point and of its side.
 
 
 @lru_cache(maxsize=4)
@@ -68,8 +70,35 @@ def _outermost(sides: In2, x: float, y: float) -> tuple[int, float]:
 
 
 @kernel
+def _facing(sides: In2, point: In1) -> tuple[int, float]:
+    """The side for a point of an outline, and how far outside that side it is.
+
+    A point that is inside takes the nearest side that faces its way. The nearest of all could be
+    a long side of a body that runs on far past the point.
+    """
+    best, most = _outermost(sides, point[0], point[1])
+    least = sides[best, 0] * point[2] + sides[best, 1] * point[3]
+    if most < 0 and least < _FACING:
+        for side in range(len(sides)):
+            alike = sides[side, 0] * point[2] + sides[side, 1] * point[3]
+            past = sides[side, 0] * point[0] + sides[side, 1] * point[1] - sides[side, 2]
+            if (min(alike, _FACING), past) > (min(least, _FACING), most):
+                best, most, least = side, past, alike
+    return best, most
+
+
+@kernel
+def misses(sides: In2, outline: In2) -> Array:
+    """How far each point is outside its side. Sides are rows of a normal and a level."""
+    distances = np.empty(len(outline))
+    for q in range(len(outline)):
+        distances[q] = _facing(sides, outline[q])[1]
+    return distances
+
+
+@kernel
 def nearest(view: In2, points: In3, frames: In4, pixels: In3) -> tuple[Array, Array, Array]:
-    """For the pixels (n, q, 2) of n bodies: the nearest side's point and normal, and how far out.
+    """For the outlines (n, q, 5) of n bodies: each side's point and normal, and how far out.
 
     `frames` are (n, pieces, 3, 4), and `points` (n or 1, v, 4 * pieces) are as those of `Pins`.
     """
@@ -80,7 +109,7 @@ def nearest(view: In2, points: In3, frames: In4, pixels: In3) -> tuple[Array, Ar
         corners = points[n % len(points)]
         seen, loop, sides = _hull(view, corners, frames[n])
         for q in range(each):
-            side, distances[n, q] = _outermost(sides, pixels[n, q, 0], pixels[n, q, 1])
+            side, distances[n, q] = _facing(sides, pixels[n, q])
             normals[n, q, 0], normals[n, q, 1] = sides[side, 0], sides[side, 1]
             a, b = loop[side], loop[side + 1]
             dx, dy = seen[b, 0] - seen[a, 0], seen[b, 1] - seen[a, 1]
@@ -94,10 +123,10 @@ def nearest(view: In2, points: In3, frames: In4, pixels: In3) -> tuple[Array, Ar
 
 @kernel
 def outside(view: In2, points: In2, frames: In4, pixels: In2) -> Array:
-    """(n, q): how far each of the same pixels (q, 2) is outside each of n bodies."""
+    """(n, q): how far each of the same points (q, 5) is outside each of n bodies."""
     distances = np.empty((len(frames), len(pixels)))
     for n in range(len(frames)):
         sides = _hull(view, points, frames[n])[2]
         for q in range(len(pixels)):
-            distances[n, q] = _outermost(sides, pixels[q, 0], pixels[q, 1])[1]
+            distances[n, q] = _facing(sides, pixels[q])[1]
     return distances

@@ -75,7 +75,7 @@ class Cost:
             for body in hypothesis.bodies:
                 polygon = self.drawing.of(body, body.pose(frame) or body.rest)
                 covers = self.drawing.in_front(polygon, bodies, frame)
-                shown = np.max([polygon.outside(pixels), *(-c.outside(pixels) for c in covers)], 0)
+                shown = np.max([polygon.misses(outline), *(-c.outside(pixels) for c in covers)], 0)
                 distances = np.minimum(distances, shown)
             misfits.append(self._misfit(hypothesis.bodies[0].shape, outline, distances))
         return np.array(misfits)

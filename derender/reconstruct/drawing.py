@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
+from derender.fit import silhouettes
 from derender.fit.body import Body
 from derender.fit.outline import OTHER_SHAPES, unit_points
 from derender.geometry import Box, Camera
@@ -30,10 +31,11 @@ class Polygon:
     extent: tuple[float, ...]  # Left, top, right, bottom.
 
     @cached_property
-    def _sides(self) -> tuple[Array, Array]:
-        normals = (np.roll(self.corners, -1, axis=0) - self.corners)[:, ::-1] * (1, -1)
+    def _sides(self) -> Array:
+        """Each one's outward normal, and its level."""
+        normals = np.diff(self.corners, axis=0, append=self.corners[:1])[:, ::-1] * (1.0, -1.0)
         normals /= np.hypot(*normals.T)[:, None] + 1e-9
-        return normals.T, (normals * self.corners).sum(axis=1)
+        return np.column_stack([normals, (normals * self.corners).sum(axis=1)])
 
     @cached_property
     def area(self) -> float:
@@ -41,8 +43,11 @@ class Polygon:
 
     def outside(self, pixels: Array) -> Array:
         """How far pixels (n, 2) are outside it; negative inside."""
-        normals, levels = self._sides
-        return (pixels @ normals - levels).max(axis=1)
+        return (pixels @ self._sides[:, :2].T - self._sides[:, 2]).max(axis=1)
+
+    def misses(self, outline: Array) -> Array:
+        """The same, of an outline's points, each from a side that faces its way."""
+        return silhouettes.misses(self._sides, np.asarray(outline, float))
 
     def nears(self, other: Polygon) -> bool:
         a, b = self.extent, other.extent

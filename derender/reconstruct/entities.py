@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-import cv2
 import numpy as np
 
 from derender.fit.body import Body
@@ -34,13 +33,10 @@ def as_outline(polygons: Sequence[Array]) -> list[list[tuple[float, float]]]:
 
 
 def _traced(body: Body, index: int) -> Sequence[Array]:
-    """What shows of a flat thing; or the hull of what shows of one that has no known shape."""
-    if not ((track := body.track) and track.seen[index]):
-        return ()
-    if track.cutout:
-        return track.cutout.polygons[track.rows[index]]
-    hull = track.outlines[track.rows[index], :, POINT].astype(np.float32)
-    return [cv2.approxPolyDP(hull, 0.4, True)[:, 0]] * (body.shape in OTHER_SHAPES)
+    """What shows of a flat thing, or of one that has no known shape."""
+    if (track := body.track) and track.seen[index] and (track.cutout or body.shape in OTHER_SHAPES):
+        return track.contours[track.rows[index]]
+    return ()
 
 
 class Writer:
@@ -133,7 +129,7 @@ class Writer:
                         body.pose(min(max(n, 0), len(self.times) - 1))
                         for n in (index - 1, index + 1)
                     ]
-                    row = body.track.rows[index] if body.track and body.track.cutout else 0
+                    row = body.track.rows[index] if body.track and _traced(body, index) else 0
                     key = box, poses, row, (box2d := self._box2d(body, box, index))
                     if body not in made or made[body][0] != key:
                         made[body] = key, self._entity(body, box, index, box2d)

@@ -6,7 +6,6 @@ import itertools
 import logging
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 import scipy
 
@@ -23,6 +22,7 @@ _KEYFRAMES = 16  # In which two are compared.
 _MOSTLY = 0.75  # The share of one's keyframes in which a relation must hold.
 _SLIP = 0.3  # Of a part's span: how far it may move against its whole.
 _SHARED = 0.4  # Of a part: how much of it the mask of its whole covers.
+_WHOLE = 0.97  # A score that a mere part seldom has.
 _SLIM = 2.5  # A pole's length over its width.
 _ASIDE = 0.45  # Of its width: how far a reflection may be from straight below its thing.
 _MIXTURE = (
@@ -57,6 +57,9 @@ class _Pair:
     def _travels_with_it(self) -> bool:
         if not (self.part.travels and self.whole.travels and len(self.keys) > 2):
             return False
+        gaps = np.maximum(self.ours[:, 0] - self.theirs[:, 1], self.theirs[:, 0] - self.ours[:, 1])
+        if (gaps < 4 * self.keys[0].grid.cell).all(axis=1).mean() < _MOSTLY:
+            return False
         touching = [
             (grow(self.part.mask(key), 2) & self.whole.mask(key)).any() for key in self.keys
         ]
@@ -72,9 +75,11 @@ class _Pair:
         part, whole = self.part.thing, self.whole.thing
         if part.is_structure and whole.is_structure:
             return bool(unlikeness(part.color, whole.color) < SAME_PAINT)
-        # Two things may also be side by side for a little way, but they share no pixels.
+        # Two things may also be side by side, but they share no pixels; and if they go far in
+        # step, each looks like a whole thing.
         shared = [self.whole.mask(key)[self.part.mask(key)].mean() for key in self.keys]
-        return bool(np.ptp(places, axis=0).max() > span or np.median(shared) > _SHARED)
+        goes_along = np.ptp(places, axis=0).max() > span and self.part.score < _WHOLE
+        return bool(goes_along or np.median(shared) > _SHARED)
 
     def is_pole(self) -> bool:
         """It is long, and runs out of the picture, which its thing does not."""
@@ -104,14 +109,8 @@ class _Pair:
 
 
 def _around_both(ours: Glimpse, theirs: Glimpse) -> Glimpse:
-    """Each point is of the kind of the nearest old one, unless it spans a dent between the two."""
-    old = np.vstack([ours.outline, theirs.outline])
-    new = outlines.around(cv2.convexHull(old[:, outlines.POINT].astype(np.float32))[:, 0])
-    gaps = np.linalg.norm(new[:, None, outlines.POINT] - old[:, outlines.POINT], axis=2)
-    kinds = old[gaps.argmin(axis=1), outlines.KIND]
-    dents = gaps.min(axis=1) > 0.06 * outlines.middles(new)[1]
-    new[:, outlines.KIND] = np.where(dents, outlines.DENT, kinds)
-    return Glimpse(new.astype(np.float32), max(ours.eyes, theirs.eyes))
+    outline = outlines.around_all([ours.outline, theirs.outline]).astype(np.float32)
+    return Glimpse(outline, [*ours.contours, *theirs.contours], max(ours.eyes, theirs.eyes))
 
 
 def _merged(whole: History, part: History) -> History:

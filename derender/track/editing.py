@@ -12,7 +12,7 @@ from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
 from derender.track import outlines
 from derender.track.color import core_of, grow
-from derender.track.outlines import CUT, KIND, POINT, UNUSABLE
+from derender.track.outlines import CUT, KIND, POINT
 from derender.track.patch import Grid, Patch
 from derender.track.pointing import hull_at
 from derender.track.types import UNSEEN, Crop, Cutout, Track
@@ -20,7 +20,6 @@ from derender.track.types import UNSEEN, Crop, Cutout, Track
 Pictures = Callable[[int], Array]  # A scene's frame.
 
 _SHIFT = 0.15  # Of its extent: a thing that goes so far moves.
-_ON_IT = 0.04  # The same, of how near a point of a joint hull must be to a part's own.
 _ROUND, _SQUARE = 0.85, 0.9  # The share of its circle, or of its rectangle, that a figure fills.
 
 
@@ -61,7 +60,7 @@ def cutout_of(polygons: Sequence[Sequence[Array]], rows: Array) -> Cutout:
     area = sum(cv2.contourArea(each.astype(np.float32)) for each in polygons[0])
     shape = "cube" if area > _SQUARE * np.prod(rectangles[0, 2:4] - 1) else "other"
     shape = "sphere" if area > _ROUND * np.pi * cv2.minEnclosingCircle(points)[1] ** 2 else shape
-    return Cutout(shape, _throughout(rectangles[rows], rows != UNSEEN), polygons)
+    return Cutout(shape, _throughout(rectangles[rows], rows != UNSEEN))
 
 
 def _shifts(around: Array) -> bool:
@@ -98,24 +97,17 @@ def during(track: Track, frames: Array, pictures: Pictures) -> Track:
     rows, cutout = np.full(len(seen), UNSEEN), track.cutout
     rows[seen] = numbers
     if cutout:
-        polygons = [cutout.polygons[row] for row in kept]
-        cutout = Cutout(cutout.shape, _throughout(cutout.rectangles, seen), polygons)
-    around = track.outlines[kept]
-    part = replace(track, outlines=around, eyes=track.eyes[kept], rows=rows, cutout=cutout)
-    part = replace(part, moves=track.moves and _shifts(around))
+        cutout = Cutout(cutout.shape, _throughout(cutout.rectangles, seen))
+    part = replace(
+        track,
+        outlines=track.outlines[kept],
+        contours=[track.contours[row] for row in kept],
+        eyes=track.eyes[kept],
+        rows=rows,
+        moves=track.moves and _shifts(track.outlines[kept]),
+        cutout=cutout,
+    )
     return part if seen[track.crop_frame] else _pictured(part, _clearest(part), pictures)
-
-
-def _around_all(parts: Sequence[Array]) -> Array:
-    """One outline round several. Each point tells what the nearest of theirs does."""
-    if len(parts) == 1:
-        return parts[0]
-    points = np.vstack(parts)
-    outline = outlines.around(cv2.convexHull(points[:, POINT].astype(np.float32))[:, 0])
-    apart = np.linalg.norm(outline[:, None, POINT] - points[:, POINT], axis=2)
-    is_near = apart.min(axis=1) < 1 + _ON_IT * outlines.middles(outline)[1]
-    outline[:, KIND] = np.where(is_near, points[apart.argmin(axis=1), KIND], UNUSABLE)
-    return outline
 
 
 def _side_by_side(whole: Track, parts: Sequence[Track], pictures: Pictures) -> Track:
@@ -130,7 +122,7 @@ def _side_by_side(whole: Track, parts: Sequence[Track], pictures: Pictures) -> T
     blocked = [Patch(part.patch.grid, part.crop.blocked.astype(np.float32)) for part in parts]
     hidden = np.max([each.onto(window) for each in blocked], axis=0) > 0.5
     crop = replace(crop, blocked=hidden & ~grow(crop.mask > 0.5, 1))
-    return replace(whole, crop=crop, outline=_around_all([part.outline for part in parts]))
+    return replace(whole, crop=crop, outline=outlines.around_all([part.outline for part in parts]))
 
 
 def joined(parts: Sequence[Track], pictures: Pictures) -> Track:
@@ -144,7 +136,7 @@ def joined(parts: Sequence[Track], pictures: Pictures) -> Track:
     numbers = {key: row for row, key in enumerate(keys)}
     rows = np.array([numbers.get(tuple(key), UNSEEN) for key in table.tolist()])
     shown = [[(p, row) for p, row in zip(parts, key, strict=True) if row != UNSEEN] for key in keys]
-    around = np.array([_around_all([p.outlines[row] for p, row in each]) for each in shown])
+    around = np.array([outlines.around_all([p.outlines[row] for p, row in each]) for each in shown])
     together = (table != UNSEEN).sum(axis=1) > 1
     places = outlines.middles(np.array([part.outline for part in parts]))
     is_apart = np.ptp(places[0], axis=0).max() > _SHIFT * places[1].max()
@@ -153,22 +145,18 @@ def joined(parts: Sequence[Track], pictures: Pictures) -> Track:
         votes=np.average([part.votes for part in parts], axis=0, weights=weights),
         face_vote=max(part.face_vote for part in parts),
         outlines=around,
+        contours=[[one for p, row in each for one in p.contours[row]] for each in shown],
         eyes=np.array([max((p.eyes[row] for p, row in each), key=tuple) for each in shown]),
         rows=rows,
         detected=np.any([part.detected & part.seen for part in parts], axis=0),
         moves=any(part.moves for part in parts) or bool(is_apart and not together.any()),
     )
     if main.cutout:
-        polygons = [
-            [one for p, row in each if p.cutout for one in p.cutout.polygons[row]] for each in shown
-        ]
-        rectangles = np.array([_rectangle(each) for each in polygons])[rows]
+        rectangles = np.array([_rectangle(each) for each in whole.contours])[rows]
         for part in parts:
             assert part.cutout
             rectangles[part.seen & ~together] = part.cutout.rectangles[part.seen & ~together]
-        whole = replace(
-            whole, cutout=Cutout(main.cutout.shape, _throughout(rectangles, seen), polygons)
-        )
+        whole = replace(whole, cutout=Cutout(main.cutout.shape, _throughout(rectangles, seen)))
     if together.sum() < seen.sum() / 2:
         return whole
     if whole.moves:
@@ -193,6 +181,7 @@ def without(host: Track, thing: Track) -> Track | None:
         crop=replace(crop, mask=left, blocked=blocked),
         outline=outline,
         outlines=outline[None],
+        contours=[Patch(patch.grid, left).contours],
         eyes=host.eyes[:1],
         rows=np.where(host.seen, 0, UNSEEN),
     )

@@ -183,4 +183,4 @@ def glimpse(
         if not other.is_structure
     ]
     outlines.mark_neighbors(outline, small, [own for t, own in others.items() if t.is_structure])
-    return Glimpse(outline.astype(np.float32), eyes)
+    return Glimpse(outline.astype(np.float32), patch.contours, eyes)

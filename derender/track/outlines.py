@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
@@ -34,6 +35,18 @@ def around(corners: Array) -> Array:
     points, before, after = np.interp(_STOPS * way[-1], way, loop)
     normals = -1j * (after - before) / np.abs(after - before)
     outline.T[:4] = points.real, points.imag, normals.real, normals.imag
+    return outline
+
+
+def around_all(parts: Sequence[Array]) -> Array:
+    """One outline round several. Each point is of the nearest one's kind, or spans a dent."""
+    if len(parts) == 1:
+        return parts[0]
+    points = np.vstack(parts)
+    outline = around(cv2.convexHull(points[:, POINT].astype(np.float32))[:, 0])
+    apart = np.linalg.norm(outline[:, None, POINT] - points[:, POINT], axis=2)
+    is_near = apart.min(axis=1) < 1 + _DEEP * middles(outline)[1]
+    outline[:, KIND] = np.where(is_near, points[apart.argmin(axis=1), KIND], DENT)
     return outline
 
 

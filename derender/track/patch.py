@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -113,15 +114,29 @@ class Patch:
         return float((self.box[2:] - self.box[:2]).max())
 
     @cached_property
+    def _borders(self) -> Sequence[Array]:
+        """The cells around each of its pieces, as OpenCV gives them."""
+        solid = self.solid.view(np.uint8)
+        return cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+
+    @cached_property
     def hull(self) -> Array:
         """The corners (n, 2) of its convex hull, in pixels."""
-        contours = cv2.findContours(
-            self.solid.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
-        )
-        centers = cv2.convexHull(np.concatenate(contours[0])) + 0.5
-        rim = centers + _RIM
+        rim = cv2.convexHull(np.concatenate(self._borders)) + 0.5 + _RIM
         corners = cv2.convexHull(rim.reshape(-1, 2).astype(np.float32))[:, 0]
         return corners * self.grid.cell + self.grid.window[:2]
+
+    @property
+    def contours(self) -> list[Array]:
+        """A polygon (n, 2) around each of its pieces, in pixels."""
+        polygons = []
+        for corners in (cv2.approxPolyDP(each, 0.8, True)[:, 0] for each in self._borders):
+            if len(corners) > 2:
+                loop = np.concatenate([corners[-1:], corners, corners[:1]], dtype=float)
+                ways = (loop[2:] - loop[:-2]).view(complex)
+                outward = (0.5j * ways / (np.abs(ways) + 1e-9)).view(float)
+                polygons.append((corners + 0.5 + outward) * self.grid.cell + self.grid.window[:2])
+        return polygons or [self.hull]
 
     def at(self, pixels: Array) -> Array:
         """The values of the cells that pixels (..., 2) are in; 0 outside the window."""

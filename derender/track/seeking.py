@@ -259,12 +259,14 @@ def sought(
     rows = np.array([numbers[chosen[n]] if n in chosen else UNSEEN for n in range(len(there))])
     hosts = [t for t in scene.tracks if t in others or is_fixture(t) or not t.seen[start]]
     around = np.array([_with_neighbors(one.outline, n, hosts) for one, n in firsts.items()])
+    contours = [one.polygons for one in firsts]
     return Track(
         votes=votes,
         score=1.0,
         face_vote=float(votes[AGENT - 1]),
         color=np.median(image[core_of(mask)[0]], axis=0),
         outlines=around,
+        contours=contours,
         eyes=np.tile(Eyes(), (len(around), 1)),
         rows=rows,
         detected=rows != UNSEEN,
@@ -274,5 +276,5 @@ def sought(
         outline=around[0],
         floorlike=False,
         is_pointed_at=True,
-        cutout=cutout_of([one.polygons for one in firsts], rows) if scene.is_flat else None,
+        cutout=cutout_of(contours, rows) if scene.is_flat else None,
     )

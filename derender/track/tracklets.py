@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -100,6 +101,7 @@ class Glimpse:
     """A thing in one frame."""
 
     outline: Array
+    contours: Sequence[Array]
     eyes: Eyes
 
     @property
@@ -108,7 +110,8 @@ class Glimpse:
 
     def moved(self, offset: Array) -> Glimpse:
         outline = self.outline + np.pad(offset, (0, 3)).astype(np.float32)
-        return Glimpse(outline, self.eyes._replace(column=self.eyes.column + offset[0]))
+        eyes = self.eyes._replace(column=self.eyes.column + offset[0])
+        return Glimpse(outline, [each + offset for each in self.contours], eyes)
 
 
 class Zone(NamedTuple):

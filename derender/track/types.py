@@ -12,6 +12,7 @@ from derender.geometry.rotation import Array
 from derender.models.detections import Detections
 from derender.state.labels import AGENT, OCCLUDER
 from derender.track.color import grow, lightness
+from derender.track.outlines import CUT, KIND
 from derender.track.patch import Grid, Patch
 
 UNSEEN = -1
@@ -19,6 +20,7 @@ UNSEEN = -1
 _MARK, _SHADED, _TRAVELLING, _RANGE = 0.72, 0.55, 0.5, 0.3
 _RELIEF = 0.08, 0.2  # Ranges of log lightness: the most of a flat mark, and the least of a solid.
 SURE = 0.6  # The sureness of a track that is taken for a thing before it is fitted.
+_OWN_EDGE = 0.4  # A share of an outline.
 _BESIDE = 4  # Pixels.
 
 
@@ -51,7 +53,6 @@ class Cutout:
 
     shape: str  # The solid that has its outline, or "other".
     rectangles: Array  # (frames, 5): the `Rectangle` around all of it, hidden parts too.
-    polygons: Sequence[Sequence[Array]]  # For each of its track's outlines: what shows of it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +64,8 @@ class Track:
     face_vote: float  # That of an agent, where it looks most like one: a face may turn away.
     color: Array
     outlines: Array  # (n, points, 5)
-    eyes: Array  # (n, 3): `Eyes` for each outline.
+    contours: Sequence[Sequence[Array]]  # For each outline: polygons around what shows of it.
+    eyes: Array  # (n, 3): the same, of `Eyes`.
     rows: Array  # For each frame, its row of `outlines`, or `UNSEEN`.
     detected: Array  # For each frame, whether the segmenter finds it in the next keyframe.
     moves: bool  # It may have moved, rather than only been hidden in part.
@@ -81,16 +83,19 @@ class Track:
         crop = self.crop
         return Patch.of(np.append(crop.corner, crop.corner + crop.mask.shape[::-1]), crop.mask)
 
-    @property
+    @cached_property
     def sureness(self) -> float:
         """0 to 1. Things score about 1, and marks on a floor or a wall 0.5 to 0.8.
 
         What travels or has relief is no mark, but what has the floor's hue may be a shadow.
+        What never shows an edge of its own is a part of what surrounds it.
         """
         least = _TRAVELLING if self.moves else _MARK + (_SHADED - _MARK) * self.crop.relief
         if self.floorlike:
             least = _MARK + (_SHADED - _MARK) * self.crop.relief / 2
-        return 1.0 if self.is_pointed_at else float(np.clip((self.score - least) / _RANGE, 0, 1))
+        own = (self.outlines[..., KIND] != CUT).mean(axis=1).max() / _OWN_EDGE
+        sureness = np.clip((self.score - least) / _RANGE, 0, 1) * min(own, 1)
+        return 1.0 if self.is_pointed_at else float(sureness)
 
     @cached_property
     def structure_vote(self) -> float:

@@ -77,6 +77,7 @@ class _Scene:
             ),
             color=history.thing.color,
             outlines=history.outlines,
+            contours=[glimpse.contours for glimpse in history.glimpses],
             eyes=np.array([glimpse.eyes for glimpse in history.glimpses]),
             rows=history.rows,
             detected=detected[following.clip(0, len(detected) - 1)],

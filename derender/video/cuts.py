@@ -14,6 +14,7 @@ from derender.video.light import colors_of, fit_light
 
 _CHANGED = 14  # Grey levels.
 _ANOTHER_ROOM = 0.35  # The share of the picture that changes.
+_ROOM_KEPT = 0.2  # The share of its detail that stays, if it is the same room.
 _LEAST_AREA = 4  # Pixels of a thumbnail.
 _SUDDEN = 1.5  # How many times greater a cut's change is than any near it in time...
 _NEAR_SECONDS = 0.25  # ...which allows for a slow animation whose frames repeat.
@@ -189,9 +190,15 @@ def dissolves(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterato
 
 
 def _is_replaced(before: Array, after: Array) -> bool:
-    """Whether much of the picture has other colours from side to side, as no thing in it causes."""
+    """Whether much of the picture has other colours from side to side, and its detail is gone.
+
+    Large screens may cause the first, but the room still shows around them.
+    """
     changed = change_between(*(cv2.blur(own, (9, 9)) for own in (before, after))) > 0
-    return bool(changed.mean() > _ANOTHER_ROOM and (changed.mean(axis=0) > 0.2).all())
+    detail = largest_channel(cv2.morphologyEx(before, cv2.MORPH_GRADIENT, _RING)) > 2 * _CHANGED
+    kept = cv2.dilate(largest_channel(cv2.absdiff(before, after)), _RING)[detail] <= _CHANGED
+    is_gone = kept.sum() <= _ROOM_KEPT * len(kept)
+    return bool(is_gone and changed.mean() > _ANOTHER_ROOM and (changed.mean(axis=0) > 0.2).all())
 
 
 def sweeps(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[range]:

@@ -26,7 +26,10 @@ def tracklet(frames, first_x, last_x, color=BLUE):
         place = Place(patch, frame, None, None, np.zeros(2), frames.stop < len(TIMES))
         if frame == frames.start:
             made = Tracklet(place, None, np.array(color), looks(color))
-        made.place, made.glimpses[frame] = place, Glimpse(around(patch.hull), Eyes())
+        made.place, made.glimpses[frame] = (
+            place,
+            Glimpse(around(patch.hull), patch.contours, Eyes()),
+        )
         found = Detection(patch, np.eye(11)[8], np.array(color, float), looks(color))
         made.sight(Keyframe(frame, None, None), [found])
     made.glimpses |= {frames.stop: None} if place.lost else {}
@@ -76,5 +79,5 @@ def test_plain_things_are_as_unlike_as_their_colours_and_patterns_are_themselves
 def test_a_sliver_that_shows_for_long_is_not_the_size_of_its_thing():
     back = tracklet(range(85, 100), 160, 216)
     sliver = Patch.of(np.array([156, 115.0, 161, 121]), np.ones((8, 8)))
-    back.glimpses[40] = Glimpse(around(sliver.hull), Eyes())
+    back.glimpses[40] = Glimpse(around(sliver.hull), sliver.contours, Eyes())
     assert ends([tracklet(range(30), 0, 116), back]) == [216]

@@ -13,6 +13,7 @@ from derender.track.types import Observations, Track
 
 _SHORTEST = 1.0  # Seconds. A single picture is taken as it is.
 _FEW, _SURE = 4, 0.85  # Entities; and the score of a thing that is no fluke.
+_PLAINLY = 0.98  # A score that hardly anything in a film of people has.
 _UNSHAPELY = ("poor_outline", "unsupported_entity")
 
 
@@ -26,7 +27,8 @@ def _travels(track: Track) -> bool:
 def is_no_stimulus(
     scene: Observations, bodies: Sequence[Body], findings: Sequence[Finding]
 ) -> bool:
-    """A slide in which nothing happens; or a film in which no rigid thing goes anywhere."""
+    """A slide in which nothing happens; or a film in which no rigid thing goes anywhere,
+    and hardly any stands."""
     tracks = [body.track for body in bodies if body.track]
     if scene.times[-1] - scene.times[0] < _SHORTEST or any(t.is_pointed_at for t in tracks):
         return False
@@ -37,4 +39,5 @@ def is_no_stimulus(
     sound = [body for body in bodies if not (body.name in doubted or body.poor)]
     stirs = len(bodies) > _FEW and any(each.code == "unexplained_motion" for each in findings)
     goes = any(_travels(body.track) for body in sound if body.track)
-    return not goes and (stirs or len(sound) < len(bodies) / 2)
+    solids = [body for body in sound if body.track and body.track.score > _PLAINLY]
+    return not (goes or len(solids) > 1) and (stirs or len(sound) < len(bodies) / 2)

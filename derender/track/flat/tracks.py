@@ -128,6 +128,7 @@ class Scene:
             face_vote=float(votes[AGENT - 1]),
             color=color,
             outlines=around,
+            contours=polygons,
             eyes=np.tile(eyes, (len(around), 1)),
             rows=rows,
             detected=rows != UNSEEN,
@@ -135,9 +136,7 @@ class Scene:
             crop_frame=int((rows != UNSEEN).argmax()),
             outline=outline,
             floorlike=False,
-            cutout=Cutout(
-                more.pop("shape"), more.pop("rectangles") * (*[self.step] * 4, 1), polygons
-            ),
+            cutout=Cutout(more.pop("shape"), more.pop("rectangles") * (*[self.step] * 4, 1)),
             **more,
         )
 
