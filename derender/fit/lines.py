@@ -9,17 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from derender.fit.camera import CameraModel
-from derender.fit.solver import Bound, differentiate
+from derender.fit.solver import Bound, differentiate, optional
 from derender.geometry.rotation import Array
 
 _LOOSEST = 0.04  # Radians by which a segment may miss its axis, at the start of a fit.
 _MOST_ALIGNED = 0.9
+_NEARNESS, _NEARNESS_SPREAD = 0.35, 0.1  # The things' distance, over that of the floor's far edge.
+_ENDLESS = 6.0  # The cost of a floor that reaches the horizon.
 
 
 class Segments(NamedTuple):
     ends: Array  # (n, 2, 2)
     errors: Array  # In pixels.
     weights: Array  # How much of an independent measurement each is, 0 to 1.
+    #: A pixel of the floor's far edge, and one of the floor under the things; if that edge shows.
+    floor: Array | None = None
 
     @property
     def halves(self) -> Array:
@@ -92,3 +96,25 @@ class LineFactor:
             return aligned * pull * weights, -np.log(share * odds + 1 - share) * weights
 
         return Bound(lambda values: differentiate(residuals, values), loss)
+
+
+@dataclass(frozen=True, eq=False)
+class FloorFactor:
+    """A floor seldom ends very far behind the things on it, so the horizon is well above that edge.
+
+    Lines alone favour a horizon on the edge, which then points at every vanishing point at once.
+    """
+
+    camera: CameraModel
+    pixels: Array  # As `Segments.floor`.
+    columns: Array
+    name: str = "floor"
+
+    def bind(self, values: Array, slack: float) -> Bound:
+        def residuals(values: Array) -> Array:
+            x, _, z = np.moveaxis(self.camera.projection(values)[..., :3], -1, 0)
+            below = np.cross(z, x) @ np.insert(self.pixels, 2, 1, axis=1).T  # The horizon.
+            nearness = 1 - np.diff(below) / below[..., 1:].clip(1e-9)
+            return (_NEARNESS - nearness).clip(0) / (_NEARNESS_SPREAD * (1 + 4 * slack))
+
+        return Bound(lambda values: differentiate(residuals, values), optional(_ENDLESS))

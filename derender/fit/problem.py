@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from derender.fit.camera import CameraModel
-from derender.fit.lines import LineFactor, Segments
+from derender.fit.lines import FloorFactor, LineFactor, Segments
 from derender.fit.model import Model
 from derender.fit.pins import Evidence, PinFactor
 from derender.fit.solver import Factor, Linear, Solution, solve
@@ -87,7 +87,8 @@ def camera_factors(camera: CameraModel, lines: Segments) -> list[Factor]:
     columns = np.arange(7)[None]
     strength = np.where(camera.spreads > 0, 1 / np.maximum(camera.spreads, 1e-9), 0)
     prior = Linear("camera", columns, np.diag(strength), strength * camera.usual)
-    return [prior, LineFactor(camera, lines, columns)]
+    floor = [] if lines.floor is None else [FloorFactor(camera, lines.floor, columns)]
+    return [prior, LineFactor(camera, lines, columns), *floor]
 
 
 def fit_together(

@@ -5,12 +5,22 @@ from __future__ import annotations
 import numpy as np
 
 from derender.fit.lines import Segments
+from derender.geometry.rotation import Array
+from derender.track.outlines import POINT
 from derender.track.types import Observations
 
 _FOOT_ERROR = 0.15  # Pixels, of the ends of a wall's foot.
 _RAGGED = 0.2  # Pixels: the scatter of a segment that has half its weight.
 _LONG = 0.2  # Of the picture's longer side.
 _MOST_SHORT = 50  # As many independent segments as any number of short ones are worth.
+
+
+def _floor(scene: Observations) -> Array | None:
+    if not (len(scene.lines.feet) and scene.tracks):
+        return None
+    lowest = [track.outline[track.outline[:, 1].argmax(), POINT] for track in scene.tracks]
+    pixels = np.array([scene.lines.feet[0].mean(axis=0), np.median(lowest, axis=0)])
+    return pixels if pixels[0, 1] < pixels[1, 1] else None
 
 
 def segments_of(scene: Observations, most_short: float = _MOST_SHORT) -> Segments:
@@ -26,4 +36,5 @@ def segments_of(scene: Observations, most_short: float = _MOST_SHORT) -> Segment
         np.concatenate([feet, lines.ends]),
         np.append([_FOOT_ERROR] * len(feet), errors),
         np.append(np.ones(len(feet)), weights),
+        _floor(scene),
     )

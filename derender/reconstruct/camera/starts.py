@@ -86,7 +86,7 @@ def views_by_lines(
     ]
     grid = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 7)
     rows = np.argsort(-lines.weights * np.linalg.norm(lines.halves, axis=1))[:_SCANNED]
-    best = Segments(*(own[rows].astype(np.float32) for own in lines))
+    best = Segments(*(own[rows].astype(np.float32) for own in lines[:3]))
     longest = LineFactor(camera, best, np.arange(7)[None])
     chunks = np.array_split(grid.astype(np.float32), len(grid) // 500 + 1)
     costs = np.concatenate([longest.scan(chunk, 0.5) for chunk in chunks])
