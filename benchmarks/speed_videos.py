@@ -1,9 +1,10 @@
 """The videos that speed.py times: python benchmarks/speed_videos.py DATA
 
-All are 1080x720 but the lab's. The agent goes to and fro throughout, which is the costliest
+All are 1080x720 but the lab's and that of many scenes. The agent goes to and fro throughout, which is the costliest
 thing that it can do.
 """
 
+import itertools
 import shutil
 import sys
 from dataclasses import replace
@@ -16,6 +17,7 @@ from sets import rendered
 
 from derender import Box, load_state
 from derender.io.atomic import atomic_path
+from derender.models.detections import resize
 from derender.state.labels import GOAL_COLORS
 from derender.state.padding import PAD
 from derender.synth.filming import film, shared_renderer
@@ -58,6 +60,16 @@ def _write(path: Path, scene: Scene) -> Path:
     return path
 
 
+def _write_scenes(path: Path, sources: list[Path], count: int) -> None:
+    """Each is a few frames from one of the videos, at half size, and a black one follows it."""
+    wanted, size = range(2 * PAD, 2 * PAD + 8), (540, 360)
+    scenes = [[resize(f.image, size) for f in Video(each).frames(wanted)] for each in sources]
+    with write_video(path, size, 35) as append:
+        for images in itertools.islice(itertools.cycle(scenes), count):
+            for image in (*images, 0 * images[0]):
+                append(image)
+
+
 def _movers(folder: Path) -> int:
     centers = np.ma.masked_invalid(load_state(folder).to_arrays()["center"])
     return int((np.ma.ptp(centers, axis=0).max(axis=1) > 0.1).sum())
@@ -75,6 +87,8 @@ def main(data: Path) -> None:
         shutil.copy(path, path.with_stem(f"{number}-again"))
     for length in (196, 2000):
         _write(root / f"frames-{length}.mp4", _scene(1, length))
+    if not (path := root / "scenes-301.mp4").exists():
+        _write_scenes(path, sorted((root / "twenty").glob("?.mp4")), 301)
     for count in (4, 16):
         _write(root / f"movers-{count}.mp4", _crowd(count))
     (root / "lab").mkdir(exist_ok=True)

@@ -62,6 +62,7 @@ def open_session(graph: bytes, weights: Mapping[str, Array], path: Path, kind: s
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(thread_count(), 8)
     options.log_severity_level = 4
+    options.enable_cpu_mem_arena = False  # Other stages can then use the same memory.
     options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave cores to decode.
     onnxruntime.disable_telemetry_events()
     names = [name for name in weights if reference(name).encode() in graph]

@@ -23,8 +23,8 @@ class Exposure:
 
     def __init__(self, keys: list[Keyframe], grid: Grid, subject: History | None) -> None:
         self.keys, self.grid, self.subject = keys, grid, subject
-        self._sum = np.zeros((*grid.size[::-1], 3), np.float32)
-        self._count = np.zeros(grid.size[::-1], np.float32)
+        self._sum = np.zeros((*grid.size[::-1], 3), np.uint16)
+        self._count = np.zeros(grid.size[::-1], np.uint8)
 
     @classmethod
     def of(cls, history: History, size: tuple[int, int]) -> Exposure:
@@ -52,7 +52,7 @@ class Exposure:
                 corners = (roomy - self.grid.window[:2]).astype(np.int32)
                 cv2.fillConvexPoly(free, cv2.convexHull(corners), 0)
         self._last = self.grid.take(image)
-        cv2.accumulate(self._last, self._sum, free)
+        cv2.add(self._sum, self._last, self._sum, free, cv2.CV_16U)
         self._count += free > 0
 
     def _neighbors(self, everything: Sequence[History]) -> dict[History, Patch]:
@@ -77,7 +77,7 @@ class Exposure:
             if np.count_nonzero(mask & ~taken) > 0.4 * np.count_nonzero(mask):
                 masks.append(mask)
         if len(masks) < 2:
-            return np.zeros(self._count.shape, np.uint8)
+            return np.broadcast_to(np.uint8(0), self._count.shape)
         away = [
             cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3)
             - cv2.distanceTransform(mask.view(np.uint8), cv2.DIST_L2, 3)
@@ -88,16 +88,20 @@ class Exposure:
     def develop(self, everything: Sequence[History], by_color: bool = True) -> tuple[Crop, Array]:
         """The crop; and for a thing, its outline in the whole picture's pixels."""
         passed, corner, subject = self._count == 0, self.grid.window[:2], self.subject
-        scale = cv2.cvtColor(1 / np.maximum(self._count, 1), cv2.COLOR_GRAY2RGB)
-        image = cv2.convertScaleAbs(self._sum * scale)
+        counts = cv2.cvtColor(np.maximum(self._count, 1), cv2.COLOR_GRAY2RGB)
+        image = cv2.divide(self._sum, counts, dtype=cv2.CV_8U)
         image[passed] = self._last[passed]
         neighbors = self._neighbors(everything)
         blocked = passed | grow(np.any([passed, *(p.solid for p in neighbors.values())], axis=0), 1)
-        nothing = np.zeros(passed.shape, np.uint8)
-        crop = Crop(corner, image, blocked, nothing.astype(np.float32), nothing)
+        nothing, no_mask = (
+            np.broadcast_to(kind(0), passed.shape) for kind in (np.uint8, np.float32)
+        )
+        crop = Crop(corner, image, blocked, no_mask, nothing)
         if subject is None:
             return crop, np.zeros((0, 5))
-        mask = np.mean([joined(subject.sightings[key], self.grid) for key in self.keys], axis=0)
+        mask = np.zeros(passed.shape, np.float32)
+        for key in self.keys:
+            mask += joined(subject.sightings[key], self.grid) / len(self.keys)
         large, color = subject.thing.is_structure, subject.thing.color
         alike = {o: unlikeness(o.thing.color, color) < ALIKE for o in neighbors}
         # A neighbour of another colour helps to tell where this one ends.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import logging
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -52,7 +53,7 @@ class _Scene:
     """A scene between the two passes."""
 
     def __init__(self, tracker: Tracker, ignored: Array | None) -> None:
-        self.ignored = np.zeros(tracker.size[::-1], bool) if ignored is None else ignored
+        self.ignored = np.broadcast_to(False, tracker.size[::-1]) if ignored is None else ignored
         self.start, self.size, self.times = tracker.start, tracker.size, np.array(tracker.times)
         self.keyframes, self.is_crowded = tracker.keyframes, tracker.is_crowded
         self.by_color = tracker.options.by_color
@@ -146,13 +147,16 @@ def observe(
     detect = detector_for(video, segmenter, guide, not flat)
     if flat:
         return [observe_flat(video, n, detect, guide.ignored, progress) for n in video.scenes]
-    scenes, frames = [], video.frames()
-    for numbers in video.scenes:
+    frames = video.frames()
+
+    def tracked(numbers: range) -> _Scene:
         tracker = Tracker(video.size, video.fps, detect, options)
         for frame in itertools.islice(frames, len(numbers)):
             progress(frame.index)
             tracker.see(frame)
         tracker.finish()
-        scenes.append(_Scene(tracker, guide.ignored))
+        return _Scene(tracker, guide.ignored)
+
+    scenes = deque(map(tracked, video.scenes))  # Each is freed as soon as it has its crops.
     again = video.frames({index for scene in scenes for index in scene.wanted})
-    return [without_burnt_in(scene.observations(again)) for scene in scenes]
+    return [without_burnt_in(scenes.popleft().observations(again)) for _ in video.scenes]
