@@ -6,13 +6,14 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from degrade import DEGRADED, WINDOW_CORNER
 from footage import aligned_table, detection_table
 from recode import FORMS, encode, offsets
-from sets import rendered
+from sets import AGENT_VIDEOS, PLAIN_LABS, rendered
 from verdicts import judge, verdict_table
 
 from derender import Derenderer, Entity, FrameState, VideoState, box_iou, load_camera, load_state
@@ -36,12 +37,19 @@ from derender.video.reader import Video
 
 DERENDERER, NETWORKS = Derenderer.load(), Networks(CHECKPOINTS)
 _ABLATION_FRAMES = 4
-_SPOILED = 6  # Of so many videos, one is written in every other form.
+_SPOILED = 6  # Of so many videos, one is spoiled; half as many are written in every form.
 
 
-def derendered(clip: Clip, **options) -> tuple[VideoState, VideoState]:
+_state_of = cache(DERENDERER)
+
+
+def _agent_clips(data: Path) -> list[Clip]:
+    return rendered(data / "agent", AGENT_VIDEOS["test"])
+
+
+def derendered(clip: Clip) -> tuple[VideoState, VideoState]:
     truth = load_state(clip.folder)
-    return aligned(DERENDERER(clip.video_path, **options), truth, clip.folder), truth
+    return aligned(_state_of(clip.video_path), truth, clip.folder), truth
 
 
 def _only(state: VideoState, frames: list[list[Entity]], **changes) -> VideoState:
@@ -77,7 +85,7 @@ def _brief(summaries: dict[str, dict], key: str = "iou_mean") -> str:
 
 
 def rigs(data: Path) -> None:
-    clips = rendered(data / "agent", 46)
+    clips = _agent_clips(data)
     pairs = [derendered(clip) for clip in clips]
     scores = [score_video(*pair) for pair in pairs]
     print(format_summary(summarize(scores)))
@@ -91,7 +99,7 @@ def rigs(data: Path) -> None:
 
 
 def ablation(data: Path) -> None:
-    stages = [dict(_stages(clip, *derendered(clip))) for clip in rendered(data / "agent", 46)]
+    stages = [dict(_stages(clip, *derendered(clip))) for clip in _agent_clips(data)]
     print(_brief({name: summarize([row[name] for row in stages]) for name in stages[0]}))
 
 
@@ -114,9 +122,9 @@ def near(data: Path) -> None:
 def forms(data: Path) -> None:
     """Each form of a video against the clean file, over the centres that both call visible."""
     gaps: dict[str, list] = {name: [] for name in FORMS}
-    for clip in rendered(data / "agent", 46)[::_SPOILED]:
+    for clip in _agent_clips(data)[:: 2 * _SPOILED]:
         clean, images = (
-            DERENDERER(clip.video_path),
+            _state_of(clip.video_path),
             [f.image for f in Video(clip.video_path).frames()],
         )
         with tempfile.TemporaryDirectory() as folder:
@@ -156,8 +164,8 @@ def degraded(data: Path) -> None:
     """Each spoiled form against the clean file, and its verdicts against the truth."""
     gaps: dict[str, list] = {name: [] for name in (*DEGRADED, "twice")}
     unlike, judged = dict.fromkeys(gaps, 0), []
-    for number, clip in enumerate(rendered(data / "agent", 46)[::_SPOILED]):
-        clean, truth = DERENDERER(clip.video_path), load_state(clip.folder)
+    for number, clip in enumerate(_agent_clips(data)[::_SPOILED]):
+        clean, truth = _state_of(clip.video_path), load_state(clip.folder)
         for name, path in _spoiled(clip, data / "spoiled" / str(number)).items():
             state = DERENDERER(path)
             if name == "window":  # Entities are paired with true ones in the clean file's pixels.
@@ -179,22 +187,17 @@ def degraded(data: Path) -> None:
     print(markdown_table(rows), verdict_table({"Spoiled forms": judged}), sep="\n\n")
 
 
-def playroom(data: Path) -> None:
-    clips = rendered(data / "playroom", 23, style="playroom", size="small")
-    summary = summarize([score_video(*derendered(clip)) for clip in clips])
-    print(_brief({"Playroom": summary}), f"\nPrecision: {summary['precision']}")
-
-
 def copies(data: Path) -> None:
     """Whether a mirrored or a re-encoded copy has as many entities of each role."""
 
     def roles(video: Path) -> list[int]:
-        frames = DERENDERER(video).frames
+        frames = _state_of(video).frames
         return sorted({e.id: max(e.label, AGENT - 1) for f in frames for e in f.entities}.values())
 
-    for name, kind, count in (("agent", "scenes", 46), ("lab", "lab", 24)):
+    labs = rendered(data / "lab", PLAIN_LABS, kind="lab")
+    for name, clips in (("agent", _agent_clips(data)), ("lab", labs)):
         same = []
-        for clip in rendered(data / name, count, kind=kind)[:: count // 12][:12]:
+        for clip in clips[:: len(clips) // 12][:12]:
             images, first = (
                 [f.image for f in Video(clip.video_path).frames()],
                 roles(clip.video_path),
@@ -258,7 +261,7 @@ def real(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    generated = (rigs, ablation, cameras, near, forms, degraded, playroom, copies, masks)
+    generated = (rigs, ablation, cameras, near, forms, degraded, copies, masks)
     sections = {f.__name__: f for f in (*generated, real, footage)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")

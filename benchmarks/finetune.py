@@ -1,7 +1,6 @@
 """What `derender finetune` gains on a look that no training set has: python benchmarks/finetune.py
 
-The look is the playroom's negative. Edges stay where they are, but shadows are light, and
-every colour means something else.
+The look is the playroom's, with light and dark swapped. Edges and hues stay as they are.
 """
 
 import argparse
@@ -21,7 +20,8 @@ _TRAINING_SCENES = 400
 
 
 def negative(image: np.ndarray) -> np.ndarray:
-    return 255 - image
+    brightest, darkest = image.max(axis=2, keepdims=True), image.min(axis=2, keepdims=True)
+    return (image - darkest) + (255 - brightest)
 
 
 def _write(data: Path) -> None:

@@ -1,6 +1,7 @@
 """The figures of docs/speed.md: python benchmarks/speed.py, with nothing else running."""
 
 import argparse
+import compileall
 import contextlib
 import statistics
 import subprocess
@@ -13,12 +14,14 @@ from pathlib import Path
 import av
 import psutil
 
+import derender
 from derender.io.tables import markdown_table
 
 _INPUTS = (
     *("three", "twenty", "lab", "noisy"),
     *(f"frames-{length}.mp4" for length in (196, 2000)),
     *(f"movers-{count}.mp4" for count in (4, 16)),
+    "scenes-301.mp4",
 )
 _UNTIL_OPENED = """
 import av, os, runpy
@@ -75,6 +78,7 @@ if __name__ == "__main__":
     arguments = parser.parse_args()
     script = Path(__file__).with_name("speed_videos.py")
     subprocess.run([sys.executable, script, arguments.data], check=True)
+    compileall.compile_dir(Path(derender.__file__).parent, quiet=1)  # As installing does.
     names, folder = arguments.inputs or _INPUTS, arguments.data / "speed"
     heads = ["Input", "Videos", "Frames", "Seconds", "Frames/s", "x decoding", "Peak MB"]
     print(markdown_table([heads, *(row(folder / name) for name in names)]), flush=True)

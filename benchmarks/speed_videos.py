@@ -1,7 +1,7 @@
 """The videos that speed.py times: python benchmarks/speed_videos.py DATA
 
-All are 1080x720 but the lab's and that of many scenes. The agent goes to and fro throughout, which is the costliest
-thing that it can do.
+All are 1080x720 but the lab's and that of many scenes. The agent goes to and fro throughout,
+which is the costliest thing that it can do.
 """
 
 import itertools

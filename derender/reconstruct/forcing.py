@@ -105,22 +105,11 @@ def _rivals(fit: SceneFit, track: Track, demand: _Demand) -> Iterator[Hypothesis
         yield from narrowed.resting([track], others)
 
 
-def _as_other(hypothesis: Hypothesis) -> Hypothesis:
-    """A box that was fitted to a thing bounds it already."""
-    if [body.shape for body in hypothesis.bodies] != ["cube"]:
-        return hypothesis
-    return replace(hypothesis, bodies=[replace(hypothesis.bodies[0], shape="other")], mover=None)
-
-
 def as_told(fit: SceneFit, pointers: Sequence[Pointer]) -> SceneFit:
     for track in dict.fromkeys(each.track for each in pointers if each.track):
         demand = _Demand.of(fit.proposer, [each for each in pointers if each.track is track])
         if demand.shape or demand.still:
             fit = replace(fit, held=fit.held | {track})
-        if demand.shape == "other":
-            fit = replace(
-                fit, hypotheses={**fit.hypotheses, track: _as_other(fit.hypotheses[track])}
-            )
         if demand.is_met(fit.hypotheses[track]):
             continue
         cost = cost_of(fit.proposer, fit.hypotheses)

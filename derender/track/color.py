@@ -103,9 +103,10 @@ def _cell_table() -> Array:
 
 @kernel
 def _looked_up(image: Picture, table: Cells) -> Array:
-    cells = np.empty(image.shape[:2], np.uint16)
-    for y in range(len(cells)):
-        for x in range(cells.shape[1]):
+    rows, columns, _ = image.shape
+    cells = np.empty((rows, columns), np.uint16)
+    for y in range(rows):
+        for x in range(columns):
             red, green, blue = image[y, x, 0] >> 2, image[y, x, 1] >> 2, image[y, x, 2] >> 2
             cells[y, x] = table[red, 64 * green + blue]
     return cells

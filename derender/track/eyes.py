@@ -81,6 +81,9 @@ def find_eyes(image: Array, patch: Patch, outline: Array, color: Array) -> tuple
     white, dark = _white_and_dark(grid.take(image), zones, inner, max(inner, behind + 15), most / 2)
     if not len(places := np.flatnonzero(white)):
         return Eyes(), spoiled
-    pupils = np.count_nonzero(dark & grow(white, max(round(0.05 * span), 1)))
-    area, column = max(np.count_nonzero(zones > 1), 1), (places % grid.size[0]).sum() / len(places)
+    pupils = int(np.count_nonzero(dark & grow(white, max(round(0.05 * span), 1))))
+    area, column = (
+        int(np.count_nonzero(zones > 1)) or 1,
+        (places % grid.size[0]).sum() / len(places),
+    )
     return Eyes(len(places) / area, pupils / area, column + 0.5 + grid.window[0]), spoiled

@@ -73,7 +73,8 @@ def _ratios(
         for x in range(cells.shape[1]):
             cell, old, is_same = cells[y, x], old_cells[y, x], True
             for c in range(3):
-                is_same &= abs(np.int32(crop[y, x, c]) - np.int32(before[y, x, c])) <= _UNCHANGED
+                if abs(np.int32(crop[y, x, c]) - np.int32(before[y, x, c])) > _UNCHANGED:
+                    is_same = False
             own = palette[cell] * max(near[y, x], _FAR)
             other = _ROOM * room[cell] + _NOVEL + rivals[y, x]
             if not imprint[y, x]:

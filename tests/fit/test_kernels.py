@@ -22,15 +22,26 @@ def test_distances_inside_a_silhouette_are_those_of_opencv(seed):
     pixels = rng.uniform(corners.min(axis=0), corners.max(axis=0), (200, 2))
     hull = cv2.convexHull(corners.astype(np.float32))
     true = -np.array([cv2.pointPolygonTest(hull, tuple(pixel), True) for pixel in pixels])
+    # Each point faces the way in which its distance grows.
+    steps = [
+        [cv2.pointPolygonTest(hull, tuple(p - d), True) for d in np.eye(2) / 20] for p in pixels
+    ]
+    outline = np.column_stack([pixels, (steps + true[:, None]) * 20])
 
     view, frames, inside = silhouettes.view_of(CAMERA), frame[None, None], true < -0.01
-    found = silhouettes.outside(view, points, frames, pixels)[0]
+    found = silhouettes.outside(view, points, frames, outline)[0]
     assert found[inside] == pytest.approx(true[inside], abs=0.01)
     assert (found[true > 0.01] > 0).all()
 
-    pinned, normals, distances = silhouettes.nearest(view, points[None], frames, pixels[None])
+    pinned, normals, distances = silhouettes.nearest(view, points[None], frames, outline[None])
     feet = pixels - normals[0] * distances[0, :, None]
     assert CAMERA.project(pinned[0] @ frame.T)[inside] == pytest.approx(feet[inside], abs=0.01)
+
+
+def test_a_point_at_the_end_of_a_long_silhouette_misses_that_end_and_not_its_side():
+    sides = np.array([(1.0, 0, 100), (0, 1, 5), (-1, 0, 0), (0, -1, 5)])
+    outline = np.array([(30.0, 2, 1, 0), (30, 2, 0, 1), (30, 9, 1, 0)])
+    assert silhouettes.misses(sides, outline) == pytest.approx([-70, -3, 4])
 
 
 @pytest.mark.parametrize("seed", range(5))

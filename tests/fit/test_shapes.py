@@ -8,7 +8,7 @@ import pytest
 
 from derender import Box, Camera, box_iou
 from derender.fit.camera import CameraModel
-from derender.fit.lines import Segments
+from derender.fit.lines import FloorFactor, Segments
 from derender.fit.outline import Outlines
 from derender.fit.problem import FROM_AFAR, Figure, fit_together
 from derender.geometry.rotation import matrix_from_euler
@@ -83,3 +83,12 @@ def test_boxes_alone_correct_a_camera():
     assert joint.camera.pinhole.euler[0] == pytest.approx(27, abs=1)
     assert joint.camera.pinhole.fx == pytest.approx(700, rel=0.04)
     assert 0.05 < joint.covariance[1, 1] ** 0.5 < 2
+
+
+@pytest.mark.parametrize(("farther", "sigmas"), [(1.5, 0), (5, 1.5), (1e4, 3.5)])
+def test_a_floor_that_ends_far_behind_its_things_is_unlikely(farther, sigmas):
+    camera = Camera.from_euler((0, 1.4, 0), (0, 180, 0), SIZE, 700)
+    model, pixels = CameraModel.of(camera), camera.project([(1, 0, -4 * farther), (-1, 0, -4)])
+    values = model.values[None, None]
+    bound = FloorFactor(model, pixels, np.arange(7)[None]).bind(values, 0)
+    assert bound.linearize(values)[0].item() == pytest.approx(sigmas, abs=0.01)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import shapely
 
 from derender import box_iou
 from derender.evaluation.alignment import aligned_figures, score_aligned
@@ -58,11 +59,21 @@ def test_a_box_that_falls_turns_over_and_is_an_object(see, make):
 
 def test_a_toy_or_a_patterned_ball_is_one_entity(see):
     state = see(scene := things.toys())
-    car, _, ball = scene.bodies
+    car, bear, ball = scene.bodies
     assert len(state.ids) == 3
     assert (partner(state, car).shape, partner(state, ball).shape) == (None, "sphere")
     assert last_iou(state, car) > 0.45
     assert last_iou(state, ball) > 0.8
+    outline = shapely.Polygon(max(partner(state, bear).outline, key=len))
+    assert outline.area < 0.93 * outline.convex_hull.area  # It has a neck and arms.
+
+
+def test_balls_that_go_in_step_and_overlap_in_the_picture_are_two(see):
+    xs = np.linspace(0.5, -0.6, 40)
+    pair = things.ball("near", things.RED, xs), things.ball("far", things.BLUE, xs - 0.1, -2.7)
+    state = see(things.filmed(*pair))
+    assert len(state.ids) == 2
+    assert min(last_iou(state, body) for body in pair) > 0.7
 
 
 def test_a_table_is_one_obstacle_and_carries_a_cube(see):

@@ -1,10 +1,14 @@
 import cv2
 import numpy as np
 import pytest
+import shapely
+from scipy.ndimage import map_coordinates
 
 from derender.geometry.distortion import Distortion
+from derender.track.color import usual_color
 from derender.track.distortion import find_distortion
-from derender.track.edges import locate_edges
+from derender.track.edges import locate_edges, profiles
+from derender.track.patch import Patch
 from derender.track.types import Crop
 from derender.worlds.codes import label_of
 
@@ -66,3 +70,25 @@ def test_a_lens_is_measured_from_a_chequer(k1):
     found, rim = find_distortion(image), np.array([[40.0, 40], [600, 240], [320, 460]])
     assert (found is None) == (k1 == 0)
     assert (found.bend(rim) if found else rim) == pytest.approx(lens.bend(rim), abs=1.5)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_colours_along_a_line_and_their_median_are_scipys_and_numpys(seed):
+    rng = np.random.default_rng(seed)
+    image, offsets = rng.integers(0, 256, (20, 30, 3), np.uint8), np.linspace(-9, 9, 7)
+    points, normals = rng.uniform(0, 25, (5, 2)), rng.normal(size=(5, 2))
+    x, y = (points[:, None] + normals[:, None] * offsets[:, None] - 0.5).T
+    true = [map_coordinates(c, (y, x), float, 1, "nearest") for c in image.transpose(2, 0, 1)]
+    assert profiles(image, points, normals, offsets, 1) == pytest.approx(np.transpose(true))
+    assert (usual_color(some := image[0, seed:]) == np.median(some, axis=0)).all()
+
+
+@pytest.mark.parametrize("cell", [1, 3])
+def test_a_contour_follows_a_dent_that_the_hull_spans(cell):
+    mask = np.zeros((50, 50))
+    mask[5:45, 8:18] = mask[35:45, 8:42] = 1
+    patch = Patch.of(cell * np.array([10, 20, 60, 70]), mask)
+    true = shapely.box(18, 25, 28, 65) | shapely.box(18, 55, 52, 65)
+    (contour,) = patch.contours
+    assert (shapely.Polygon(contour / cell) ^ true).area < 0.06 * true.area
+    assert shapely.Polygon(patch.hull / cell).area > 1.4 * true.area

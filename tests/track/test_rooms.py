@@ -2,8 +2,10 @@ import cv2
 import numpy as np
 import pytest
 
+from derender.models.detections import Detections
 from derender.track.rooms import same_paints, same_view
-from derender.track.types import Crop
+from derender.track.steadiness import camera_moves
+from derender.track.types import Crop, Keyframe
 
 
 def room(seed, shift=0, shadow=0.0):
@@ -26,3 +28,16 @@ def test_a_large_shadow_leaves_the_view_the_same_and_a_moved_camera_does_not(see
 def test_a_moved_camera_keeps_the_rooms_paints():
     assert same_paints(room(0), room(0, shift=6))
     assert not same_paints(room(0), room(1))
+
+
+@pytest.mark.parametrize("pans", [False, True])
+def test_in_a_bare_room_shadows_that_scatter_are_no_pan(pans):
+    rng, nothing, keyframes = np.random.default_rng(0), Detections.empty((210, 140)), []
+    places, turns = rng.uniform((20, 20), (180, 110), (5, 2)), np.linspace(0, 5, 5)
+    ways = (1, 0.5) if pans else np.column_stack([np.cos(turns), np.sin(turns)])
+    for index in range(6):
+        image = np.full((140, 210, 3), 170, np.uint8)
+        for x, y in (places + np.multiply(ways, index)).round().astype(int):
+            image[y : y + 10, x : x + 12] = 90
+        keyframes.append(Keyframe(index, cv2.blur(image, (3, 3)), nothing))
+    assert camera_moves(keyframes) == pans

@@ -206,3 +206,12 @@ def test_a_sweep_divides_two_scenes_with_empty_frames(images, others, mix):
     first, second = Cleaned(ArrayVideo(images + between + others)).scenes
     assert len(images) - 5 <= first.stop <= len(images)
     assert 0 <= second.start - len(images + between) <= 5
+
+
+def test_two_large_screens_that_move_at_once_are_no_wipe():
+    tiles = np.random.default_rng(0).integers(90, 200, (20, 30, 3), np.uint8)
+    room, pictures = cv2.resize(tiles, (360, 240), interpolation=cv2.INTER_NEAREST), []
+    for top in np.interp(np.arange(60), (15, 40), (0, 150)).astype(int):
+        pictures.append(picture := room.copy())
+        picture[top : top + 70, :180], picture[170 - top : 240 - top, 180:] = PAINTS[1:3]
+    assert Cleaned(ArrayVideo(pictures)).scenes == [range(60)]

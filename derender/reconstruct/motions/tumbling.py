@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from derender.fit.camera import CameraModel
@@ -12,13 +13,7 @@ from derender.fit.model import FIXED, FREE, Model, Rule
 from derender.fit.outline import Outlines, unit_points
 from derender.fit.problem import fit
 from derender.fit.solver import optional
-from derender.geometry.rotation import (
-    Array,
-    euler_from_matrix,
-    matrix_from_euler,
-    matrix_from_vector,
-    vector_from_matrix,
-)
+from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_euler
 from derender.reconstruct.motions.contact import Surface
 from derender.reconstruct.motions.sightings import Fits, Sightings
 from derender.reconstruct.motions.trajectory import Trajectory, trace
@@ -85,7 +80,7 @@ def _followed(
             starts, spreads = np.tile(usual, (len(_TRIES), 1, 1)), np.zeros(10)
             starts[:, 0, YAW:] = _TRIES
             spreads[FOOT], spreads[YAW:] = _SPEED * width * seconds, _SPIN * seconds
-            expected = matrix_from_vector(_MOMENTUM * spin) @ base
+            expected = cv2.Rodrigues(_MOMENTUM * spin)[0] @ base
             is_calm = np.hypot(*shift) < _CALM * extents[row] * seconds
             model = _with_gravity(
                 solids.solid(shape, starts, spreads, usual, expected), width, is_calm
@@ -95,7 +90,7 @@ def _followed(
             fits = Fits.of(pinhole, fitted, fitted.costs.argsort()[:1], outline)
             values, last = fits.values[0], row
             turned = _axes(values) @ expected
-            base, spin = turned, vector_from_matrix(turned @ base.T)
+            base, spin = turned, cv2.Rodrigues(turned @ base.T)[0].ravel().astype(float)
             found[row] = fits, base
     each, bases = zip(*(found[row] for row in range(len(times))), strict=True)
     return Fits.joined(list(each)), np.array(bases)

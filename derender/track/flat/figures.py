@@ -88,8 +88,12 @@ class Figure:
         return np.array([moments["m10"], moments["m01"]]) / moments["m00"] + 0.5 + self.corner
 
     @cached_property
-    def mean_color(self) -> Array:
+    def _mean_color(self) -> Array:
         return np.array(cv2.mean(self.image, self.mask.view(np.uint8))[:3])
+
+    def recoloring(self, other: Figure) -> float:
+        """By how many grey levels their mean colours differ, in some channel."""
+        return float(np.abs(self._mean_color - other._mean_color).max())
 
     @cached_property
     def polygons(self) -> list[Array]:

@@ -89,7 +89,7 @@ def _together(shown: Figure, piece: Figure, within: Figure) -> Figure | None:
         return None
     figure = Figure.of(within.corner, within.image, both)
     hull = cv2.contourArea(cv2.convexHull(cv2.findNonZero(figure.mask.view(np.uint8))))
-    is_alike = np.abs(shown.mean_color - piece.mean_color).max() < _RECOLORED
+    is_alike = shown.recoloring(piece) < _RECOLORED
     return figure if is_alike or figure.area > _CONVEX * hull else None
 
 
@@ -105,7 +105,7 @@ class Follower:
         growth = abs(np.log(figure.area / was.area))
         if growth > _GROWTH + 1.5 / was.area**0.5:
             return 0.0
-        recolored = np.abs(figure.mean_color - was.mean_color).max() / _RECOLORED
+        recolored = figure.recoloring(was) / _RECOLORED
         stays, goes = (
             np.hypot(*(figure.centroid - each.place)) / was.span for each in (last, ahead)
         )
@@ -234,7 +234,7 @@ class Follower:
             for offset, part in parts_of(rest, least)
         ]
         (trail, *more), was = there, sprites[0].look.figure
-        others = [each for each in new if np.abs(each.mean_color - was.mean_color).max() > 60]
+        others = [each for each in new if each.recoloring(was) > 60]
         if more or others or len(_pieces(figure, masks)) > 1:
             for each in new if more or masks is not None else others:
                 self._add(each, figure, number, there)

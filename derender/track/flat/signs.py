@@ -144,7 +144,7 @@ def _moves(before: _Frame, after: _Frame) -> Iterator[tuple[float, float, float]
     for thing in before.things:
         if changed[thing.window][thing.mask].mean() > 0.7:
             left, top, right, bottom = (thing.box + np.array([-1, -1, 1, 2]) * thing.span).clip(0)
-            alike = [e for e in after.things if np.abs(e.mean_color - thing.mean_color).max() < 40]
+            alike = [e for e in after.things if e.recoloring(thing) < 40]
             changes = [
                 (abs(np.log(e.area / thing.area)), abs(e.centroid - thing.centroid)[1] / len(ours))
                 for e in alike

@@ -1,0 +1,36 @@
+"""Signs of agency, and of being a stimulus at all, from bodies that are made by hand."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from derender.reconstruct.findings.codes import finding
+from derender.reconstruct.findings.purpose import is_no_stimulus
+from derender.reconstruct.roles import Course, signs_of
+
+TIMES = np.arange(40) / 25
+
+
+def course(x, y, z):
+    frames = np.tile(0.2 * np.eye(3, 4), (len(TIMES), 1, 1))
+    frames[..., 3] = np.column_stack(np.broadcast_arrays(x, y, z))
+    return Course(frames, TIMES >= 0, TIMES < 0, 0.2)
+
+
+@pytest.mark.parametrize(("falling", "is_agent"), [(0, True), (2, False)])
+def test_what_swerves_among_things_that_fall_was_thrown_in_with_them(falling, is_agent):
+    seen = {"eyes": np.zeros((1, 3)), "outlines": np.ones((1, 40, 5)), "cutout": None}
+    track = SimpleNamespace(agent_vote=0.5, face_vote=0.5, **seen)
+    swerving = course(TIMES, 0.1, np.abs(TIMES - 0.8))
+    others = [course(-2 - n, (1 - TIMES).clip(0.1), 0) for n in range(falling)]
+    signs = signs_of(SimpleNamespace(track=track, motion="upright"), swerving, others, [], TIMES)
+    assert (signs.odds > 0) == is_agent
+
+
+@pytest.mark.parametrize(("score", "is_film"), [(0.9, True), (0.995, False)])
+def test_plain_solids_make_a_stimulus_though_what_moves_among_them_is_unexplained(score, is_film):
+    track = {"score": score, "moves": False, "is_pointed_at": False, "outlines": np.ones((1, 4, 5))}
+    bodies = [SimpleNamespace(name=n, poor=False, track=SimpleNamespace(**track)) for n in "abcde"]
+    scene = SimpleNamespace(times=TIMES, is_flat=False)
+    assert is_no_stimulus(scene, bodies, [finding("unexplained_motion", [1, 2])]) == is_film
