@@ -14,7 +14,7 @@ from derender.fit.solver import cauchy
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import shape_points
-from derender.track.outlines import CUT, DENT, KIND, ON_EDGE, POINT, UNUSABLE, middles
+from derender.track.outlines import CUT, DENT, KIND, ON_EDGE, POINT, middles
 
 DIAMOND = "diamond"  # An octahedron whose corners are on its axes.
 
@@ -30,7 +30,7 @@ class Hull(NamedTuple):
 OTHER_SHAPES = {"other": Hull(0.5, 0.025), "frame": Hull(1.0, 0.008)}
 _VAGUE = 0.3  # What each point costs, for each e-fold of that noise over a plain solid's.
 _LEAST_POINTS = 30  # It pays for so many, or else all that is half hidden would be such a thing.
-_DENTED, _UNCLEAR = 1.5, 0.8  # What a plain solid pays for a point over a dent, or on no edge.
+_DENTED = 1.5  # What a dent in a plain solid costs, a point.
 _NOISE = 0.5  # Pixels. Neighbouring points err together, so this is above any one's error.
 _TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _RING = np.column_stack([np.cos(_TURNS), np.sin(_TURNS), np.ones(24)])
@@ -92,8 +92,7 @@ def surcharge(shape: str, outlines: Array) -> Array:
     A plain solid has no dents, and any other thing predicts its outline only vaguely.
     """
     if shape not in OTHER_SHAPES:
-        kinds = outlines[..., KIND]
-        return (_DENTED * (kinds == DENT) + _UNCLEAR * (kinds == UNUSABLE)).sum(axis=-1)
+        return _DENTED * (outlines[..., KIND] == DENT).sum(axis=-1)
     vagueness = np.log(noise_of(shape, middles(outlines)[1]) / _NOISE)
     return _VAGUE * vagueness * np.maximum((outlines[..., KIND] >= 0).sum(axis=-1), _LEAST_POINTS)
 

@@ -59,13 +59,13 @@ def test_a_box_that_falls_turns_over_and_is_an_object(see, make):
 
 def test_a_toy_or_a_patterned_ball_is_one_entity(see):
     state = see(scene := things.toys())
-    car, bear, ball = scene.bodies
+    car, _, ball = scene.bodies
     assert len(state.ids) == 3
     assert (partner(state, car).shape, partner(state, ball).shape) == (None, "sphere")
     assert last_iou(state, car) > 0.45
     assert last_iou(state, ball) > 0.8
-    outline = shapely.Polygon(max(partner(state, bear).outline, key=len))
-    assert outline.area < 0.93 * outline.convex_hull.area  # It has a neck and arms.
+    outline = shapely.Polygon(max(partner(state, car).outline, key=len))
+    assert outline.area < 0.95 * outline.convex_hull.area  # It has wheels and a cabin.
 
 
 def test_balls_that_go_in_step_and_overlap_in_the_picture_are_two(see):
