@@ -36,17 +36,11 @@ _LOOP = {
     "cost: undetected boxes": ("cost._UNDETECTED", 0),
     "cost: a poor structure": ("cost._POOR", 0),
     "path: whole jumps": ("motions.contact._with_whole_jumps", lambda supports, _: supports),
-    "path: haste": ("motions.contact._WALKING", np.inf),
     "path: changes of size": ("motions.resizing._LEAST", np.inf),
-    "tumbling: size from all round": ("motions.tumbling._RESIZED", np.inf),
 }
 _SHAPES = {
-    "support: ledges": ("shapes.resting._ON_A_LEDGE", 0),
     "support: seen through": ("shapes.resting._SEEN_THROUGH", 0),
-    "support: perches": ("shapes.resting._PERCH", 0),
-    "support: odd sizes": ("shapes.resting._ODDEST", np.inf),
     "shape: shading": ("shapes.shading._shading", lambda _: 0.22),
-    "shape: blurred views": ("shapes.movers._BLURRING", np.inf),
     "structure: common heights": ("shapes.heights._LEAST_WALLS", np.inf),
     "structure: creases": ("shapes.obstacles._CREASES", 0),
     "structure: pairs": ("shapes.obstacles.Reader._paired", lambda _, __, b: [*b.values()]),

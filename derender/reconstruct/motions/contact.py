@@ -20,7 +20,6 @@ SIZE_ERROR = 0.02  # The share by which depth from apparent size errs, frame aft
 _FIT_ERROR = 0.004  # Metres, of the height of a surface on a box.
 _LOWEST = 0.006  # The least height that shows, as a share of the camera's.
 _WIDEST, _ANY_SIZE = 1.8, 0.01  # The log of the oddest size; and the prior's weight on any.
-_WALKING = 0.2  # Metres a second. Less is standing.
 _OVERHANG = 0.08
 # The costs of a frame in the air, moving and still, and of taking off or landing.
 _FLYING, _HOVERING, _SWITCH = 1.8, 8.0, 3.0
@@ -112,22 +111,6 @@ def common_scale(
     return float(np.exp(np.median(near))) if len(near) else 1.0
 
 
-def _haste(places: Array, times: Array, first: Array, pixel: Array) -> Array:
-    """(frames, from, to): the cost of the step that each pair of supports implies.
-
-    A jump's first frames also fit a dash along the floor, away from the camera; what tells is
-    the speed. The usual speed is that of `first`, an earlier labelling. `pixel` is in metres.
-    """
-    steps = np.linalg.norm(places[1:, None] - places[:-1, :, None], axis=-1)
-    seconds = np.diff(times)[:, None, None].clip(1e-3)
-    rows = np.flatnonzero((first[1:] == first[:-1]) & (first[1:] >= 0))
-    speeds = (steps / seconds)[rows, first[rows], first[rows]]
-    speeds = speeds[speeds > _WALKING]
-    usual = np.quantile(speeds, 0.7) * seconds if len(speeds) > 5 else np.nan
-    excess = np.nan_to_num((steps - 1.2 * usual) / (0.3 * (usual + pixel))).clip(0)
-    return np.pad(2 * np.log1p(excess**2), ((1, 0), (0, 1), (0, 1)))
-
-
 def _with_whole_jumps(supports: Array, logs: Array) -> Array:
     """A jump's low ends are too like walking to be told frame by frame. It goes on outward for as
     long as its height, by apparent size, falls about as a parabola's would."""
@@ -148,14 +131,11 @@ def _with_whole_jumps(supports: Array, logs: Array) -> Array:
     return supports
 
 
-def find_supports(
-    camera: Camera, times: Array, centers: Array, scales: Array, spreads: Array, stillness: Array
-) -> Array:
+def find_supports(scales: Array, spreads: Array, stillness: Array) -> Array:
     """For each frame, a surface's index, `AIR` or `UNKNOWN`.
 
-    `centers` are NaN where it is partly hidden, which shifts them. `spreads` are the relative
-    errors of the depths; infinite where the body is not seen. `stillness` is 1 where it does not
-    move, and 0 where it might be in flight.
+    `spreads` are the relative errors of the depths; infinite where the body is not seen.
+    `stillness` is 1 where it does not move, and 0 where it might be in flight.
     """
     known, count = np.isfinite(spreads), scales.shape[1]
     errors = np.log(scales) / spreads[:, None]
@@ -164,12 +144,6 @@ def find_supports(
     costs = np.column_stack([resting, _FLYING + (_HOVERING - _FLYING) * stillness])
     switches = 1 - np.eye(count + 1)
     switches[count, :count] = switches[:count, count] = _SWITCH
-
-    def label(switches: Array) -> Array:
-        path = cheapest_path(costs * known[:, None], switches)
-        return np.where(known, np.where(path == count, AIR, path), UNKNOWN)
-
-    rays = np.where(known[:, None], centers - camera.position, np.nan)
-    pixel = np.linalg.norm(rays, axis=1)[1:, None, None] / camera.fx
-    haste = _haste(rays[:, None] * scales[..., None], times, label(switches), pixel)
-    return _with_whole_jumps(label(switches + haste), np.log(scales))
+    path = cheapest_path(costs * known[:, None], switches)
+    supports = np.where(known, np.where(path == count, AIR, path), UNKNOWN)
+    return _with_whole_jumps(supports, np.log(scales))

@@ -115,16 +115,8 @@ def trace(
     centers = solids.centers_of(values)[seen.rows]
     rays = centers - camera.position
     along = np.einsum("ni,nij,nj->n", rays, covariances, rays) ** 0.5 / (rays**2).sum(axis=1)
-    touched, flying = _with_gaps_filled(
-        contact.find_supports(
-            camera,
-            seen.times,
-            np.where(whole[:, None], centers, np.nan),
-            scales,
-            np.where(seen.seen & (along < 0.1), np.hypot(along, error), np.inf),
-            _stillness(seen),
-        )
-    )
+    spreads = np.where(seen.seen & (along < 0.1), np.hypot(along, error), np.inf)
+    touched, flying = _with_gaps_filled(contact.find_supports(scales, spreads, _stillness(seen)))
     # A jump's first and last frames are too low to tell from walking, so they anchor nothing.
     loose = np.convolve(flying, np.ones(3), "full")[1:-1] > 0
     planes = np.array([(*surface.normal, surface.level) for surface in surfaces])[touched.clip(0)]

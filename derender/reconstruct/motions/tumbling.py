@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from derender.fit.camera import CameraModel
-from derender.fit.model import FIXED, FREE, Model, Rule
+from derender.fit.model import Model, Rule
 from derender.fit.outline import Outlines, unit_points
 from derender.fit.problem import fit
 from derender.fit.solver import optional
@@ -18,8 +18,7 @@ from derender.reconstruct.motions.contact import Surface
 from derender.reconstruct.motions.sightings import Fits, Sightings
 from derender.reconstruct.motions.trajectory import Trajectory, trace
 from derender.reconstruct.shapes import solids
-from derender.reconstruct.shapes.solids import BEARING, FOOT, SIZE, YAW
-from derender.track.history import spread
+from derender.reconstruct.shapes.solids import BEARING, FOOT, YAW
 from derender.track.outlines import are_whole, middles, reaches
 
 _SIZE_ERROR = 0.05  # As `contact.SIZE_ERROR`: a turn is easily taken for a change of depth.
@@ -30,8 +29,6 @@ _TRIES = 20 * np.vstack([np.zeros(3), np.eye(3), -np.eye(3)])  # Degrees.
 _CALM = 0.6  # Widths a second. What is slower in the picture is likely to lie on a face.
 _UNMOVED = 0.7  # Pixels. An outline that has gone less far keeps the last fit.
 _SLACKS = (0.2, 0.05, 0)
-_VIEWS = 12  # From which its size is fitted.
-_RESIZED = 0.12  # A change of a side's log, after which it is followed again.
 
 
 def _axes(values: Array) -> Array:
@@ -96,23 +93,6 @@ def _followed(
     return Fits.joined(list(each)), np.array(bases)
 
 
-def _resized(
-    camera: CameraModel, shape: str, seen: Sightings, fits: Fits, bases: Array, anchor: int
-) -> tuple[Array, Array]:
-    """The anchor's values and axes, with the size that best fits views from all round."""
-    whole = np.flatnonzero(are_whole(seen.outlines))
-    rows = np.append(anchor, whole[spread(len(whole), _VIEWS)])
-    values, spreads = fits.values[None, rows], np.zeros((1, len(rows), 10))
-    values[..., YAW:] = 0
-    spreads[..., SIZE], spreads[..., FOOT], spreads[..., YAW:] = (0.4, 0.5, 1.0), FREE, 20
-    spreads[0, 0, solids.PITCH :] = FIXED
-    width = float(solids.widths_of(values[0, 0]))
-    model = _with_gravity(solids.solid(shape, values, spreads, values, bases[rows]), width, False)
-    evidence = Outlines(seen.outlines[None, rows], 0.01)
-    rest = fit(camera, model, evidence, (0.3, 0.15, 0.05, 0.02, 0)).model.values[0, 0]
-    return rest, _axes(rest) @ bases[anchor]
-
-
 def follow_tumbling(
     camera: CameraModel,
     shape: str,
@@ -125,8 +105,5 @@ def follow_tumbling(
     anchor = int(np.searchsorted(seen.firsts, frame - seen.start, "right").clip(1) - 1)
     axes = solids.build(rest)[0, :, :3] / solids.sizes_of(rest)
     fits, bases = _followed(camera, shape, seen, anchor, rest, axes)
-    better, axes = _resized(camera, shape, seen, fits, bases, anchor)
-    if np.abs(np.log(solids.sizes_of(better) / solids.sizes_of(rest))).max() > _RESIZED:
-        fits, bases = _followed(camera, shape, seen, anchor, better, axes)
     fits.values[:, YAW:] = euler_from_matrix(bases)[:, [1, 0, 2]]
     return trace(camera.pinhole, shape, seen, fits, surfaces, 1.0, _SIZE_ERROR)

@@ -28,7 +28,7 @@ Shortlists = dict[Track, list[Form]]
 VIEWS = 8
 # So in the camera's fit each has this much more noise, as a share of its extent.
 _VIEWS_ERR_ALIKE = 0.01
-_BLURRING = 0.4  # A step from one outline to the next, as a share of their extent.
+_STRIDE = 0.4  # The most that a step between outlines counts, as a share of their extent.
 _TILT = 5.0  # Degrees, of an agent.
 
 
@@ -67,16 +67,13 @@ class Mover:
 
 
 def _sample(outlines: Array, count: int) -> Array:
-    """Whole outlines from as many different places as can be, where it is not too fast."""
+    """Whole outlines from as many different places as can be."""
     shares = (outlines[..., KIND] >= ON_EDGE).mean(axis=1)
     clear = are_whole(outlines) & (shares >= min(0.7, np.median(shares)))
     outlines = outlines[clear if clear.any() else slice(None)]
     pixels, extents = middles(outlines)
     steps = np.hypot(*np.diff(pixels, axis=0).T) / np.median(extents)
-    if (slow := np.minimum(np.append(0, steps), np.append(steps, 0)) < _BLURRING).any():
-        outlines, pixels = outlines[slow], pixels[slow]
-        steps = np.hypot(*np.diff(pixels, axis=0).T) / np.median(extents)
-    way = np.append(0, steps.clip(0, _BLURRING) + 0.02).cumsum()
+    way = np.append(0, steps.clip(0, _STRIDE) + 0.02).cumsum()
     return outlines[np.unique(np.searchsorted(way, np.linspace(0.01, 0.99, count) * way[-1]))]
 
 
@@ -141,7 +138,7 @@ def fit_movers(
             (fitted,) = solids.fit_forms(
                 camera,
                 np.concatenate([samples[track] for track in tried]),
-                np.tile(solids.Footing(), (len(owners), 1)),
+                np.full(len(owners), np.nan),
                 [form],
                 np.full(len(owners), spread),
                 -1,

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +27,6 @@ from derender.reconstruct.shapes.poses import (
     YAW,
     X,
     Y,
-    Z,
     posed,
 )
 from derender.track.outlines import POINT, middles
@@ -107,29 +105,17 @@ def prior_of(form: Form) -> tuple[Array, Array]:
     return usual, spreads
 
 
-class Footing(NamedTuple):
-    """Where a solid's foot is: at a level, or for NaN in the air; and on a perch, near a place."""
-
-    x: float = 0.0
-    level: float = np.nan
-    z: float = 0.0
-    spread: float = FREE  # Of x and z.
-
-
-def starts_of(
-    camera: Camera, outlines: Array, footings: Array, aspect: float
-) -> tuple[Array, Array]:
-    """Upright solids (n, 10) on their `Footing`s (n, 4); in the air, of the usual width.
+def starts_of(camera: Camera, outlines: Array, levels: Array, aspect: float) -> tuple[Array, Array]:
+    """Upright solids (n, 10) with their feet at `levels`; for NaN, of the usual width.
 
     Also whether each can stand there.
     """
     pixels, extents = middles(outlines)
     across = np.sqrt(np.ptp(outlines[..., POINT], axis=1).prod(axis=1) / aspect) / 1.1
     slimness = np.maximum(across, extents / 4) / camera.fx  # Width over depth.
-    rays, levels = camera.rays(pixels), footings[:, 1]
+    rays = camera.rays(pixels)
     with np.errstate(divide="ignore"):
         depths = (camera.position[1] - levels) / (slimness * aspect / 2 - rays[:, 1])
-    depths = np.where(footings[:, 3] < FREE, camera.to_camera(footings[:, :3])[:, 2], depths)
     stands = (depths > 0.1) & (depths < _FARTHEST)
     depths = np.where(stands, depths, USUAL_WIDTH / slimness)
     values = np.zeros((len(outlines), 10))
@@ -149,19 +135,19 @@ class Shaped:
 def fit_forms(
     camera: CameraModel,
     outlines: Array,
-    footings: Array,
+    levels: Array,
     forms: Sequence[Form],
     width_spreads: Array,
     turned: float,
     tilt: float = FIXED,
 ) -> list[Shaped]:
-    """Fit every form to every outline (n, q, 5), each with its `Footing` (n, 4).
+    """Fit every form to every outline (n, q, 5), with its foot at a level or, for NaN, in the air.
 
     `turned` is the cost of not being square to the room, and `tilt` a spread in degrees.
     """
-    results, levels = [], footings[:, 1]
+    results = []
     for form in forms:
-        starts, stands = starts_of(camera.pinhole, outlines, footings, form.aspect.value)
+        starts, stands = starts_of(camera.pinhole, outlines, levels, form.aspect.value)
         turns = np.array([0] if form.shape in ROUND_SHAPES else [0, 8, 35, 62])
         values = np.repeat(starts[:, None], len(turns), axis=1)
         usual, spreads = (np.broadcast_to(v, values.shape).copy() for v in prior_of(form))
@@ -169,7 +155,6 @@ def fit_forms(
         spreads[..., BEARING] = ANY_TURN * (turns > 0)
         spreads[..., PITCH:] = tilt * (form.shape != "sphere")
         spreads[..., WIDTH] = width_spreads[:, None]
-        usual[..., [X, Z]], spreads[..., [X, Z]] = footings[:, None, ::2], footings[:, None, 3:]
         resting = stands & np.isfinite(levels)
         values[resting, :, Y], spreads[resting, :, Y] = levels[resting, None], FIXED
         model = solid(form.shape, *(v.reshape(-1, 1, 10) for v in (values, spreads, usual)))
