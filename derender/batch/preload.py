@@ -1,13 +1,21 @@
 """Workers are forked from a process that imports this, so they share what is slow to load."""
 
-import scipy.ndimage
-import scipy.optimize
-import scipy.sparse.csgraph
-import scipy.spatial  # noqa: F401
+import gc
+import importlib
+import os
+from functools import partial
 
-import derender.batch.workers
-import derender.models.onnx_segmenter
-import derender.pipeline.derenderer  # noqa: F401
+from derender.batch.warming import tune_process
 from derender.compiled import load_kernels
 
-load_kernels()
+_MODULES = (
+    *("derender.batch.workers", "derender.models.onnx_segmenter", "derender.pipeline.derenderer"),
+    *("scipy.ndimage", "scipy.optimize", "scipy.sparse.csgraph", "scipy.spatial"),
+)
+
+tune_process()
+parent = os.getppid()
+for load in (*(partial(importlib.import_module, name) for name in _MODULES), load_kernels):
+    if os.getppid() == parent:  # Or the command has ended, with nothing for workers to do.
+        load()
+gc.freeze()  # Or each worker's collector would copy every page that holds an object.
