@@ -32,7 +32,7 @@ def python(code, **variables):
 def test_workers_start_under_a_long_temporary_folder(tmp_path):
     (folder := tmp_path / ("scratch" * 16)).mkdir()
     code = (
-        "import tempfile; from derender.batch import warming; warming._PRELOADED.clear()\n"
+        "import tempfile; from derender.batch import warming\n"
         "with warming.warm_context().Pool(1) as pool: print(pool.apply(tempfile.gettempdir))"
     )
     assert python(code, TMPDIR=str(folder)).stdout.strip() == str(folder)

@@ -17,8 +17,11 @@ from tests.builders import cube, doubted, named, state_of
 class Tab:
     def __init__(self, desk, name="a.json"):
         self.client = TestClient(app_for(desk, "secret"), "http://127.0.0.1:8000")
-        rows = self.client.get("/api/study?token=secret").json()["states"]
-        self.url = "/api/states/" + next(row["id"] for row in rows if row["name"] == name)
+        ids = {}
+        while name not in ids:  # A slow machine lists a study over several answers.
+            rows = self.client.get("/api/study?token=secret").json()["states"]
+            ids = {row["name"]: row["id"] for row in rows}
+        self.url = f"/api/states/{ids[name]}"
         self.state = self.client.get(self.url).json()
 
     def post(self, verb, body=None, status=200):
