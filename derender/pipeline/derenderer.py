@@ -97,11 +97,14 @@ def _blaming(paths: Sequence[Path]) -> Iterator[None]:
         raise InputError(paths[error.video if len(paths) > 1 else 0], str(error)) from error
 
 
-def _checked(scene: Reconstruction, take: Take, is_apart: bool) -> Reconstruction:
+def _checked(scene: Reconstruction, take: Take, optics: Optics, is_apart: bool) -> Reconstruction:
     """With the findings about the footage. `is_apart` says that it could not share a camera."""
     findings = [*check_proportions(take.scene, scene.camera, scene.world, scene.entities)]
+    frames = range(take.scene.start, take.scene.stop)
+    if optics.is_guess:
+        findings.append(finding("uncertain_world", frames, 5))
     if is_apart:
-        findings.append(finding("different_camera", range(take.scene.start, take.scene.stop), 10))
+        findings.append(finding("different_camera", frames, 10))
     return replace(scene, findings=scene.findings + findings)
 
 
@@ -320,7 +323,8 @@ class Derenderer:
                 for take, scene in zip(
                     group, reconstruct(group, wishes_for(group), stage), strict=True
                 ):
-                    found[take] = _checked(scene, take, one_camera and group is not alike)
+                    is_apart = one_camera and group is not alike
+                    found[take] = _checked(scene, take, videos[take.video].optics, is_apart)
         return [
             video.state([found[take] for take in video.takes], options, self._digest)
             for video in videos

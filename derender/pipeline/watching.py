@@ -42,6 +42,7 @@ class Optics:
     size: tuple[int, int]
     distortion: Distortion | None
     is_flat: bool = False  # It is a drawing, which no lens made.
+    is_guess: bool = False  # It shows too few signs of being flat, or of not being so.
 
     def known(self, given: PartialCamera) -> PartialCamera:
         """What is given of the file's camera, for the picture that is observed."""
@@ -65,8 +66,9 @@ def optics_of(video: Cleaned, options: Options, segmenter: Segmenter) -> Optics:
     """A whole camera that is given with no distortion has none."""
     given, distortion = options.camera.window(*video.corner), None
     is_open = options.world == "auto" and not given.given
-    if options.world in FLAT_WORLDS or (is_open and looks_flat(video, segmenter)):
-        return Optics(video.corner, video.size, None, is_flat=True)
+    is_flat, is_guess = looks_flat(video, segmenter) if is_open else (False, False)
+    if is_flat or options.world in FLAT_WORLDS:
+        return Optics(video.corner, video.size, None, True, is_guess)
     if given.distortion is None and not given.whole() and video.sample is not None:
         distortion = find_distortion(video.sample)
     elif given.distortion and any(given.distortion):
@@ -77,7 +79,7 @@ def optics_of(video: Cleaned, options: Options, segmenter: Segmenter) -> Optics:
             for own, size in zip((given.cx, given.cy), video.size, strict=True)
         )
         distortion = Distortion(given.distortion, (fx, fy), (cx, cy))
-    return Optics(video.corner, video.size, distortion)
+    return Optics(video.corner, video.size, distortion, False, is_guess)
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from derender.geometry.rotation import Array
 from derender.reconstruct.bodies import as_obstacle
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.loop import SceneFit
-from derender.reconstruct.roles import Course, Signs, obstacle_odds, signs_of
+from derender.reconstruct.roles import Course, Signs, obstacle_odds_in, signs_of
 from derender.reconstruct.shapes import solids
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.track.color import SAME_COLOR, unlikeness
@@ -47,28 +47,25 @@ class _Member:
     hypothesis: Hypothesis
     course: Course
     signs: Signs
+    obstacle_odds: float
 
 
 def _members(fit: SceneFit) -> list[_Member]:
-    times, found = (
-        fit.proposer.scene.times,
-        [each for each in fit.hypotheses.values() if each.bodies],
-    )
-    courses = {each: Course.of(each, len(times)) for each in found if obstacle_odds(each) <= 0}
-    walls = [body.rest for each in found if each not in courses for body in each.bodies]
+    times, odds = fit.proposer.scene.times, obstacle_odds_in(fit.hypotheses.values())
+    courses = {each: Course.of(each, len(times)) for each in odds if odds[each] <= 0}
+    walls = [body.rest for each in odds if each not in courses for body in each.bodies]
     members = []
     for hypothesis, course in courses.items():
         others = [other for other in courses.values() if other is not course]
-        members.append(
-            _Member(fit, hypothesis, course, signs_of(hypothesis, course, others, walls, times))
-        )
+        signs = signs_of(hypothesis, course, others, walls, times)
+        members.append(_Member(fit, hypothesis, course, signs, odds[hypothesis]))
     return members
 
 
 def _obstacles(fit: SceneFit) -> list[Body]:
     bodies = []
-    for hypothesis in (each for each in fit.hypotheses.values() if each.bodies):
-        if (odds := obstacle_odds(hypothesis)) > 0:
+    for hypothesis, odds in obstacle_odds_in(fit.hypotheses.values()).items():
+        if odds > 0:
             for body in hypothesis.bodies:
                 if not hypothesis.structures:
                     name, label = as_obstacle(hypothesis.track, body.rest)
@@ -137,7 +134,7 @@ def _roles(
     roles = []
     for row, is_agent in enumerate(world.agents_among(odds, votes)):
         codes = [label_of(track.votes, track.crop) for track in tracks[row]]
-        sureness = min(abs(odds[row]), *(-obstacle_odds(each.hypothesis) for each in groups[row]))
+        sureness = min(abs(odds[row]), *(-each.obstacle_odds for each in groups[row]))
         roles.append((AGENT if is_agent else int(np.bincount(codes).argmax()), sureness))
         log.info(
             "colour %s is %s: log odds %.1f, from %s",

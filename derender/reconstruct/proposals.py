@@ -9,7 +9,6 @@ import numpy as np
 
 from derender.fit.body import Body, first_frames, resolved
 from derender.fit.camera import CameraModel
-from derender.fit.model import box_of
 from derender.fit.outline import OTHER_SHAPES
 from derender.geometry import Box
 from derender.geometry.rotation import Array
@@ -27,7 +26,7 @@ from derender.reconstruct.shapes.movers import Mover, Shortlists, fit_movers
 from derender.reconstruct.shapes.obstacles import Structure, fit_structures
 from derender.reconstruct.shapes.resting import AFLOAT, Resting, fit_resting
 from derender.reconstruct.shapes.screens import fit_screen
-from derender.track.outlines import KIND, NORMAL, ON_EDGE, are_usable, are_whole
+from derender.track.outlines import KIND, NORMAL, ON_EDGE, are_usable, are_whole, turns_over
 from derender.track.types import Observations, Track
 from derender.worlds.generic import World
 from derender.worlds.priors import Usual
@@ -184,16 +183,19 @@ class Proposer:
         views = [(track, track.crop_frame, track.outline)]
         views += [(track, frame, track.outlines[track.rows[frame]]) for frame in whole[[0, -1]]]
         found = self._resting(views, others)
-        row = int(np.argmin([each.total for each in found]))
-        model = found[row].figure.model
-        rests = [(views[row][1], model.shape, model.values[0, 0])] * (model.shape != "sphere")
-        box: Box = box_of(model.build(model.values[0, 0])[0])
         structures = current.structures or self.known.get(track, ())
-        if len(blocks := [each for structure in structures for each in structure.boxes]) == 1:
-            return [*rests, (track.crop_frame, "cube", solids.values_of(blocks[0]))]
-        return rests + [(views[row][1], "cube", solids.values_of(box))] * (
-            model.shape == "cylinder"
-        )
+        blocks = [each for structure in structures for each in structure.boxes]
+        rests = [(track.crop_frame, "cube", solids.values_of(box)) for box in blocks[:1]]
+        rests *= len(blocks) == 1
+        # What has fallen often lies among others, and then fits well only for showing little.
+        best = int(np.argmin([each.total for each in found]))
+        has_fallen = turns_over(np.array([views[row][2] for row in (best, 1)]))
+        for row in (best, 1)[: 1 + has_fallen]:
+            frame, model = views[row][1], found[row].figure.model
+            rests += [(frame, model.shape, model.values[0, 0])] * (model.shape != "sphere")
+            if model.shape == "cylinder" and len(blocks) != 1:
+                rests.append((frame, "cube", solids.values_of(model.boxes()[0])))
+        return rests
 
     def tumbling(self, current: Hypothesis, others: Sequence[Body]) -> Iterator[Hypothesis]:
         track, surfaces = current.track, surfaces_of(others, -self.world.ground)

@@ -12,14 +12,13 @@ from derender.reconstruct.cost import Cost, Fit, neighbors
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.layout import Layout
 from derender.reconstruct.proposals import FLAT_TOPPED
-from derender.track.outlines import CUT, KIND, POINT, are_whole, middles, reaches
+from derender.track.outlines import CUT, KIND, POINT, are_whole, middles, turns_over
 from derender.track.types import Track
 
 Proposal = list[Hypothesis]  # In place of those of their tracks.
 
 _EXPLAINED = 12.0  # The most misfit of a view that calls for no repair.
 _SOME = 0.2  # The share of its views that must call for one.
-_RESHAPED = 0.15  # The least change of an outline's width in some direction, as a share.
 _MOSTLY_CUT = 0.5  # A share of an outline.
 _STRAYED = 2.0  # Times the usual distance.
 _UNSURE = 0.15  # The vote for another kind of shape, with which that is tried in any case.
@@ -29,13 +28,6 @@ def carriers(fit: Fit, track: Track) -> list[Body]:
     """The bodies near a track that it could stand on."""
     bodies = (body for other in neighbors(fit, track) for body in fit[other].bodies)
     return [body for body in bodies if body.shape in FLAT_TOPPED]
-
-
-def _turns_over(track: Track) -> bool:
-    """Whether its outline takes other proportions."""
-    extents = reaches(track.outlines[are_whole(track.outlines)])
-    widths = extents[:, :8] + extents[:, 8:]
-    return bool(np.ptp(widths / widths.mean(axis=1, keepdims=True), axis=0).max() > _RESHAPED)
 
 
 class Repairs:
@@ -157,7 +149,9 @@ class Repairs:
                 yield [self._proposer.retraced(current, self._others(fit, track))]
             # Far behind it, the floor may carry the whole path, where it carries only a part.
             if all(each in ("air", "floor", None) for each in current.bodies[0].supports):
-                yield [self._proposer.retraced(current, self._others(fit, track), base)]
+                raised = self._proposer.retraced(current, self._others(fit, track), base)
+                if any(box in raised.bodies[0].supports for box, _ in base.rests):
+                    yield [raised]
 
     def bring_near(self, fit: Fit, track: Track) -> Iterator[Proposal]:
         """Near the horizon the floor says little, and can put a thing far beyond the rest."""
@@ -186,9 +180,9 @@ class Repairs:
         mover = fit[track].mover
         vague = any(body.shape in OTHER_SHAPES for body in fit[track].bodies)
         vague |= bool(mover and mover.is_oblong and mover.turns and not mover.tilts)
-        if not (moves and (vague or self._is_misdrawn(fit, track)) and _turns_over(track)):
+        if not (moves and (vague or self._is_misdrawn(fit, track))):
             return
-        if self._is_new("tumble", track):
+        if turns_over(track.outlines[are_whole(track.outlines)]) and self._is_new("tumble", track):
             for hypothesis in self._proposer.tumbling(fit[track], self._others(fit, track)):
                 yield [hypothesis]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass
 from functools import cached_property
 
@@ -15,6 +15,7 @@ from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import ROUND_SHAPES
 from derender.reconstruct.hypothesis import Hypothesis
+from derender.track.color import SAME_COLOR, unlikeness
 from derender.track.outlines import are_whole
 from derender.track.types import Track
 
@@ -30,6 +31,10 @@ _TURNED_OVER, _DROP = 0.5, 1.5  # The cosine of a tilt; widths.
 _LONGEST_OBJECT = 0.45  # Metres. At this length, size says nothing of being an obstacle.
 #: What each motion adds to the log odds of that.
 _FURNITURE_LIKE = {"lift": 1.0, "hinge": 1.0, "slide": -2.0, "upright": -2.0, "tumble": -2.0}
+_THIN, _BOARD = 0.12, 2.6  # A share of its middle side; and what being thinner than that adds.
+#: The log odds from which a wall vouches for boxes of its paint and height; and what that adds.
+_CERTAIN, _KIN = 3.0, 3.6
+_SAME_HEIGHT = 0.2  # The log of a ratio.
 
 
 def _logit(vote: float, least: float) -> float:
@@ -45,7 +50,27 @@ def obstacle_odds(hypothesis: Hypothesis) -> float:
     if track.cutout and body.shape == "cube":  # A drawn block is as small as a cell.
         size = max(size, 0)
     odds = 0.8 * _logit(track.structure_vote, 0.02) + 2.2 * size - (body.shape in ROUND_SHAPES)
-    return float(odds + _FURNITURE_LIKE.get(hypothesis.motion, 0))
+    is_board = body.shape == "cube" and body.rest.size.min() < _THIN * np.median(body.rest.size)
+    return float(odds + _BOARD * is_board + _FURNITURE_LIKE.get(hypothesis.motion, 0))
+
+
+def _is_kin(block: Hypothesis, wall: Hypothesis) -> bool:
+    body = block.bodies[0]
+    if block.motion != "still" or body.shape != "cube" or body.supports[0] not in ("floor", None):
+        return False
+    heights = np.log([each.rest.size[1] / body.rest.size[1] for each in wall.bodies])
+    is_alike = unlikeness(block.track.color, wall.track.color) < SAME_COLOR / 2
+    return bool(is_alike and np.abs(heights).min() < _SAME_HEIGHT)
+
+
+def obstacle_odds_in(scene: Iterable[Hypothesis]) -> dict[Hypothesis, float]:
+    """A maze's blocks may be as small as its objects, but have its walls' paint and height."""
+    alone = {each: obstacle_odds(each) for each in scene if each.bodies}
+    walls = [each for each, odds in alone.items() if odds > _CERTAIN]
+    return {
+        each: odds + _KIN * any(_is_kin(each, wall) for wall in walls if wall is not each)
+        for each, odds in alone.items()
+    }
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,10 +25,9 @@ _SHARED = 0.4  # Of a part: how much of it the mask of its whole covers.
 _WHOLE = 0.97  # A score that a mere part seldom has.
 _SLIM = 2.5  # A pole's length over its width.
 _ASIDE = 0.45  # Of its width: how far a reflection may be from straight below its thing.
-_MIXTURE = (
-    (0.08, 0.4),
-    (0.65, 1.1),
-)  # The least and the most of its thing's colour, and the floor's.
+_APART = 0.3  # And from the foot of a still thing.
+#: The least and the most of its thing's colour, and the floor's.
+_MIXTURE = (0.08, 0.4), (0.65, 1.1)
 _TINGED = 14  # Grey levels by which it may differ from such a mixture.
 
 
@@ -96,6 +95,8 @@ class _Pair:
         (x, y), (their_x, their_y) = (boxes.mean(axis=1).T for boxes in (self.ours, self.theirs))
         widths, theirs = (np.ptp(boxes[..., 0], axis=1) for boxes in (self.ours, self.theirs))
         below = (np.abs(x - their_x) < _ASIDE * theirs) & (y > their_y) & (widths < 1.3 * theirs)
+        if not self.whole.travels:  # What stands on the floor touches its reflection.
+            below &= self.ours[:, 0, 1] - self.theirs[:, 1, 1] < _APART * widths
         if below.mean() < _MOSTLY:
             return False
         key = self.keys[int(np.flatnonzero(below)[below.sum() // 2])]

@@ -31,6 +31,15 @@ def spread(count: int, most: int) -> Array:
     return np.unique(np.linspace(0, count - 1, most).round().astype(int)) if count else np.arange(0)
 
 
+def _is_lifted_from(reaches: Array) -> Array:
+    """(n, n): whether each row's outline is that of each column, or a part of it, but higher up."""
+    right, bottom, left, top = reaches[:, ::4].T
+    width, height = right + left, bottom + top
+    aside = np.maximum(np.abs(right[:, None] - right), np.abs(left[:, None] - left))
+    is_higher = bottom[:, None] < bottom - 0.3 * height
+    return is_higher & (aside < 0.3 * width) & (0.8 * height[:, None] < height)
+
+
 @dataclass(frozen=True, eq=False)
 class History:
     thing: Tracklet
@@ -81,6 +90,8 @@ class History:
             )
         calm = np.min(steps, axis=0) < 1.0 + 0.01 * np.ptp(reach, axis=1).clip(0, 100)
         calm |= not calm.any()
+        if self.thing.is_structure:  # Its shape is fitted as if it stood on the floor.
+            calm &= ~(_is_lifted_from(reach) & calm).any(axis=1)
         own = self.outlines[self.rows[frames]]
         areas = outlines.areas(own)
         within = (reach[:, None] - reach < self._tolerance(reach)).all(axis=2) & calm[:, None]

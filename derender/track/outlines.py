@@ -22,6 +22,7 @@ ON_EDGE, UNUSABLE, DENT = 1, 0, 2
 #: is beside another thing, which may be nearer.
 CUT, INSIDE, BESIDE = -1, -2, -3
 _DEEP = 0.05  # Of a thing's span: the least depth of a dent.
+_RESHAPED = 0.15  # The least change of an outline's width in some direction, as a share.
 _STOPS = (np.arange(POINTS) + np.array([[0], [-0.7], [0.7]])) / POINTS % 1
 _ANGLES = np.linspace(0, 2 * np.pi, 16, endpoint=False)
 _DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -133,3 +134,10 @@ def are_whole(outlines: Array) -> Array:
 def are_usable(outlines: Array) -> Array:
     """Those that show enough of an edge to be fitted."""
     return (outlines[..., KIND] > 0).sum(axis=-1) >= POINTS // 5
+
+
+def turns_over(outlines: Array) -> bool:
+    """Whether some outlines of one thing have unlike proportions."""
+    extents = reaches(outlines)
+    widths = extents[:, :8] + extents[:, 8:]
+    return bool(np.ptp(widths / widths.mean(axis=1, keepdims=True), axis=0).max() > _RESHAPED)

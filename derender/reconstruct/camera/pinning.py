@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 # The log odds that the principal point is the picture's middle; that there is no roll; and that
 # other values are the world's own.
-_CENTERED, _LEVEL, _USUAL_CAMERA = 0.7, 1.5, 2.0
+_CENTERED, _LEVEL, _USUAL_CAMERA = 3.0, 1.5, 2.0
 _CAUTION = 0.35  # The factors' noises are set high, so true variances are this share of theirs.
 _HALF_CENTERED = -1.0  # That a cropped picture is cropped evenly along one side.
 _WIDEST = np.array([np.inf, 15, 20, *[np.inf] * 4])  # Angles cannot be vaguer than this.

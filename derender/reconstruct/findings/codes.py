@@ -30,6 +30,8 @@ MESSAGES = {
     "Point at it with a hint, and give its role.",
     "uncertain_camera": "The picture does not settle the camera, so depths may be wrong. "
     "Give the camera or its focal length, or fit several videos with one camera.",
+    "uncertain_world": "Whether this is a flat animation or a 3D scene is a guess. "
+    "Give its world: generic for 3D, or above or side if it is flat.",
     "moving_camera": "The camera seems to move, and the fit assumes that it does not. "
     "Use a stretch of the video in which it is still.",
     "different_camera": "This does not seem to be from the camera of the other videos, so it has "

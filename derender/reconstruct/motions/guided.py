@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -28,12 +30,14 @@ from derender.worlds.priors import Priors
 
 log = logging.getLogger(__name__)
 
-Kind = Literal["lift", "hinge", "slide"]
+Kind = Literal["lift", "flip", "hinge", "slide"]  # To flip is to turn flat while being lifted.
 
 _LIFTS = np.concatenate([np.arange(0, 1, 0.02), np.arange(1, 5, 0.04)])
+_FLIPS = np.arange(-90, 91, 10.0)
+_FLIP, _BOARD = 4, 0.25  # Its column of the values; a thickness, as a share of the height.
 _LEAST_LEAN = 0.4  # Degrees. Less is noise.
 _VIEWS = 20
-_FREEDOM = {"lift": 0.0, "hinge": 1.0, "slide": 1.7}  # What each kind of motion costs, a view.
+_FREEDOM = {"lift": 0.0, "flip": 2.0, "hinge": 1.0, "slide": 1.7}  # What each costs, a view.
 _ONWARD_SECONDS = 0.6  # For how long a thing that goes out of sight keeps moving.
 
 
@@ -46,20 +50,20 @@ class Guided:
 
 
 def _shifted(rest: Array, starts: Array, free: list[int]) -> Model:
-    """Frames `rest` (pieces, 3, 4) moved by x, y and z and turned, for each row of `starts`."""
-    middle = rest[..., 3].mean(axis=0)
+    """Frames `rest` (pieces, 3, 4) moved by x, y and z, turned and flipped, as in `starts`."""
+    middle, sides = rest[..., 3].mean(axis=0), rest[0, ::2, :3:2]
+    heading = -np.degrees(np.arctan2(*sides[::-1, np.hypot(*sides).argmax()]))
+    square = matrix_from_euler(0, -heading) @ (rest - np.outer(middle, np.eye(4)[3]))
 
     def build(values: Array) -> Array:
-        frames = matrix_from_euler(0, values[..., 3, None]) @ (
-            rest - np.outer(middle, np.eye(4)[3])
-        )
+        frames = matrix_from_euler(values[..., [_FLIP]], heading + values[..., [3]]) @ square
         frames[..., 3] += middle + values[..., None, :3]
         return frames
 
-    spreads = np.where(np.isin(np.arange(4), free), FREE, FIXED)
+    spreads = np.where(np.isin(np.arange(5), free), FREE, FIXED)
     rules = (Rule("straight", lambda v: v[..., 3:] / 0.2, optional(6), loosening=30),)
-    values = starts[:, None]
-    return Model("cube", build, 0, values, values, spreads, np.array([0.4, 0.4, 0.4, 10]), rules)
+    values, limits = starts[:, None], np.array([0.4, 0.4, 0.4, 10, 10])
+    return Model("cube", build, 0, values, values, spreads, limits, rules)
 
 
 def _smoothest(costs: Array, grid: Array, pace: float) -> Array:
@@ -68,18 +72,25 @@ def _smoothest(costs: Array, grid: Array, pace: float) -> Array:
     return grid[cheapest_path(costs, np.minimum(steps**2, 12) + 0.3 * steps)]
 
 
-def _lifted(camera: CameraModel, rest: Array, views: Array) -> Fitted:
-    model = _shifted(rest, np.outer(_LIFTS, (0, 1, 0, 0)), [1])
-    costs = scan(camera.pinhole, model.build(model.values[:, 0]), views)
-    model = _shifted(rest, np.outer(_smoothest(costs, _LIFTS, 0.3), (0, 1, 0, 0)), [1])
+def _lifted(camera: CameraModel, rest: Array, views: Array, flips: Array) -> Fitted:
+    """`flips` are the angles about its width that it may have."""
+    grid = np.zeros((len(flips), len(_LIFTS), 5))
+    grid[..., 1], grid[..., _FLIP] = _LIFTS, flips[:, None]
+    poses = _shifted(rest, grid[0], []).build(grid.reshape(-1, 5))
+    costs = scan(camera.pinhole, poses, views).reshape(len(views), *grid.shape[:2])
+    starts = np.zeros((len(views), 5))
+    starts[:, _FLIP] = _smoothest(costs.min(axis=2) + (flips != 0), flips, 30)
+    costs = costs[np.arange(len(views)), np.searchsorted(flips, starts[:, _FLIP])]
+    starts[:, 1] = _smoothest(costs, _LIFTS, 0.3)
+    model = _shifted(rest, starts, [1, _FLIP] if flips.any() else [1])
     return fit(camera, model, Outlines(views[:, None]), FROM_NEAR)
 
 
 def _slid(camera: CameraModel, rest: Array, home: Array, views: Array) -> Fitted:
     level = min(rest[:, 1, 3].mean(), 0.5 * camera.pinhole.position[1])
     places = camera.pinhole.cast(outlines.middles(np.concatenate([home[None], views]))[0], level)
-    starts = np.column_stack([(places[1:] - places[0]).clip(-8, 8), np.zeros(len(views))])
-    return fit(camera, _shifted(rest, starts * (1, 0, 1, 0), [0, 2, 3]), Outlines(views[:, None]))
+    starts = np.pad((places[1:] - places[0]).clip(-8, 8) * (1, 0, 1), ((0, 0), (0, 2)))
+    return fit(camera, _shifted(rest, starts, [0, 2, 3]), Outlines(views[:, None]))
 
 
 def _swung(camera: CameraModel, board: Model, views: Array) -> Fitted:
@@ -113,8 +124,14 @@ def fit_guided(
     if np.isin(track.rows, away).sum() < 2:
         return None
     rows = away[spread(len(away), _VIEWS)]
-    fits: dict[Kind, Fitted] = {"lift": _lifted(camera, rest, views[rows])}
-    fits["slide"] = _slid(camera, rest, track.outline, views[rows])
+    ways: dict[Kind, Callable[[Array], Fitted]] = {
+        "lift": partial(_lifted, camera, rest, flips=np.zeros(1)),
+        "slide": partial(_slid, camera, rest, track.outline),
+    }
+    size = structures[0].boxes[0].size
+    if len(rest) == 1 and size[::2].min() < _BOARD * size[1]:
+        ways["flip"] = partial(_lifted, camera, rest, flips=_FLIPS)
+    fits = {kind: way(views[rows]) for kind, way in ways.items()}
     shapes = {kind: fitted.model.build(fitted.model.values[:, 0]) for kind, fitted in fits.items()}
     still = scan(pinhole, rest[None], views[rows], 0.01).mean()
 
@@ -125,8 +142,7 @@ def fit_guided(
         )
 
     if len(rest) == 1 and (
-        track.screen_vote > 0.5
-        or (min(map(cost, shapes)) > 0.3 * still and np.ptp(structures[0].boxes[0].size) > 0.3)
+        track.screen_vote > 0.5 or (min(map(cost, shapes)) > 0.3 * still and np.ptp(size) > 0.3)
     ):
         uprights = np.array([track.outline, views[away[views[away, :, 1].min(axis=1).argmin()]]])
         sample = np.concatenate([views[rows], track.outline[None]])
@@ -137,14 +153,7 @@ def fit_guided(
     log.info("a structure's motion costs %.0f if still, and %.0f as a %s", still, costs[kind], kind)
     if costs[kind] > 0.55 * still:
         return None
-    if kind == "hinge":
-        fitted = _swung(camera, hinge.model, views)
-    else:
-        fitted = (
-            _lifted(camera, rest, views)
-            if kind == "lift"
-            else _slid(camera, rest, track.outline, views)
-        )
+    fitted = _swung(camera, hinge.model, views) if kind == "hinge" else ways[kind](views)
     model, values, sigmas = fitted.model, fitted.model.values[:, 0], fitted.center_sigmas[:, 0]
     misfits = Outlines(views[:, None]).misfits(pinhole, "cube", model.build(model.values))[:, 0]
     extents = outlines.middles(views)[1]
@@ -160,13 +169,12 @@ def fit_guided(
     if not (known := good[track.rows] & track.seen).any():
         return None
     values = _carried_on(values[track.rows], times, known)
-    if kind == "hinge":
-        values[:, LEAN] = values[:, LEAN].clip(-90, 90)
-    values[:, 1] = values[:, 1].clip(0 if kind == "lift" else None, np.inf)
+    values[:, -1] = values[:, -1].clip(-90, 90)  # Its lean, or its flip.
+    values[:, 1] = values[:, 1].clip(0 if kind in ("lift", "flip") else None, np.inf)
     sigmas = np.where(known[:, None, None], sigmas[track.rows], 0.1)
     figure = (
         Figure(screens.unplaced(hinge.model), Outlines(sample[None], ROUGHNESS))
         if kind == "hinge"
         else None
     )
-    return Guided(kind, model.build(values), sigmas, figure)
+    return Guided("lift" if kind == "flip" else kind, model.build(values), sigmas, figure)

@@ -27,7 +27,10 @@ _WIDTH = 480  # Pixels.
 _SURE, _LEAST_AREA = 0.8, 60
 _FLAT, _SETTLED = 1.0, -5.0  # Log odds: from which it is flat; under which one frame is enough.
 _CELL, _SQUARED = 12, 3.0  # A grid's least cell in pixels, and the log odds that one gives.
+_UNSURE = 0.0, 3.0  # Between these log odds, either reading is a guess.
 _NOTHING_MOVES = -1.5  # Log odds.
+#: A floor in perspective has more slanted edges than any drawing: that look, and its log odds.
+_PERSPECTIVE = (0.65, 0.85), (0, -3.0)
 _HORIZON = 6  # Rows.
 _SHADE = 0.06  # The least loss of light that is a shadow.
 #: Log odds: for a shadow that moves with its thing, or none; for a size that changes, or is kept.
@@ -158,7 +161,8 @@ def flat_odds(keyframes: Iterable[tuple[Array, Detections]]) -> float:
     frames, each = [], []
     for frame in itertools.starmap(_Frame.of, keyframes):
         frames.append(frame)
-        each.append(float(np.dot(_looks(frame), _WEIGHTS)) + _BIAS)
+        looks = _looks(frame)
+        each.append(np.dot(looks, _WEIGHTS) + _BIAS + np.interp(looks.slanted, *_PERSPECTIVE))
         if max(each) < _SETTLED:
             break
     odds = float(np.mean(each))
@@ -173,11 +177,11 @@ def flat_odds(keyframes: Iterable[tuple[Array, Detections]]) -> float:
     return odds + _NOTHING_MOVES * (not moves)
 
 
-def looks_flat(video: Footage, segmenter: Segmenter) -> bool:
-    """By the first, the middle and the last frame of its longest scene."""
+def looks_flat(video: Footage, segmenter: Segmenter) -> tuple[bool, bool]:
+    """By the first, the middle and the last frame of its longest scene; and if that is a guess."""
     if not (scene := max(video.scenes, key=len, default=None)):
-        return False
+        return False, False
     frames = video.frames({scene[0], scene[len(scene) // 2], scene[-1]})
     odds = flat_odds((each.image, segmenter.detect([each.image], _SURE)[0]) for each in frames)
     log.info("the log odds of its being flat are %.1f", odds)
-    return odds > _FLAT
+    return bool(odds > _FLAT), bool(_UNSURE[0] < odds < _UNSURE[1])
