@@ -30,7 +30,7 @@ _UNDETECTED = 6.0  # For each that the segmenter did not see apart: enough boxes
 _DEPTH_SPREAD = 0.3  # Of the log of its distance, beyond that of the others.
 _ALOFT = 3.0  # For being in the air throughout, in motion.
 _RESIZED = 6.0  # For growing or shrinking.
-#: A small thing's longest side over its shortest, and the cost of each e-fold beyond that.
+#: A small thing's longest side over its next, and the cost of each e-fold beyond that.
 _STOUT, _ELONGATED = 2.5, 4.0
 _USUAL_STRUCTURE, _STRUCTURE_SPREAD = 0.5, 1.0  # Its width, and the spread of the log of that.
 #: For leaving a track unexplained: at the least; if it is sure; and if it is always detected too.
@@ -110,7 +110,7 @@ class Cost:
         cost -= np.log(votes @ ((1 + misses**2 / 6) ** -3.5 / spreads))
         cost += np.mean([surcharge(body.shape, outline) for _, outline in self.views(track)])
         cost += (max(np.log(self.farther(body)), 0) / _DEPTH_SPREAD) ** 2 / 2
-        elongation = np.ptp(np.log(body.rest.size)) - np.log(_STOUT)
+        elongation = np.log(body.rest.size.max() / np.median(body.rest.size) / _STOUT)
         cost += _ELONGATED * max(elongation, 0) * (1 - track.structure_vote)
         volumes = [pose.volume for pose in body.poses if pose]
         cost += _RESIZED * (max(volumes, default=0) > 1.1 * min(volumes, default=0))
