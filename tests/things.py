@@ -123,3 +123,13 @@ def hanging():
     platform = wall([Box.between((-0.1, 0, LANE - 0.3), (0.8, 0.3, LANE + 0.3))])
     camera = Camera.from_euler((0, 0.8, -0.3), (13, 180, 0), SIZE, 470)
     return replace(filmed(block, platform), camera=camera)
+
+
+def raised_screen(turn):
+    """It stays up for longer than it stands, and turns by `turn` degrees at the top."""
+    shares = np.interp(np.arange(100), (12, 27, 42), (0, 1, 2))
+    poses = [
+        Box((-0.2, 0.2 + 0.3 * min(s, 1), -2.4), (0.5, 0.4, 0.04), matrix_from_euler(turn * t))
+        for s, t in zip(shares, (shares - 1).clip(0), strict=True)
+    ]
+    return filmed(replace(SCREEN, poses=poses), goal(0.5), goal(-0.9, name="other"))

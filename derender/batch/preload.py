@@ -3,6 +3,7 @@
 import gc
 import importlib
 import os
+from collections.abc import Callable
 from functools import partial
 
 from derender.batch.warming import tune_process
@@ -15,7 +16,8 @@ _MODULES = (
 
 tune_process()
 parent = os.getppid()
-for load in (*(partial(importlib.import_module, name) for name in _MODULES), load_kernels):
+steps: list[Callable[[], object]] = [partial(importlib.import_module, name) for name in _MODULES]
+for load in (*steps, load_kernels):
     if os.getppid() == parent:  # Or the command has ended, with nothing for workers to do.
         load()
 gc.freeze()  # Or each worker's collector would copy every page that holds an object.

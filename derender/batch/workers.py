@@ -21,7 +21,7 @@ from derender.io.resources import thread_count
 from derender.models.networks import has_cuda, is_cpu
 from derender.models.sam_files import DEFAULT_SEGMENTER
 
-_MOST_BY_DEFAULT = 8  # Workers. Each may take 650 MB.
+_MOST_BY_DEFAULT = 8  # Workers. Each may take 550 MB.
 _TIDYING_SECONDS = 3
 
 

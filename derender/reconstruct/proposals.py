@@ -187,9 +187,10 @@ class Proposer:
         blocks = [each for structure in structures for each in structure.boxes]
         rests = [(track.crop_frame, "cube", solids.values_of(box)) for box in blocks[:1]]
         rests *= len(blocks) == 1
-        # What has fallen often lies among others, and then fits well only for showing little.
+        # A fallen block often lies among others, and then fits well only for showing little.
         best = int(np.argmin([each.total for each in found]))
         has_fallen = turns_over(np.array([views[row][2] for row in (best, 1)]))
+        has_fallen &= bool(current.mover and current.mover.is_oblong)
         for row in (best, 1)[: 1 + has_fallen]:
             frame, model = views[row][1], found[row].figure.model
             rests += [(frame, model.shape, model.values[0, 0])] * (model.shape != "sphere")

@@ -144,7 +144,7 @@ _WEIGHTS = Signs(
     arrives=1.8,
     launches=-3.5,
     falls=-5.0,
-    tossed=-2.0,
+    tossed=-3.5,
 )
 
 

@@ -36,7 +36,7 @@ def _chromaticities(rgb: ArrayLike) -> tuple[Array, Array]:
 
 
 def usual_color(pixels: Array) -> Array:
-    """The median of colours (n, 3). NumPy's own takes five times as long."""
+    """The median of colours (n, 3). On bytes, this sort is quicker than NumPy's median."""
     ordered = np.sort(pixels.T, kind="stable")
     return ordered[:, [(len(pixels) - 1) // 2, len(pixels) // 2]].sum(axis=1) / 2
 

@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 _KEYFRAMES = 16  # In which two are compared.
 _MOSTLY = 0.75  # The share of one's keyframes in which a relation must hold.
 _SLIP = 0.3  # Of a part's span: how far it may move against its whole.
-_SHARED = 0.4  # Of a part: how much of it the mask of its whole covers.
+_SHARED, _COVERED = 0.4, 0.8  # How much of a part its whole's mask covers: moving, and at rest.
 _WHOLE = 0.97  # A score that a mere part seldom has.
 _SLIM = 2.5  # A pole's length over its width.
 _ASIDE = 0.45  # Of its width: how far a reflection may be from straight below its thing.
@@ -64,21 +64,35 @@ class _Pair:
         ]
         return bool(np.mean(touching) >= _MOSTLY)
 
+    def _shared(self) -> float:
+        """How much of the part the mask of the whole covers."""
+        shares = [self.whole.mask(key)[self.part.mask(key)].mean() for key in self.keys]
+        return float(np.median(shares))
+
+    def _is_covered(self) -> bool:
+        """Of things at rest, that is all that tells a part from a neighbour."""
+        middles = self.ours.mean(axis=1)
+        is_within = ((self.theirs[:, 0] < middles) & (middles < self.theirs[:, 1])).all()
+        is_doubtful = self.part.score < _WHOLE and not self.part.thing.is_structure
+        return bool(is_within and is_doubtful and self._shared() > _COVERED)
+
     def is_part(self) -> bool:
+        if self.part.footprint.sum() > self.whole.footprint.sum():
+            return False
+        if not (self.part.travels or self.whole.travels):
+            return self._is_covered()
         places, span = self.ours.mean(axis=1), np.median(np.ptp(self.ours, axis=1).max(axis=1))
         offsets = places - self.theirs.mean(axis=1)
         steady = np.linalg.norm(offsets - np.median(offsets, axis=0), axis=1) < _SLIP * span
-        is_smaller = self.part.footprint.sum() <= self.whole.footprint.sum()
-        if not (is_smaller and steady.mean() >= _MOSTLY and self._travels_with_it()):
+        if not (steady.mean() >= _MOSTLY and self._travels_with_it()):
             return False
         part, whole = self.part.thing, self.whole.thing
         if part.is_structure and whole.is_structure:
             return bool(unlikeness(part.color, whole.color) < SAME_PAINT)
         # Two things may also be side by side, but they share no pixels; and if they go far in
         # step, each looks like a whole thing.
-        shared = [self.whole.mask(key)[self.part.mask(key)].mean() for key in self.keys]
         goes_along = np.ptp(places, axis=0).max() > span and self.part.score < _WHOLE
-        return bool(goes_along or np.median(shared) > _SHARED)
+        return bool(goes_along or self._shared() > _SHARED)
 
     def is_pole(self) -> bool:
         """It is long, and runs out of the picture, which its thing does not."""

@@ -37,12 +37,8 @@ def profiles(image: Picture, points: In2, normals: In2, offsets: In1, width: int
                 x = min(x, columns - 1.0) if x > 0 else 0.0  # NaN too is kept in the picture.
                 y = min(y, rows - 1.0) if y > 0 else 0.0
                 left, top = int(x), int(y)
-                right, low, u, v = (
-                    min(left + 1, columns - 1),
-                    min(top + 1, rows - 1),
-                    x - left,
-                    y - top,
-                )
+                right, low = min(left + 1, columns - 1), min(top + 1, rows - 1)
+                u, v = x - left, y - top
                 for c in range(3):
                     upper = (1 - u) * image[top, left, c] + u * image[top, right, c]
                     lower = (1 - u) * image[low, left, c] + u * image[low, right, c]

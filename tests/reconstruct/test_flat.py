@@ -156,3 +156,23 @@ def test_a_screen_that_faces_the_camera_is_not_flat(derenderer, renderer, tmp_pa
     frames = np.linspace(0, scene.frame_count - 1, 3).astype(int)
     images = (renderer.color(scene, frame, (0, 0, *scene.size)).copy() for frame in frames)
     assert derenderer(save_video(tmp_path / "a.mp4", images)).world == "generic"
+
+
+def test_a_maze_in_perspective_is_not_flat_though_it_has_little_shade(see, renderer):
+    scene = DatasetSpec(split="validation", kind="lab", seed=1, size="small").scene(13)[0]
+    frames = np.linspace(0, scene.frame_count - 1, 3).astype(int)
+    assert (
+        see(renderer.color(scene, n, (0, 0, *scene.size)).copy() for n in frames).world == "generic"
+    )
+
+
+@pytest.mark.parametrize(
+    ("odds", "world", "is_guess"), [(2, "auto", True), (6, "auto", False), (2, "above", False)]
+)
+def test_a_guess_of_flatness_is_a_finding(see, monkeypatch, odds, world, is_guess):
+    monkeypatch.setattr("derender.track.flat.signs.flat_odds", lambda _: odds)
+    images = [
+        cv2.circle(np.full((120, 160, 3), 255, np.uint8), (30 + 4 * n, 60), 10, (200, 0, 0), -1)
+        for n in range(20)
+    ]
+    assert ("uncertain_world" in codes(see(images, world=world))) == is_guess

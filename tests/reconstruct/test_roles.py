@@ -5,9 +5,11 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from derender import Box
 from derender.reconstruct.findings.codes import finding
 from derender.reconstruct.findings.purpose import is_no_stimulus
-from derender.reconstruct.roles import Course, signs_of
+from derender.reconstruct.hypothesis import Hypothesis
+from derender.reconstruct.roles import Course, obstacle_odds_in, signs_of
 
 TIMES = np.arange(40) / 25
 
@@ -34,3 +36,34 @@ def test_plain_solids_make_a_stimulus_though_what_moves_among_them_is_unexplaine
     bodies = [SimpleNamespace(name=n, poor=False, track=SimpleNamespace(**track)) for n in "abcde"]
     scene = SimpleNamespace(times=TIMES, is_flat=False)
     assert is_no_stimulus(scene, bodies, [finding("unexplained_motion", [1, 2])]) == is_film
+
+
+def test_a_thing_that_plainly_moves_makes_a_stimulus_though_all_are_drawn_badly():
+    seen = {"moves": True, "is_pointed_at": False, "outlines": np.ones((1, 4, 5))}
+    bodies = [
+        SimpleNamespace(name=name, poor=True, track=SimpleNamespace(score=score, **seen))
+        for name, score in zip("abc", (0.99, 0.8, 0.8), strict=True)
+    ]
+    scene = SimpleNamespace(times=TIMES, is_flat=False)
+    assert not is_no_stimulus(scene, bodies, [])
+    assert is_no_stimulus(scene, bodies[1:], [])
+
+
+def block(size, color=(90, 160, 90), structure_vote=0.15, motion="still"):
+    track = SimpleNamespace(role="", cutout=None, color=color, structure_vote=structure_vote)
+    rest = Box((0, size[1] / 2, 0), size)
+    return Hypothesis(track, [SimpleNamespace(shape="cube", rest=rest, supports=["floor"])], motion)
+
+
+def test_a_small_block_with_the_paint_and_height_of_a_wall_is_an_obstacle():
+    wall, small = block((2, 0.12, 0.2), structure_vote=1), (0.2, 0.12, 0.2)
+    others = block(small), block(small, (200, 40, 40)), block((0.2, 0.2, 0.2))
+    odds = obstacle_odds_in([wall, *others])
+    assert [odds[each] > 0 for each in others] == [True, False, False]
+    assert max(obstacle_odds_in(others).values()) < 0
+
+
+@pytest.mark.parametrize(("thickness", "is_screen"), [(0.015, True), (0.3, False)])
+def test_a_thin_board_that_slides_is_no_object(thickness, is_screen):
+    board = block((0.42, 0.38, thickness), structure_vote=0.85, motion="slide")
+    assert (obstacle_odds_in([board])[board] > 0) == is_screen

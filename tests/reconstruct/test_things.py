@@ -10,7 +10,11 @@ from derender import box_iou
 from derender.evaluation.alignment import aligned_figures, score_aligned
 from derender.models.detections import Detections, mask_box
 from derender.state.labels import AGENT, OBSTACLE
+from derender.state.layout import Clip
 from derender.state.masks import MaskPainter
+from derender.state.padding import PAD
+from derender.synth.clips import write_scene
+from derender.synth.dataset import DatasetSpec
 from derender.synth.filming import film
 from derender.synth.truth import state_of, true_entities
 from tests import things
@@ -186,3 +190,29 @@ def test_a_size_is_that_of_the_frame_in_which_it_is_given(derenderer, renderer, 
         state = derenderer(path, hints={"things": [hint | {"size": box.size[0]}]})
         sizes[frame] = [named(state.frames[n], "ball").size[0] for n in (0, 59)]
     assert sizes == dict.fromkeys((0, 59), pytest.approx([0.34, 0.17], abs=0.02))
+
+
+@pytest.mark.parametrize("turn", [0, -70])
+def test_a_screen_that_rises_keeps_its_size_and_may_turn_flat(see, turn):
+    state = see(scene := things.raised_screen(turn))
+    screen = scene.bodies[0]
+    found = named(state.frames[-1], partner(state, screen).id)
+    assert found.center == pytest.approx(screen.last.center, abs=0.05)
+    assert sorted(found.size)[1:] == pytest.approx([0.4, 0.5], abs=0.04)
+    normal = found.box.world_from_box[:, np.argmin(found.size)]
+    assert abs(normal @ screen.last.world_from_box[:, 2]) > np.cos(np.radians(10))
+
+
+@pytest.mark.parametrize(
+    ("seed", "number", "name"),
+    [(2, 23, "object_1"), (0, 37, "agent_1")],
+    ids=["a toy far below a screen of its hue", "a cone that passes before a block"],
+)
+def test_what_is_on_the_floor_is_no_reflection_and_not_aloft(
+    derenderer, tmp_path, seed, number, name
+):
+    scene = DatasetSpec(split="validation", kind="lab", seed=seed, size="small").scene(number)[0]
+    write_scene(clip := Clip(tmp_path), scene, False)
+    true = next(body for body in scene.bodies if body.name == name).pose(0)
+    entities = derenderer(clip.video_path, camera=scene.camera).frames[2 * PAD].entities
+    assert max(box_iou(entity.box, true) for entity in entities) > 0.2

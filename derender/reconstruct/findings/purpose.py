@@ -28,16 +28,18 @@ def is_no_stimulus(
     scene: Observations, bodies: Sequence[Body], findings: Sequence[Finding]
 ) -> bool:
     """A slide in which nothing happens; or a film in which no rigid thing goes anywhere,
-    and hardly any stands."""
+    and hardly anything is plainly a thing."""
     tracks = [body.track for body in bodies if body.track]
     if scene.times[-1] - scene.times[0] < _SHORTEST or any(t.is_pointed_at for t in tracks):
         return False
     if scene.is_flat:
         changes = (t.moves or not t.seen.all() or len(t.outlines) > 2 for t in tracks)
         return not any(changes)
+    # Toys in a heap may all be drawn badly, and are a stimulus still.
+    if sum(1 + track.moves for track in tracks if track.score > _PLAINLY) > 1:
+        return False
     doubted = {each.entity for each in findings if each.code in _UNSHAPELY}
     sound = [body for body in bodies if not (body.name in doubted or body.poor)]
     stirs = len(bodies) > _FEW and any(each.code == "unexplained_motion" for each in findings)
     goes = any(_travels(body.track) for body in sound if body.track)
-    solids = [body for body in sound if body.track and body.track.score > _PLAINLY]
-    return not (goes or len(solids) > 1) and (stirs or len(sound) < len(bodies) / 2)
+    return not goes and (stirs or len(sound) < len(bodies) / 2)

@@ -30,7 +30,8 @@ from derender.worlds.priors import Priors
 
 log = logging.getLogger(__name__)
 
-Kind = Literal["lift", "flip", "hinge", "slide"]  # To flip is to turn flat while being lifted.
+Kind = Literal["lift", "hinge", "slide"]
+_Way = Kind | Literal["flip"]  # To flip is to turn flat while being lifted.
 
 _LIFTS = np.concatenate([np.arange(0, 1, 0.02), np.arange(1, 5, 0.04)])
 _FLIPS = np.arange(-90, 91, 10.0)
@@ -124,7 +125,7 @@ def fit_guided(
     if np.isin(track.rows, away).sum() < 2:
         return None
     rows = away[spread(len(away), _VIEWS)]
-    ways: dict[Kind, Callable[[Array], Fitted]] = {
+    ways: dict[_Way, Callable[[Array], Fitted]] = {
         "lift": partial(_lifted, camera, rest, flips=np.zeros(1)),
         "slide": partial(_slid, camera, rest, track.outline),
     }
@@ -135,7 +136,7 @@ def fit_guided(
     shapes = {kind: fitted.model.build(fitted.model.values[:, 0]) for kind, fitted in fits.items()}
     still = scan(pinhole, rest[None], views[rows], 0.01).mean()
 
-    def cost(kind: Kind) -> float:
+    def cost(kind: _Way) -> float:
         return (
             float(np.diagonal(scan(pinhole, shapes[kind], views[rows], 0.01)).mean())
             + _FREEDOM[kind]
