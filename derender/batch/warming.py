@@ -14,8 +14,9 @@ from multiprocessing.context import BaseContext
 
 # Read on import. Matrices and crops here are small, and more threads would only spin.
 _ONE_THREAD = "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"
-# glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD, in bytes.
-_MALLOC = {-3: 32 << 20, -1: 64 << 20}
+# glibc's M_MMAP_THRESHOLD and M_TRIM_THRESHOLD, in bytes; and M_ARENA_MAX, so that what the
+# decoder's thread frees can be used again by the others.
+_MALLOC = {-3: 32 << 20, -1: 64 << 20, -8: 1}
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _LONGEST_TMPDIR = 70  # Bytes. A socket's whole path may have 103, and Python adds 32.
 
