@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+import scipy
 
 from derender.fit.path import runs_of
 from derender.geometry import Camera
@@ -14,6 +15,7 @@ _LAG = 0.1  # Seconds, each way, over which a change is measured.
 _STEADY = 0.015  # A change of log size in that time. Less is noise.
 _LEAST = 0.2  # The least change of log size, in all.
 _IN_PLACE = 0.3  # The most that its place on the floor may account for, as a share of the change.
+_VOTERS = 5  # Frames.
 _LASTING = 0.25  # Seconds for which most of a change must stay.
 
 
@@ -25,13 +27,15 @@ def size_changes(camera: Camera, seen: Sightings, values: Array, on_floor: Array
     straight at the camera. That is less likely than growing.
     """
     times, known = seen.times, seen.whole & np.isfinite(on_floor)[seen.rows]
-    if known.sum() < 3:
+    if known.sum() < _VOTERS:
         return np.ones(len(values))
     apparent = -np.log(camera.to_camera(centers_of(values))[:, 2].clip(1e-3))
     sizes = np.log(on_floor)
 
     def at(logs: Array, when: Array) -> Array:
-        return np.interp(when, times[known], logs[seen.rows[known]])
+        # One misleading outline before it goes out of sight would seem to last until it is back.
+        steady = scipy.ndimage.median_filter(logs[seen.rows[known]], _VOTERS, mode="mirror")
+        return np.interp(when, times[known], steady)
 
     changes, rates = np.zeros(len(times)), at(sizes, times + _LAG) - at(sizes, times - _LAG)
     for start, stop in (*runs_of(rates > _STEADY), *runs_of(rates < -_STEADY)):
