@@ -185,16 +185,18 @@ class Proposer:
         found = self._resting(views, others)
         structures = current.structures or self.known.get(track, ())
         blocks = [each for structure in structures for each in structure.boxes]
-        rests = [(track.crop_frame, "cube", solids.values_of(box)) for box in blocks[:1]]
-        rests *= len(blocks) == 1
+        is_block = len(blocks) == 1
+        rests = [(track.crop_frame, "cube", solids.values_of(blocks[0]))] if is_block else []
         # A fallen block often lies among others, and then fits well only for showing little.
-        best = int(np.argmin([each.total for each in found]))
-        has_fallen = turns_over(np.array([views[row][2] for row in (best, 1)]))
-        has_fallen &= bool(current.mover and current.mover.is_oblong)
-        for row in (best, 1)[: 1 + has_fallen]:
+        rows, first = [int(np.argmin([each.total for each in found]))], 1
+        is_oblong = current.mover and current.mover.is_oblong
+        if is_oblong and turns_over(np.array([views[rows[0]][2], views[first][2]])):
+            rows.append(first)
+        for row in rows:
             frame, model = views[row][1], found[row].figure.model
-            rests += [(frame, model.shape, model.values[0, 0])] * (model.shape != "sphere")
-            if model.shape == "cylinder" and len(blocks) != 1:
+            if model.shape != "sphere":
+                rests.append((frame, model.shape, model.values[0, 0]))
+            if model.shape == "cylinder" and not is_block:
                 rests.append((frame, "cube", solids.values_of(model.boxes()[0])))
         return rests
 

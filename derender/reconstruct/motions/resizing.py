@@ -29,13 +29,17 @@ def size_changes(camera: Camera, seen: Sightings, values: Array, on_floor: Array
     times, known = seen.times, seen.whole & np.isfinite(on_floor)[seen.rows]
     if known.sum() < _VOTERS:
         return np.ones(len(values))
-    apparent = -np.log(camera.to_camera(centers_of(values))[:, 2].clip(1e-3))
-    sizes = np.log(on_floor)
+    # One misleading outline before it goes out of sight would seem to last until it is back.
+    apparent, sizes = (
+        scipy.ndimage.median_filter(logs[seen.rows[known]], _VOTERS, mode="mirror")
+        for logs in (
+            -np.log(camera.to_camera(centers_of(values))[:, 2].clip(1e-3)),
+            np.log(on_floor),
+        )
+    )
 
     def at(logs: Array, when: Array) -> Array:
-        # One misleading outline before it goes out of sight would seem to last until it is back.
-        steady = scipy.ndimage.median_filter(logs[seen.rows[known]], _VOTERS, mode="mirror")
-        return np.interp(when, times[known], steady)
+        return np.interp(when, times[known], logs)
 
     changes, rates = np.zeros(len(times)), at(sizes, times + _LAG) - at(sizes, times - _LAG)
     for start, stop in (*runs_of(rates > _STEADY), *runs_of(rates < -_STEADY)):
