@@ -18,11 +18,12 @@ from numpy.typing import NDArray
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 #: Floats that are only read, by their number of axes. They may have any layout, so that slices
-#: and broadcast arrays need no copy. Then those that are changed in place.
+#: and broadcast arrays need no copy; `Rows` are contiguous. Then those that are changed in place.
 In1 = Annotated[NDArray[Any], "Array(float64, 1, 'A', readonly=True)"]
 In2 = Annotated[NDArray[Any], "Array(float64, 2, 'A', readonly=True)"]
 In3 = Annotated[NDArray[Any], "Array(float64, 3, 'A', readonly=True)"]
 In4 = Annotated[NDArray[Any], "Array(float64, 4, 'A', readonly=True)"]
+Rows = Annotated[NDArray[Any], "Array(float64, 2, 'C', readonly=True)"]
 Out2 = Annotated[NDArray[Any], "float64[:, ::1]"]
 Out3 = Annotated[NDArray[Any], "float64[:, :, ::1]"]
 Indices = Annotated[NDArray[Any], "Array(int64, 2, 'A', readonly=True)"]

@@ -36,7 +36,6 @@ _TURNS = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _RING = np.column_stack([np.cos(_TURNS), np.sin(_TURNS), np.ones(24)])
 _CROSS_UP = np.cross(np.eye(3), (0.001, 1, 0.002))
 _NEXT, _LAST = [1, 2, 0], [2, 0, 1]  # The components of a cross product.
-_SCANNED = 64  # Outlines at once.
 _RING_GAIN = 1.0057  # Gives a polygon of 24 sides the mean radius of its circle.
 
 
@@ -102,13 +101,10 @@ def scan(camera: Camera, frames: Array, outlines: Array, tolerance: float = 0.02
 
     `tolerance` is a share of an outline's extent.
     """
-    view, corners, costs = silhouettes.view_of(camera), _corners("cube", frames.shape[1])[0], []
-    for some in np.split(outlines, range(_SCANNED, len(outlines), _SCANNED)):
-        pixels = some.reshape(-1, 5).astype(float)
-        distances = silhouettes.outside(view, corners, frames, pixels).reshape(-1, *some.shape[:2])
-        misses = distances / (0.7 + tolerance * middles(some)[1][:, None] / 2)
-        costs.append(np.log1p(counted(some, distances) * misses**2).sum(axis=2).T)
-    return np.concatenate(costs)
+    view, corners = silhouettes.view_of(camera), _corners("cube", frames.shape[1])[0]
+    noise = 0.7 + tolerance * middles(outlines)[1][:, None] / 2
+    weights = np.array([counted(outlines, way) for way in (-1, 1)], float) / noise
+    return silhouettes.costs(view, corners, frames, np.asarray(outlines, float), weights)
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,36 +53,45 @@ def _linearized(
     """
     copies, views, pins, weights = points.shape
     count = slopes.shape[3]
-    residuals = np.zeros((copies, views, pins))
-    jacobian = np.zeros((copies, views, pins, count + zoom.shape[2]))
-    world, image, pull = np.ones(4), np.empty(3), np.empty(3)
-    for c, v, p in np.ndindex(copies, views, pins):
-        nx, ny = normals[c, v, p, 0], normals[c, v, p, 1]
-        if nx == 0 and ny == 0:
-            continue
+    residuals = np.empty((copies, views, pins))
+    # Pins are the last axis throughout, so that each loop takes several at once.
+    jacobian = np.zeros((copies, views, count + zoom.shape[2], pins))
+    point, world, pull = np.empty((weights, pins)), np.ones((4, pins)), np.empty((3, pins))
+    image, moved = np.empty((3, pins)), np.empty((3, pins))
+    for c, v in np.ndindex(copies, views):
+        world[:3] = 0
+        for k in range(weights):
+            for p in range(pins):
+                point[k, p] = points[c, v, p, k]
+            for i in range(3):
+                entry = frames[c, v, k // 4, 4 * i + k % 4]
+                for p in range(pins):
+                    world[i, p] += point[k, p] * entry
         for i in range(3):
-            world[i] = 0
+            x, y, z, w = matrix[i, 0], matrix[i, 1], matrix[i, 2], matrix[i, 3]
+            for p in range(pins):
+                image[i, p] = w + x * world[0, p] + y * world[1, p] + z * world[2, p]
+        for p in range(pins):
+            nx, ny, depth = normals[c, v, p, 0], normals[c, v, p, 1], max(image[2, p], NEAR)
+            along = (nx * image[0, p] + ny * image[1, p]) / depth
+            residuals[c, v, p] = along - nx * pixels[c, v, p, 0] - ny * pixels[c, v, p, 1]
+            pull[0, p], pull[1, p], pull[2, p] = nx / depth, ny / depth, -along / depth
+        for i in range(3):
+            x, y, z = matrix[0, i], matrix[1, i], matrix[2, i]
+            for p in range(pins):
+                moved[i, p] = pull[0, p] * x + pull[1, p] * y + pull[2, p] * z
             for k in range(weights):
-                world[i] += points[c, v, p, k] * frames[c, v, k // 4, 4 * i + k % 4]
-        for i in range(3):
-            image[i] = matrix[i, 3]
-            for j in range(3):
-                image[i] += matrix[i, j] * world[j]
-        depth = max(image[2], NEAR)
-        along = (nx * image[0] + ny * image[1]) / depth
-        residuals[c, v, p] = along - nx * pixels[c, v, p, 0] - ny * pixels[c, v, p, 1]
-        pull[0], pull[1], pull[2] = nx / depth, ny / depth, -along / depth
-        for i in range(3):
-            moved = pull[0] * matrix[0, i] + pull[1] * matrix[1, i] + pull[2] * matrix[2, i]
-            for k in range(weights):
-                share, entry = moved * points[c, v, p, k], 12 * (k // 4) + 4 * i + k % 4
-                if share != 0:
-                    for m in range(count):
-                        jacobian[c, v, p, m] += share * slopes[c, v, entry, m]
+                for m in range(count):
+                    slope = slopes[c, v, 12 * (k // 4) + 4 * i + k % 4, m]
+                    if slope != 0:
+                        for p in range(pins):
+                            jacobian[c, v, m, p] += moved[i, p] * point[k, p] * slope
             for m in range(zoom.shape[2]):
                 for j in range(4):
-                    jacobian[c, v, p, count + m] += pull[i] * zoom[i, j, m] * world[j]
-    return residuals, jacobian
+                    zoomed = zoom[i, j, m]
+                    for p in range(pins):
+                        jacobian[c, v, count + m, p] += pull[i, p] * zoomed * world[j, p]
+    return residuals, jacobian.transpose(0, 1, 3, 2)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from derender.compiled import In1, In2, In3, In4, kernel
+from derender.compiled import In2, In3, In4, Rows, kernel
 from derender.geometry import Camera
 from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array
@@ -60,40 +60,30 @@ def _hull(view: In2, points: In2, frames: In3) -> tuple[Array, Array, Array]:
 
 
 @kernel
-def _outermost(sides: In2, x: float, y: float) -> tuple[int, float]:
-    best, most = 0, -np.inf
-    for side in range(len(sides)):
-        past = sides[side, 0] * x + sides[side, 1] * y - sides[side, 2]
-        if past > most:
-            best, most = side, past
-    return best, most
-
-
-@kernel
-def _facing(sides: In2, point: In1) -> tuple[int, float]:
-    """The side for a point of an outline, and how far outside that side it is.
+def _facing(sides: In2, points: Rows) -> tuple[Array, Array]:
+    """For points whose rows are x, y and a normal: the side of each, and how far outside it.
 
     A point that is inside takes the nearest side that faces its way. The nearest of all could be
     a long side of a body that runs on far past the point.
     """
-    best, most = _outermost(sides, point[0], point[1])
-    least = sides[best, 0] * point[2] + sides[best, 1] * point[3]
-    if most < 0 and least < _FACING:
-        for side in range(len(sides)):
-            alike = sides[side, 0] * point[2] + sides[side, 1] * point[3]
-            past = sides[side, 0] * point[0] + sides[side, 1] * point[1] - sides[side, 2]
-            if (min(alike, _FACING), past) > (min(least, _FACING), most):
-                best, most, least = side, past, alike
+    x, y, nx, ny = points[0], points[1], points[2], points[3]
+    best = np.zeros(len(x), np.int64)
+    most, facing = np.full(len(x), -np.inf), np.full(len(x), -np.inf)
+    for side in range(len(sides)):
+        a, b, level = sides[side, 0], sides[side, 1], sides[side, 2]
+        for q in range(len(x)):  # With no branches, so that it takes several points at once.
+            past = a * x[q] + b * y[q] - level
+            alike = np.inf if past >= 0 else min(a * nx[q] + b * ny[q], _FACING)
+            is_better = (alike > facing[q]) | ((alike == facing[q]) & (past > most[q]))
+            best[q] = side if is_better else best[q]
+            most[q] = past if is_better else most[q]
+            facing[q] = alike if is_better else facing[q]
     return best, most
 
 
-@kernel
-def misses(sides: In2, outline: In2) -> Array:
+def misses(sides: Array, outline: Array) -> Array:
     """How far each point is outside its side. Sides are rows of a normal and a level."""
-    distances = np.empty(len(outline))
-    for q in range(len(outline)):
-        distances[q] = _facing(sides, outline[q])[1]
-    return distances
+    return _facing(sides, np.ascontiguousarray(outline.T, float))[1]
 
 
 @kernel
@@ -108,8 +98,9 @@ def nearest(view: In2, points: In3, frames: In4, pixels: In3) -> tuple[Array, Ar
     for n in range(count):
         corners = points[n % len(points)]
         seen, loop, sides = _hull(view, corners, frames[n])
+        best, most = _facing(sides, np.ascontiguousarray(pixels[n, :, :4].T))
         for q in range(each):
-            side, distances[n, q] = _facing(sides, pixels[n, q])
+            side, distances[n, q] = best[q], most[q]
             normals[n, q, 0], normals[n, q, 1] = sides[side, 0], sides[side, 1]
             a, b = loop[side], loop[side + 1]
             dx, dy = seen[b, 0] - seen[a, 0], seen[b, 1] - seen[a, 1]
@@ -122,11 +113,20 @@ def nearest(view: In2, points: In3, frames: In4, pixels: In3) -> tuple[Array, Ar
 
 
 @kernel
-def outside(view: In2, points: In2, frames: In4, pixels: In2) -> Array:
-    """(n, q): how far each of the same points (q, 5) is outside each of n bodies."""
-    distances = np.empty((len(frames), len(pixels)))
-    for n in range(len(frames)):
-        sides = _hull(view, points, frames[n])[2]
-        for q in range(len(pixels)):
-            distances[n, q] = _facing(sides, pixels[q])[1]
-    return distances
+def costs(view: In2, points: In2, frames: In4, pixels: In3, weights: In3) -> Array:
+    """(n, m): Cauchy's cost of each of n outlines with each of m bodies.
+
+    `weights` (2, n, q) are those of each point if it is inside, and if it is outside.
+    """
+    found = np.zeros((len(pixels), len(frames)))
+    rows = np.ascontiguousarray(pixels.transpose(0, 2, 1))
+    for m in range(len(frames)):
+        sides = _hull(view, points, frames[m])[2]
+        for n in range(len(pixels)):
+            distances, product = _facing(sides, rows[n])[1], 1.0
+            for q, distance in enumerate(distances):
+                product *= 1 + (distance * weights[int(distance > 0), n, q]) ** 2
+                if product > 1e200 or q == len(distances) - 1:  # Logarithms are slow.
+                    found[n, m] += np.log(product)
+                    product = 1.0
+    return found

@@ -57,18 +57,21 @@ def float_graphs(weights: Path, kind: str, spec: Spec) -> dict[str, bytes]:
         raise InputError(weights, cause) from error
 
 
-def open_session(graph: bytes, weights: Mapping[str, Array], path: Path, kind: str) -> Any:
-    """`weights` are those of the file at `path`."""
+def open_session(
+    graphs: Mapping[str, bytes], name: str, weights: Mapping[str, Array], path: Path, kind: str
+) -> Any:
+    """Of one of `graphs`. `weights` are those of the file at `path`."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(thread_count(), 8)
     options.log_severity_level = 4
-    options.enable_cpu_mem_arena = False  # Other stages can then use the same memory.
+    # The trunk's maps are large: fresh pages for them would take a sixth of its time.
+    options.enable_cpu_mem_arena = name == "features"
     options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave cores to decode.
     onnxruntime.disable_telemetry_events()
-    names = [name for name in weights if reference(name).encode() in graph]
+    names = [key for key in weights if reference(key).encode() in graphs[name]]
     try:
-        values = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name]) for name in names]
+        values = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[key]) for key in names]
         options.add_external_initializers(names, values)
-        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(graphs[name], options, ["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors have no narrower base.
         raise misfit(path, kind) from error

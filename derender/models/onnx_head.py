@@ -19,8 +19,8 @@ class OnnxHead:
     def __init__(self, path: Path) -> None:
         weights, spec = read_weights(path, "head")
         self.spec = validate(HeadSpec, spec, path)
-        graph = float_graphs(path, "head", self.spec)["head"]
-        self._session = open_session(graph, weights, path, "head")
+        graphs = float_graphs(path, "head", self.spec)
+        self._session = open_session(graphs, "head", weights, path, "head")
         self._width = len(weights["output.bias"])
 
     def predict(self, inputs: Sequence[HeadInput]) -> list[Array]:

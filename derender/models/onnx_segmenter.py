@@ -50,7 +50,7 @@ class OnnxSegmenter:
         graphs = float_graphs(path, "maskrcnn", self.spec)
         graphs |= stored(graphs_path(path), digest([path])) if int8 else {}
         self._features, self._boxes, self._masks = (
-            open_session(graphs[name], weights, path, "maskrcnn")
+            open_session(graphs, name, weights, path, "maskrcnn")
             for name in ("features", "boxes", "masks")
         )
 

@@ -47,7 +47,7 @@ class Polygon:
 
     def misses(self, outline: Array) -> Array:
         """The same, of an outline's points, each from a side that faces its way."""
-        return silhouettes.misses(self._sides, np.asarray(outline, float))
+        return silhouettes.misses(self._sides, outline)
 
     def nears(self, other: Polygon) -> bool:
         a, b = self.extent, other.extent

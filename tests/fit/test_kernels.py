@@ -29,11 +29,14 @@ def test_distances_inside_a_silhouette_are_those_of_opencv(seed):
     outline = np.column_stack([pixels, (steps + true[:, None]) * 20])
 
     view, frames, inside = silhouettes.view_of(CAMERA), frame[None, None], true < -0.01
-    found = silhouettes.outside(view, points, frames, outline)[0]
-    assert found[inside] == pytest.approx(true[inside], abs=0.01)
-    assert (found[true > 0.01] > 0).all()
-
     pinned, normals, distances = silhouettes.nearest(view, points[None], frames, outline[None])
+    assert distances[0, inside] == pytest.approx(true[inside], abs=0.01)
+    assert (distances[0, true > 0.01] > 0).all()
+
+    weights = rng.uniform(0, 50, (2, 1, 200))
+    cost = np.log1p((distances * np.where(distances > 0, weights[1], weights[0])) ** 2).sum()
+    assert silhouettes.costs(view, points, frames, outline[None], weights) == pytest.approx(cost)
+
     feet = pixels - normals[0] * distances[0, :, None]
     assert CAMERA.project(pinned[0] @ frame.T)[inside] == pytest.approx(feet[inside], abs=0.01)
 
