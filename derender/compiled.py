@@ -27,13 +27,13 @@ Rows = Annotated[NDArray[Any], "Array(float64, 2, 'C', readonly=True)"]
 Out2 = Annotated[NDArray[Any], "float64[:, ::1]"]
 Out3 = Annotated[NDArray[Any], "float64[:, :, ::1]"]
 Indices = Annotated[NDArray[Any], "Array(int64, 2, 'A', readonly=True)"]
-#: RGB; and with one channel, small whole numbers and single floats.
+#: RGB, and one channel of single floats.
 Picture = Annotated[NDArray[Any], "Array(uint8, 3, 'A', readonly=True)"]
-Labels = Annotated[NDArray[Any], "Array(uint8, 2, 'A', readonly=True)"]
 Plane = Annotated[NDArray[Any], "Array(float32, 2, 'A', readonly=True)"]
-#: Colours as the cells of a palette, and a palette.
-Cells = Annotated[NDArray[Any], "Array(uint16, 2, 'A', readonly=True)"]
-Palette = Annotated[NDArray[Any], "Array(float32, 1, 'A', readonly=True)"]
+#: Flat and contiguous, for loops over every pixel. RGB has three bytes for each.
+Bytes = Annotated[NDArray[Any], "Array(uint8, 1, 'C', readonly=True)"]
+Cells = Annotated[NDArray[Any], "Array(uint16, 1, 'C', readonly=True)"]
+Singles = Annotated[NDArray[Any], "Array(float32, 1, 'C', readonly=True)"]
 
 _SCALARS = {float: "float64", int: "int64", bool: "boolean"}
 _waiting: list[Callable[..., Any]] = []

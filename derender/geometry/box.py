@@ -49,7 +49,7 @@ class Box:
 
     @property
     def volume(self) -> float:
-        return float(self.size.prod())
+        return math.prod(self.size.tolist())
 
     @property
     def corners(self) -> Array:

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from derender.compiled import Cells, Picture, kernel
+from derender.compiled import Bytes, Cells, kernel
 from derender.geometry.rotation import Array
 
 SAME_COLOR = 0.1  # A distance between chromaticities.
@@ -94,27 +94,24 @@ def area_around(mask: Array, margin: int) -> tuple[slice, slice]:
 
 @cache
 def _cell_table() -> Array:
-    """The cell of each colour of six bits a channel: by its red, and then its green and blue."""
+    """The cell of each colour of six bits a channel, with red the highest."""
     rgb = np.indices((64,) * 3, np.float32).reshape(3, -1).T * 4 + 1.5
     bins = (np.column_stack([chromaticity(rgb), lightness(rgb)]) - _LOWEST) / _BIN
     cells = np.ravel_multi_index(tuple(bins.astype(int).T), BINS, "clip")
-    return cells.astype(np.uint16).reshape(64, -1)
+    return cells.astype(np.uint16)
 
 
 @kernel
-def _looked_up(image: Picture, table: Cells) -> Array:
-    rows, columns, _ = image.shape
-    cells = np.empty((rows, columns), np.uint16)
-    for y in range(rows):
-        for x in range(columns):
-            red, green, blue = image[y, x, 0] >> 2, image[y, x, 1] >> 2, image[y, x, 2] >> 2
-            cells[y, x] = table[red, 64 * green + blue]
+def _looked_up(rgb: Bytes, table: Cells) -> Array:
+    cells = np.empty(len(rgb) // 3, np.uint16)
+    for n in range(len(cells)):
+        cells[n] = table[rgb[3 * n] >> 2 << 12 | rgb[3 * n + 1] >> 2 << 6 | rgb[3 * n + 2] >> 2]
     return cells
 
 
 def cells_of(image: Array) -> Array:
     """Each pixel's cell in a palette."""
-    return _looked_up(image, _cell_table())
+    return _looked_up(image.ravel(), _cell_table()).reshape(image.shape[:-1])
 
 
 def palette_of(cells: Array) -> Array:

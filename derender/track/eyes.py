@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from derender.compiled import In1, In3, Labels, Picture, kernel
+from derender.compiled import Bytes, In1, In3, kernel
 from derender.geometry.rotation import Array
 from derender.track.color import grow
 from derender.track.edges import profiles
@@ -51,16 +51,14 @@ def _spoiled(colors: In3, color: In1, downward: In1) -> tuple[Array, float]:
 
 @kernel
 def _white_and_dark(
-    crop: Picture, zones: Labels, inner: float, outer: float, dark: float
+    rgb: Bytes, zones: Bytes, inner: float, outer: float, dark: float
 ) -> tuple[Array, Array]:
     """`zones` are 2 in the thing and 1 beside it. White is over `inner` or `outer` there."""
-    white, black = np.zeros(zones.shape, np.bool_), np.zeros(zones.shape, np.bool_)
-    for y in range(len(zones)):
-        for x in range(zones.shape[1]):
-            if zones[y, x]:
-                red, green, blue = crop[y, x, 0], crop[y, x, 1], crop[y, x, 2]
-                white[y, x] = min(red, green, blue) > (inner if zones[y, x] == 2 else outer)
-                black[y, x] = zones[y, x] == 2 and max(red, green, blue) < dark
+    white, black = np.empty(len(zones), np.bool_), np.empty(len(zones), np.bool_)
+    for n in range(len(zones)):
+        red, green, blue, is_in = rgb[3 * n], rgb[3 * n + 1], rgb[3 * n + 2], zones[n] == 2
+        white[n] = (zones[n] > 0) & (min(red, green, blue) > (inner if is_in else outer))
+        black[n] = is_in & (max(red, green, blue) < dark)
     return white, black
 
 
@@ -77,8 +75,9 @@ def find_eyes(image: Array, patch: Patch, outline: Array, color: Array) -> tuple
     for level, margin in enumerate((0.2 * span, -1), 1):
         polygon = beyond(outline, margin) - (grid.window[:2] + 0.5)
         cv2.fillConvexPoly(zones, (polygon * 8).astype(np.int32), level, shift=3)
-    inner = least + 60
-    white, dark = _white_and_dark(grid.take(image), zones, inner, max(inner, behind + 15), most / 2)
+    levels = least + 60, max(least + 60, behind + 15), most / 2
+    found = _white_and_dark(grid.take(image).ravel(), zones.ravel(), *levels)
+    white, dark = (each.reshape(zones.shape) for each in found)
     if not len(places := np.flatnonzero(white)):
         return Eyes(), spoiled
     pupils = int(np.count_nonzero(dark & grow(white, max(round(0.05 * span), 1))))

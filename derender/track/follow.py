@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from derender.compiled import Cells, Labels, Palette, Picture, Plane, kernel
+from derender.compiled import Bytes, Cells, Singles, kernel
 from derender.geometry.rotation import Array
 from derender.track import outlines
 from derender.track.color import ALIKE, BINS, cells_of, grow, unlikeness
@@ -54,35 +54,29 @@ def _nearness(mask: Array, reach: float) -> Array:
 
 @kernel
 def _ratios(
-    crop: Picture,
-    before: Picture,
+    palette: Singles,
+    room: Singles,
     cells: Cells,
     old_cells: Cells,
-    palette: Palette,
-    room: Palette,
-    near: Plane,
-    imprint: Labels,
-    rivals: Plane,
+    change: Bytes,
+    near: Singles,
+    imprint: Bytes,
+    rivals: Singles,
 ) -> Array:
     """How much likelier each pixel is under the thing's palette than under all else.
 
-    `imprint` is 1 about where the picture `before` shows the thing, and 2 well inside that.
+    `old_cells` are those of the last keyframe, and `change` is each channel's since then.
+    `imprint` is 1 about where that shows the thing, and 2 well inside it.
     """
-    ratios = np.empty(cells.shape, np.float32)
-    for y in range(len(cells)):
-        for x in range(cells.shape[1]):
-            cell, old, is_same = cells[y, x], old_cells[y, x], True
-            for c in range(3):
-                if abs(np.int32(crop[y, x, c]) - np.int32(before[y, x, c])) > _UNCHANGED:
-                    is_same = False
-            own = palette[cell] * max(near[y, x], _FAR)
-            other = _ROOM * room[cell] + _NOVEL + rivals[y, x]
-            if not imprint[y, x]:
-                apart = abs(np.int32(cell) // _SHADES - np.int32(old) // _SHADES)
-                other += _SAME * is_same + _SHADED * (apart <= 1 or abs(apart - _HUES) <= 1)
-            elif imprint[y, x] > 1 and is_same:
-                own *= 5
-            ratios[y, x] = min(max(own / other, 1 / _SUREST), _SUREST)
+    ratios = np.empty(len(cells), np.float32)
+    for n in range(len(cells)):
+        is_same = max(change[3 * n], change[3 * n + 1], change[3 * n + 2]) <= _UNCHANGED
+        apart = abs(np.int32(cells[n] // _SHADES) - np.int32(old_cells[n] // _SHADES))
+        is_shaded = (apart <= 1) | (abs(apart - _HUES) <= 1)
+        own = palette[cells[n]] * max(near[n], _FAR) * (5 if (imprint[n] > 1) & is_same else 1)
+        other = _ROOM * room[cells[n]] + _NOVEL + rivals[n]
+        other += 0 if imprint[n] else _SAME * is_same + _SHADED * is_shaded
+        ratios[n] = min(max(own / other, 1 / _SUREST), _SUREST)
     return ratios
 
 
@@ -99,9 +93,8 @@ def _odds(
         if rival is not thing and not rival.is_ground and place.patch.nears(grid.window):
             there = place.patch.onto(grid, place.drift(moment.index)) > 0.5
             rivals += rival.palette.take(cells) * _nearness(there, reach) if there.any() else 0
-    ratios = _ratios(
-        crop, before, cells, cells_of(before), thing.palette, reference.room, near, imprint, rivals
-    )
+    planes = cells, cells_of(before), cv2.absdiff(crop, before), near, imprint, rivals
+    ratios = _ratios(thing.palette, reference.room, *map(np.ravel, planes)).reshape(near.shape)
     return cv2.GaussianBlur(np.log(ratios), (3, 3), 0.6)
 
 

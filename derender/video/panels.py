@@ -93,10 +93,12 @@ def _insets(image: Array, activity: Array) -> Iterator[tuple[float, Window]]:
     pairs = (itertools.combinations(_sides(own), 2) for own in (upright, level))
     for (left, right), (top, bottom) in itertools.product(*pairs):
         shares = (right - left) / width, (bottom - top) / height
+        if not _INSET[0] < min(shares) <= max(shares) < _INSET[1]:
+            continue
         edges = [upright[top:bottom, x] for x in (left, right) if 0 < x < width]
         edges += [level[left:right, y] for y in (top, bottom) if 0 < y < height]
         sides = [(edge > _STEP).mean() for edge in edges]
-        if _INSET[0] < min(shares) <= max(shares) < _INSET[1] and np.mean(sides) > 0.7:
+        if np.mean(sides) > 0.7:
             inside = activity[top:bottom, left:right].sum()
             reach = max(width, height) // 40
             around = activity[
