@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from derender.fit.path import runs_of
 from derender.geometry.rotation import quaternion_from_matrix
+from derender.geometry.runs import runs_of
 from derender.state.labels import OBSTACLE, OCCLUDER, is_slab
 from derender.synth.flat.scene import FlatScene
 from derender.synth.meshes import hull_points

@@ -14,11 +14,10 @@ from multiprocessing.context import BaseContext
 
 # Read on import. Matrices and crops here are small, and more threads would only spin.
 _ONE_THREAD = "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"
-#: glibc's options. Up to M_MMAP_THRESHOLD, blocks come from the heap: a 1080p frame does, but not
-#: the segmenter's largest, whose gaps would never be filled again. With one arena, what the
-#: decoder's thread frees serves the others.
+#: glibc's options. Up to M_MMAP_THRESHOLD, blocks come from the heap, as frames then do. With one
+#: arena, what the decoder's thread frees serves the others.
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
-_MALLOC = {_M_MMAP_THRESHOLD: 7 << 20, _M_TRIM_THRESHOLD: 64 << 20, _M_ARENA_MAX: 1}
+_MALLOC = {_M_MMAP_THRESHOLD: 32 << 20, _M_TRIM_THRESHOLD: 64 << 20, _M_ARENA_MAX: 1}
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _LONGEST_TMPDIR = 70  # Bytes. A socket's whole path may have 103, and Python adds 32.
 

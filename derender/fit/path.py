@@ -9,6 +9,7 @@ import numpy as np
 
 from derender.fit.solver import Factor, Linear, cauchy, solve
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 
 # Spreads of acceleration, in m/s^2, and of speed, in m/s.
 _WALKING, _BOUNCING, _UNSEEN_RISE = 15.0, 200.0, 10.0
@@ -20,11 +21,6 @@ _BRISK = 1.2  # m/s. For a faster body, the spreads are wider.
 _CONTACT = 0.002  # Metres.
 _SHARED_ERROR = 1.0, 0.3  # As a share of one frame's own: in contact, and not.
 _FARTHEST = 50.0  # Metres that a centre may move in one step.
-
-
-def runs_of(flags: Array) -> Array:
-    """The start and the stop (n, 2) of each run of True."""
-    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
 def _stiffness(path: Array, seen: Array, flying: Array) -> Array:

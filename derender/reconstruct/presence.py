@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from derender.fit.body import Body
-from derender.fit.path import runs_of
 from derender.geometry import Box
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.reconstruct.drawing import Drawing
 from derender.state.labels import AGENT
 

@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 import scipy
 
-from derender.fit.path import runs_of
 from derender.geometry import Box
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.geometry.shapes import ROUND_SHAPES
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.track.color import SAME_COLOR, unlikeness

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from dataclasses import replace
 
 import cv2
@@ -21,6 +20,7 @@ from derender.track.linking import linked
 from derender.track.matching import Matching, is_ground, match
 from derender.track.options import TrackerOptions
 from derender.track.patch import Grid, Patch, thumbnail
+from derender.track.recent import Recent
 from derender.track.schedule import Schedule
 from derender.track.tracklets import Place, Tracklet, box_of, detections_of, refined
 from derender.track.types import Keyframe
@@ -28,7 +28,7 @@ from derender.video.reader import Frame
 
 MAX_THINGS = 60  # Followed at once. More are passed over.
 _FEW_FRAMES = 4  # Over so few, the way between two detections is a velocity.
-_KEPT_BYTES = 100e6  # Of recent frames, through which a new thing is followed back.
+_KEPT_BYTES = 100e6  # Of recent frames, if all of each one changes.
 
 
 def _box_area(box: Array) -> float:
@@ -46,7 +46,7 @@ class Tracker:
         self.keyframes: list[Keyframe] = []
         self.times: list[float] = []
         kept = min(_KEPT_BYTES / 3 / np.prod(size), 1.2 * options.keyframe_seconds * fps)
-        self._recent: deque[Moment] = deque(maxlen=max(int(kept), 8))
+        self._recent = Recent(max(int(kept), 8), size[1])
         self._latest: Moment
         self.is_crowded = False
         self._schedule = Schedule(options)
@@ -58,6 +58,7 @@ class Tracker:
         time, image, index = frame.time, frame.image, len(self.times)
         repeats = index and image is self._latest.image
         small = self._latest.thumbnail if repeats else thumbnail(image)
+        self._recent.note(frame.changed)
         self.start = frame.index - index
         self.times.append(time)
         self._latest = moment = Moment(index, image, small, self._shown())
@@ -144,7 +145,7 @@ class Tracker:
         place, seen = replace(thing.place, velocity=np.zeros(2)), thing.glimpses[now.index]
         before = [key.index for key in thing.sightings][-2:-1] or [-1]
         nothing = np.zeros(now.thumbnail.shape[:2], bool)
-        for moment in reversed(self._recent):
+        for moment in self._recent.backwards():
             if moment.index >= now.index:
                 continue
             if moment.index <= before[0]:
@@ -242,5 +243,4 @@ class Tracker:
                 self._follow_back(thing, moment)
                 thing.bridge(round(options.bridged_seconds * self.fps))
         self._schedule.keyed(self.times[-1], bool(placed), strayed)
-        if not self._recent or self._recent[-1] is not moment:
-            self._recent.append(moment)
+        self._recent.append(moment)

@@ -203,6 +203,11 @@ class Tracklet:
             if not followed or extent_iou(followed.box[None], expected[None]) < _BRIDGED:
                 self.glimpses[frame] = nearer.moved((expected - nearer.box).reshape(2, 2).mean(0))
 
+    def retire(self) -> None:
+        """Let go of what only following needs, which is most of its memory."""
+        del self.place, self.palette
+        self.imprint = None
+
     def take_in(self, later: Tracklet) -> None:
         start = min(frame for frame, glimpse in later.glimpses.items() if glimpse)
         self.glimpses = {n: each for n, each in self.glimpses.items() if n < start} | later.glimpses

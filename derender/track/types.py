@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections
 from derender.state.labels import AGENT, OCCLUDER
-from derender.track.color import grow, lightness
+from derender.track.color import area_around, grow, lightness
 from derender.track.outlines import CUT, KIND
 from derender.track.patch import Grid, Patch
+from derender.track.shelf import Shelf, Shelved
 
 UNSEEN = -1
 # The scores at which sureness starts, and the range over which it then rises.
@@ -29,10 +31,15 @@ class Crop:
     """A clean picture of a thing or of the room: a window whose top-left pixel is `corner`."""
 
     corner: Array
-    image: Array
-    blocked: Array  # Where something else may be in front.
-    mask: Array  # The thing, 0 to 1.
-    pieces: Array  # For each pixel, the nearest of the segmenter's detections of it, from 0.
+    image: Shelved = Shelved()
+    blocked: Shelved = Shelved()  # Where something else may be in front.
+    mask: Shelved = Shelved()  # The thing, 0 to 1.
+    #: For each pixel, the nearest of the segmenter's detections of it, from 0.
+    pieces: Shelved = Shelved()
+
+    def on(self, shelf: Shelf) -> Crop:
+        arrays = self.image, self.blocked, self.mask, self.pieces
+        return Crop(self.corner, *map(shelf.keep, arrays))
 
     @property
     def piece_count(self) -> int:
@@ -80,8 +87,9 @@ class Track:
     @cached_property
     def patch(self) -> Patch:
         """Its mask in its crop."""
-        crop = self.crop
-        return Patch.of(np.append(crop.corner, crop.corner + crop.mask.shape[::-1]), crop.mask)
+        rows, columns = area = area_around(self.crop.mask > 0.01, 1)
+        values, corner = self.crop.mask[area], self.crop.corner + (columns.start, rows.start)
+        return Patch.of(np.append(corner, corner + values.shape[::-1]), values)
 
     @cached_property
     def sureness(self) -> float:
@@ -168,3 +176,11 @@ class Observations:
     @property
     def stop(self) -> int:
         return self.start + len(self.times)
+
+    def on(self, shelf: Shelf) -> Observations:
+        """With its crops on a shelf."""
+        tracks: dict[str, Any] = {
+            name: tuple(replace(track, crop=track.crop.on(shelf)) for track in getattr(self, name))
+            for name in ("tracks", "doubtful", "burnt_in")
+        }
+        return replace(self, background=self.background.on(shelf), **tracks)

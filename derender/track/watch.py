@@ -25,6 +25,7 @@ from derender.track.lines import find_lines
 from derender.track.matching import floor_color, is_floorlike
 from derender.track.options import TrackerOptions
 from derender.track.patch import Grid, thumbnail
+from derender.track.shelf import Shelf
 from derender.track.steadiness import camera_moves
 from derender.track.tracker import Tracker
 from derender.track.types import SURE, Keyframe, Observations, Track
@@ -63,6 +64,8 @@ class _Scene:
         self.keys = _room_keys(self.keyframes, self.histories)
         keys = self.keys + [key for history in self.histories for key in history.clearest]
         self.wanted = {self.start + key.index for key in keys}
+        for thing in tracker.things:  # It waits until every scene has been tracked.
+            thing.retire()
 
     def _track(self, history: History, exposure: Exposure) -> Track:
         crop, outline = exposure.develop(self.histories, self.by_color)
@@ -145,8 +148,10 @@ def observe(
     """The observations of each scene. `progress` hears the frame."""
     guide = guide or Guide()
     detect = detector_for(video, segmenter, guide, not flat)
+    shelf = Shelf()
     if flat:
-        return [observe_flat(video, n, detect, guide.ignored, progress) for n in video.scenes]
+        drawn = (observe_flat(video, n, detect, guide.ignored, progress) for n in video.scenes)
+        return [scene.on(shelf) for scene in drawn]
     frames = video.frames()
 
     def tracked(numbers: range) -> _Scene:
@@ -159,4 +164,4 @@ def observe(
 
     scenes = deque(map(tracked, video.scenes))  # Each is freed as soon as it has its crops.
     again = video.frames({index for scene in scenes for index in scene.wanted})
-    return [without_burnt_in(scenes.popleft().observations(again)) for _ in video.scenes]
+    return [without_burnt_in(scenes.popleft().observations(again)).on(shelf) for _ in video.scenes]

@@ -58,3 +58,6 @@ class ArrayVideo:
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
         for index in range(self.expected_frames) if wanted is None else sorted(wanted):
             yield Frame(index, index / self.fps, _as_rgb(self._frames[index], index))
+
+    def changes(self) -> Iterator[Frame]:
+        return self.frames()

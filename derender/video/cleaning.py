@@ -133,8 +133,11 @@ class Cleaned:
             yield frame if is_whole else Frame(frame.index, frame.time, self.carry(frame.image))
 
     def _evenly_lit(self, wanted: Collection[int]) -> Iterator[Frame]:
+        last = None
         for frame in self._cropped(wanted):
-            yield Frame(frame.index, frame.time, self._lights[frame.index].removed(frame.image))
+            light = self._lights[frame.index]
+            changed, last = frame.changed if light is last else None, light
+            yield Frame(frame.index, frame.time, light.removed(frame.image), changed)
 
     def _quiet(self, wanted: Collection[int]) -> Iterator[Frame]:
         """Groups start at fixed frames, so a frame is the same whichever others are wanted."""
@@ -158,5 +161,8 @@ class Cleaned:
         """Those of the scenes, or the `wanted` ones among them."""
         wanted = self._lights.keys() if wanted is None else self._lights.keys() & wanted
         for frame in (self._quiet if self.noise > NOISY else self._evenly_lit)(wanted):
-            image = _undithered(frame.image) if self._is_dithered else frame.image
-            yield Frame(frame.index, frame.time, image)
+            yield (
+                Frame(frame.index, frame.time, _undithered(frame.image))
+                if self._is_dithered
+                else frame
+            )

@@ -20,6 +20,7 @@ from derender.errors import InputError
 from derender.geometry.rotation import Array
 from derender.state.images import check_size, flattened
 from derender.state.layout import FPS
+from derender.video.bands import Bands
 from derender.video.colors import needs_mapping, tone_mapped
 from derender.video.containers import is_whole
 
@@ -34,6 +35,7 @@ _OPTIONS = {
 # Before 19, PyAV refuses a title that is not UTF-8 unless it is told not to.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 _WITH_ALPHA = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own decoders drop WebM's.
+_PLANAR = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p"}  # A byte a value.
 _SAMPLED_PACKETS = 1000
 _FASTEST = 240  # A higher rate is only the tick of a variable-rate file's clock.
 
@@ -137,10 +139,19 @@ def _rgb(reformatter: VideoReformatter, frame: av.VideoFrame, width: int) -> Arr
     return in_format("rgb24")
 
 
+def _planes(frame: av.VideoFrame) -> list[Array]:
+    planes: Any = frame.planes
+    return [np.frombuffer(p, np.uint8).reshape(p.height, -1)[:, : p.width] for p in planes]
+
+
 def decode(
-    path: Path, fps: float, wanted: Collection[int] | None
-) -> Iterator[tuple[int, float, Array]]:
-    """Each wanted frame's index, its seconds after the first, and upright RGB of square pixels."""
+    path: Path, fps: float, wanted: Collection[int] | None, bands: Bands | None = None
+) -> Iterator[tuple[int, float, Array, Array | None]]:
+    """Each wanted frame's index, its seconds after the first, and upright RGB of square pixels.
+
+    With `bands`, also the rows that have changed, if the decoder's own planes can tell. A frame
+    in which none has is not converted: it shares the last one's array.
+    """
     with _opened(path) as (source, stream):
         aspect, reformatter = stream.sample_aspect_ratio or 1, VideoReformatter()
         for index, (time, frame) in enumerate(_stamped(source, stream)):
@@ -150,4 +161,8 @@ def decode(
                 display = None if side is None else np.frombuffer(bytes(side), np.int32)
             if wanted is None or index in wanted:
                 check_size(path, width := round(frame.width * aspect), frame.height)
-                yield index, stamp - start, _upright(_rgb(reformatter, frame, width), display)
+                is_plain = frame.format.name in _PLANAR and display is None
+                changed = bands.changed(_planes(frame)) if bands and is_plain else None
+                if changed is None or changed.any():
+                    image = _upright(_rgb(reformatter, frame, width), display)
+                yield index, stamp - start, image, changed

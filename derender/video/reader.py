@@ -16,6 +16,7 @@ from derender.geometry.rotation import Array
 from derender.io.resources import thread_count
 from derender.state.images import read_image
 from derender.state.layout import FPS
+from derender.video.bands import YUV, Bands
 from derender.video.decoding import decode, measure
 from derender.video.sources import IMAGE_SUFFIXES, frame_files, skipped_after
 
@@ -29,7 +30,7 @@ class Frame:
     index: int
     time: float  # Seconds after the first frame.
     image: Array  # RGB (h, w, 3), upright. Frames that repeat may share one, so never change it.
-    changed: Array | None = None  # If known: whether each row differs from frame `index - 1`.
+    changed: Array | None = None  # If known: whether each row differs from the last one given.
 
 
 class Source(Protocol):
@@ -42,6 +43,9 @@ class Source(Protocol):
     warnings: list[str]
 
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]: ...
+
+    def changes(self) -> Iterator[Frame]:
+        """Every frame, with what has `changed` if that is known sooner than its RGB."""
 
 
 class Footage(Protocol):
@@ -58,6 +62,22 @@ class Footage(Protocol):
         """An image of integers, from the user's frames to these."""
 
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]: ...
+
+
+def read_ahead(frames: Iterator[Frame]) -> Generator[Frame]:
+    """The same frames. If there is a core to spare, a thread makes them a little early."""
+    if thread_count() == 1:
+        yield from frames
+        return
+
+    def some() -> list[Frame]:
+        return list(itertools.islice(frames, _READ_AHEAD))
+
+    with ThreadPoolExecutor(1) as thread:
+        coming = thread.submit(some)
+        while ready := coming.result():
+            coming = thread.submit(some)
+            yield from ready
 
 
 def checked_rate(fps: float | None) -> float | None:
@@ -97,13 +117,15 @@ class Video:
             if wanted is None or index in wanted:
                 yield Frame(index, index / self.fps, read_image(path))
 
-    def _decode(self, wanted: Collection[int] | None) -> Generator[Frame]:
+    def _decode(
+        self, wanted: Collection[int] | None, bands: Bands | None = None
+    ) -> Generator[Frame]:
         if self._still:
             frames = self._from_images(wanted)
         else:
             frames = (
-                Frame(index, index / self._rate if self._rate else time, image)
-                for index, time, image in decode(self.path, self.fps, wanted)
+                Frame(index, index / self._rate if self._rate else time, image, changed)
+                for index, time, image, changed in decode(self.path, self.fps, wanted, bands)
             )
         for frame in frames if wanted is None else itertools.islice(frames, len(wanted)):
             if self.size not in ((0, 0), frame.image.shape[1::-1]):
@@ -111,16 +133,8 @@ class Video:
             yield frame
 
     def frames(self, wanted: Collection[int] | None = None) -> Generator[Frame]:
-        """Every frame, or those whose index is in `wanted`, decoded a little ahead on a thread."""
-        with closing(self._decode(wanted)) as frames, ThreadPoolExecutor(1) as thread:
-            if thread_count() == 1:
-                yield from frames
-                return
+        """Every frame, or those whose index is in `wanted`."""
+        return read_ahead(self._decode(wanted))
 
-            def some() -> list[Frame]:
-                return list(itertools.islice(frames, _READ_AHEAD))
-
-            coming = thread.submit(some)
-            while ready := coming.result():
-                coming = thread.submit(some)
-                yield from ready
+    def changes(self) -> Generator[Frame]:
+        return read_ahead(self._decode(None, Bands(YUV)))

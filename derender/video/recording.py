@@ -6,15 +6,14 @@ import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
+from derender.video.bands import RGB, Bands
 from derender.video.reader import Frame, Source
 
 _MOST_BYTES = 80e6
-_BAND = 16  # Rows.
-_SHIMMER = 3  # Grey levels. H.264 changes a still picture by up to this in every frame.
 
 
 def _words(image: Array) -> Array:
@@ -40,13 +39,6 @@ class _Change:
         _words(canvas[self.rows])[self.places] = self.words
 
 
-def _changed_rows(canvas: Array, image: Array) -> Array:
-    """Whether each row is in a band that differs by more than a codec's shimmer."""
-    bands = (slice(top, top + _BAND) for top in range(0, len(image), _BAND))
-    greatest = np.array([cv2.norm(canvas[rows], image[rows], cv2.NORM_INF) for rows in bands])
-    return (greatest > _SHIMMER).repeat(_BAND)[: len(image)]
-
-
 class Recording:
     """Keeps what changes in each frame of its first whole reading, unless that is too much.
 
@@ -61,13 +53,12 @@ class Recording:
         return np.zeros((*self._video.size[::-1], 3), np.uint8)
 
     def _recorded(self) -> Iterator[Frame]:
-        steps, size, frames = [], 0.0, self._video.frames()
-        canvas = self._blank()
-        last = canvas.copy()
+        steps, size, frames = [], 0.0, self._video.changes()
+        canvas, bands, last = self._blank(), Bands(RGB), self._blank()
         for frame in frames:
-            changed = _changed_rows(canvas, frame.image)
-            runs = np.flatnonzero(np.diff(changed, prepend=False, append=False)).reshape(-1, 2)
-            changes = [_Change.of(canvas, frame.image, slice(*run)) for run in runs.tolist()]
+            changed = bands.changed([frame.image]) if frame.changed is None else frame.changed
+            runs = runs_of(changed).tolist()
+            changes = [_Change.of(canvas, frame.image, slice(*run)) for run in runs]
             for change in changes:
                 change.make(canvas)
                 size += 1.5 * change.words.nbytes
@@ -80,14 +71,16 @@ class Recording:
         self._steps = steps
 
     def _replayed(self, wanted: Collection[int] | None) -> Iterator[Frame]:
-        canvas, is_given = self._blank(), False
+        canvas, changed = self._blank(), np.zeros(self._video.size[1], bool)
+        is_given = False
         for index, (time, changes) in enumerate(self._steps):
             for change in changes:
                 canvas, is_given = canvas.copy() if is_given else canvas, False
                 change.make(canvas)
+                changed[change.rows] = True
             if wanted is None or index in wanted:
-                is_given = True
-                yield Frame(index, time, canvas)
+                yield Frame(index, time, canvas, changed)
+                is_given, changed = True, np.zeros_like(changed)
 
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
         if self._steps:

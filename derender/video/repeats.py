@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -84,4 +85,6 @@ class WithoutRepeats:
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
         numbers = itertools.chain(*self.scenes) if wanted is None else wanted
         for frame in self._video.frames({self.originals[number] for number in numbers}):
-            yield Frame(self._numbers[frame.index], float(self._taken[frame.index]), frame.image)
+            yield replace(
+                frame, index=self._numbers[frame.index], time=float(self._taken[frame.index])
+            )

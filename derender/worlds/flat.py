@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from derender.fit.body import Body
-from derender.fit.path import runs_of
 from derender.geometry.flat import Plane
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.state.labels import AGENT
 from derender.track.flat.grids import grid_lines
 from derender.track.outlines import are_whole

@@ -1,10 +1,13 @@
+import itertools
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
+from benchmarks.recode import encode
 from derender.video import recording
-from derender.video.reader import Frame
+from derender.video.reader import Frame, Video
 from derender.video.survey import survey
 
 
@@ -15,7 +18,7 @@ def source_of(images, readings):
             if wanted is None or number in wanted:
                 yield Frame(number, number / 10, image.copy())
 
-    return SimpleNamespace(size=images[0].shape[1::-1], frames=frames)
+    return SimpleNamespace(size=images[0].shape[1::-1], frames=frames, changes=frames)
 
 
 def changing(rng, step):
@@ -54,3 +57,35 @@ def test_thumbnails_made_from_the_changed_rows_are_those_of_whole_frames(seed):
     source = source_of(changing(np.random.default_rng(seed), 90), [])
     quick, whole = (survey(video.frames(), 31) for video in (recording.Recording(source), source))
     assert np.array_equal(list(quick.thumbnails), list(whole.thumbnails))
+
+
+def clip_of(path, **encoding):
+    """A square that waits, crosses a patterned floor, waits, and then changes only its hue."""
+    floor = cv2.resize(np.random.default_rng(0).integers(90, 160, (6, 8, 3), "u1"), (168, 122))
+    images = []
+    for number in range(40):
+        left, color = 10 + 6 * np.clip(number - 10, 0, 10), (130, 90, 140) if number > 30 else 107
+        images.append(image := floor.copy())
+        image[98:118, left : left + 20] = color
+    return Video(encode(path, images, **encoding))
+
+
+@pytest.mark.parametrize(
+    "encoding", [{}, {"pixels": "yuv444p"}, {"pixels": "yuv420p10le"}, {"turns": 1}], ids=str
+)
+def test_a_replay_of_a_file_is_within_a_shimmer_and_names_the_rows_that_change(tmp_path, encoding):
+    video = clip_of(tmp_path / "a.mp4", **encoding)
+    true, kept = [frame.image for frame in video.frames()], recording.Recording(video)
+    assert np.abs([f.image.astype(int) - true[f.index] for f in kept.frames()]).max() <= 5
+    for wanted in (None, {2, 9, 15, 29, 35}):
+        frames = list(kept.frames(wanted))
+        assert np.abs([f.image.astype(int) - true[f.index] for f in frames]).max() <= 5
+        for last, frame in itertools.pairwise(frames):
+            assert np.array_equal(frame.image[~frame.changed], last.image[~frame.changed])
+        assert np.mean([frame.changed[:64] for frame in frames[1:]]) < 0.3
+
+
+def test_a_frame_whose_planes_do_not_change_is_not_converted(tmp_path):
+    frames = list(clip_of(tmp_path / "a.mp4").changes())
+    assert frames[9].image is frames[8].image
+    assert frames[15].changed[100] and frames[31].changed[100]

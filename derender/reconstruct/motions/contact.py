@@ -9,9 +9,9 @@ import numpy as np
 
 from derender.fit.body import Body
 from derender.fit.outline import unit_points
-from derender.fit.path import runs_of
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.reconstruct.motions.viterbi import cheapest_path
 from derender.state.labels import OCCLUDER
 

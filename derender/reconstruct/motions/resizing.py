@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 import scipy
 
-from derender.fit.path import runs_of
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.reconstruct.motions.sightings import Sightings
 from derender.reconstruct.shapes.solids import centers_of
 

@@ -9,9 +9,10 @@ import numpy as np
 
 from derender.fit.body import Support
 from derender.fit.outline import OTHER_SHAPES
-from derender.fit.path import fit_path, runs_of
+from derender.fit.path import fit_path
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.reconstruct.motions import contact
 from derender.reconstruct.motions.resizing import size_changes
 from derender.reconstruct.motions.sightings import Fits, Sightings

@@ -11,10 +11,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import scipy
 
-from derender.fit.path import runs_of
 from derender.geometry import Box, Camera
 from derender.geometry.rigs import BACK_WALL_Z
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.geometry.structures import pit_box, pit_slabs
 from derender.state.labels import slab_names
 from derender.track.color import chromaticity, lightness
