@@ -1,6 +1,8 @@
 """Where the shipped weights and configs are, what code this is, and how many cores there are."""
 
+import ctypes
 import os
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -28,6 +30,12 @@ def thread_count() -> int:
     """The threads that this process may keep busy: OMP_NUM_THREADS, or one for each core."""
     wanted = os.environ.get("OMP_NUM_THREADS", "")
     return max(int(wanted), 1) if wanted.isdecimal() else usable_cores()
+
+
+def release_memory() -> None:
+    """glibc keeps the gaps that frames leave in its heap, which Python's objects cannot use."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "malloc_trim"):
+        libc.malloc_trim(0)
 
 
 def weight_paths(folder: Path) -> dict[str, Path]:

@@ -13,7 +13,7 @@ from pathlib import Path
 from derender.errors import HintError, InputError
 from derender.geometry.rotation import Array
 from derender.io.hints import HintsOption
-from derender.io.resources import CHECKPOINTS
+from derender.io.resources import CHECKPOINTS, release_memory
 from derender.models.detections import Detections
 from derender.models.networks import Networks
 from derender.models.sam_files import DEFAULT_SEGMENTER, networks_digest
@@ -307,6 +307,7 @@ class Derenderer:
         shared: SharedCamera | None = None,
     ) -> list[VideoState]:
         """The fit, of videos that have been watched."""
+        release_memory()
 
         def wishes_for(group: list[Take]) -> Wishes:
             return self._wishes(videos[group[0].video], options)

@@ -50,8 +50,9 @@ class _Member:
     obstacle_odds: float
 
 
-def _members(fit: SceneFit) -> list[_Member]:
-    times, odds = fit.proposer.scene.times, obstacle_odds_in(fit.hypotheses.values())
+def _members(fit: SceneFit, odds: dict[Hypothesis, float]) -> list[_Member]:
+    """`odds` are those of each hypothesis for being an obstacle."""
+    times = fit.proposer.scene.times
     courses = {each: Course.of(each, len(times)) for each in odds if odds[each] <= 0}
     walls = [body.rest for each in odds if each not in courses for body in each.bodies]
     members = []
@@ -62,9 +63,9 @@ def _members(fit: SceneFit) -> list[_Member]:
     return members
 
 
-def _obstacles(fit: SceneFit) -> list[Body]:
+def _obstacles(fit: SceneFit, obstacle_odds: dict[Hypothesis, float]) -> list[Body]:
     bodies = []
-    for hypothesis, odds in obstacle_odds_in(fit.hypotheses.values()).items():
+    for hypothesis, odds in obstacle_odds.items():
         if odds > 0:
             for body in hypothesis.bodies:
                 if not hypothesis.structures:
@@ -148,7 +149,8 @@ def find_cast(
     fits: Sequence[SceneFit], world: World, known: Sequence[Identity] = ()
 ) -> tuple[list[list[Body]], list[Identity]]:
     """For each scene, its bodies, with the cast's in order; and that cast, `known` first."""
-    scenes, cast = [_members(fit) for fit in fits], list(known)
+    obstacle_odds = {fit: obstacle_odds_in(fit.hypotheses.values()) for fit in fits}
+    scenes, cast = [_members(fit, obstacle_odds[fit]) for fit in fits], list(known)
     groups = {number: group for number, group in enumerate(_identities(scenes, cast)) if group}
     found = _roles(list(groups.values()), [cast[number].label for number in groups], world)
     roles: dict[_Member, tuple[int, int, float]] = {}
@@ -165,5 +167,5 @@ def find_cast(
             for member, (number, label, odds) in roles.items()
             if member in members
         ]
-        bodies.append(cast_bodies + _obstacles(fit))
+        bodies.append(cast_bodies + _obstacles(fit, obstacle_odds[fit]))
     return bodies, cast

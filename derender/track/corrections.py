@@ -52,12 +52,9 @@ class Pixels:
 
     def __init__(self, video: Footage, scene: Observations, segmenter: Segmenter) -> None:
         self._video, self._scene, self._segmenter = video, scene, segmenter
-        self.image = lru_cache(_KEPT)(self._image)
+        # Not a method, or a cycle would keep the video in memory long after its use.
+        self.image = lru_cache(_KEPT)(lambda n: next(video.frames({scene.start + n})).image)
         self._sought: dict[bytes, Track | list[Track]] = {}
-
-    def _image(self, frame: int) -> Array:
-        (found,) = self._video.frames({self._scene.start + frame})
-        return found.image
 
     def _images(self) -> Iterator[Array]:
         return (

@@ -152,9 +152,8 @@ def observe(
     if flat:
         drawn = (observe_flat(video, n, detect, guide.ignored, progress) for n in video.scenes)
         return [scene.on(shelf) for scene in drawn]
-    frames = video.frames()
 
-    def tracked(numbers: range) -> _Scene:
+    def tracked(numbers: range, frames: Iterator[Frame]) -> _Scene:
         tracker = Tracker(video.size, video.fps, detect, options)
         for frame in itertools.islice(frames, len(numbers)):
             progress(frame.index)
@@ -162,6 +161,7 @@ def observe(
         tracker.finish()
         return _Scene(tracker, guide.ignored)
 
-    scenes = deque(map(tracked, video.scenes))  # Each is freed as soon as it has its crops.
+    # Each is freed as soon as it has its crops.
+    scenes = deque(map(tracked, video.scenes, itertools.repeat(video.frames())))
     again = video.frames({index for scene in scenes for index in scene.wanted})
     return [without_burnt_in(scenes.popleft().observations(again)).on(shelf) for _ in video.scenes]

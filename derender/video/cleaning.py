@@ -151,11 +151,7 @@ class Cleaned:
         groups = [group for group in groups if any(number in wanted for number in group)]
         frames = self._evenly_lit({number for group in groups for number in group})
         for group in groups:
-            own = list(itertools.islice(frames, len(group)))
-            images = denoised([frame.image for frame in own], self.noise)
-            for frame, image in zip(own, images, strict=True):
-                if frame.index in wanted:
-                    yield Frame(frame.index, frame.time, image)
+            yield from denoised(list(itertools.islice(frames, len(group))), wanted, self.noise)
 
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
         """Those of the scenes, or the `wanted` ones among them."""

@@ -165,4 +165,5 @@ def decode(
                 changed = bands.changed(_planes(frame)) if bands and is_plain else None
                 if changed is None or changed.any():
                     image = _upright(_rgb(reformatter, frame, width), display)
-                yield index, stamp - start, image, changed
+                # FFmpeg's own buffers are aligned, and fragment the heap if they are kept.
+                yield index, stamp - start, image if bands else image.copy(), changed

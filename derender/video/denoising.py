@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.video.reader import Frame
 
 NOISY = 1.3  # Grey levels. Codecs leave less than this in a clean video.
 _CELL = 4  # Pixels a side, of the cells in which motion is sought.
@@ -44,20 +45,24 @@ def _moving(coarse: Sequence[Array]) -> Array:
     return boxes[1:, :4] * _CELL
 
 
-def denoised(images: Sequence[Array], noise: float) -> Iterator[Array]:
-    """Consecutive frames of one scene. `noise` is a pixel's standard deviation over time."""
+def denoised(frames: Sequence[Frame], wanted: Collection[int], noise: float) -> Iterator[Frame]:
+    """Of consecutive frames of one scene. `noise` is a pixel's standard deviation over time."""
+    images = [frame.image for frame in frames]
     total = np.zeros(images[0].shape, np.float32)
     for image in images:
         cv2.accumulate(image, total)
     # A codec repeats some noise from frame to frame, so the mean keeps more than its share.
     still = _smoothed(cv2.convertScaleAbs(total, alpha=1 / len(images)), noise / len(images) ** 0.4)
     boxes = _moving([_coarse(image) for image in images]).tolist()
-    for image in images:
-        clean = still.copy() if boxes else still
+    moving = np.zeros(len(still), bool)
+    for _, top, _, height in boxes:
+        moving[top : top + height] = True
+    for number, frame in enumerate(frame for frame in frames if frame.index in wanted):
+        image, clean = frame.image, still.copy() if boxes else still
         for left, top, width, height in boxes:
             x, y = max(left - _MARGIN, 0), max(top - _MARGIN, 0)
             own = _smoothed(image[y : top + height + _MARGIN, x : left + width + _MARGIN], noise)
             clean[top : top + height, left : left + width] = own[top - y :, left - x :][
                 :height, :width
             ]
-        yield clean
+        yield Frame(frame.index, frame.time, clean, moving if number else None)

@@ -17,8 +17,9 @@ from tests.builders import cube, doubted, named, state_of
 class Tab:
     def __init__(self, desk, name="a.json"):
         self.client = TestClient(app_for(desk, "secret"), "http://127.0.0.1:8000")
-        ids = {}
+        ids, deadline = {}, time.monotonic() + 60
         while name not in ids:  # A slow machine lists a study over several answers.
+            assert time.monotonic() < deadline
             rows = self.client.get("/api/study?token=secret").json()["states"]
             ids = {row["name"]: row["id"] for row in rows}
         self.url = f"/api/states/{ids[name]}"

@@ -10,6 +10,7 @@ import numpy as np
 
 from derender.geometry.flat import Rectangle, turned
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.track.color import grow
 from derender.track.flat.figures import CONTRAST, contrast, filled, opened, parts_of, window_at
 from derender.track.flat.grids import grid_lines
@@ -81,8 +82,7 @@ def _boxes(mask: Array) -> Iterator[tuple[int, ...]]:
             bottom = int(np.partition(bottoms[left:right, row], rank)[rank])
             if own[top:bottom, left:right].mean() > _FULL:
                 is_solid = own[top:bottom, left:right].mean(axis=0) > 0.55  # Or it is a gap.
-                ends = np.flatnonzero(np.diff(is_solid, prepend=False, append=False)) + left
-                for a, b in ends.reshape(-1, 2).tolist():
+                for a, b in (runs_of(is_solid) + left).tolist():
                     yield (a, top, b, bottom) if own is mask else (top, a, bottom, b)
 
 
