@@ -32,6 +32,7 @@ from derender.video.repeats import WithoutRepeats
 from derender.video.straightened import Straightened
 
 _GIVEN_MASK_SECONDS = 0.15  # Between keyframes, when the user's masks make them cheap.
+_KEYFRAME_BYTES = 500e6
 
 
 @dataclass(frozen=True)
@@ -120,7 +121,7 @@ def watch(
     if marks.any():
         ignored = marks if ignored is None else ignored | marks
     video = WithoutRepeats(whole, picture.taken)
-    guide, options = Guide(ignored), TrackerOptions()
+    guide, options = Guide(ignored), TrackerOptions(kept_bytes=_KEYFRAME_BYTES * picture.is_slow)
     if id_images:
         ids = IdImages(id_images, len(picture.times), picture.whole_size)
         guide = replace(guide, ids_of=lambda frame: video.carry(ids[video.originals[frame]]))

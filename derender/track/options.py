@@ -14,6 +14,7 @@ class TrackerOptions:
     bridged_seconds: float = 0.2  # Between detections so close, a thing goes nearly straight.
     change: int = 10  # Grey levels, after a blur; codecs' noise stays under it.
     by_color: bool = True  # Without colour a shadow looks like its thing, so nothing is followed.
+    kept_bytes: float = 0  # Of keyframes, on disk: for a video that is slow to read again.
 
     least_score: float = 0.35  # Lenient, because things that flicker are dropped later.
     sure_score: float = 0.9  # That of a detection which can show following to be wrong.

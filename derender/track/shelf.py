@@ -1,4 +1,4 @@
-"""Keeping the crops of a video's scenes until they are fitted, however many there are."""
+"""Keeping arrays for later, such as the crops of a video's scenes, however many there are."""
 
 from __future__ import annotations
 
@@ -13,13 +13,14 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 
-_IN_MEMORY = 24 << 20  # Bytes. More go to a temporary file.
-_RECENT = 16  # Arrays that have been read from it, and are kept.
+_RECENT = 8  # Arrays that have been read back, and are kept.
 
 
 class Shelf:
-    def __init__(self) -> None:
-        self._room, self._lock = _IN_MEMORY, threading.Lock()
+    """Arrays past the first `room` bytes go to a temporary file."""
+
+    def __init__(self, room: float) -> None:
+        self._room, self._lock = room, threading.Lock()
 
     @cached_property
     def _file(self) -> IO[bytes]:
@@ -63,6 +64,10 @@ def _array_in(slot: Slot) -> Array:
     return np.frombuffer(slot.shelf.read(slot.start, slot.size), slot.dtype).reshape(slot.shape)
 
 
+def array_of(kept: Array | Slot) -> Array:
+    return _array_in(kept) if isinstance(kept, Slot) else kept
+
+
 class Shelved:
     """A dataclass's field that reads as an array, though it may be given a slot."""
 
@@ -75,5 +80,4 @@ class Shelved:
     def __get__(self, instance: object, owner: type | None = None) -> Array:
         if instance is None:
             raise AttributeError(self._name)  # So the field has no default.
-        value: Array | Slot = vars(instance)[self._name]
-        return _array_in(value) if isinstance(value, Slot) else value
+        return array_of(vars(instance)[self._name])

@@ -1,4 +1,4 @@
-"""Two passes over a video: one that tracks, and one for the few frames that make the crops."""
+"""Observing a video: its scenes are tracked, and then a few keyframes make their crops."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.models.detections import Segmenter
+from derender.models.detections import Detections, Segmenter
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.track import outlines
 from derender.track.burnt_in import without_burnt_in
@@ -21,6 +21,7 @@ from derender.track.dependents import without_dependents
 from derender.track.flat.watch import observe_flat
 from derender.track.guide import Guide, detector_for
 from derender.track.history import History, histories_of, spread
+from derender.track.keyframes import KeyframePictures
 from derender.track.lines import find_lines
 from derender.track.matching import floor_color, is_floorlike
 from derender.track.options import TrackerOptions
@@ -32,6 +33,8 @@ from derender.track.types import SURE, Keyframe, Observations, Track
 from derender.video.reader import Footage, Frame
 
 log = logging.getLogger(__name__)
+
+_CROP_BYTES = 24e6  # Of a video, that stay in memory.
 
 
 def _room_keys(keyframes: Sequence[Keyframe], histories: Sequence[History]) -> list[Keyframe]:
@@ -51,7 +54,7 @@ def _room_keys(keyframes: Sequence[Keyframe], histories: Sequence[History]) -> l
 
 
 class _Scene:
-    """A scene between the two passes."""
+    """A scene that has been tracked, and waits for its crops."""
 
     def __init__(self, tracker: Tracker, ignored: Array | None) -> None:
         self.ignored = np.broadcast_to(False, tracker.size[::-1]) if ignored is None else ignored
@@ -100,12 +103,12 @@ class _Scene:
                 avoid |= history.mask(key)
         return cv2.resize(avoid, self.size, interpolation=cv2.INTER_NEAREST) > 0
 
-    def observations(self, frames: Iterator[Frame]) -> Observations:
+    def observations(self, pictures: Iterator[tuple[int, Array]]) -> Observations:
         whole = Exposure(self.keys, Grid(np.array([0, 0, *self.size]), self.size), None)
         exposures = [Exposure.of(history, self.size) for history in self.histories]
-        for frame in itertools.islice(frames, len(self.wanted)):
+        for index, image in itertools.islice(pictures, len(self.wanted)):
             for exposure in (whole, *exposures):
-                exposure.add(frame.index - self.start, frame.image, self.histories)
+                exposure.add(index - self.start, image, self.histories)
         tracks = tuple(map(self._track, self.histories, exposures))
         # Beside a pit's slabs, what looks like the floor is more of it.
         floor = [
@@ -148,13 +151,18 @@ def observe(
     """The observations of each scene. `progress` hears the frame."""
     guide = guide or Guide()
     detect = detector_for(video, segmenter, guide, not flat)
-    shelf = Shelf()
+    shelf = Shelf(_CROP_BYTES)
     if flat:
         drawn = (observe_flat(video, n, detect, guide.ignored, progress) for n in video.scenes)
         return [scene.on(shelf) for scene in drawn]
+    pictures = KeyframePictures(video, options.kept_bytes)
+
+    def noted(index: int, image: Array, threshold: float) -> Detections:
+        pictures.note(index, image)
+        return detect(index, image, threshold)
 
     def tracked(numbers: range, frames: Iterator[Frame]) -> _Scene:
-        tracker = Tracker(video.size, video.fps, detect, options)
+        tracker = Tracker(video.size, video.fps, noted, options)
         for frame in itertools.islice(frames, len(numbers)):
             progress(frame.index)
             tracker.see(frame)
@@ -163,5 +171,5 @@ def observe(
 
     # Each is freed as soon as it has its crops.
     scenes = deque(map(tracked, video.scenes, itertools.repeat(video.frames())))
-    again = video.frames({index for scene in scenes for index in scene.wanted})
+    again = pictures.of({index for scene in scenes for index in scene.wanted})
     return [without_burnt_in(scenes.popleft().observations(again)).on(shelf) for _ in video.scenes]

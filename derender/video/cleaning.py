@@ -97,6 +97,8 @@ class Cleaned:
             np.ptp(seen.thumbnails[shot.clearest], axis=2).max() < _GREY + self.noise
             for shot in shots
         )
+        #: Whether reading it again means decoding or denoising it again.
+        self.is_slow = self.noise > NOISY or not self._video.is_whole
         self._is_dithered = False
         log.info("%d scenes, with noise of %.1f grey levels", len(shots), self.noise)
         #: A clear frame of the longest scene.

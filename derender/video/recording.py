@@ -49,6 +49,10 @@ class Recording:
         self._video, self._is_tried = video, False
         self._steps: list[tuple[float, list[_Change]]] = []  # For each frame, with its time.
 
+    @property
+    def is_whole(self) -> bool:
+        return bool(self._steps)
+
     def _blank(self) -> Array:
         return np.zeros((*self._video.size[::-1], 3), np.uint8)
 
@@ -83,7 +87,7 @@ class Recording:
                 is_given, changed = True, np.zeros_like(changed)
 
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
-        if self._steps:
+        if self.is_whole:
             return self._replayed(wanted)
         if wanted is None and not self._is_tried:
             self._is_tried = True

@@ -5,10 +5,14 @@ import pickle
 import numpy as np
 import pytest
 
-from derender.track import shelf
+from derender.pipeline import watching
+from derender.track import watch
 from derender.track.follow import Moment
 from derender.track.recent import Recent
+from derender.track.shelf import Shelf
 from derender.track.types import Crop
+from derender.video import recording
+from derender.video.reader import Video
 
 
 def changing(rng, height):
@@ -32,11 +36,10 @@ def test_the_latest_moments_come_back_whole_and_newest_first(seed):
         assert [(each.index, each.image.tobytes()) for each in recent.backwards()] == kept[:6]
 
 
-def test_a_crop_past_the_budget_leaves_memory_and_still_pickles(monkeypatch):
-    monkeypatch.setattr(shelf, "_IN_MEMORY", 1000)
+def test_a_crop_past_the_budget_leaves_memory_and_still_pickles():
     rng = np.random.default_rng(0)
     image, mask = rng.integers(256, size=(30, 40, 3), dtype=np.uint8), rng.random((40, 30), "f4").T
-    crop = Crop(np.zeros(2), image, mask > 0.5, mask, np.zeros((30, 40), "u1")).on(shelf.Shelf())
+    crop = Crop(np.zeros(2), image, mask > 0.5, mask, np.zeros((30, 40), "u1")).on(Shelf(999))
     assert sum(getattr(each, "nbytes", 0) for each in vars(crop).values()) < 1000
     for each in (crop, pickle.loads(pickle.dumps(crop))):
         assert np.array_equal(each.image, image) and np.array_equal(each.mask, mask)
@@ -45,5 +48,15 @@ def test_a_crop_past_the_budget_leaves_memory_and_still_pickles(monkeypatch):
 
 def test_a_state_is_the_same_with_its_crops_on_disk(derenderer, sample, monkeypatch):
     plain = derenderer(sample)
-    monkeypatch.setattr(shelf, "_IN_MEMORY", 0)
+    monkeypatch.setattr(watch, "_CROP_BYTES", 0)
     assert derenderer(sample) == plain
+
+
+def test_keyframes_on_disk_save_a_decoding_and_change_nothing(derenderer, sample, monkeypatch):
+    readings, frames = [], Video.frames
+    monkeypatch.setattr(Video, "frames", lambda *a: readings.append(a) or frames(*a))
+    monkeypatch.setattr(recording, "_MOST_BYTES", 0)
+    state, fewer = derenderer(sample), len(readings)
+    monkeypatch.setattr(watching, "_KEYFRAME_BYTES", 1e6)
+    assert derenderer(sample) == state
+    assert len(readings) == 2 * fewer + 1
