@@ -68,7 +68,7 @@ class End:
 
 def merit_of(last: End, first: End) -> float:
     """Positive if they may be one thing."""
-    if (gap := first.seen - last.seen) < -_BOTH_SECONDS or first.time <= last.time:
+    if first.time <= last.time:
         return 0.0
     offset, span = first.place - last.place, max(last.span, first.span)
     ahead = last.velocity * (first.time - last.time)
@@ -76,6 +76,9 @@ def merit_of(last: End, first: End) -> float:
     share = np.clip(offset @ ahead / (ahead @ ahead + 1e-6), 0, 1.5)
     leeway = span + 0.3 * np.hypot(*ahead)
     far, late = (np.hypot(*(offset - part * ahead)) / leeway for part in (share, 1))
+    # One that keeps its course behind a post may show on both sides of it for longer.
+    if (gap := first.seen - last.seen) < -_BOTH_SECONDS and late > 0.5:
+        return 0.0
     turn = np.hypot(*(first.velocity - last.velocity)) / (np.hypot(*last.velocity) + span)
     unlike = last.appearance.unlikeness(first.appearance) / SAME_COLOR
     grown = max(abs(np.log(first.span / last.span)) - 0.5, 0)

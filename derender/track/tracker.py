@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.track.color import (
-    cells_of,
-    differs,
-    grow,
-    palette_of,
-)
+from derender.geometry.visibility import extent_iou
+from derender.track.color import cells_of, differs, grow, palette_of
 from derender.track.follow import Moment, Reference, follow, glimpse
 from derender.track.guide import Detector
 from derender.track.linking import linked
@@ -22,7 +19,7 @@ from derender.track.options import TrackerOptions
 from derender.track.patch import Grid, Patch, thumbnail
 from derender.track.recent import Recent
 from derender.track.schedule import Schedule
-from derender.track.tracklets import Place, Tracklet, box_of, detections_of, refined
+from derender.track.tracklets import Glimpse, Place, Tracklet, box_of, detections_of, refined
 from derender.track.types import Keyframe
 from derender.video.reader import Frame
 
@@ -140,7 +137,9 @@ class Tracker:
             )
         return claimed, doubt
 
-    def _follow_back(self, thing: Tracklet, now: Moment) -> None:
+    def _way_back(
+        self, thing: Tracklet, now: Moment
+    ) -> Iterator[tuple[Moment, Place, Glimpse | None]]:
         """From a keyframe through the frames before it, until it is lost or was followed well."""
         place, seen = replace(thing.place, velocity=np.zeros(2)), thing.glimpses[now.index]
         before = [key.index for key in thing.sightings][-2:-1] or [-1]
@@ -159,7 +158,20 @@ class Tracker:
             followed = moment.places.get(thing)
             if followed and followed.patch.overlap(place.patch) > self.options.agreement:
                 return
-            thing.glimpses[moment.index], moment.places[thing] = seen, place
+            yield moment, place, seen
+
+    def _follow_back(self, thing: Tracklet, now: Moment) -> None:
+        """A new thing whose way leads onto another is a piece of that one, whose way it is."""
+        way = list(self._way_back(thing, now))
+        boxes = [
+            (place.patch.box, theirs.patch.box)
+            for moment, place, _ in way * (len(thing.sightings) == 1)
+            for other, theirs in moment.places.items()
+            if other is not thing and not other.is_structure
+        ]
+        if not any(extent_iou(a[None], b[None]) > self.options.agreement for a, b in boxes):
+            for moment, place, seen in way:
+                thing.glimpses[moment.index], moment.places[thing] = seen, place
 
     def _anchor(self, thing: Tracklet, matching: Matching, moment: Moment) -> bool:
         """Compare a thing with its detection, and take that instead if they disagree."""

@@ -6,11 +6,13 @@ import numpy as np
 import pytest
 
 from benchmarks.recode import FORMS
-from derender import Box, box_iou
+from derender import Box, Camera, box_iou
 from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.structures import door_boxes, occluder_box, slope_box
 from derender.state.images import write_image
+from derender.state.layout import Clip
+from derender.synth.clips import write_clip
 from derender.synth.dataset import DatasetSpec
 from derender.synth.filming import film
 from derender.synth.motion import Step, drop
@@ -196,3 +198,21 @@ def test_a_doorway_that_drops_in_is_three_pieces(derenderer, renderer, tmp_path)
     scene = replace(DatasetSpec(split="test").scene(4)[0], frame_count=80)
     state = derenderer(shoot(tmp_path / "a.mp4", renderer, scene))
     assert sorted(state.ids) == sorted(body.name for body in scene.bodies)
+
+
+def test_a_thing_that_leaves_a_top_seen_edge_on_hangs_in_the_air(see):
+    """Twice as large and twice as far, it would be on the floor throughout."""
+    block = wall([Box((-0.85, 0.21, -3), (1.3, 0.42, 0.55))])
+    xs = [*np.linspace(-1.2, 0.4, 60), *[0.4] * 50]
+    thing = Body("goal", 4, "cylinder", (200, 220, 0), [cube(x, 0.52, -3) for x in xs])
+    state = see(block, thing, camera=Camera.from_euler((0, 0.8, 0), (11, 180, 0), SIZE, 440))
+    (base,) = (entity.id for entity in state.frames[0].entities if entity.id != "goal")
+    assert [named(state.frames[n], "goal").support for n in (10, -1)] == [base, "air"]
+
+
+def test_an_agent_whose_eyes_come_out_first_from_behind_a_wall_stays_one(
+    derenderer, renderer, tmp_path
+):
+    spec = DatasetSpec(kind="belief-trials", split="test", size="small")
+    write_clip(clip := Clip(tmp_path), renderer, spec.trial(8)["Familiarization_video_1"], False)
+    assert sorted(derenderer(clip.video_path).ids) == ["agent", "barrier", "goal"]

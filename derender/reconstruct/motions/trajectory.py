@@ -22,6 +22,7 @@ from derender.worlds.priors import USUAL_WIDTH
 
 _OTHER_SIZE_ERROR = 0.07  # As `contact.SIZE_ERROR`, for a thing that is no plain solid.
 _LAG = 0.15  # Seconds over which it is seen to be still, or steady.
+_STEPS_TO_A_BASE = 3  # Toward a top that is seen edge-on, `resting_scales` go only part of the way.
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,9 +107,11 @@ def trace(
     on_floor = _scales(camera, shape, seen, fits.values, surfaces[:1])[0][seen.firsts, 0]
     values = solids.scaled(fits.values, camera, size_changes(camera, seen, fits.values, on_floor))
     values = solids.scaled(values, camera, USUAL_WIDTH / np.median(solids.widths_of(values)))
-    scales = _scales(camera, shape, seen, values, surfaces)[0][seen.firsts[whole[seen.firsts]]]
     bases = [column for column, surface in enumerate(surfaces) if surface.is_base]
-    values = solids.scaled(values, camera, contact.common_scale(scales, width_spread, error, bases))
+    for _ in range(_STEPS_TO_A_BASE if bases else 1):
+        scales = _scales(camera, shape, seen, values, surfaces)[0][seen.firsts[whole[seen.firsts]]]
+        scale = contact.common_scale(scales, width_spread, error, bases)
+        values = solids.scaled(values, camera, scale)
     scales, clear = _scales(camera, shape, seen, values, surfaces)
 
     doubts = (fits.misfits / (2 * np.median(fits.misfits) + 0.1)).clip(1) ** 4
