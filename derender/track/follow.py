@@ -121,22 +121,17 @@ def _search(
     merits = np.where(sizes > 0.3 * patch.area, weights + 0.1 * sizes, weights)
     if merits.max() < max(_LEAST_AREA, 0.02 * patch.area):
         return None
-    kept = (weights > 0.5 * sizes) & (sizes > 0.04 * sizes[merits.argmax()])
-    kept &= weights[merits.argmax()] > 0.3 * sizes[merits.argmax()]
-    kept[merits.argmax()] = True
-    if np.count_nonzero(kept) == 1:
-        return Patch(grid, (parts == merits.argmax()).astype(np.float32))
-    if (
-        not thing.is_structure
-    ):  # Its pieces, either side of a post for detection, are no wider than it.
+    main = merits.argmax()
+    kept = (weights > 0.5 * sizes) & (sizes > 0.04 * sizes[main])
+    kept &= weights[main] > 0.3 * sizes[main]
+    if np.count_nonzero(kept) > kept[main] and not thing.is_structure:
+        # Its pieces, as on either side of a post, are together no wider than it.
         boxes = cv2.connectedComponentsWithStats(likely)[2]
-        ends, main = np.hstack([-boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]]), merits.argmax()
-        kept &= (
-            np.maximum(ends, ends[main]).reshape(-1, 2, 2).sum(axis=1).max(axis=1) * step
-            < 1.1 * thing.span
-        )
-    kept[merits.argmax()] = True
-    return Patch(grid, kept[parts].astype(np.float32))
+        ends = np.hstack([-boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]])
+        spans = np.maximum(ends, ends[main]).reshape(-1, 2, 2).sum(axis=1).max(axis=1)
+        kept &= spans * step < 1.1 * thing.span
+    kept[main] = True
+    return Patch(grid, kept.astype(np.float32).take(parts))
 
 
 def _is_clipped(patch: Patch, size: tuple[int, ...]) -> bool:

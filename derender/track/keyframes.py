@@ -19,7 +19,10 @@ class KeyframePictures:
     def note(self, index: int, image: Array) -> None:
         self._room -= image.nbytes
         if self._room >= 0:
-            self._kept[index] = self._shelf.keep(image)
+            try:
+                self._kept[index] = self._shelf.keep(image)
+            except OSError:  # A cluster's temporary folder may be small.
+                self._room, self._kept = 0, {}
 
     def of(self, wanted: Collection[int]) -> Iterator[tuple[int, Array]]:
         """In order."""

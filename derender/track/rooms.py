@@ -38,9 +38,10 @@ def same_view(a: Crop, b: Crop) -> bool:
     free = thumbnail((a.blocked | b.blocked).view(np.uint8)) == 0
     first, second = (cv2.blur(thumbnail(room.image), (3, 3)) for room in (a, b))
     changed = differs(first, second, 20)[free].sum() / max(free.sum(), 1)
+    if not _ANYHOW <= changed < _SHADED:
+        return bool(changed < _ANYHOW)
     ours, theirs = (_slopes(picture)[grow(free, -2)] for picture in (first, second))
-    is_shaded = changed < _SHADED and (_keeps_edges(ours, theirs) or _keeps_edges(theirs, ours))
-    return bool(changed < _ANYHOW or is_shaded)
+    return _keeps_edges(ours, theirs) or _keeps_edges(theirs, ours)
 
 
 def same_paints(a: Crop, b: Crop) -> bool:

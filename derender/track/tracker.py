@@ -163,13 +163,13 @@ class Tracker:
     def _follow_back(self, thing: Tracklet, now: Moment) -> None:
         """A new thing whose way leads onto another is a piece of that one, whose way it is."""
         way = list(self._way_back(thing, now))
-        boxes = [
-            (place.patch.box, theirs.patch.box)
-            for moment, place, _ in way * (len(thing.sightings) == 1)
+        is_piece = len(thing.sightings) == 1 and any(
+            extent_iou(place.patch.box[None], theirs.patch.box[None]) > self.options.agreement
+            for moment, place, _ in way
             for other, theirs in moment.places.items()
             if other is not thing and not other.is_structure
-        ]
-        if not any(extent_iou(a[None], b[None]) > self.options.agreement for a, b in boxes):
+        )
+        if not is_piece:
             for moment, place, seen in way:
                 thing.glimpses[moment.index], moment.places[thing] = seen, place
 

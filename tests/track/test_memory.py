@@ -1,6 +1,7 @@
 """What tracking keeps in less room comes back the same."""
 
 import pickle
+import tempfile
 
 import numpy as np
 import pytest
@@ -60,3 +61,6 @@ def test_keyframes_on_disk_save_a_decoding_and_change_nothing(derenderer, sample
     monkeypatch.setattr(watching, "_KEYFRAME_BYTES", 1e6)
     assert derenderer(sample) == state
     assert len(readings) == 2 * fewer + 1
+    monkeypatch.setattr(watching, "_KEYFRAME_BYTES", 1e9)
+    monkeypatch.setattr(tempfile, "tempdir", "/no/such/folder")
+    assert derenderer(sample) == state
