@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import quaternion_from_matrix
-from derender.geometry.runs import runs_of
+from derender.geometry.runs import Run, runs_of
 from derender.state.labels import OBSTACLE, OCCLUDER, is_slab
 from derender.synth.flat.scene import FlatScene
 from derender.synth.meshes import hull_points
@@ -60,7 +60,7 @@ class Actor:
         self.moves = ways[:, ::2].any(axis=1) | (lifts & (self.steps > 0))
 
 
-def _closed(flags: np.ndarray, frames: int) -> np.ndarray:
+def _closed(flags: np.ndarray, frames: int) -> list[Run]:
     """The runs of flags, with breaks of fewer frames closed."""
     flags = flags.copy()
     for start, stop in runs_of(~flags):

@@ -6,8 +6,10 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 
+Run = tuple[int, int]  # A first row, and the one after the last.
 
-def runs_of(flags: Array) -> Array:
-    """The start and the stop (n, 2) of each."""
+
+def runs_of(flags: Array) -> list[Run]:
     padded = np.concatenate([[False], flags, [False]])
-    return np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2)
+    edges = np.flatnonzero(padded[1:] != padded[:-1]).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.geometry.runs import Run, runs_of
 from derender.measures.motion import frames_in, jitter
 from derender.measures.solids import APPROACH, Pair, Solid
 from derender.measures.thresholds import Thresholds
-from derender.measures.tracks import Run, joined, runs_of
+from derender.measures.tracks import joined
 
 #: In `gap`s: how far apart two solids may be whose outer extents meet, as a ball's and a cone's.
 REACH = 10

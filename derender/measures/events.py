@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from derender.geometry.runs import Run, runs_of
 from derender.measures.contact import REACH, contacts, flights
 from derender.measures.motion import moves
 from derender.measures.solids import Pair, Solid, pairs_of
 from derender.measures.thresholds import Thresholds
-from derender.measures.tracks import Run, Scene, Track, joined, runs_of, scenes_of
+from derender.measures.tracks import Scene, Track, joined, scenes_of
 from derender.state import VideoState
 from derender.state.labels import AGENT, OBSTACLE, is_slab
 

@@ -11,8 +11,9 @@ import numpy as np
 import shapely
 
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.measures.areas import Display, areas_of
-from derender.measures.tracks import frame_edges, joined, runs_of, scenes_of
+from derender.measures.tracks import frame_edges, joined, scenes_of
 from derender.state import VideoState
 from derender.state.labels import AGENT
 

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from derender.geometry.rotation import Array
+from derender.geometry.runs import Run, runs_of
 from derender.measures.thresholds import Thresholds
-from derender.measures.tracks import Run, Track, runs_of
+from derender.measures.tracks import Track
 
 _JITTER_RANGE = 5  # Standard deviations that a few frames' noise may span.
 _PATH_TOLERANCE = 0.03  # Sizes.

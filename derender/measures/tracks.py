@@ -11,6 +11,7 @@ import numpy as np
 
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
+from derender.geometry.runs import Run, runs_of
 from derender.geometry.visibility import visible_pixels
 from derender.state import Entity, FrameState, VideoState
 from derender.state.agent_reader import NO_VISIBILITY
@@ -19,13 +20,6 @@ from derender.state.passes import VISIBLE_SHARE
 _FLAT_WORLDS = "above", "side"
 _FLAT_FOCAL = 20  # Picture widths. It tells a flat animation in a file that names no world.
 _LEAST_SIZE = 1e-6
-
-Run = tuple[int, int]  # A first row, and the one after the last.
-
-
-def runs_of(flags: Array) -> list[Run]:
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
-    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def joined(runs: list[Run], edges: Array, seconds: float) -> list[Run]:

@@ -55,7 +55,7 @@ def _present(body: Body, drawing: Drawing, bodies: Sequence[Body], times: Array)
 
     assert body.track
     present = np.arange(len(times)) >= body.start
-    for start, stop in runs_of(~body.track.seen).tolist():
+    for start, stop in runs_of(~body.track.seen):
         if start and stop < len(times) and times[stop] - times[start] < _BRIEF_SECONDS:
             continue
         if not start:

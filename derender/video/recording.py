@@ -61,7 +61,7 @@ class Recording:
         canvas, bands, last = self._blank(), Bands(RGB), self._blank()
         for frame in frames:
             changed = bands.changed([frame.image]) if frame.changed is None else frame.changed
-            runs = runs_of(changed).tolist()
+            runs = runs_of(changed)
             changes = [_Change.of(canvas, frame.image, slice(*run)) for run in runs]
             for change in changes:
                 change.make(canvas)

@@ -66,7 +66,7 @@ def _edge_near(picture: Array, row: float, reach: float) -> float | None:
 
 def _jumps(heights: Array, times: Array, width: float) -> bool:
     """Whether it ever leaves the floor and comes back to it along a parabola."""
-    for start, stop in runs_of(heights > _TOUCHING * width).tolist():
+    for start, stop in runs_of(heights > _TOUCHING * width):
         when, high = times[start:stop] - times[start], heights[start:stop]
         if stop - start > 5 and stop < len(times) and high.max() > _HIGH * width:
             arc = np.polyfit(when, high, 2)

@@ -65,7 +65,8 @@ def test_a_block_at_any_heading_is_recovered_from_its_silhouette():
     assert np.median([box_iou(blocks[n].boxes()[0], box) for n, box in enumerate(boxes)]) > 0.93
 
 
-def test_boxes_alone_correct_a_camera():
+@pytest.mark.parametrize("copies", [1, 200])
+def test_boxes_alone_correct_a_camera_and_of_a_great_many_a_sample_does(copies):
     rng = np.random.default_rng(2)
     boxes = [standing(rng, rng.uniform(0.3, 0.7, 3), rng.uniform(10, 80)) for _ in range(5)]
     outlines = np.array(list(map(outline_of, boxes)))
@@ -77,12 +78,14 @@ def test_boxes_alone_correct_a_camera():
     figures = [
         Figure(unsized(blocks[n]), Outlines(own[None, None])) for n, own in enumerate(outlines)
     ]
+    no_lines = Segments(np.zeros((0, 2, 2)), np.zeros(0), np.zeros(0))
     joint = fit_together(
-        camera, figures, Segments(np.zeros((0, 2, 2)), np.zeros(0), np.zeros(0)), FROM_AFAR * 2
+        camera, [own for own in figures for _ in range(copies)], no_lines, FROM_AFAR * 2
     )
+    assert min(5 * copies, 100) <= len(joint.figures) <= 200
     assert joint.camera.pinhole.euler[0] == pytest.approx(27, abs=1)
     assert joint.camera.pinhole.fx == pytest.approx(700, rel=0.04)
-    assert 0.05 < joint.covariance[1, 1] ** 0.5 < 2
+    assert 0.05 < (joint.covariance[1, 1] * len(joint.figures) / 5) ** 0.5 < 2
 
 
 @pytest.mark.parametrize(("farther", "sigmas"), [(1.5, 0), (5, 1.5), (1e4, 3.5)])

@@ -82,7 +82,8 @@ def _boxes(mask: Array) -> Iterator[tuple[int, ...]]:
             bottom = int(np.partition(bottoms[left:right, row], rank)[rank])
             if own[top:bottom, left:right].mean() > _FULL:
                 is_solid = own[top:bottom, left:right].mean(axis=0) > 0.55  # Or it is a gap.
-                for a, b in (runs_of(is_solid) + left).tolist():
+                for start, stop in runs_of(is_solid):
+                    a, b = left + start, left + stop
                     yield (a, top, b, bottom) if own is mask else (top, a, bottom, b)
 
 
