@@ -76,18 +76,19 @@ def merit_of(last: End, first: End) -> float:
     share = np.clip(offset @ ahead / (ahead @ ahead + 1e-6), 0, 1.5)
     leeway = span + 0.3 * np.hypot(*ahead)
     far, late = (np.hypot(*(offset - part * ahead)) / leeway for part in (share, 1))
-    # One that keeps its course behind a post may show on both sides of it for longer.
-    if (gap := first.seen - last.seen) < -_BOTH_SECONDS and late > 0.5:
+    unlike = last.appearance.unlikeness(first.appearance) / SAME_COLOR
+    structures = last.is_structure + first.is_structure
+    # A small thing that keeps its course behind a post may show on both sides of it for longer.
+    is_passing = late <= 0.5 and unlike < _ALIKE and not structures
+    if (gap := first.seen - last.seen) < -_BOTH_SECONDS and not is_passing:
         return 0.0
     turn = np.hypot(*(first.velocity - last.velocity)) / (np.hypot(*last.velocity) + span)
-    unlike = last.appearance.unlikeness(first.appearance) / SAME_COLOR
     grown = max(abs(np.log(first.span / last.span)) - 0.5, 0)
     if gap < _AT_ONCE_SECONDS and late < 0.5 and not grown:
         unlike = min(unlike, _ALIKE + _ON_COURSE / 2)
     merit = _ON_COURSE * np.exp(-(far**2)) + _STEADY * np.exp(-(late**2) - turn**2)
     merit += _ALIKE - unlike - 0.1 * min(far, 4) - 2 * grown
     # Walls are often alike, and do not wander.
-    structures = last.is_structure + first.is_structure
     return float(merit - 0.8 * (structures == 1) - 1.5 * (structures > 0 and gap > 1 and far > 0.5))
 
 

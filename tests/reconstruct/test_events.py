@@ -216,3 +216,11 @@ def test_an_agent_whose_eyes_come_out_first_from_behind_a_wall_stays_one(
     spec = DatasetSpec(kind="belief-trials", split="test", size="small")
     write_clip(clip := Clip(tmp_path), renderer, spec.trial(8)["Familiarization_video_1"], False)
     assert sorted(derenderer(clip.video_path).ids) == ["agent", "barrier", "goal"]
+
+
+def test_a_doorway_that_a_toppling_occluder_reveals_is_not_that_occluder(
+    derenderer, renderer, tmp_path
+):
+    scene = DatasetSpec(split="test").scene(31)[0]
+    write_clip(clip := Clip(tmp_path), renderer, scene, False)
+    assert sorted(derenderer(clip.video_path).ids) == sorted(body.name for body in scene.bodies)
