@@ -95,6 +95,9 @@ class Tracker:
     def _is_under_way(self, thing: Tracklet) -> bool:
         return bool(np.hypot(*thing.course) > self.options.under_way * thing.span / self.fps)
 
+    def _is_scrap(self, thing: Tracklet) -> bool:
+        return bool(thing.place.patch.area < self.options.scrap * thing.area)
+
     @staticmethod
     def _lose(thing: Tracklet, moment: Moment, since: float = np.inf) -> None:
         thing.place = replace(thing.place, thumbnail=moment.thumbnail, lost=True)
@@ -161,13 +164,13 @@ class Tracker:
             yield moment, place, seen
 
     def _follow_back(self, thing: Tracklet, now: Moment) -> None:
-        """A new thing whose way leads onto another is a piece of that one, whose way it is."""
+        """A new thing whose way leads onto one of which only a scrap is left is the rest of it."""
         way = list(self._way_back(thing, now))
         is_piece = len(thing.sightings) == 1 and any(
             extent_iou(place.patch.box[None], theirs.patch.box[None]) > self.options.agreement
             for moment, place, _ in way
             for other, theirs in moment.places.items()
-            if other is not thing and not other.is_structure
+            if other is not thing and not other.is_structure and self._is_scrap(other)
         )
         if not is_piece:
             for moment, place, seen in way:
@@ -208,7 +211,7 @@ class Tracker:
             place = thing.place
             if not self.options.by_color and place.index == moment.index and not thing.is_structure:
                 self._lose(thing, moment)
-            elif self._is_under_way(thing) and place.patch.area < self.options.scrap * thing.area:
+            elif self._is_under_way(thing) and self._is_scrap(thing):
                 self._lose(thing, moment, place.index + 1)  # That was the last of it, or never it.
             elif thing in matching.stuck:
                 self._lose(thing, moment, next(reversed(thing.sightings)).index + _FEW_FRAMES)
