@@ -116,11 +116,8 @@ def _side_by_side(whole: Track, parts: Sequence[Track], pictures: Pictures) -> T
     everything = Grid.over(image, image.shape[1::-1])
     masks = np.array([part.patch.onto(everything) for part in parts])
     crop = crop_of(image, masks.max(axis=0) > 0.5)
-    window = Grid(
-        np.append(crop.corner, crop.corner + crop.mask.shape[::-1]), crop.mask.shape[::-1]
-    )
-    blocked = [Patch(part.patch.grid, part.crop.blocked.astype(np.float32)) for part in parts]
-    hidden = np.max([each.onto(window) for each in blocked], axis=0) > 0.5
+    blocked = [Patch(part.crop.grid, part.crop.blocked.astype(np.float32)) for part in parts]
+    hidden = np.max([each.onto(crop.grid) for each in blocked], axis=0) > 0.5
     crop = replace(crop, blocked=hidden & ~grow(crop.mask > 0.5, 1))
     return replace(whole, crop=crop, outline=outlines.around_all([part.outline for part in parts]))
 
@@ -166,8 +163,8 @@ def joined(parts: Sequence[Track], pictures: Pictures) -> Track:
 
 def without(host: Track, thing: Track) -> Track | None:
     """A track at rest, whose mask took in another thing. None if that was most of it."""
-    crop, patch = host.crop, host.patch
-    taken = thing.patch.onto(patch.grid) > 0.5
+    crop = host.crop
+    taken = thing.patch.onto(crop.grid) > 0.5
     left = cv2.morphologyEx(crop.mask * ~taken, cv2.MORPH_OPEN, np.ones((3, 3)))
     if np.count_nonzero(left > 0.5) < 0.25 * np.count_nonzero(crop.mask > 0.5):
         return None
@@ -181,7 +178,7 @@ def without(host: Track, thing: Track) -> Track | None:
         crop=replace(crop, mask=left, blocked=blocked),
         outline=outline,
         outlines=outline[None],
-        contours=[Patch(patch.grid, left).contours],
+        contours=[Patch(crop.grid, left).contours],
         eyes=host.eyes[:1],
         rows=np.where(host.seen, 0, UNSEEN),
     )

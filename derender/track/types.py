@@ -42,6 +42,11 @@ class Crop:
         return Crop(self.corner, *map(shelf.keep, arrays))
 
     @property
+    def grid(self) -> Grid:
+        height, width = self.mask.shape
+        return Grid(np.append(self.corner, np.add(self.corner, (width, height))), (width, height))
+
+    @property
     def piece_count(self) -> int:
         return int(self.pieces.max()) + 1
 
@@ -86,7 +91,7 @@ class Track:
 
     @cached_property
     def patch(self) -> Patch:
-        """Its mask in its crop."""
+        """Its mask, on a grid that is cut down to it and so is not the crop's."""
         rows, columns = area = area_around(self.crop.mask > 0.01, 1)
         values, corner = self.crop.mask[area], self.crop.corner + (columns.start, rows.start)
         return Patch.of(np.append(corner, corner + values.shape[::-1]), values)
