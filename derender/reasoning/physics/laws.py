@@ -119,7 +119,8 @@ def _constancy(seen: Sighting) -> Array:
     costs = [
         change_cost(looks[0], look, (depths[0], z)) for look, z in zip(looks, depths, strict=True)
     ]
-    steady = median_filter(np.array(costs), 3, mode="mirror")
+    # As a column: SciPy's filter for one dimension is wrong on a single value.
+    steady = median_filter(np.array(costs)[:, None], (3, 1), mode="mirror")
     return np.repeat(steady, count)[: len(seen.entities)]
 
 
