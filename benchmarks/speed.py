@@ -3,6 +3,7 @@
 import argparse
 import compileall
 import contextlib
+import os
 import statistics
 import subprocess
 import sys
@@ -28,6 +29,18 @@ import av, os, runpy
 av.open = lambda *_, **__: os._exit(0)
 runpy.run_module("derender", run_name="__main__")
 """
+_TIMING_NETWORKS = """
+import atexit, onnxruntime, runpy, time
+run, spent = onnxruntime.InferenceSession.run, []
+def timed(*arguments):
+    began, outputs = time.perf_counter(), run(*arguments)
+    spent.append(time.perf_counter() - began)
+    return outputs
+onnxruntime.InferenceSession.run = timed
+atexit.register(lambda: print(sum(spent)))
+runpy.run_module("derender", run_name="__main__")
+"""
+_CORES = 2
 _LONG = 2000  # Frames. Inputs with more are timed once.
 
 
@@ -55,14 +68,23 @@ def decoding(paths: list[Path]) -> tuple[float, int]:
     return time.perf_counter() - began, count
 
 
+def networks(source: Path) -> float:
+    """The seconds that the networks take on one core."""
+    with tempfile.TemporaryDirectory() as out:
+        line = [sys.executable, "-c", _TIMING_NETWORKS, "video", source, "--out", out]
+        alone = os.environ | {"OMP_NUM_THREADS": "1"}
+        return float(subprocess.check_output(line, env=alone, stderr=subprocess.DEVNULL))
+
+
 def row(source: Path) -> list[str]:
     paths = sorted(source.glob("[!.]*.mp4")) or [source]
     frames, runs = decoding(paths)[1], []
     for _ in range(1 if frames > _LONG else 3):
         runs.append((decoding(paths)[0], *whole_process(source)))
     decoded, seconds, memory = map(statistics.median, zip(*runs, strict=True))
-    figures = f"{seconds:.1f} {frames / seconds:.0f} {seconds / decoded:.1f} {memory:.0f}"
-    return [source.name, str(len(paths)), str(frames), *figures.split()]
+    floor = (decoded + networks(source)) / _CORES
+    speeds = f"{seconds:.1f} {frames / seconds:.0f} {seconds / decoded:.1f} {floor / decoded:.1f}"
+    return [source.name, str(len(paths)), str(frames), *speeds.split(), f"{memory:.0f}"]
 
 
 def start_up(video: Path) -> float:
@@ -80,6 +102,6 @@ if __name__ == "__main__":
     subprocess.run([sys.executable, script, arguments.data], check=True)
     compileall.compile_dir(Path(derender.__file__).parent, quiet=1)  # As installing does.
     names, folder = arguments.inputs or _INPUTS, arguments.data / "speed"
-    heads = ["Input", "Videos", "Frames", "Seconds", "Frames/s", "x decoding", "Peak MB"]
+    heads = ["Input", "Videos", "Frames", "Seconds", "Frames/s", "x decoding", "Floor", "Peak MB"]
     print(markdown_table([heads, *(row(folder / name) for name in names)]), flush=True)
     print(f"Start-up, until the video is opened: {start_up(folder / 'frames-196.mp4'):.2f} s")
