@@ -30,7 +30,8 @@ av.open = lambda *_, **__: os._exit(0)
 runpy.run_module("derender", run_name="__main__")
 """
 _TIMING_NETWORKS = """
-import atexit, onnxruntime, runpy, time
+import atexit, runpy, time
+from derender.models.graphs import onnxruntime  # With its telemetry off.
 run, spent = onnxruntime.InferenceSession.run, []
 def timed(*arguments):
     began, outputs = time.perf_counter(), run(*arguments)
