@@ -66,6 +66,14 @@ def generate(
     images: Annotated[
         bool, Option(help="Beside each video, write images_c/ and the mask and depth videos.")
     ] = True,
+    art: Annotated[
+        list[Path] | None,
+        Option(
+            exists=True,
+            resolve_path=True,
+            help="For --kind flat: a folder of PNG clip art, or a colour emoji font. Repeatable.",
+        ),
+    ] = None,
     workers: Annotated[int, Option(min=1, max=256, help="Processes.")] = 1,
     minutes: Annotated[float | None, Option(min=0.01, help="Start no scene after this.")] = None,
 ) -> None:
@@ -74,6 +82,8 @@ def generate(
         raise BadParameter(f"{kind} scenes choose their own looks and cameras", param_hint="--kind")
     if kind.endswith("trials") and (style != "agent" or camera not in (None, "rig")):
         raise BadParameter("trials choose their own looks and cameras", param_hint="--kind")
+    if art and kind != "flat":
+        raise BadParameter("only flat scenes use it", param_hint="--art")
     if frames and not video:
         raise BadParameter("--no-video renders nothing", param_hint="--frames")
     from derender.synth import dataset
@@ -90,6 +100,7 @@ def generate(
         images=images,
         kind=kind,
         video=video,
+        art=tuple(art or ()),
     )
     with progress_bar() as bar:
         scenes = dataset.generate(out, spec, count, workers, minutes)

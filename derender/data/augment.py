@@ -8,9 +8,9 @@ import os
 import cv2
 import numpy as np
 
-from derender.data.burnt_in import add_cursor, add_text
 from derender.geometry.rotation import Array
 from derender.models.detections import mask_box, resize
+from derender.video.burnt_in import add_cursor, add_text
 
 os.environ["NO_ALBUMENTATIONS_UPDATE"] = "1"  # Or importing it goes online.
 import albumentations as A
@@ -29,7 +29,7 @@ def _pipeline(size: tuple[int, int], left: int, top: int, seed: int) -> A.Compos
             A.ToGray(p=0.04),
             A.GaussNoise((0.005, 0.025), per_channel=False, p=0.08),
             A.GaussNoise((0.01, 0.07), p=0.06),
-            A.HorizontalFlip(p=0.3),
+            A.HorizontalFlip(p=0.5),
         ],
         strict=True,
         seed=seed,

@@ -11,6 +11,7 @@ from derender.errors import InputError
 from derender.io.files import read_text
 
 FPS = 35.0
+CONFIG_NAME = "scene_config.json"
 STATE_NAME = "state_info.json"
 PROCESSED_NAME = "new_state_info.json"  # As the authors' script calls it.
 VIDEO_NAME = "scene_c.mp4"
@@ -72,7 +73,7 @@ class Clip:
         return next((path for path in options if path.exists()), options[0])
 
     def image_path(self, kind: str, index: int) -> Path:
-        """`kind` is "img", "id" or "depth"."""
+        """`kind` is "img", "id", "depth" or "clutter"."""
         return self.folder / IMAGES_NAME / f"{kind}_image-{index}.png"
 
 

@@ -11,6 +11,9 @@ from derender.geometry.rotation import Array
 DEPTH_RANGE = 99.9
 #: An entity is visible when it covers this share of the image: 12 pixels at 420x280.
 VISIBLE_SHARE = 1e-4
+#: The values of a clutter image, which says what each pixel of no entity shows. A reflection counts
+#: as a shadow, a pointer as text, and trails and flares are effects.
+CLUTTER = ("scenery", "shadow", "mark", "text", "effect")
 
 
 def id_color(number: ArrayLike) -> Array:

@@ -11,7 +11,7 @@ from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import SHAPES
 from derender.synth.engine import mujoco, starting_opengl
-from derender.synth.meshes import RINGS, shape_mesh
+from derender.synth.meshes import RINGS, WEDGE, shape_mesh
 from derender.synth.prints import PRINT_COUNT, PRINT_SIDE, paint_print
 from derender.synth.scene import Look
 from derender.synth.textures import TEXTURE_SIDE, paint
@@ -20,7 +20,7 @@ MAX_SIZE = (1080, 720)
 _NEAR, _FAR = 0.1, 99.9
 # Swapping y and z turns AGENT's left-handed, y-up world into MuJoCo's right-handed, z-up one.
 _SWAP = [0, 2, 1]
-_MESHES = [shape for shape in (*SHAPES, *RINGS) if shape not in ("cube", "sphere")]
+_MESHES = [shape for shape in (*SHAPES, *RINGS, WEDGE) if shape not in ("cube", "sphere")]
 #: Textures, and the materials that wear them.
 FLOOR, WALL, FIRST_PRINT = 0, 1, 2
 _SKY = FIRST_PRINT + PRINT_COUNT

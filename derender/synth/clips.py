@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,9 +19,10 @@ from derender.io.files import read_json
 from derender.state import Entity
 from derender.state.agent_writer import agent_records, with_notes
 from derender.state.images import write_image
-from derender.state.labels import OBSTACLE
-from derender.state.layout import FPS, STATE_NAME, VIDEO_NAME, Clip
+from derender.state.labels import AGENT, OBSTACLE
+from derender.state.layout import CONFIG_NAME, FPS, STATE_NAME, VIDEO_NAME, Clip
 from derender.state.padding import PAD
+from derender.synth.clutter import with_overlays
 from derender.synth.degrade import degrade
 from derender.synth.filming import Shot, film, shared_renderer
 from derender.synth.flat.painter import Painter
@@ -33,10 +35,9 @@ if TYPE_CHECKING:
     from derender.synth.renderer import Renderer
 
 
-_CONFIG_NAME = "scene_config.json"
 _VIDEO_NAMES = {"img": VIDEO_NAME, "id": f"mask_{VIDEO_NAME}", "depth": f"depth_{VIDEO_NAME}"}
 _CLIP_FILES = (
-    r"(mask_|depth_)?scene_c\.mp4|(img|id|depth)_image-[0-9]+\.png"
+    r"(mask_|depth_)?scene_c\.mp4|(img|id|depth|clutter)_image-[0-9]+\.png"
     r"|state_info\.json|scene_config\.json|version\.txt|\.DS_Store"
 )
 
@@ -53,7 +54,7 @@ def check_replaceable(folder: Path, overwrite: bool) -> None:
     for path in (path for path in folder.rglob("*") if not path.is_dir()):
         if not overwrite:
             raise InputError(folder, "it is not empty; pass --overwrite, or choose another --out")
-        foreign = path.name == STATE_NAME and not _is_ours(path.with_name(_CONFIG_NAME))
+        foreign = path.name == STATE_NAME and not _is_ours(path.with_name(CONFIG_NAME))
         if foreign or not re.fullmatch(_CLIP_FILES, path.name):
             raise InputError(
                 path, "it was not rendered here and would be lost; choose another --out"
@@ -70,7 +71,8 @@ def _write_records(clip: Clip, scene: Scene, entities: Iterable[list[Entity]]) -
     records = agent_records(state := state_of(scene, entities))
     clip.state_path.write_text(json.dumps(with_notes(records, state) if state.world else records))
     config = {"version": 1, **scene.tags, "ground": scene.ground, "look": asdict(scene.look)}
-    (clip.folder / _CONFIG_NAME).write_text(json.dumps(config, indent=1))
+    config["faceless"] = [b.name for b in scene.bodies if b.label == AGENT and not b.has_face]
+    (clip.folder / CONFIG_NAME).write_text(json.dumps(config, indent=1))
 
 
 def write_clip(clip: Clip, renderer: Renderer, scene: Scene, images: bool) -> None:
@@ -100,7 +102,7 @@ def _write_film(clip: Clip, scene: Scene, shots: Iterable[Shot], passes: tuple[s
             kind: stack.enter_context(write_video(clip.folder / name, scene.size, FPS, crf=23))
             for kind, name in names.items()
         }
-        for shot in shots:
+        for shot in map(partial(with_overlays, scene), shots):
             _write_images(clip, shot.frame, shot, passes)
             if shot.frame == 0:
                 for image in [np.zeros_like(shot.color)] * PAD + [shot.color] * PAD:
@@ -121,17 +123,17 @@ def write_samples(
     rng: Generator,
     degraded: bool,
 ) -> None:
-    """Colour and id images of `count` frames drawn at random, numbered from 0, and their states."""
+    """Colour, id and clutter images of `count` random frames, numbered from 0, and their states."""
     odds = np.ones(scene.frame_count)
     odds[-45:] *= 3 if scene.bodies[-1].name == "occluder" else 1
     frames = rng.choice(len(odds), min(count, len(odds)), replace=False, p=odds / odds.sum())
     glossy = [scene.numbers[body.name] for body in scene.bodies if body.label == OBSTACLE]
     entities = []
     for index, frame in enumerate(sorted(frames)):
-        shot = shoot(frame)
+        shot = with_overlays(scene, shoot(frame), labelled=True)
         if degraded:
             shot.color = degrade(rng, shot.color, np.isin(shot.ids, glossy), scene.look.floor.color)
-        _write_images(clip, index, shot, ("img", "id"))
+        _write_images(clip, index, shot, ("img", "id", "clutter"))
         entities.append(entities_in(scene, frame, shot.ids))
     _write_records(clip, scene, entities)
 

@@ -24,9 +24,9 @@ from derender.synth import belief_trials, physics_trials
 from derender.synth.clips import write_samples, write_scene, write_states
 from derender.synth.filming import shared_renderer, shoot
 from derender.synth.flat.painter import Painter
-from derender.synth.flat.sampler import sample_flat_scene
+from derender.synth.flat.sampler import STORIES, sample_flat_scene
 from derender.synth.flat.scene import FlatScene
-from derender.synth.lab.sampler import sample_lab_scene
+from derender.synth.lab.sampler import FAMILIES
 from derender.synth.looks import in_playroom
 from derender.synth.sampler import CYCLE, recipe_for, sample_scene
 from derender.synth.scene import Scene
@@ -36,7 +36,10 @@ from derender.synth.trials import TYPE_CYCLES, sample_trial
 _SCENARIO_OF_RIG = {"two_goals": 1, "one_goal": 2, "occluder": 3}
 _SCRIPTED = {"belief-trials": belief_trials.DESIGNS, "physics-trials": physics_trials.DESIGNS}
 _SCRIPTED_SIZES = (480, 320), (1080, 720)
-_PLAIN_LAB_SCENES = 24  # The first of the validation and test splits hold only upright solids.
+#: The validation and test splits take this many scenes in turn: from each family of lab scenes, and
+#: of simple and of rich flat ones.
+_FAMILY_RUN, _SIMPLE_FLAT_RUN = 24, 52
+_TRAINING_FAMILIES = ("experiment", "varied", "experiment", "plain", "experiment", "varied")
 
 
 class DatasetSpec(BaseModel):
@@ -64,6 +67,7 @@ class DatasetSpec(BaseModel):
         "physics-trials",
     ] = "scenes"
     video: bool = True
+    art: tuple[Path, ...] = ()  # For flat scenes: folders of clip art, and emoji fonts.
 
     def trial(self, index: int) -> dict[str, Scene]:
         """Its scenes by folder name."""
@@ -87,16 +91,21 @@ class DatasetSpec(BaseModel):
         cycle = list(_SCRIPTED.get(self.kind) or TYPE_CYCLES[self.kind])
         return cycle[index % len(cycle)]
 
+    def lab_family(self, index: int) -> str:
+        if self.split == "train":
+            return _TRAINING_FAMILIES[index % len(_TRAINING_FAMILIES)]
+        return list(FAMILIES)[index // _FAMILY_RUN % len(FAMILIES)]
+
     def scene(self, index: int) -> tuple[Scene, np.random.Generator]:
         rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index])
         large = index // 2 % 2 == 1 if self.size == "both" else self.size == "large"
         if self.kind == "flat":
             rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index, 3])
-            return sample_flat_scene(rng, large, index), rng
+            run = len(STORIES) if self.split == "train" else _SIMPLE_FLAT_RUN
+            return sample_flat_scene(rng, large, index, index // run % 2 == 1, self.art), rng
         if self.kind == "lab":
             rng = np.random.default_rng([self.seed, SPLITS.index(self.split), index, 2])
-            plain = self.split != "train" and index < _PLAIN_LAB_SCENES
-            return sample_lab_scene(rng, large, plain), rng
+            return FAMILIES[self.lab_family(index)](rng, large), rng
         recipe = recipe_for(index, rng, self.style == "wide", self.camera, self.size)
         scene = sample_scene(rng, recipe)
         return in_playroom(rng, scene) if self.style == "playroom" else scene, rng
@@ -115,7 +124,8 @@ def _is_basic(scene: Scene) -> bool:
     return plain and all(body.shape in AGENT_SHAPES for body in scene.bodies)
 
 
-def _write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> bool:
+def write_trial(root: Path, spec: DatasetSpec, deadline: float, index: int) -> bool:
+    """Write one scene or trial, unless it is there or the time is past. Returns whether it is."""
     folder = spec.trial_folder(root, index)
     if folder.exists():
         return True
@@ -176,7 +186,7 @@ def generate(
         if changed := [f"{k} was {v}" for k, v in old if getattr(spec, k) != v]:
             raise InputError(manifest, f"made with other options: {', '.join(changed)}")
     write_text(manifest, spec.model_dump_json())
-    job = partial(_write_trial, root, spec, time.time() + 60 * (minutes or float("inf")))
+    job = partial(write_trial, root, spec, time.time() + 60 * (minutes or float("inf")))
     if workers == 1:
         yield from map(job, range(count))
         return

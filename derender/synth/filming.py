@@ -36,9 +36,12 @@ class Shot:
     color: Array
     ids: Array
     depth: Array
+    clutter: Array | None = None  # An index into `CLUTTER` for each pixel.
 
     def picture(self, kind: str) -> Array:
-        """AGENT's "img", "id" or "depth" image."""
+        """AGENT's "img", "id" or "depth" image; or the "clutter" image."""
+        if kind == "clutter" and self.clutter is not None:
+            return np.dstack([self.clutter] * 3)
         if kind == "depth":
             return encode_depth(self.depth)
         return self.color if kind == "img" else _ID_COLORS[self.ids]

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial import ConvexHull
 
 from derender.geometry import Box
+from derender.geometry.box import UNIT_CORNERS
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import revolve, shape_points
 from derender.synth.scene import Face
@@ -24,6 +25,7 @@ _EYES = {
 }
 #: Shapes with a hole, which only parts take, and the thickness of each as a share of its width.
 RINGS = {"torus": 0.3, "hoop": 0.14, "tube": 0.08}
+WEDGE = "wedge"  # Half a cube, whose slope falls towards -x. Only parts take it.
 
 
 def _profile(shape: str) -> tuple[Array, Array]:
@@ -43,6 +45,8 @@ def hull_points(shape: str, steps: int = 24) -> Array:
     """Points (n, 3) with the convex hull of a solid or a ring."""
     if shape in RINGS:
         return revolve(*_profile(shape), steps).reshape(-1, 3)
+    if shape == WEDGE:
+        return UNIT_CORNERS[UNIT_CORNERS[:, 0] >= UNIT_CORNERS[:, 1]]
     return shape_points(shape, steps)
 
 
@@ -63,7 +67,7 @@ def shape_mesh(shape: str) -> tuple[Array, Array]:
         triangles = _hollow_triangles(shape)
         triangles = triangles[np.linalg.norm(_normals(triangles), axis=1) > 1e-9]
     else:
-        points = shape_points(shape, 32)
+        points = hull_points(shape, 32)
         hull = ConvexHull(points)
         triangles = points[hull.simplices]
         inward = (_normals(triangles) * hull.equations[:, :3]).sum(axis=1) < 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import cv2
 import numpy as np
@@ -56,6 +57,12 @@ def _add_room(canvas: Canvas, look: Look) -> None:
         size = np.array([mark.size[0], 4e-4 * layer * room.reach, mark.size[1]])
         box = Box(np.insert(mark.place, 1, 0), size, matrix_from_euler(0, mark.heading))
         canvas.add(mark.shape, box, _rgba(mark.color), _ROOM, shadow=False).specular = 0
+    for prop in room.props:
+        box = Box(np.array(prop.center), np.array(prop.size), matrix_from_euler(0, 0, prop.roll))
+        geom = canvas.add("cube", room.place(box), _rgba(prop.color), _ROOM)
+        if prop.print is not None:
+            geom.matid = geom.texid = FIRST_PRINT + prop.print
+            geom.texuniform = 0
 
 
 def _add_body(canvas: Canvas, look: Look, body: Body, box: Box, segment: int) -> None:
@@ -117,9 +124,11 @@ class Renderer:
         lit = _draw(self._color, scene, wider).astype(np.float32)
         room = (self.ids_and_depth(scene, frame, wider)[0] == 0).astype(np.float32)
         kept = (shaded.sum(axis=2) + 1) / (lit.sum(axis=2) + 1)
-        # The floor that a thing hides is mostly in its shadow.
-        kept = np.where(room, kept, 1 - 0.7 * scene.look.sun_power)
-        soft = cv2.GaussianBlur(kept.astype(np.float32), (2 * margin + 1,) * 2, blur)
+        blurred = partial(cv2.GaussianBlur, ksize=(2 * margin + 1,) * 2, sigmaX=blur)
+        if scene.look.halo:  # The floor that a thing hides is taken to be mostly in its shadow.
+            soft = blurred(np.where(room, kept, np.float32(1 - 0.7 * scene.look.sun_power)))
+        else:
+            soft = blurred(kept * room) / (blurred(room) + 1e-6)
         image = np.where(room[..., None], lit * soft[..., None], lit)
         return image[margin:-margin, margin:-margin].clip(0, 255).round().astype(np.uint8)
 

@@ -11,8 +11,9 @@ import numpy as np
 from derender import scene
 from derender.geometry import Box
 from derender.geometry.rigs import BACK_WALL_Z
-from derender.geometry.rotation import Array, matrix_from_euler
+from derender.geometry.rotation import Array, as_tuple, euler_from_matrix, matrix_from_euler
 from derender.scene import Color
+from derender.state.labels import AGENT
 
 Triple = tuple[float, float, float]
 Window = tuple[int, int, int, int]  # Left, top, right, bottom.
@@ -45,6 +46,25 @@ class Mark:
 
 
 @dataclass(frozen=True)
+class Prop:
+    """A box in the background, given in the room's own axes. It is no entity."""
+
+    center: Triple
+    size: Triple
+    roll: float
+    color: Color
+    print: int | None
+
+
+@dataclass(frozen=True)
+class Overlay:
+    """A caption, a counter, a pointer, a trail or a flare, drawn over each frame from a seed."""
+
+    kind: str
+    seed: int
+
+
+@dataclass(frozen=True)
 class Room:
     """The floor reaches `back`, `front` and `side` metres from `middle`. By default, AGENT's."""
 
@@ -57,6 +77,7 @@ class Room:
     reach: float = 4.0  # Things within this of the middle cast shadows.
     sky: Color = (0, 0, 0)
     marks: tuple[Mark, ...] = ()
+    props: tuple[Prop, ...] = ()
 
     def place(self, box: Box) -> Box:
         """From the room's own axes, whose origin is its middle, to the world's."""
@@ -81,6 +102,7 @@ class Look:
     room: Room = field(default_factory=Room)
     softness: float = 0.0  # The blur of shadows on the room, as a share of the picture's diagonal.
     mirror: float = 0.0  # How much the floor reflects.
+    halo: bool = True  # With soft shadows, the room is also darker all round each thing.
 
 
 @dataclass(frozen=True)
@@ -101,6 +123,14 @@ class Part:
     size: Triple  # Shares of its `spans`.
     color: Color
     rotation: Triple = (0, 0, 0)  # Euler angles, from the body's axes.
+
+    @classmethod
+    def at(cls, shape: str, solid: Box, body: Box, color: Color | None) -> Part:
+        """The part that fills the box `solid` when its body is at the pose `body`."""
+        axes = body.world_from_box.T @ solid.world_from_box
+        center = (solid.center - body.center) @ body.world_from_box / body.size
+        size, rotation = solid.size / np.sqrt(body.size**2 @ axes**2), euler_from_matrix(axes)
+        return cls(shape, as_tuple(center), as_tuple(size), color or (0, 0, 0), as_tuple(rotation))
 
     @cached_property
     def axes(self) -> Array:
@@ -124,6 +154,12 @@ class Body(scene.Body):
     finish: Finish | None = None  # By default, the look's.
     parts: tuple[Part, ...] = ()  # Drawn in place of `shape`.
     pole: Part | None = None  # It carries the body, and is no part of the entity.
+    has_eye_parts: bool = False
+
+    @property
+    def has_face(self) -> bool:
+        """Whether eyes are drawn on it, or are among its parts."""
+        return self.label == AGENT and (self.face != "none" or self.has_eye_parts)
 
     def solids(self, box: Box) -> list[tuple[Part, Box]]:
         """What is drawn of it at this pose."""
@@ -137,6 +173,7 @@ class Scene(scene.Scene[Body]):
     ground: float
     tags: dict[str, str | bool] = field(default_factory=dict)
     shutter: float = 0.0  # The share of a frame over which motion blurs.
+    overlays: tuple[Overlay, ...] = ()
 
     @property
     def numbers(self) -> dict[str, int]:

@@ -2,14 +2,16 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image, ImageDraw
 
+from derender import InputError
 from derender.data.frames import filmed_clips, sample_frames
 from derender.state import load_state
 from derender.state.labels import AGENT, OCCLUDER
 from derender.state.padding import PAD
 from derender.synth.dataset import DatasetSpec, generate
 from derender.synth.flat.painter import Painter
-from derender.synth.flat.sampler import STORIES
+from derender.synth.flat.sampler import RICH_STORIES, STORIES
 from derender.synth.flat.scene import FlatScene
 from derender.video.reader import Video
 
@@ -86,3 +88,27 @@ def test_a_video_has_the_states_that_no_video_writes(tmp_path: Path) -> None:
     (bare,) = (tmp_path / "states").rglob(clip.state_path.name)
     assert bare.read_bytes() == clip.state_path.read_bytes()
     assert Video(clip.video_path).expected_frames == len(load_state(bare).frames) + 3 * PAD
+
+
+def test_billiard_balls_keep_their_energy_and_stay_out_of_walls() -> None:
+    scenes = [_scene(index, SPEC.model_copy(update={"split": "test"})) for index in range(52, 72)]
+    tables = [scene for scene in scenes if scene.tags["story"] == "billiards"]
+    assert len(tables) > 2
+    for scene in tables:
+        balls = [actor for actor in scene.actors if actor.label < AGENT]
+        walls = [actor.rectangle(0) for actor in scene.actors if actor.label > AGENT]
+        energy = sum((np.diff(ball.track[:, :2], axis=0) ** 2).sum(axis=1) for ball in balls)
+        assert np.median(energy[-40:]) == pytest.approx(np.median(energy[1:40]), rel=0.02)
+        assert not any(wall.holds(ball.track[1:, :2]).any() for wall in walls for ball in balls)
+
+
+def test_art_becomes_things_and_a_folder_without_any_is_refused(tmp_path: Path) -> None:
+    (empty := tmp_path / "empty").mkdir()
+    picture = Image.new("RGBA", (40, 40))
+    ImageDraw.Draw(picture).ellipse((0, 0, 39, 39), (12, 200, 99))
+    picture.save(tmp_path / "disc.png")
+    rich = range(len(STORIES), len(STORIES) + len(RICH_STORIES))
+    scenes = [_scene(index, SPEC.model_copy(update={"art": (tmp_path,)})) for index in rich]
+    assert (12, 200, 99) in {body.color for scene in scenes for body in scene.bodies}
+    with pytest.raises(InputError, match="holds no PNG"):
+        [_scene(index, SPEC.model_copy(update={"art": (empty,)})) for index in rich]

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 from derender import box_iou, load_state
-from derender.data.burnt_in import add_cursor, add_text
 from derender.state.layout import FPS, find_clips
 from derender.synth.dataset import DatasetSpec, generate
 from derender.synth.filming import film, shoot
 from derender.synth.lab.cast import any_toy, moved, solid
-from derender.synth.lab.sampler import sample_lab_scene
+from derender.synth.lab.sampler import FAMILIES
 from derender.synth.meshes import hull_points
 from derender.synth.physics import Rigid, simulate
 from derender.synth.truth import state_of, true_entities
+from derender.video.burnt_in import add_cursor, add_text
 
 SPEC = DatasetSpec(kind="lab", size="small")
 
@@ -21,12 +21,12 @@ SPEC = DatasetSpec(kind="lab", size="small")
 @cache
 def scenes():
     seeds = ([0, 0, index, 2] for index in range(150))
-    return [sample_lab_scene(np.random.default_rng(seed), False, plain=True) for seed in seeds]
+    return [FAMILIES["plain"](np.random.default_rng(seed), False) for seed in seeds]
 
 
 @cache
 def varied():
-    return [sample_lab_scene(np.random.default_rng(n), False, plain=False) for n in range(60)]
+    return [FAMILIES["varied"](np.random.default_rng(n), False) for n in range(60)]
 
 
 def tagged(tag, value=True):

@@ -9,8 +9,9 @@ from derender.geometry.flat import turned
 from derender.geometry.rotation import Array
 from derender.state.labels import AGENT
 from derender.synth.flat.paths import facing, folded, paced, route, wander
-from derender.synth.flat.pen import rectangle
+from derender.synth.flat.pen import oval, rectangle
 from derender.synth.flat.sheet import Actor, Sheet
+from derender.synth.textures import any_color
 
 _DOOR_FRAMES = 24
 
@@ -128,6 +129,17 @@ def fetch(sheet: Sheet) -> None:
                 actor.go(actor.place + np.linspace(0, shift, 20))
     _face_forward(sheet, 0.35)
     _screen(sheet, 0.2)
+
+
+def landmarks(sheet: Sheet) -> None:
+    """As `fetch`, over large squares and discs on the floor that are as bright as the things."""
+    rng, half = sheet.rng, sheet.unit * sheet.rng.uniform(0.9, 1.8)
+    corners = rectangle(half, half, *(sheet.area - half))
+    for x, y in corners if rng.random() < 0.5 else rng.uniform(half, sheet.area - half, (3, 2)):
+        square = rectangle(x - half, y - half, x + half, y + half)
+        sheet.marks.append((square if rng.random() < 0.8 else oval(x, y, half), any_color(rng)))
+    sheet.behind = tuple(color for _, color in sheet.marks)
+    fetch(sheet)
 
 
 def chase(sheet: Sheet) -> None:

@@ -12,6 +12,7 @@ from PIL import Image, ImageDraw
 
 from derender.geometry.rotation import Array
 from derender.scene import Color
+from derender.synth.flat.painting import paint_landscape, paint_tiles
 from derender.synth.flat.pen import font, oval, rectangle
 from derender.synth.flat.sheet import Sheet
 from derender.synth.flat.style import WHITE, mix
@@ -125,7 +126,11 @@ def _scenery(sheet: Sheet, image: Array, ground: float) -> None:
 def draw_backdrop(sheet: Sheet, size: tuple[int, int]) -> Array:
     rng, style = sheet.rng, sheet.style
     image = _surface(rng, style.paper, size, 0.35 if sheet.ground is None else 0.1)
-    if sheet.ground is not None:
+    if sheet.is_painted and sheet.grid:
+        paint_tiles(sheet, image, *sheet.grid)
+    elif sheet.is_painted:
+        paint_landscape(sheet, image)
+    elif sheet.ground is not None:
         if rng.random() < 0.5:
             _scenery(sheet, image, sheet.ground)
         row = round(sheet.ground)
@@ -144,6 +149,8 @@ def draw_backdrop(sheet: Sheet, size: tuple[int, int]) -> Array:
             (x, y), (a, b) = rng.random(2) * size, rng.uniform(0.12, 0.35, 2) * size
             zone = oval(x, y, a, b) if rng.integers(2) else rectangle(x - a, y - b, x + a, y + b)
             _fill(image, zone, style.tint(rng))
+    for polygon, color in sheet.marks:
+        _fill(image, polygon, color)
     if rng.random() < 0.12:
         caption = f"{rng.choice(_WORDS)} {rng.integers(1, 40)}"
         picture, letters = Image.fromarray(image), font(round(size[1] * rng.uniform(0.04, 0.07)))

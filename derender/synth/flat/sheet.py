@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -13,6 +14,7 @@ from derender.geometry.flat import Rectangle
 from derender.geometry.rotation import Array
 from derender.scene import Color
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER, category_of, nearest_goal_label
+from derender.synth.flat.art import art_sprite
 from derender.synth.flat.pen import Sprite
 from derender.synth.flat.sprites import bar_sprite, thing_sprite
 from derender.synth.flat.style import Style
@@ -65,6 +67,9 @@ class Sheet:
     ground: float | None = None  # The floor's row, in a side view.
     grid: tuple[Array, Array] | None = None  # The x and the y of a grid world's lines.
     behind: tuple[Color, ...] = ()  # Colours that things must show against, besides the paper's.
+    marks: list[tuple[Array, Color]] = field(default_factory=list)  # Polygons on the floor.
+    art: tuple[Path, ...] = ()  # Sources of pictures for things and scenery.
+    is_painted: bool = False  # Its backdrop is a landscape or a tile map.
 
     def __post_init__(self) -> None:
         self._wall = self.style.paint(self.rng, *self.behind)
@@ -92,8 +97,11 @@ class Sheet:
         for number in range(count):
             design, paint = number * (likeness == 2), number * (likeness > 0)
             seeded = np.random.default_rng(seeds[design])
-            sprite = thing_sprite(seeded, self.style, widths[design], colors[paint], alive, shape)
-            sprites.append(sprite)
+            width, color = widths[design], colors[paint]
+            if self.art and shape is None:
+                sprites.append(art_sprite(seeded, self.art, 1.3 * width, alive))
+            else:
+                sprites.append(thing_sprite(seeded, self.style, width, color, alive, shape))
         return sprites
 
     def thing(self, sprite: Sprite, place: ArrayLike, agent: bool, turn: float = 0.0) -> Actor:

@@ -74,6 +74,17 @@ def thing_sprite(
     return pen.sprite(color, _SOLIDS.get(shape), style.shading * (fill == color))
 
 
+def marble_sprite(style: Style, width: float, color: Color, letter: str, shine: float) -> Sprite:
+    """A disc that pales towards its middle by the share `shine`, perhaps with a letter."""
+    pen = Pen(width, style.ink, style.stroke)
+    pen.fill(ring(), color)
+    for radius in np.linspace(0.85, 0.1, 10) if shine else ():
+        pen.fill(ring(48, radius), mix(color, WHITE, shine * (1 - radius)), False)
+    if letter:
+        pen.write(letter, 1.2, BLACK if shine or sum(color) > 380 else WHITE)
+    return pen.sprite(color, "sphere")
+
+
 def bar_sprite(size: tuple[float, float], color: Color, rim: Color | None, brick: float) -> Sprite:
     """A rectangle, perhaps with a rim, and with courses of bricks `brick` pixels high."""
     width, height = (max(round(OVERSAMPLING * side), 1) for side in size)

@@ -54,7 +54,7 @@ def _built(
     size, parts = kit.assembled()
     poses, finish = on_floor(size * scale(size), heading), any_finish(kit.rng, 0.1)
     body = Body(name, label, "cube", kit.main, poses, face="none", finish=finish, parts=parts)
-    return painted(body, kit.main)
+    return painted(replace(body, has_eye_parts=kit.has_eyes), kit.main)
 
 
 def any_toy(rng: Generator, name: str, unit: float, agent: bool = False) -> Body:

@@ -21,7 +21,8 @@ from derender.synth.stage import Stage
 Pieces = dict[str, Box]  # By name, where {} takes a number.
 
 
-def _placed(box: Box, place: Array, heading: float) -> Box:
+def placed(box: Box, place: Array, heading: float) -> Box:
+    """Turn a box by `heading` degrees about the origin, then move it to the (x, z) `place`."""
     axes = matrix_from_euler(0, heading)
     return Box(axes @ box.center + np.insert(place, 1, 0), box.size, axes @ box.world_from_box)
 
@@ -80,7 +81,7 @@ def _footprint(box: Box, heading: float) -> Box:
 def add_obstacles(rng: Generator, arena: Arena, stage: Stage, floor: Bookings, maze: bool) -> None:
     paint, finish = any_paint(rng, 0.45), any_finish(rng)
     if maze:
-        boxes = [_placed(box, MIDDLE, arena.heading) for box in _maze(rng, arena)]
+        boxes = [placed(box, MIDDLE, arena.heading) for box in _maze(rng, arena)]
         floor.add_furniture(boxes, 0)
         for number, box in enumerate(boxes, 1):
             stage.add(Body(f"barrier_{number}", OBSTACLE, "cube", paint, [box], finish=finish))
@@ -89,7 +90,7 @@ def add_obstacles(rng: Generator, arena: Arena, stage: Stage, floor: Bookings, m
         square = arena.heading + rng.choice((0, 0, 90, 180))
         heading = square if rng.random() < 0.6 else rng.uniform(0, 360)
         place, pieces = arena.any_place(rng, 0.7), _obstacle(rng, arena)
-        pieces = {k.format(number): _placed(box, place, heading) for k, box in pieces.items()}
+        pieces = {k.format(number): placed(box, place, heading) for k, box in pieces.items()}
         if not floor.add_furniture([_footprint(b, heading) for b in pieces.values()], arena.unit):
             continue
         paint = paint if rng.random() < 0.6 else any_paint(rng, 0.4)
@@ -120,9 +121,9 @@ def add_screen(rng: Generator, arena: Arena, stage: Stage, floor: Bookings, name
     swept = Box.between(
         (min(way, 0) - width / 2, 0, -board.size[2]), (max(way, 0) + width / 2, 99, depth + 0.02)
     )
-    if not floor.add_furniture([_placed(swept, place, heading)], 0.3 * arena.unit):
+    if not floor.add_furniture([placed(swept, place, heading)], 0.3 * arena.unit):
         return
-    board = _placed(board, place, heading)
+    board = placed(board, place, heading)
     stage.add(Body(name, OCCLUDER, "cube", any_paint(rng, 0.25), [board], finish=any_finish(rng)))
     stage.clock = int(rng.integers(2, 40))
     if act == "slide":

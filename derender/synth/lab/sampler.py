@@ -11,10 +11,13 @@ from numpy.random import Generator
 from derender.geometry.rotation import matrix_from_euler
 from derender.scene.types import reading_order
 from derender.state.labels import AGENT, to_lab
+from derender.synth.clutter import sample_overlays
+from derender.synth.lab import studios
 from derender.synth.lab.action import FRAMES, Director
 from derender.synth.lab.bookings import Bookings
+from derender.synth.lab.experiments import Experiment, sample_event
 from derender.synth.lab.furniture import add_obstacles, add_screen
-from derender.synth.lab.setting import Arena, sample_arena, sample_lab_look, sample_room
+from derender.synth.lab.setting import Arena, sample_arena, sample_lab_look, sample_room, side_on
 from derender.synth.lab.things import sample_agent, sample_object
 from derender.synth.lab.varied import Play
 from derender.synth.prints import LIGHT_PRINTS
@@ -25,6 +28,7 @@ _AGENTS = (0.22, 0.46, 0.22, 0.1)  # The chance of each count, from none.
 _OBJECTS = (0.05, 0.22, 0.24, 0.16, 0.1, 0.07, 0.05, 0.04, 0.03, 0.02, 0.02)
 _LEAST_CONTRAST = 15  # In CIELAB.
 _RADII = (3.8, 10)  # Of a varied scene's arena, in units.
+_EXPERIMENT_RADII, _APPARATUS_RADII = (3.2, 10), (5.5, 12)
 
 
 def _look_for(rng: Generator, arena: Arena, bodies: Iterable[Body]) -> Look:
@@ -99,6 +103,28 @@ def _varied_scene(rng: Generator, large: bool) -> Scene:
     return Scene(arena.camera, arena.size, bodies, frames, look, 0.0, tags, shutter)
 
 
-def sample_lab_scene(rng: Generator, large: bool, plain: bool) -> Scene:
-    """A `plain` scene has simple things and scripted motion. Any other tags its features."""
-    return _plain_scene(rng, large) if plain else _varied_scene(rng, large)
+def _experiment_scene(rng: Generator, large: bool) -> Scene:
+    event, is_side_on = sample_event(rng)
+    radii = _APPARATUS_RADII if hasattr(Experiment, event) else _EXPERIMENT_RADII
+    arena = sample_arena(rng, large, False, radii)
+    arena = side_on(rng, arena) if is_side_on else arena
+    bodies, frames = (play := Experiment(rng, arena, event)).perform()
+    look = _look_for(rng, arena, bodies)
+    look = studios.bare(rng, look) if rng.random() < 0.55 else look
+    look = studios.softly_lit(rng, look) if rng.random() < 0.5 else look
+    room = look.room
+    if play.wall_distance:
+        room = replace(room, walls="back", back=play.wall_distance)
+    look = replace(look, room=_room_around(room, bodies))
+    if look.room.walls != "none" and not play.wall_distance and rng.random() < 0.25:
+        look = studios.cluttered(rng, arena, look)
+    shutter = rng.uniform(0.3, 0.8) * (rng.random() < 0.15)
+    bodies.sort(key=reading_order)
+    tags = {"kind": "lab", "maze": False, "experiment": event, **play.tags}
+    overlays = sample_overlays(rng)
+    return Scene(arena.camera, arena.size, bodies, frames, look, 0.0, tags, shutter, overlays)
+
+
+#: Plain scenes have upright solids and scripted motion. Varied ones have toys, furniture, stacks
+#: and simulated motion. Experiments are sparse, and have apparatus, studio looks and overlays.
+FAMILIES = {"plain": _plain_scene, "varied": _varied_scene, "experiment": _experiment_scene}

@@ -79,6 +79,15 @@ def sample_arena(
     return Arena(unit, radius, heading - 180 + askew, camera, size)
 
 
+def side_on(rng: Generator, arena: Arena) -> Arena:
+    """The arena filmed square to its room, by a camera that is level or nearly so."""
+    pitch, distance = rng.choice((0, rng.uniform(0, 9))), math.dist(arena.eye[::2], MIDDLE)
+    target = np.insert(MIDDLE, 1, arena.radius * rng.uniform(0.2, 0.5))
+    position = target - matrix_from_euler(pitch, 180)[:, 2] * max(distance, 1.5 * arena.radius)
+    camera = Camera.from_euler(position, (pitch, 180, 0), arena.size, arena.camera.fx)
+    return replace(arena, heading=0.0, camera=camera)
+
+
 def _marks(rng: Generator, arena: Arena) -> tuple[Mark, ...]:
     """Mats, tape and start squares; and at times a large sheet under the rest."""
     marks = []

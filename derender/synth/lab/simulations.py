@@ -127,6 +127,27 @@ class Starts:
         ball = self._rolled(aim, way, self.rng.uniform(1, 2))
         return [Rigid(moved(struck, target), friction=0.25, damping=0.08, density=1000), ball]
 
+    def slide(self) -> list[Rigid]:
+        """Solids glide in from outside over a slippery floor, among some that are at rest."""
+
+        def resting() -> Rigid:
+            return Rigid(moved(self._object(), self._spot(0.7)), friction=0.02, damping=0.1)
+
+        def gliding() -> Rigid:
+            target, way = self._spot(0.4), self._way(50)
+            body = moved(self._object(), start := self._outside(target, way))
+            velocity = (target - start) / self.rng.uniform(0.8, 2.2)
+            return Rigid(body, velocity, friction=0.01, damping=0.1, rolling=0.001)
+
+        targets = self._apart(int(self.rng.integers(1, 6)), resting, [])
+        return self._apart(int(self.rng.integers(1, 4)), gliding, targets)
+
+    def tower(self) -> list[Rigid]:
+        """A stack that leans, and may fall."""
+        stack, foot = any_stack(self.rng, self.names, self.arena.unit, self.toys), self._spot(0.2)
+        lean = self._way(60) * self.arena.unit * self.rng.uniform(0.1, 0.4)
+        return [Rigid(moved(body, foot + lean * level)) for level, body in enumerate(stack)]
+
     def knock(self) -> list[Rigid]:
         """A ball hits a stack or a tall block."""
         rng, unit, target, way = self.rng, self.arena.unit, self._spot(0.3), self._way()

@@ -36,8 +36,11 @@ _TRIES = 6
 class Play:
     """One scene's bodies as they are added. Each keeps clear of those before it."""
 
-    def __init__(self, rng: Generator, arena: Arena) -> None:
-        events = _EVENTS | _SIMULATIONS
+    def __init__(
+        self, rng: Generator, arena: Arena, events: dict[str, float] | None = None
+    ) -> None:
+        """`events` gives the chance of each main event."""
+        events = events or _EVENTS | _SIMULATIONS
         self.rng, self.arena, self.stage = rng, arena, Stage()
         self.event = str(rng.choice(list(events), p=list(events.values())))
         self.frames = _FRAMES.get(self.event, _SIMULATED_FRAMES)

@@ -28,6 +28,7 @@ class Kit:
         self.rng, self.main, self.face = rng, main, face
         self._uniform = not face and rng.random() < 0.2
         self._parts: list[Part] = []
+        self.has_eyes = False
 
     def accent(self) -> Color:
         choice = self.rng.random()
@@ -72,6 +73,7 @@ class Kit:
     def eyes(self, head: ArrayLike, width: float) -> None:
         """On the front of a head of this width."""
         center = head + width * np.array((0.2, 0.14, 0.43))
+        self.has_eyes = True
         if self.face:
             self.add("sphere", center, 0.36 * width, WHITE, pair=True)
             center[2] += 0.12 * width

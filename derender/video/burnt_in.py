@@ -1,4 +1,4 @@
-"""Captions, logos and cursors, drawn on training frames so that they are learnt as no entity."""
+"""Captions, logos and cursors, drawn on generated frames so that they are learnt as no entity."""
 
 from __future__ import annotations
 
@@ -19,10 +19,12 @@ def _ink(rng: Generator) -> tuple[int, ...]:
     return (_WHITE, _WHITE, _BLACK, tuple(rng.integers(256, size=3).tolist()))[rng.integers(4)]
 
 
-def add_text(rng: Generator, image: Array, ids: Array) -> None:
+def add_text(rng: Generator, image: Array, ids: Array, text: str | None = None) -> None:
     """A caption, or a logo of a few large letters; plain, outlined, or on a plate that hides."""
     logo = rng.random() < 0.35
-    text = "".join(rng.choice(_LETTERS, rng.integers(1, 4) if logo else rng.integers(4, 26)))
+    text = text or "".join(
+        rng.choice(_LETTERS, rng.integers(1, 4) if logo else rng.integers(4, 26))
+    )
     font, scale = int(rng.integers(5)), rng.uniform(0.35, 1.4 if logo else 0.8)
     stroke = int(rng.integers(1, int(2 + 2.5 * scale)))
     (width, height), below = cv2.getTextSize(text, font, scale, stroke)
@@ -38,9 +40,10 @@ def add_text(rng: Generator, image: Array, ids: Array) -> None:
     cv2.putText(image, text, (x, y), font, scale, _ink(rng), stroke, cv2.LINE_AA)
 
 
-def add_cursor(rng: Generator, image: Array) -> None:
-    """An arrow, or a cross like a fixation mark."""
-    tip, scale, ink = rng.uniform(0, 1, 2) * image.shape[1::-1], rng.uniform(0.45, 1.5), _ink(rng)
+def add_cursor(rng: Generator, image: Array, drift: Array | float = 0.0) -> None:
+    """An arrow, or a cross like a fixation mark. `drift` moves it by shares of the picture."""
+    tip = (rng.uniform(0, 1, 2) + drift).clip(0, 0.97) * image.shape[1::-1]
+    scale, ink = rng.uniform(0.45, 1.5), _ink(rng)
     if rng.random() < 0.2:
         cv2.drawMarker(image, tip.astype(int).tolist(), ink, cv2.MARKER_CROSS, int(16 * scale), 2)
         return
