@@ -16,16 +16,16 @@ maskrcnn:
   validation_frames: 100
   validations: 2
 head:
-  network: {crop: 64, depth: 34, stages: 3, blocks: 2, extra_outputs: true}
+  network: {crop: 64, depth: 34, stages: 3, blocks: 2, extra_outputs: true, describes: true}
   imagenet: resnet34.a1_in1k
-  frozen_stages: 2
-  steps: 2000
-  minutes: 38
-  batch: 8
-  micro_batch: 8
-  learning_rate: 3.0e-4
-  trunk_rate: 0.15
-  train_frames: 4500
-  predicted_frames: 500
-  validation_frames: 230
-  validations: 8
+  frozen_stages: 1
+  steps: 100000
+  minutes: 80
+  batch: 6
+  micro_batch: 6
+  learning_rate: 5.0e-4
+  trunk_rate: 0.25
+  train_frames: 10000
+  predicted_frames: 1200
+  validation_frames: 160
+  validations: 6

@@ -4,6 +4,9 @@ import numpy as np
 
 from derender import Box, Entity, FrameState, VideoState
 from derender.geometry.rigs import RIGS
+from derender.geometry.shapes import shape_points
+from derender.models import description
+from derender.models.description import Description, measures_of
 from derender.state import VideoInfo
 from derender.state.records import Finding, Quality
 from derender.synth.filming import film
@@ -100,3 +103,15 @@ def doubted(state, *findings):
 def codes(state):
     """Those of its findings."""
     return {finding.code for finding in state.quality.findings}
+
+
+def described(camera, box, shape="cube", support="floor", scale=0.05, **more):
+    """What a head that never errs would say of a box, with this scale for every measure."""
+    pixels = camera.project(box.place(shape_points(shape.replace("other", "cube"))))
+    mask_box, row = np.append(pixels.min(0), pixels.max(0)), np.zeros(description.OUTPUT_COUNT)
+    row[description.MEASURES] = measures_of(box, mask_box, camera, box.corners[:, 1].min())
+    row[description.LOG_SCALES] = np.log(scale)
+    row[description.SHAPE][description.SHAPE_NAMES.index(shape)] = 6
+    row[description.SUPPORT][description.SUPPORTS.index(support)] = 6
+    row[description.UPRIGHT] = 6 if box.world_from_box[1, 1] > 0.999 else -6
+    return Description(row, mask_box, **more)

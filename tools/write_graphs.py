@@ -10,7 +10,8 @@ from derender.models.graph_files import CALIBRATION_FRAMES, write_graphs
 from derender.models.specs import HeadSpec
 from derender.state.layout import find_clips
 
-OLDER_HEADS = HeadSpec(), HeadSpec(depth=18, stages=3, blocks=2)  # Releases 120adda and 5b3e4e2.
+#: Those of releases 120adda, 5b3e4e2 and fb1732b.
+OLDER_HEADS = HeadSpec(), HeadSpec(depth=18, stages=3, blocks=2), HeadSpec(stages=3, blocks=2)
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

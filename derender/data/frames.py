@@ -6,7 +6,9 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -15,11 +17,11 @@ from derender.geometry import Camera
 from derender.geometry.rigs import PIT_GROUND
 from derender.geometry.rotation import Array
 from derender.io.atomic import atomic_path
-from derender.io.files import digest
+from derender.io.files import digest, read_json
 from derender.state import Entity, VideoState, load_state
 from derender.state.images import open_image, read_image, write_image
 from derender.state.labels import AGENT, is_slab
-from derender.state.layout import IMAGES_NAME, Clip, find_clips
+from derender.state.layout import CONFIG_NAME, IMAGES_NAME, Clip, find_clips
 from derender.state.masks import MaskPainter
 from derender.state.padding import PAD
 from derender.state.passes import VISIBLE_SHARE, mask_of
@@ -43,6 +45,26 @@ class LabelledFrame:
     @property
     def ground(self) -> float:
         return PIT_GROUND * any(is_slab(entity.id) for entity in self.entities)
+
+    @property
+    def has_shapes(self) -> bool:
+        """Whether its state names the shapes of plain solids, as the generator's states do."""
+        return "look" in self._config
+
+    @property
+    def faceless(self) -> list[str]:
+        """The ids of the agents that have no face. All of AGENT's have one."""
+        return self._config.get("faceless", [])
+
+    @cached_property
+    def _config(self) -> dict[str, Any]:
+        config = read_json(path) if (path := self.clip.folder / CONFIG_NAME).exists() else None
+        return config if isinstance(config, dict) else {}
+
+    def clutter(self) -> Array | None:
+        """For each pixel, an index into `passes.CLUTTER`; if the frame has a clutter image."""
+        path = self.clip.image_path("clutter", self.index)
+        return self._read(path)[..., 0] if path.exists() else None
 
     def _read(self, path: Path) -> Array:
         image = read_image(path)

@@ -121,7 +121,7 @@ def _head_graph(network: Head) -> onnx.ModelProto:
     inputs = {
         "contexts": torch.zeros(2, side, side * 3 // 2, 3, dtype=torch.uint8),
         "frames": torch.zeros(3, dtype=torch.int64),
-        "crops": torch.zeros(3, side, side, 3, dtype=torch.uint8),
+        "crops": torch.zeros(3, side, side, 5 if network.spec.describes else 3, dtype=torch.uint8),
         "cues": torch.zeros(3, 7),
         "labels": torch.ones(3, dtype=torch.int64),
     }

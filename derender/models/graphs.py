@@ -30,7 +30,11 @@ def graphs_path(weights: Path) -> Path:
 
 
 def shape_key(spec: Spec) -> str:
-    return digest([], spec.model_dump_json(exclude={"width", "proposals"}))
+    """Files of graphs for heads that describe nothing have keys without that field."""
+    unused = {"width", "proposals"} | (
+        set() if getattr(spec, "describes", False) else {"describes"}
+    )
+    return digest([], spec.model_dump_json(exclude=unused))
 
 
 def stored(path: Path, key: str) -> dict[str, bytes]:

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 
 from derender.geometry.rotation import Array
-from derender.models.head_code import EXTRA_OUTPUTS, PAPER_OUTPUTS
+from derender.models import description
+from derender.models.head_code import EXTRA_OUTPUTS, PAPER_OUTPUTS, output_count
 from derender.models.head_inputs import HeadInput, stack_inputs
 from derender.models.precision import quick
 from derender.models.resnet import ResNet, normalize
@@ -17,6 +18,18 @@ from derender.models.specs import HeadSpec
 from derender.state.labels import CLASS_COUNT
 
 _BUMPS = 12
+_DESCRIBER_WIDTH, _DESCRIBER_BLOCKS = 384, 3
+_MASK_CELLS = 16  # Along each side of the coarse copy of a mask that the describer reads directly.
+_FIRST_LOG_SCALE = -1.5
+
+
+def _residual_layers(width: int, count: int) -> nn.ModuleList:
+    return nn.ModuleList(
+        nn.Sequential(
+            nn.LayerNorm(width), nn.Linear(width, 2 * width), nn.GELU(), nn.Linear(2 * width, width)
+        )
+        for _ in range(count)
+    )
 
 
 def _averaging(length: int, cells: int) -> Tensor:
@@ -24,6 +37,27 @@ def _averaging(length: int, cells: int) -> Tensor:
     places, edges = np.arange(length), np.arange(cells + 1)[:, None] * length / cells
     inside = (places >= np.floor(edges[:-1])) & (places < np.ceil(edges[1:]))
     return torch.tensor(inside / inside.sum(axis=1, keepdims=True), dtype=torch.float32)
+
+
+class _Describer(nn.Module):
+    """The layers that give `description`'s outputs, and the one that shows the trunk the masks."""
+
+    def __init__(self, features: int, trunk_width: int) -> None:
+        super().__init__()
+        self.masks = nn.Conv2d(2, trunk_width, 8, 4, 2, bias=False)
+        self.hidden = nn.Linear(features + _MASK_CELLS**2, _DESCRIBER_WIDTH)
+        self.blocks = _residual_layers(_DESCRIBER_WIDTH, _DESCRIBER_BLOCKS)
+        self.output = nn.Linear(_DESCRIBER_WIDTH, description.OUTPUT_COUNT)
+        nn.init.zeros_(self.masks.weight)  # So a trained trunk starts as good as it was.
+        nn.init.normal_(self.output.weight, std=0.005)
+        nn.init.constant_(self.output.bias[description.LOG_SCALES], _FIRST_LOG_SCALE)
+
+    def forward(self, features: Tensor, masks: Tensor) -> Tensor:
+        coarse = nn.functional.avg_pool2d(masks[:, :1], int(masks.shape[2]) // _MASK_CELLS)
+        x = self.hidden(torch.cat([features, coarse.flatten(1) - 0.25], 1))
+        for block in self.blocks:
+            x = x + block(x)
+        return self.output(nn.functional.layer_norm(x, [_DESCRIBER_WIDTH]) * 0.5)
 
 
 class Head(nn.Module):
@@ -36,16 +70,15 @@ class Head(nn.Module):
         self._cells = 2 ** (5 - spec.stages)  # Along each side of a crop.
         seen = self.trunk.widths[-1] * (self._cells**2 + 2 * 3)
         self.hidden = nn.Linear(seen + 7 * (_BUMPS + 1) + CLASS_COUNT, 256)
-        self.blocks = nn.ModuleList(
-            nn.Sequential(nn.LayerNorm(256), nn.Linear(256, 512), nn.GELU(), nn.Linear(512, 256))
-            for _ in range(spec.blocks)
-        )
+        self.blocks = _residual_layers(256, spec.blocks)
         self.output = nn.Linear(256, EXTRA_OUTPUTS if spec.extra_outputs else PAPER_OUTPUTS)
         nn.init.normal_(self.output.weight, std=0.01)
+        features = self.hidden.in_features - CLASS_COUNT
+        self.describer = _Describer(features, self.trunk.widths[0]) if spec.describes else None
 
-    def _see(self, images: Tensor, cells: tuple[int, int]) -> Tensor:
+    def _see(self, images: Tensor, cells: tuple[int, int], added: Tensor | None = None) -> Tensor:
         with quick(self):
-            features = self.trunk(normalize(images))[-1]
+            features = self.trunk(normalize(images), added)[-1]
         down, across = (
             _averaging(int(side), own).to(features.device)
             for side, own in zip(features.shape[2:], cells, strict=True)
@@ -60,19 +93,25 @@ class Head(nn.Module):
         centers = torch.linspace(0, 1, _BUMPS, device=cues.device)
         bumps = torch.exp(-(((cues[..., None] - centers) * _BUMPS * 0.8) ** 2)).flatten(1)
         label = nn.functional.one_hot(labels - 1, CLASS_COUNT)
-        seen = [self._see(crops, (self._cells,) * 2), self._see(contexts, (2, 3))[frame_of_entity]]
-        joined = torch.cat([*seen, bumps, 4 * cues - 2, 2 * label], 1)
-        x = self.hidden(joined)
+        masks = crops[..., 3:].permute(0, 3, 1, 2) / 255
+        added = self.describer.masks(masks) if self.describer else None
+        thing = self._see(crops[..., :3], (self._cells,) * 2, added)
+        room = self._see(contexts, (2, 3))[frame_of_entity]
+        features = torch.cat([thing, room, bumps, 4 * cues - 2], 1)
+        x = self.hidden(torch.cat([features, 2 * label], 1))
         for block in self.blocks:
             x = x + block(x)
-        return self.output(x.relu())
+        outputs = self.output(x.relu())
+        return (
+            torch.cat([outputs, self.describer(features, masks)], 1) if self.describer else outputs
+        )
 
     @torch.inference_mode()
     def predict(self, inputs: Sequence[HeadInput]) -> list[Array]:
         """For each frame, a row of outputs for each entity."""
         counts = [len(i.crops) for i in inputs]
         if not sum(counts):
-            return [np.zeros((0, self.output.out_features)) for _ in inputs]
+            return [np.zeros((0, output_count(self.spec))) for _ in inputs]
         device = self.output.weight.device
         outputs = self(*(torch.from_numpy(own).to(device) for own in stack_inputs(inputs)))
         return [rows.numpy().astype(float) for rows in outputs.cpu().split(counts)]

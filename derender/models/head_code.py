@@ -8,6 +8,7 @@
 | 9-11, 12-14 | The camera's position; its Euler angles |
 | 15, 16 | Log focal length; the centre's height above the ground |
 | 17-23 | Logits of each rig, and of none |
+| 24-66 | The description of the mask, which `description` explains |
 """
 
 from __future__ import annotations
@@ -25,9 +26,18 @@ from derender.geometry.rotation import (
     matrix_from_vector,
     vector_from_matrix,
 )
+from derender.models.description import (
+    CLEARANCE,
+    OUTPUT_COUNT,
+    SUPPORT,
+    SUPPORTS,
+    Description,
+    anchor_of,
+)
+from derender.models.specs import HeadSpec
 
 PAPER_OUTPUTS, EXTRA_OUTPUTS = 15, 18 + len(RIGS)
-CENTER, SHAPE, POSE, RIG = slice(0, 3), slice(3, 9), slice(9, 15), slice(17, None)
+CENTER, SHAPE, POSE, RIG = slice(0, 3), slice(3, 9), slice(9, 15), slice(17, EXTRA_OUTPUTS)
 DEPTH, FOCAL, HEIGHT = 2, 15, 16
 
 _USUAL_POSE = np.array([0.5, 1.5, 0.9, 20, 10, 0])  # Heading counts from 180.
@@ -35,8 +45,8 @@ _POSE_UNIT = np.array([1, 1, 1, 8, 15, 5])
 _USUAL_SIZE, _USUAL_DIAGONAL = 0.2, 0.33
 
 
-def _anchor(mask_box: Array) -> tuple[Array, float]:
-    return (mask_box[:2] + mask_box[2:]) / 2, float(np.hypot(*(mask_box[2:] - mask_box[:2])))
+def output_count(spec: HeadSpec) -> int:
+    return (EXTRA_OUTPUTS if spec.extra_outputs else PAPER_OUTPUTS) + OUTPUT_COUNT * spec.describes
 
 
 def centered(camera: Camera, size: tuple[int, int]) -> Camera:
@@ -61,7 +71,7 @@ def encode(
         len(RIGS),
     )
     camera = centered(camera, size)
-    middle, diagonal = _anchor(mask_box)
+    middle, diagonal = anchor_of(mask_box)
     depth = max(camera.to_camera(box.center)[2], 0.2)
     row[:2] = np.clip((camera.project(box.center) - middle) / diagonal, -3, 3)
     row[DEPTH] = np.log(depth * diagonal / camera.fx / _USUAL_DIAGONAL)
@@ -88,10 +98,22 @@ def decode_camera(outputs: Array, size: tuple[int, int], rigs: bool = True) -> C
     return Camera.from_euler(pose[:3], pose[3:], size, focal, "head")
 
 
+def _described_box(description: Description, camera: Camera, depth: float) -> Box:
+    """On the floor, or at its described height. Where neither is in reach, it is at `depth`."""
+    is_raised = SUPPORTS[description.outputs[SUPPORT].argmax()] != "floor"
+    clearance = np.expm1(description.measures[CLEARANCE].clip(0, 5)) * is_raised
+    return description.box(
+        camera, np.nan_to_num(description.depth_on(camera, 0, clearance), nan=depth)
+    )
+
+
 def decode_box(row: Array, mask_box: Array, camera: Camera) -> Box:
-    middle, diagonal = _anchor(mask_box)
+    """From the paper's outputs; or off AGENT's rigs from the description, if there is one."""
+    middle, diagonal = anchor_of(mask_box)
     pixel = middle + row[:2] * diagonal
     depth = np.exp(np.clip(row[DEPTH], -5, 5)) * _USUAL_DIAGONAL * camera.fx / diagonal
+    if len(row) > EXTRA_OUTPUTS and row[RIG].argmax() == len(RIGS):
+        return _described_box(Description(row[EXTRA_OUTPUTS:], mask_box), camera, depth)
     if len(row) > PAPER_OUTPUTS:
         # Well below the camera, height above the ground fixes depth better than size does.
         points = [camera.cast(pixel, ground + row[HEIGHT]) for ground in (0, PIT_GROUND)]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from derender.errors import DETECTRON2_HINT, InputError
 from derender.io.files import validate
-from derender.io.resources import weight_paths
+from derender.io.resources import CHECKPOINTS, HEAD_FILE, weight_paths
 from derender.models.detections import Segmenter
 from derender.models.sam_files import DEFAULT_SEGMENTER, sam_folder
 from derender.models.specs import HeadSpec, SegmenterSpec
@@ -90,13 +90,22 @@ class Networks:
 
     @cached_property
     def head(self) -> Head | OnnxHead:
-        """Loaded on first use: the scene fit needs it only when lines do not settle the camera."""
+        """Loaded on first use, since a flat animation never needs it."""
+        return self._load_head(self._paths["head"])
+
+    @cached_property
+    def describer(self) -> Head | OnnxHead:
+        """The head for the scene fit: the shipped one, if these weights' cannot describe masks."""
+        path = self._paths["head"]
+        spec = validate(HeadSpec, read_header(path, "head").get("spec"), path)
+        return self.head if spec.describes else self._load_head(CHECKPOINTS / HEAD_FILE)
+
+    def _load_head(self, path: Path) -> Head | OnnxHead:
         if is_cpu(self.device):
             from derender.models.onnx_head import OnnxHead
 
-            return OnnxHead(self._paths["head"])
+            return OnnxHead(path)
         from derender.models.head import Head
         from derender.models.weights import choose_device, load_network, place
 
-        head = load_network(self._paths["head"], "head", HeadSpec, Head)
-        return place(head, choose_device(self.device))
+        return place(load_network(path, "head", HeadSpec, Head), choose_device(self.device))

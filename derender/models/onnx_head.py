@@ -10,6 +10,7 @@ import numpy as np
 from derender.geometry.rotation import Array
 from derender.io.files import validate
 from derender.models.graphs import float_graphs, open_session
+from derender.models.head_code import output_count
 from derender.models.head_inputs import HeadInput, stack_inputs
 from derender.models.specs import HeadSpec
 from derender.models.weight_files import read_weights
@@ -21,7 +22,7 @@ class OnnxHead:
         self.spec = validate(HeadSpec, spec, path)
         graphs = float_graphs(path, "head", self.spec)
         self._session = open_session(graphs, "head", weights, path, "head")
-        self._width = len(weights["output.bias"])
+        self._width = output_count(self.spec)
 
     def predict(self, inputs: Sequence[HeadInput]) -> list[Array]:
         counts = [len(own.crops) for own in inputs]

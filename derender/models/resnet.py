@@ -64,9 +64,12 @@ class ResNet(nn.Module):
             self.stages.append(nn.Sequential(*blocks))
             self.widths.append(inputs)
 
-    def forward(self, x: Tensor) -> list[Tensor]:
-        x = nn.functional.max_pool2d(self.stem(x), 3, 2, 1).relu_()
-        return [x := stage(x) for stage in self.stages]
+    def forward(self, x: Tensor, added: Tensor | None = None) -> list[Tensor]:
+        """`added` joins the first stage's output, so that stage can stay frozen."""
+        first, *rest = self.stages
+        x = first(nn.functional.max_pool2d(self.stem(x), 3, 2, 1).relu_())
+        x = x if added is None else x + added
+        return [x] + [x := stage(x) for stage in rest]
 
     @torch.no_grad()
     def load_imagenet(self, name: str) -> None:

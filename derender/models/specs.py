@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from derender.io.files import Strict
 
@@ -44,3 +44,11 @@ class HeadSpec(Strict):
     blocks: int = Field(default=0, ge=0, le=16)
     #: Beyond the paper's 15 outputs: the focal length, the height above the ground, and the rig.
     extra_outputs: bool = True
+    #: It also describes each mask, for the scene fit: see `description`. It needs `extra_outputs`.
+    describes: bool = False
+
+    @model_validator(mode="after")
+    def _has_what_it_needs(self) -> HeadSpec:
+        if self.describes and not self.extra_outputs:
+            raise ValueError("describes needs extra_outputs")
+        return self

@@ -46,8 +46,8 @@ def _one_agent(found: Detections) -> Detections:
 
 def read_images(networks: Networks, images: list[Array]) -> list[Reading]:
     found = [_one_agent(detections) for detections in networks.segmenter.detect(images)]
-    side = networks.head.spec.crop
-    inputs = [head_input(image, own, side) for image, own in zip(images, found, strict=True)]
+    spec = networks.head.spec
+    inputs = [head_input(image, own, spec) for image, own in zip(images, found, strict=True)]
     rows = zip(found, inputs, networks.head.predict(inputs), strict=True)
     return [Reading(own, seen.boxes, outputs) for own, seen, outputs in rows]
 

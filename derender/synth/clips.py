@@ -71,8 +71,8 @@ def _write_records(clip: Clip, scene: Scene, entities: Iterable[list[Entity]]) -
     records = agent_records(state := state_of(scene, entities))
     clip.state_path.write_text(json.dumps(with_notes(records, state) if state.world else records))
     config = {"version": 1, **scene.tags, "ground": scene.ground, "look": asdict(scene.look)}
-    config["faceless"] = [b.name for b in scene.bodies if b.label == AGENT and not b.has_face]
-    (clip.folder / CONFIG_NAME).write_text(json.dumps(config, indent=1))
+    faceless = [body.name for body in scene.bodies if body.label == AGENT and not body.has_face]
+    (clip.folder / CONFIG_NAME).write_text(json.dumps(config | {"faceless": faceless}, indent=1))
 
 
 def write_clip(clip: Clip, renderer: Renderer, scene: Scene, images: bool) -> None:

@@ -1,147 +1,125 @@
-"""Phase two: train the head on the masks that the frozen Mask R-CNN predicts."""
+"""Phase two: train the head on true masks, and on those that the frozen Mask R-CNN predicts."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-from derender.data.frames import LabelledFrame, Splits
+from derender.data.frames import Splits
 from derender.errors import InputError
-from derender.geometry import Box, box_iou
-from derender.geometry.rigs import RIGS
+from derender.geometry import box_iou
 from derender.geometry.rotation import Array
 from derender.io.resources import HEAD_FILE
+from derender.models import description
 from derender.models import head_code as code
-from derender.models.detections import Detections, Segmenter, mask_box, mask_iou, resize
-from derender.models.framing import mask_windows
 from derender.models.graph_files import write_graphs
 from derender.models.head import Head
-from derender.models.head_inputs import HeadInput, head_input, stack_inputs
+from derender.models.head_inputs import HeadInput, stack_inputs
 from derender.models.networks import load_segmenter
-from derender.models.specs import MASK_SIDE
-from derender.state import Entity
-from derender.state.labels import CLASS_COUNT
+from derender.training import head_examples as labels
 from derender.training.batches import Batches
 from derender.training.config import HeadPhase
+from derender.training.head_examples import UNKNOWN, Example, example_of
+from derender.training.head_losses import box_losses, description_losses
 from derender.training.loop import train
 from derender.training.run import Run
 
-# Under a known camera, height fixes depth: 1 cm of it moves a box by about 3.
-_HEIGHT_WEIGHT, _HEIGHT_WEIGHT_ON_RIG = 4.0, 20.0
-
-
-@dataclass(frozen=True)
-class Example:
-    """The predicted masks of one frame that match a true entity."""
-
-    seen: HeadInput
-    boxes: list[Box]
-    targets: Array  # (n, 24, 18)
-    size: tuple[int, int]
-    missed: int
-
-
-def _jittered(rng: np.random.Generator, entities: list[Entity], masks: Array) -> Detections:
-    """True masks as the segmenter would give them: on its grid, and about half a pixel off."""
-    size = masks.shape[2], masks.shape[1]
-    windows = np.hstack(mask_windows(np.reshape([mask_box(mask) for mask in masks], (-1, 4))))
-    grids = np.zeros((len(masks), MASK_SIDE, MASK_SIDE), np.float32)
-    for grid, mask, (left, top, right, bottom) in zip(grids, masks, windows, strict=True):
-        cell = np.array([right - left, bottom - top]) / (2 * MASK_SIDE)
-        matrix = np.column_stack([np.diag(cell), (left, top) + cell / 2 - 0.5])
-        flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-        fine = cv2.warpAffine(mask.astype(np.float32), matrix, (2 * MASK_SIDE,) * 2, flags=flags)
-        grid[:] = resize(fine, grid.shape)
-    extents = np.tile(windows[:, 2:] - windows[:, :2], 2)
-    windows += rng.normal(size=windows.shape) * (0.2 * size[0] / 420 + 0.004 * extents)
-    odds = np.eye(CLASS_COUNT)[np.array([entity.label - 1 for entity in entities], int)]
-    return Detections(size, windows, odds, grids)
-
-
-def _example(source: Segmenter | np.random.Generator, frame: LabelledFrame, side: int) -> Example:
-    """With the masks that a segmenter predicts, or else with true ones."""
-    image = frame.image()
-    entities, masks = frame.instances()
-    if isinstance(source, np.random.Generator):
-        found, matched = _jittered(source, entities, masks), np.arange(len(entities))
-    else:
-        found = source.detect([image], 0.3)[0]
-        overlap = mask_iou(masks, found.masks())
-        matched = np.flatnonzero(overlap.max(axis=1, initial=0) > 0.4)
-        found = found[[int(overlap[i].argmax()) for i in matched]]
-    seen = head_input(image, found, side)
-    boxes = [entities[i].box for i in matched]
-    targets = [
-        code.encode(box, extent, frame.camera, found.size, frame.ground)
-        for box, extent in zip(boxes, seen.boxes, strict=True)
-    ]
-    return Example(
-        seen, boxes, np.array(targets, np.float32), found.size, len(entities) - len(boxes)
-    )
-
-
-def head_losses(outputs: Tensor, targets: Tensor) -> dict[str, Tensor]:
-    """L1 losses. Size and rotation are scored against the nearest of a box's 24 descriptions."""
-    count = min(outputs.shape[1], code.RIG.start)
-    errors = (outputs[:, None, :count] - targets[..., :count]).abs()
-    shape, plain = errors[..., code.SHAPE].sum(2).amin(1), errors[:, 0]
-    losses = {
-        "loss_center": 2 * plain[:, code.CENTER].sum(1).mean(),
-        "loss_shape": 0.7 * shape.mean(),
-        "loss_camera": 0.5 * plain[:, code.POSE].sum(1).mean(),
-    }
-    if outputs.shape[1] > code.PAPER_OUTPUTS:
-        rig = targets[:, 0, code.RIG.start].long()
-        losses["loss_camera"] = losses["loss_camera"] + plain[:, code.FOCAL].mean()
-        weights = torch.where(rig < len(RIGS), _HEIGHT_WEIGHT_ON_RIG, _HEIGHT_WEIGHT)
-        losses["loss_height"] = (weights * plain[:, code.HEIGHT]).mean()
-        losses["loss_rig"] = nn.functional.cross_entropy(outputs[:, code.RIG], rig)
-    return losses
+_MOST_MASKS = 6  # Of one frame in one step, so that crowded frames do not take most of the time.
+_HARD_PRIORITY = 5.0  # How many times likelier a hard mask is to be among those.
+#: The weights of the paper's outputs in a head that also describes masks. Off AGENT's rigs the
+#: world's axes are arbitrary, and in a mirrored frame only the label "no rig" still holds.
+_RIG_WEIGHT, _OFF_RIG_WEIGHT, _MIRRORED_WEIGHT = 3.0, 0.25, 1e-6
+_INTERVAL_90 = np.log(10)  # In scales of a Laplace distribution.
 
 
 class _HeadWithLoss(Head):
     def forward(self, *arguments: Tensor) -> Any:
-        """In training, the last argument is the targets and the result is the losses."""
-        if self.training:
-            return head_losses(super().forward(*arguments[:-1]).float(), arguments[-1])
-        return super().forward(*arguments)
+        """In training, the last four arguments are the labels and the result is the losses."""
+        if not self.training:
+            return super().forward(*arguments)
+        *inputs, targets, weights, measures, classes = arguments
+        outputs = super().forward(*inputs)
+        losses = box_losses(outputs[:, : code.EXTRA_OUTPUTS], targets, weights)
+        if self.spec.describes:
+            losses |= description_losses(outputs[:, code.EXTRA_OUTPUTS :], measures, classes)
+        return losses
 
 
 def _recolored(rng: np.random.Generator, images: Tensor) -> Tensor:
     """Geometry does not depend on colour, so channels are shuffled and contrast is varied."""
     gains = torch.from_numpy(rng.uniform(0.7, 1.25, (len(images), 1, 1, 3))).float()
-    return (128 + gains * (images[..., rng.permutation(3).tolist()] - 128.0)).clamp(0, 255)
+    colors = 128 + gains * (images[..., rng.permutation(3).tolist()] - 128.0)
+    return torch.cat([colors.clamp(0, 255), images[..., 3:]], -1)
 
 
 class _HeadBatches(Batches):
-    def __init__(self, examples: list[Example], size: int, seed: int) -> None:
-        super().__init__(len(examples), size, seed)
-        self.examples = examples
+    def __init__(self, examples: list[Example], phase: HeadPhase, seed: int) -> None:
+        super().__init__(len(examples), phase.micro_batch, seed)
+        self.examples, self.describes = examples, phase.network.describes
+
+    def _drawn(self, example: Example, rng: np.random.Generator) -> tuple[HeadInput, list[Array]]:
+        """Some of a frame's masks and their labels. Off a rig, they are mirrored at even odds."""
+        rates = np.where(example.are_hard, _HARD_PRIORITY, 1.0)
+        rows = rng.exponential(1 / rates).argsort()[:_MOST_MASKS]
+        seen, measures, weight = example.seen[rows], example.measures[rows], 1.0
+        if self.describes:
+            weight = _RIG_WEIGHT if example.is_on_rig else _OFF_RIG_WEIGHT
+            if not example.is_on_rig and rng.random() < 0.5:
+                seen, weight = seen.mirrored(), _MIRRORED_WEIGHT
+                measures = measures * np.array([*description.MIRRORED_MEASURES, 1, -1], "f4")
+        weights = np.float32(weight) * (rows < len(example.boxes))
+        return seen, [example.targets[rows], weights, measures, example.classes[rows]]
 
     def build(self, number: int, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
-        chosen = [self.examples[row] for row in rows]
-        targets = torch.from_numpy(np.concatenate([example.targets for example in chosen]))
-        arrays = stack_inputs([example.seen for example in chosen])
+        inputs, wanted = zip(*(self._drawn(self.examples[row], rng) for row in rows), strict=True)
+        arrays = [*stack_inputs(inputs), *map(np.concatenate, zip(*wanted, strict=True))]
         contexts, frames, crops, *rest = map(torch.from_numpy, arrays)
-        return _recolored(rng, contexts), frames, _recolored(rng, crops), *rest, targets
+        return _recolored(rng, contexts), frames, _recolored(rng, crops), *rest
 
 
-def _validate(head: Head, examples: list[Example]) -> dict[str, float]:
+def _description_figures(outputs: Array, measures: Array, classes: Array) -> dict[str, float]:
+    """The mean error of the proportions, how often a 90% interval holds, and the accuracies."""
+    things = classes[:, labels.SUPPORT] != UNKNOWN
+    errors = np.abs(outputs[:, description.MEASURES] - measures[:, description.MEASURES])[things]
+    scales = np.exp(outputs[things, description.LOG_SCALES])
+    figures = {
+        "proportion_error": errors[:, description.PROPORTIONS].mean(),
+        "elevation_error": np.degrees(errors[:, description.ELEVATION].mean()),
+        "in_90_interval": (errors < _INTERVAL_90 * scales).mean(),
+    }
+    answers = {
+        "kind": outputs[:, description.KIND].argmax(axis=1),
+        "shape": outputs[:, description.SHAPE].argmax(axis=1),
+        "support": outputs[:, description.SUPPORT].argmax(axis=1),
+        "upright": outputs[:, description.UPRIGHT] > 0,
+        "face": outputs[:, description.FACE] > 0,
+    }
+    for (name, answer), true in zip(answers.items(), classes.T, strict=False):
+        figures[name] = (answer == true).sum() / max((true != UNKNOWN).sum(), 1)
+    return {name: float(value) for name, value in figures.items()}
+
+
+def validate(head: Head, examples: list[Example]) -> dict[str, float]:
     """Mean 3D IoU, each frame with its own predicted camera; a missed entity counts as 0."""
     ious = [0.0] * sum(example.missed for example in examples)
-    for example in examples:
-        if example.boxes:
-            rows = head.predict([example.seen])[0]
-            camera = code.decode_camera(rows, example.size)
-            for row, extent, box in zip(rows, example.seen.boxes, example.boxes, strict=True):
-                ious.append(box_iou(code.decode_box(row, extent, camera), box))
-    return {"iou": float(np.mean(ious or [0]))}
+    examples = [example for example in examples if example.boxes]
+    outputs = [head.predict([example.seen])[0] for example in examples]
+    for example, rows in zip(examples, outputs, strict=True):
+        camera = code.decode_camera(rows[: len(example.boxes)], example.size)
+        for row, extent, box in zip(rows, example.seen.boxes, example.boxes, strict=False):
+            ious.append(box_iou(code.decode_box(row, extent, camera), box))
+    figures = {"iou": float(np.mean(ious or [0]))}
+    if head.spec.describes and examples:
+        figures |= _description_figures(
+            np.concatenate(outputs)[:, code.EXTRA_OUTPUTS :],
+            np.concatenate([example.measures for example in examples]),
+            np.concatenate([example.classes for example in examples]),
+        )
+    return figures
 
 
 def train_head(phase: HeadPhase, splits: Splits, maskrcnn: Path, run: Run) -> None:
@@ -156,7 +134,7 @@ def train_head(phase: HeadPhase, splits: Splits, maskrcnn: Path, run: Run) -> No
         for number, frame in enumerate(frames):
             if number % 500 == 0:
                 run.report(0, f"predicting masks: {number} of {len(frames)} {split} frames")
-            made.append(_example(segmenter if real[number] else rng, frame, phase.network.crop))
+            made.append(example_of(segmenter if real[number] else rng, frame, phase.network))
         return made
 
     held_out = examples("validation", phase.validation_frames)
@@ -164,8 +142,10 @@ def train_head(phase: HeadPhase, splits: Splits, maskrcnn: Path, run: Run) -> No
     usable = [example for example in training if example.boxes]
     if not usable:
         raise InputError(maskrcnn, "it finds no entity in the training frames; train it for longer")
+    if phase.network.describes:  # A frame with several hard masks counts twice.
+        usable += [each for each in usable if each.are_hard.sum() > 1 and not each.is_on_rig]
     head = _HeadWithLoss(phase.network)
-    batches = _HeadBatches(usable, phase.micro_batch, run.seed)
-    train("head", head, phase, batches, lambda: _validate(head, held_out), run)
+    batches = _HeadBatches(usable, phase, run.seed)
+    train("head", head, phase, batches, lambda: validate(head, held_out), run)
     if run.rank == 0:
         write_graphs(run.out / HEAD_FILE, "head")

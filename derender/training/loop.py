@@ -54,18 +54,16 @@ def _step(
     model: nn.Module, optimizer: torch.optim.Adam, batches: list[Any], run: Run
 ) -> dict[str, float]:
     """One update. Raises before changing any weight if the loss or its gradient is not finite."""
-    half = run.device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     totals: Counter[str] = Counter()
     diverged = InputError(run.out, "the loss is not finite; stopped, with the last snapshot intact")
     optimizer.zero_grad()
     for number, batch in enumerate(batches, 1):
         waits = isinstance(model, DistributedDataParallel) and number < len(batches)
         with model.no_sync() if waits else nullcontext():  # type: ignore[operator]
-            with torch.autocast("cuda", torch.bfloat16) if half else nullcontext():
-                try:
-                    losses = model(*_moved(batch, run.device))
-                except FloatingPointError as error:  # detectron2 notices first.
-                    raise diverged from error
+            try:
+                losses = model(*_moved(batch, run.device))
+            except FloatingPointError as error:  # detectron2 notices first.
+                raise diverged from error
             (torch.stack(list(losses.values())).sum() / len(batches)).backward()
         totals.update({name: loss.item() / len(batches) for name, loss in losses.items()})
     # Gradients are shared, so every process stops together.

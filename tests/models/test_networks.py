@@ -27,7 +27,7 @@ from derender.models.segmenter import MaskRCNN, survivors
 from derender.models.specs import HeadSpec, SegmenterSpec
 from derender.models.weights import continue_from, load_network, save_network
 from derender.state.images import write_image
-from derender.training.head import head_losses
+from derender.training.head_losses import box_losses
 from derender.video.reader import Video
 from tests.fuzz import count_refusals, spoiled
 
@@ -42,7 +42,7 @@ def test_each_of_the_24_targets_decodes_to_the_same_box_and_costs_nothing():
     for row in targets[:, :15]:
         camera = head_code.decode_camera(row[None], SIZE)
         assert box_iou(head_code.decode_box(row, EXTENT, camera), BOX) > 0.999
-        losses = head_losses(torch.tensor(row[None]), torch.tensor(targets[None]))
+        losses = box_losses(torch.tensor(row[None]), torch.tensor(targets[None]), torch.ones(1))
         assert float(sum(losses.values())) == pytest.approx(0)
 
 
@@ -69,7 +69,7 @@ def test_an_empty_frame_and_a_one_pixel_mask_train_and_run():
         losses = network(torch.zeros(1, 64, 96, 3, dtype=torch.uint8), [target])
         assert sum(losses.values()).isfinite()
     sliver = Detections((96, 64), boxes.numpy(), np.eye(11)[9:10], np.ones((1, 4, 4)))
-    seen = head_input(np.zeros((64, 96, 3), np.uint8), sliver, 32)
+    seen = head_input(np.zeros((64, 96, 3), np.uint8), sliver, HeadSpec(crop=32, describes=True))
     assert np.isfinite(seen.cues).all()
     assert (seen.boxes[0, 2:] > seen.boxes[0, :2]).all()
 
@@ -131,7 +131,7 @@ def test_new_weights_can_be_calibrated(sample, tmp_path):
 def test_the_head_is_the_same_on_onnx_runtime(sample):
     path, images = CHECKPOINTS / "head.safetensors", Video(sample).frames({70, 150})
     segmenter, head = OnnxSegmenter(CHECKPOINTS / "maskrcnn.safetensors"), OnnxHead(path)
-    inputs = [head_input(f.image, *segmenter.detect([f.image]), head.spec.crop) for f in images]
+    inputs = [head_input(f.image, *segmenter.detect([f.image]), head.spec) for f in images]
     expected = load_network(path, "head", HeadSpec, Head).predict(inputs)
     assert np.vstack(head.predict(inputs)) == pytest.approx(np.vstack(expected), abs=1e-3)
 

@@ -35,9 +35,9 @@ def _files(folder: Path) -> list[Path]:
 def _any_picture(rng: Generator, source: Path, alive: bool) -> Image.Image:
     try:
         if source.is_dir():
-            with Image.open(_files(source)[rng.integers(len(_files(source)))]) as image:
-                is_usable = max(image.size) <= _LARGEST_SIDE
-                return image.convert("RGBA") if is_usable else Image.new("RGBA", (1, 1))
+            with Image.open(_files(source)[rng.integers(len(_files(source)))]) as file:
+                is_usable = max(file.size) <= _LARGEST_SIDE
+                return file.convert("RGBA") if is_usable else Image.new("RGBA", (1, 1))
         font = ImageFont.truetype(source, _EMOJI_SIZE)
     except Image.DecompressionBombError:
         return Image.new("RGBA", (1, 1))
@@ -52,7 +52,7 @@ def _any_picture(rng: Generator, source: Path, alive: bool) -> Image.Image:
 def art_sprite(rng: Generator, sources: Sequence[Path], side: float, alive: bool) -> Sprite:
     """A picture with a transparent ground, whose longer side is `side` pixels."""
     for _ in range(_TRIES):
-        image = _any_picture(rng, source := sources[rng.integers(len(sources))], alive)
+        image = _any_picture(rng, source := sources[int(rng.integers(len(sources)))], alive)
         if not (bounds := image.getbbox()):
             continue
         image = image.crop(bounds)
