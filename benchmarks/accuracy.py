@@ -5,30 +5,27 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from degrade import DEGRADED, WINDOW_CORNER
-from footage import aligned_table, detection_table
+from footage import detection_table
 from recode import FORMS, encode, offsets
 from sets import AGENT_VIDEOS, PLAIN_LABS, rendered
 from verdicts import judge, verdict_table
 
-from derender import Derenderer, Entity, FrameState, VideoState, box_iou, load_camera, load_state
+from derender import Derenderer, Entity, VideoState, box_iou, load_camera, load_state
 from derender.data.frames import sample_frames
 from derender.evaluation.alignment import aligned_figures, score_aligned
 from derender.evaluation.mask_ap import mask_ap
 from derender.evaluation.matching import score_video
 from derender.evaluation.pairs import aligned
-from derender.evaluation.summary import format_summary, summarize
+from derender.evaluation.summary import summarize
 from derender.io.atomic import atomic_path
 from derender.io.resources import CHECKPOINTS
 from derender.io.tables import cell, markdown_table
-from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
-from derender.pipeline.framewise import entities_of, read_images
 from derender.state.labels import AGENT
 from derender.state.layout import Clip
 from derender.state.padding import PAD
@@ -36,7 +33,6 @@ from derender.state.scenes import split_scenes
 from derender.video.reader import Video
 
 DERENDERER, NETWORKS = Derenderer.load(), Networks(CHECKPOINTS)
-_ABLATION_FRAMES = 4
 _SPOILED = 6  # Of so many videos, one is spoiled; half as many are written in every form.
 
 
@@ -52,29 +48,6 @@ def derendered(clip: Clip) -> tuple[VideoState, VideoState]:
     return aligned(_state_of(clip.video_path), truth, clip.folder), truth
 
 
-def _only(state: VideoState, frames: list[list[Entity]], **changes) -> VideoState:
-    kept = [FrameState(index=i, time=i, entities=entities) for i, entities in enumerate(frames)]
-    return state.model_copy(update={"frames": kept, **changes})
-
-
-def _stages(clip: Clip, state: VideoState, truth: VideoState) -> Iterator[tuple[str, object]]:
-    rows = ((np.arange(_ABLATION_FRAMES) + 0.5) * len(truth.frames) / _ABLATION_FRAMES).astype(int)
-    images = [frame.image for frame in Video(clip.video_path).frames(set(rows + 2 * PAD))]
-    readings, camera = read_images(NETWORKS, images), state.camera
-    own = decode_camera(np.concatenate([r.outputs for r in readings]), state.video.size)
-
-    def alone(image: np.ndarray) -> list[Entity]:
-        return DERENDERER(image, camera=camera, world="agent").frames[0].entities
-
-    stages = {
-        "Networks alone": _only(state, list(entities_of(readings, own)), camera=own),
-        "+ the fit, on one frame": _only(state, list(map(alone, images))),
-        "+ time": _only(state, [state.frames[row].entities for row in rows]),
-    }
-    truth = _only(truth, [truth.frames[row].entities for row in rows])
-    return ((name, score_video(stage, truth)) for name, stage in stages.items())
-
-
 def _brief(summaries: dict[str, dict], key: str = "iou_mean") -> str:
     kinds = ["agent", "goal", "obstacle", "occluder"]
     rows = [
@@ -82,25 +55,6 @@ def _brief(summaries: dict[str, dict], key: str = "iou_mean") -> str:
         for name, s in summaries.items()
     ]
     return markdown_table([["Mean 3D IoU", "all", *kinds], *rows])
-
-
-def rigs(data: Path) -> None:
-    clips = _agent_clips(data)
-    pairs = [derendered(clip) for clip in clips]
-    scores = [score_video(*pair) for pair in pairs]
-    print(format_summary(summarize(scores)))
-    print("Rigs recognized:", sum(state.camera.source.startswith("rig") for state, _ in pairs))
-    each = {
-        c.trial_folder.name: summarize([s])["all"]["iou_mean"]
-        for c, s in zip(clips, scores, strict=True)
-    }
-    print(verdict_table({"AGENT's scenes": [judge(*pair) for pair in pairs]}))
-    print("Under 0.75:", {name: iou for name, iou in each.items() if iou < 0.75})
-
-
-def ablation(data: Path) -> None:
-    stages = [dict(_stages(clip, *derendered(clip))) for clip in _agent_clips(data)]
-    print(_brief({name: summarize([row[name] for row in stages]) for name in stages[0]}))
 
 
 def cameras(data: Path) -> None:
@@ -225,9 +179,7 @@ def _real_data() -> Path | None:
 
 def footage(_: Path) -> None:
     if root := _real_data():
-        print(
-            detection_table(NETWORKS.segmenter, root), aligned_table(DERENDERER, root), sep="\n\n"
-        )
+        print(detection_table(NETWORKS.segmenter, root))
 
 
 def real(_: Path) -> None:
@@ -261,7 +213,7 @@ def real(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    generated = (rigs, ablation, cameras, near, forms, degraded, copies, masks)
+    generated = (cameras, near, forms, degraded, copies, masks)
     sections = {f.__name__: f for f in (*generated, real, footage)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")

@@ -5,10 +5,8 @@ from pathlib import Path
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from verdicts import judge, verdict_table
 
-from derender import Derenderer, VideoState, load_state
-from derender.evaluation.alignment import aligned_figures, format_aligned, score_aligned
+from derender import VideoState, load_state
 from derender.geometry.visibility import extent_iou
 from derender.io.tables import cell, markdown_table
 from derender.models.detections import Segmenter, mask_box
@@ -62,17 +60,3 @@ def detection_table(segmenter: Segmenter, root: Path) -> str:
         shares = (cell(counts[key] / counts["true"]) for key in ("found", "false"))
         rows.append([name, str(counts["true"]), *shares])
     return markdown_table(rows)
-
-
-def aligned_table(derenderer: Derenderer, root: Path) -> str:
-    pairs = {
-        name: [(derenderer(video), truth) for video, truth in clips]
-        for name, clips in sources(root).items()
-    }
-    scores = {name: [score_aligned(*pair) for pair in own] for name, own in pairs.items()}
-    everything = aligned_figures([score for own in scores.values() for score in own])
-    table = format_aligned(
-        everything | {"videos": {k: aligned_figures(v) for k, v in scores.items()}}
-    )
-    judged = {name: [judge(*pair) for pair in own] for name, own in pairs.items()}
-    return f"{table}\n\n{verdict_table(judged)}"

@@ -37,6 +37,8 @@ class AlignedScore:
     errors: list[float] = field(default_factory=list)
     ids: list[tuple[str, str]] = field(default_factory=list)  # The true one, and its partner's.
     similarity: Similarity | None = None
+    #: For each true entity that counts, in each frame: it, its partner's id or None, and its IoU.
+    outcomes: list[tuple[Entity, str | None, float]] = field(default_factory=list)
 
     @property
     def same_id(self) -> int:
@@ -97,6 +99,9 @@ def _pair_up(
         partners = {t: g for t, g in best if overlap[t, g] >= _LEAST_OVERLAP}
         pairs += [(guesses[g], truths[t]) for t, g in partners.items() if truths[t].visible]
         score.count += sum(entity.visible for entity in truths)
+        score.outcomes += [
+            (e, None, 0) for t, e in enumerate(truths) if e.visible and t not in partners
+        ]
         spare = [e for g, e in enumerate(guesses) if e.visible and g not in partners.values()]
         spare = [entity for entity in spare if not (partial and _role(entity) == OBSTACLE)]
         hidden = sum(not e.visible and t not in partners for t, e in enumerate(truths))
@@ -120,6 +125,7 @@ def score_aligned(state: VideoState | None, truth: VideoState) -> AlignedScore:
         score.same_role += _role(guess) == _role(true)
         score.ids.append((true.id, guess.id))
         score.ious.append(box_iou(box, wanted))
+        score.outcomes.append((true, guess.id, score.ious[-1]))
         score.errors.append(float(np.linalg.norm(box.center - wanted.center)) / diagonal)
     return score
 

@@ -94,7 +94,11 @@ class Edges:
 
     def overlap(self, camera: Camera, boxes: Sequence[Box]) -> float:
         """IoU with the mask, where nothing is in front."""
-        drawn, free = silhouette(self.inner(camera), boxes, self.solid.shape), ~self.crop.blocked
+        return self.overlap_of(silhouette(self.inner(camera), boxes, self.solid.shape))
+
+    def overlap_of(self, drawn: Array) -> float:
+        """The same, of pixels in the crop's window."""
+        free = ~self.crop.blocked
         shared, either = (
             np.count_nonzero(m & free) for m in (drawn & self.solid, drawn | self.solid)
         )

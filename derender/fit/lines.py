@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from derender.fit.camera import CameraModel
-from derender.fit.solver import Bound, differentiate, optional
+from derender.fit.solver import Bound, optional
 from derender.geometry.rotation import Array
 
 _LOOSEST = 0.04  # Radians by which a segment may miss its axis, at the start of a fit.
@@ -95,7 +95,7 @@ class LineFactor:
                 share = np.minimum(total / (weights.sum() + 2), _MOST_ALIGNED)
             return aligned * pull * weights, -np.log(share * odds + 1 - share) * weights
 
-        return Bound(lambda values: differentiate(residuals, values), loss)
+        return Bound.numerically(residuals, loss)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,4 +117,4 @@ class FloorFactor:
             nearness = 1 - np.diff(below) / below[..., 1:].clip(1e-9)
             return (_NEARNESS - nearness).clip(0) / (_NEARNESS_SPREAD * (1 + 4 * slack))
 
-        return Bound(lambda values: differentiate(residuals, values), optional(_ENDLESS))
+        return Bound.numerically(residuals, optional(_ENDLESS))

@@ -17,6 +17,7 @@ from derender.fit.solver import (
     Loss,
     cauchy,
     differentiate,
+    remembering,
     squared,
 )
 from derender.geometry import Box
@@ -42,23 +43,31 @@ class Rule:
     """A prior on several values at once: a function from them to residuals."""
 
     name: str
-    function: Callable[[Array], Array]
+    function: Callable[..., Array]
     loss: Loss = squared
     every_view: bool = False
     loosening: float = 0.0  # By how many times its spread is wider at the start of a fit.
+    data: Array | None = None  # (copies, views, k): the function's second argument, if it has one.
+
+    def __getitem__(self, copies: Array) -> Rule:
+        return self if self.data is None else replace(self, data=self.data[copies])
 
 
-@dataclass(frozen=True, eq=False)
 class _RuleFactor:
-    name: str
-    columns: Array
-    rule: Rule
+    def __init__(self, rule: Rule, columns: Array, free: tuple[int, ...]) -> None:
+        self.name, self.columns, self._rule = rule.name, columns, rule
+        data = () if rule.data is None else (rule.data,)
+        self._linearize = remembering(
+            lambda values: differentiate(lambda v: rule.function(v, *data), values, free)
+        )
 
     def bind(self, values: Array, slack: float) -> Bound:
-        def residuals(values: Array) -> Array:
-            return self.rule.function(values) / (1 + slack * self.rule.loosening)
+        def linearize(values: Array) -> tuple[Array, Array]:
+            residuals, jacobian = self._linearize(values)
+            return residuals / spread, jacobian / spread
 
-        return Bound(lambda values: differentiate(residuals, values), self.rule.loss)
+        spread = 1 + slack * self._rule.loosening
+        return Bound(lambda values: self._linearize(values)[0] / spread, linearize, self._rule.loss)
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,11 +94,15 @@ class Model:
     def __getitem__(self, copies: ArrayLike) -> Model:
         rows = np.atleast_1d(copies)
         own = {name: getattr(self, name)[rows] for name in ("values", "usual", "spreads")}
-        return replace(self, **own)
+        return replace(self, rules=tuple(rule[rows] for rule in self.rules), **own)
+
+    def without(self, name: str) -> Model:
+        """The same model, but for its rules of this name."""
+        return replace(self, rules=tuple(rule for rule in self.rules if rule.name != name))
 
     @staticmethod
     def joined(models: Sequence[Model]) -> Model:
-        """The copies of some models of one kind."""
+        """The copies of some models of one kind, whose rules have no data."""
         values, usual, spreads = map(
             np.concatenate, zip(*((m.values, m.usual, m.spreads) for m in models), strict=True)
         )
@@ -130,6 +143,6 @@ class Model:
             Linear("prior", columns, matrix, strength * self.usual, cauchy(_PRIOR_WIDTH))
         ]
         return factors + [
-            _RuleFactor(rule.name, columns if rule.every_view else columns[:1], rule)
+            _RuleFactor(rule, columns if rule.every_view else columns[:1], self.free)
             for rule in self.rules
         ]

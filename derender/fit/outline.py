@@ -17,6 +17,7 @@ from derender.geometry.shapes import shape_points
 from derender.track.outlines import CUT, DENT, KIND, ON_EDGE, POINT, middles
 
 DIAMOND = "diamond"  # An octahedron whose corners are on its axes.
+SLOPE = "slope"  # A slab that is solid down to the floor.
 
 
 class Hull(NamedTuple):
@@ -27,8 +28,8 @@ class Hull(NamedTuple):
 
 
 #: Most such things miss their box's corners. A frame, as of a table, does not.
-OTHER_SHAPES = {"other": Hull(0.5, 0.025), "frame": Hull(1.0, 0.008)}
-_VAGUE = 0.3  # What each point costs, for each e-fold of that noise over a plain solid's.
+OTHER_SHAPES = {"other": Hull(0.4, 0.15), "frame": Hull(1.0, 0.008)}
+_VAGUE = 0.25  # What each point costs, for each e-fold of that noise over a plain solid's.
 _LEAST_POINTS = 30  # It pays for so many, or else all that is half hidden would be such a thing.
 _DENTED = 1.5  # What a dent in a plain solid costs, a point.
 _NOISE = 0.5  # Pixels. Neighbouring points err together, so this is above any one's error.
@@ -39,6 +40,13 @@ _NEXT, _LAST = [1, 2, 0], [2, 0, 1]  # The components of a cross product.
 _RING_GAIN = 1.0057  # Gives a polygon of 24 sides the mean radius of its circle.
 
 
+def state_shape(shape: str) -> str | None:
+    """The `shape` that a state gives a body. What is no plain solid has none."""
+    return (
+        None if shape in OTHER_SHAPES else {DIAMOND: "octahedron", SLOPE: "cube"}.get(shape, shape)
+    )
+
+
 @cache
 def unit_points(shape: str) -> Array:
     if shape == DIAMOND:
@@ -46,7 +54,7 @@ def unit_points(shape: str) -> Array:
     if hull := OTHER_SHAPES.get(shape):
         faces = hull.touched + (1 - hull.touched) * np.eye(3)
         return np.unique((faces[:, None] * shape_points("cube")).reshape(-1, 3), axis=0)
-    return shape_points(shape, 20 if shape == "bowl" else 32)
+    return shape_points(shape.replace(SLOPE, "cube"), 20 if shape == "bowl" else 32)
 
 
 @cache

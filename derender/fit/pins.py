@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from derender.compiled import In2, In3, In4, kernel
 from derender.fit.camera import CameraModel
 from derender.fit.model import Model
-from derender.fit.solver import Bound, Loss, as_a_whole
+from derender.fit.solver import Bound, Linearizer, Loss, as_a_whole, remembering
 from derender.geometry import Camera
 from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array
@@ -105,9 +105,13 @@ class PinFactor:
     evidence: Evidence
     limit: float = np.inf  # The cost past which the model is taken not to suit the body.
 
+    @cached_property
+    def _frames_and_slopes(self) -> Linearizer:
+        return remembering(self.model.linearized)
+
     def bind(self, values: Array, slack: float) -> Bound:
         count, rows = self.model.values.shape[-1], values.shape[:2]
-        is_free, built = values.shape[-1] > count, self.model.linearized(values[..., :count])
+        is_free, built = values.shape[-1] > count, self._frames_and_slopes(values[..., :count])
 
         def camera_at(values: Array) -> CameraModel:
             return _moved(self.camera, tuple(values[0, 0, count:])) if is_free else self.camera
@@ -115,10 +119,15 @@ class PinFactor:
         pins = self.evidence.pins(camera_at(values).pinhole, self.model.shape, built[0], slack)
 
         def linearize(now: Array) -> tuple[Array, Array]:
-            frames, slopes = built if now is values else self.model.linearized(now[..., :count])
+            frames, slopes = self._frames_and_slopes(now[..., :count])
             camera = camera_at(now)
             zoom = camera.slopes if is_free else _NO_ZOOM
             frames, slopes = frames.reshape(*rows, -1, 12), slopes.reshape(*rows, -1, count)
             return _linearized(*pins[:3], frames, slopes, camera.matrix, zoom)
 
-        return Bound(linearize, as_a_whole(pins.loss, self.limit))
+        def residuals(now: Array) -> Array:
+            frames = self._frames_and_slopes(now[..., :count])[0].reshape(*rows, -1, 12)
+            no_slopes = np.zeros((*rows, 1, 0))
+            return _linearized(*pins[:3], frames, no_slopes, camera_at(now).matrix, _NO_ZOOM)[0]
+
+        return Bound(residuals, linearize, as_a_whole(pins.loss, self.limit))

@@ -13,7 +13,7 @@ from derender.fit.camera import CameraModel
 from derender.fit.lines import FloorFactor, LineFactor, Segments
 from derender.fit.model import Model
 from derender.fit.pins import Evidence, PinFactor
-from derender.fit.solver import Factor, Linear, Solution, solve
+from derender.fit.solver import MOST_ITERATIONS, Factor, Linear, Solution, solve
 from derender.geometry.rotation import Array
 
 log = logging.getLogger(__name__)
@@ -62,11 +62,11 @@ def fit(
     model: Model,
     evidence: Evidence,
     slacks: Sequence[float] = FROM_AFAR,
-    iterations: int = 3,
+    iterations: int = MOST_ITERATIONS,
 ) -> Fitted:
     """Each copy of a model on its own, with the camera as it is."""
     factors = [PinFactor(evidence.name, model.columns, camera, model, evidence), *model.priors(0)]
-    solution = solve(factors, model.flat(model.values), _limits(model), slacks, 1, iterations)
+    solution = solve(factors, model.flat(model.values), _limits(model), slacks, iterations)
     return Fitted(replace(model, values=solution.values[:, model.columns]), solution)
 
 
@@ -109,7 +109,7 @@ def fit_together(
         ]
         start.append(model.flat(model.values)[0])
         limits.append(_limits(model)[0])
-    solution = solve(factors, np.concatenate(start)[None], np.concatenate(limits), slacks, 2)
+    solution = solve(factors, np.concatenate(start)[None], np.concatenate(limits), slacks)
     log.debug("the fit of the camera and %d bodies stopped: %s", len(figures), solution.termination)
     fitted = [
         Figure(replace(model, values=solution.values[:, model.columns + first]), evidence)

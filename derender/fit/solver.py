@@ -26,6 +26,8 @@ Linearizer = Callable[[Array], tuple[Array, Array]]
 Termination = Literal["converged", "iterations"]
 
 _CONVERGED = 0.02  # A fall in cost. A step that promises less is a fifth of a standard deviation.
+_STEP_SHARES = 1.0, 0.25
+MOST_ITERATIONS = 5
 _NUDGE = 1e-5
 
 
@@ -86,9 +88,35 @@ def differentiate(
     return results[0], (changes.T @ nudges[1:] / _NUDGE**2).reshape(*results.shape[1:], count)
 
 
+def remembering(linearize: Linearizer) -> Linearizer:
+    """Keep the last result: a step is tried at the values where the next iteration begins."""
+    last: dict[bytes, tuple[Array, Array]] = {}
+
+    def remembered(values: Array) -> tuple[Array, Array]:
+        if (key := values.tobytes()) not in last:
+            last.clear()
+            last[key] = linearize(values)
+        return last[key]
+
+    return remembered
+
+
 class Bound(NamedTuple):
+    """A factor whose correspondences are settled."""
+
+    residuals: Callable[[Array], Array]
     linearize: Linearizer
     loss: Loss = squared
+
+    @classmethod
+    def numerically(
+        cls, residuals: Callable[[Array], Array], loss: Loss, free: tuple[int, ...] | None = None
+    ) -> Bound:
+        """With a Jacobian by finite differences."""
+        return cls(residuals, lambda values: differentiate(residuals, values, free), loss)
+
+    def cost(self, values: Array) -> Array:
+        return self.loss(self.residuals(values))[1].sum(axis=(1, 2))
 
 
 class Factor(Protocol):
@@ -114,11 +142,10 @@ class Linear:
     loss: Loss = squared
 
     def bind(self, values: Array, slack: float) -> Bound:
-        def linearize(values: Array) -> tuple[Array, Array]:
-            residuals = (self.matrix @ values[..., None])[..., 0] - self.target
-            return residuals, self.matrix
+        def residuals(values: Array) -> Array:
+            return (self.matrix @ values[..., None])[..., 0] - self.target
 
-        return Bound(linearize, self.loss)
+        return Bound(residuals, lambda values: (residuals(values), self.matrix), self.loss)
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,52 +173,73 @@ class Solution:
         return normal.inverse(self.eliminated)[:, np.maximum(ours, theirs), np.abs(ours - theirs)]
 
 
+def _normal_equations(
+    factors: Sequence[Factor], linearized: Sequence[tuple[Array, Array, Array]], limits: Array
+) -> tuple[Array, Array]:
+    """The curvature and the gradient, from each factor's residuals, Jacobian and weights."""
+    reach = max(int(np.ptp(factor.columns, axis=1).max(initial=0)) for factor in factors)
+    curvature, gradient = np.zeros((*limits.shape, reach + 1)), np.zeros(limits.shape)
+    for factor, (residuals, jacobian, weights) in zip(factors, linearized, strict=True):
+        if jacobian.shape[:-1] != residuals.shape:
+            jacobian = np.broadcast_to(jacobian, (*residuals.shape, jacobian.shape[-1]))
+        normal.accumulate(curvature, gradient, limits, factor.columns, residuals, jacobian, weights)
+    return curvature, gradient
+
+
+def _descend(
+    factors: Sequence[Factor], bound: Sequence[Bound], values: Array, step: Array, cost: Array
+) -> tuple[Array, Array]:
+    """Backtracking line search. Returns the new values, and how far each copy's cost has fallen.
+
+    A copy whose cost no share of the step lowers stays where it is.
+    """
+    best, gain = values.copy(), np.zeros(len(values))
+    for share in _STEP_SHARES:
+        trial = values + share * step
+        pairs = zip(factors, bound, strict=True)
+        fall = cost - sum(each.cost(trial[:, factor.columns]) for factor, each in pairs)
+        accepted = (gain == 0) & (fall > 0)
+        best[accepted], gain[accepted] = trial[accepted], fall[accepted]
+        if ((gain > 0) | (fall > -_CONVERGED)).all():
+            break
+    return best, gain
+
+
 def solve(
     factors: Sequence[Factor],
     start: Array,
     limits: ArrayLike,
     slacks: Sequence[float],
-    steps: int = 1,
-    iterations: int = 3,
+    iterations: int = MOST_ITERATIONS,
 ) -> Solution:
-    """An iteration binds the factors and weighs their residuals, then takes `steps` steps.
+    """An iteration binds the factors, and takes a Gauss-Newton step if that lowers their cost.
 
-    There is one for each of `slacks`, and the last is repeated until it converges, but at most
-    `iterations` times. The costs are those of the values that are returned.
+    There is one for each of `slacks`, and the last is repeated until every copy has converged, but
+    at most `iterations` times. The costs are those of the values that are returned, within
+    the last small gain.
     No step moves a variable by more than its limit, so a limit of 0 fixes it.
     """
     values, limits = np.array(start, float), np.broadcast_to(np.asarray(limits, float), start.shape)
-    reach = max(int(np.ptp(factor.columns, axis=1).max(initial=0)) for factor in factors)
     schedule, steepest = [*slacks, *[slacks[-1]] * (iterations - 1)], 1 / limits.clip(1e-9)
+    is_settled = np.zeros(len(values), bool)
     for done, slack in enumerate(schedule, 1):
-        read = [values[:, factor.columns] for factor in factors]
-        bound = [factor.bind(each, slack) for factor, each in zip(factors, read, strict=True)]
         costs: dict[str, Array] = {}
-        weights = []
-        for step in range(steps):
-            curvature, gradient = np.zeros((*values.shape, reach + 1)), np.zeros(values.shape)
-            for number, (factor, (linearize, loss)) in enumerate(zip(factors, bound, strict=True)):
-                residuals, jacobian = linearize(values[:, factor.columns] if step else read[number])
-                if not step:
-                    weight, cost = loss(residuals)
-                    weights.append(weight)
-                    if done >= len(slacks):
-                        costs[factor.name] = costs.get(factor.name, 0) + cost.sum(axis=(1, 2))
-                if jacobian.shape[:-1] != residuals.shape:
-                    jacobian = np.broadcast_to(jacobian, (*residuals.shape, jacobian.shape[-1]))
-                normal.accumulate(
-                    curvature,
-                    gradient,
-                    limits,
-                    factor.columns,
-                    residuals,
-                    jacobian,
-                    weights[number],
-                )
-            change = normal.eliminate(curvature, gradient, limits)
-            if costs and not step and -(change * gradient).sum(axis=1).min() / 2 < _CONVERGED:
-                return Solution(values + change, costs, curvature, "converged")
-            if done == len(schedule):
-                break
-            values += change / np.abs(change * steepest).max(axis=1, keepdims=True, initial=1)
-    return Solution(values, costs, curvature, "iterations")
+        bound, linearized = [], []
+        for factor in factors:
+            bound.append(factor.bind(read := values[:, factor.columns], slack))
+            residuals, jacobian = bound[-1].linearize(read)
+            weights, cost = bound[-1].loss(residuals)
+            costs[factor.name] = costs.get(factor.name, 0) + cost.sum(axis=(1, 2))
+            linearized.append((residuals, jacobian, weights))
+        curvature, gradient = _normal_equations(factors, linearized, limits)
+        step, is_last_slack = normal.eliminate(curvature, gradient, limits), done >= len(slacks)
+        if is_last_slack:
+            is_settled |= -(step * gradient).sum(axis=1) / 2 < _CONVERGED
+            if done == len(schedule) and not is_settled.all():
+                return Solution(values, costs, curvature, "iterations")
+        step /= np.abs(step * steepest).max(axis=1, keepdims=True, initial=1)
+        values, gain = _descend(factors, bound, values, step, np.asarray(sum(costs.values())))
+        if is_settled.all():
+            break
+        is_settled |= is_last_slack & (gain < _CONVERGED)
+    return Solution(values, costs, curvature, "converged")

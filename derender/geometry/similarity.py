@@ -22,6 +22,10 @@ class Similarity:
     def axes(self) -> Array:
         return matrix_from_euler(0, self.degrees)
 
+    @property
+    def inverse(self) -> Similarity:
+        return Similarity(-self.degrees, 1 / self.scale, -self.shift @ self.axes / self.scale)
+
     def carry(self, box: Box) -> Box:
         center = self.scale * self.axes @ box.center + self.shift
         return Box(center, self.scale * box.size, self.axes @ box.world_from_box)

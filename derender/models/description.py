@@ -115,10 +115,10 @@ class Description:
         """Of `SHAPE_NAMES` for `SHAPE`, `SUPPORTS` for `SUPPORT`, or `KINDS` for `KIND`."""
         return self.outputs[logits] - np.logaddexp.reduce(self.outputs[logits])
 
-    def as_upright(self) -> Description:
-        """The same, for a thing that is known to be upright."""
+    def as_upright(self, is_upright: bool = True) -> Description:
+        """The same, for a thing that is taken to be upright, or not to be."""
         outputs = self.outputs.copy()
-        outputs[UPRIGHT] = max(outputs[UPRIGHT], _SURELY)
+        outputs[UPRIGHT] = _SURELY if is_upright else -_SURELY
         return replace(self, outputs=outputs)
 
     def box(self, camera: Camera, depth: float) -> Box:

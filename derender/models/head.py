@@ -39,6 +39,10 @@ def _averaging(length: int, cells: int) -> Tensor:
     return torch.tensor(inside / inside.sum(axis=1, keepdims=True), dtype=torch.float32)
 
 
+def _masks_of(crops: Tensor) -> Tensor:
+    return crops[..., 3:].permute(0, 3, 1, 2) / 255
+
+
 class _Describer(nn.Module):
     """The layers that give `description`'s outputs, and the one that shows the trunk the masks."""
 
@@ -87,24 +91,34 @@ class Head(nn.Module):
         # Thousands of features share a layer with a hundred cues; this keeps them from drowning.
         return 0.15 * nn.functional.layer_norm(flat, [int(flat.shape[1])])
 
+    def features(
+        self, contexts: Tensor, frame_of_entity: Tensor, crops: Tensor, cues: Tensor
+    ) -> Tensor:
+        """For each entity: the trunk's view of it and of its frame, and where its mask is."""
+        centers = torch.linspace(0, 1, _BUMPS, device=cues.device)
+        bumps = torch.exp(-(((cues[..., None] - centers) * _BUMPS * 0.8) ** 2)).flatten(1)
+        added = self.describer.masks(_masks_of(crops)) if self.describer else None
+        thing = self._see(crops[..., :3], (self._cells,) * 2, added)
+        room = self._see(contexts, (2, 3))[frame_of_entity]
+        return torch.cat([thing, room, bumps, 4 * cues - 2], 1)
+
+    def box_outputs(self, features: Tensor, labels: Tensor) -> Tensor:
+        """The paper's outputs, and the extra ones."""
+        x = self.hidden(
+            torch.cat([features, 2 * nn.functional.one_hot(labels - 1, CLASS_COUNT)], 1)
+        )
+        for block in self.blocks:
+            x = x + block(x)
+        return self.output(x.relu())
+
     def forward(
         self, contexts: Tensor, frame_of_entity: Tensor, crops: Tensor, cues: Tensor, labels: Tensor
     ) -> Tensor:
-        centers = torch.linspace(0, 1, _BUMPS, device=cues.device)
-        bumps = torch.exp(-(((cues[..., None] - centers) * _BUMPS * 0.8) ** 2)).flatten(1)
-        label = nn.functional.one_hot(labels - 1, CLASS_COUNT)
-        masks = crops[..., 3:].permute(0, 3, 1, 2) / 255
-        added = self.describer.masks(masks) if self.describer else None
-        thing = self._see(crops[..., :3], (self._cells,) * 2, added)
-        room = self._see(contexts, (2, 3))[frame_of_entity]
-        features = torch.cat([thing, room, bumps, 4 * cues - 2], 1)
-        x = self.hidden(torch.cat([features, 2 * label], 1))
-        for block in self.blocks:
-            x = x + block(x)
-        outputs = self.output(x.relu())
-        return (
-            torch.cat([outputs, self.describer(features, masks)], 1) if self.describer else outputs
-        )
+        features = self.features(contexts, frame_of_entity, crops, cues)
+        outputs = self.box_outputs(features, labels)
+        if self.describer is None:
+            return outputs
+        return torch.cat([outputs, self.describer(features, _masks_of(crops))], 1)
 
     @torch.inference_mode()
     def predict(self, inputs: Sequence[HeadInput]) -> list[Array]:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
-from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -23,7 +22,7 @@ from derender.pipeline.hinting import hinted_takes
 from derender.pipeline.memory import Memory
 from derender.pipeline.options import CameraOption, Options, WorldName
 from derender.pipeline.sharing import View, commonest_view
-from derender.pipeline.watching import Optics, Seen, optics_of, pitch_of, watch, with_repeats
+from derender.pipeline.watching import Optics, Seen, optics_of, watch, with_repeats
 from derender.reconstruct.camera.viewpoint import Wishes
 from derender.reconstruct.findings.codes import finding
 from derender.reconstruct.findings.stretch import check_proportions
@@ -207,7 +206,7 @@ class Derenderer:
                     video = self.watch(_opened(video.path, options), options, videos[0].optics)
                 takes += [replace(take, video=number) for take in video.takes]
         while takes:
-            wishes = self._wishes(videos[0], options)
+            wishes = self.wishes(videos[0], options)
             view, alike = commonest_view(takes, wishes)
             try:
                 return SharedCamera(videos[0].optics, view, staged(alike, wishes)[0])
@@ -283,7 +282,7 @@ class Derenderer:
         )
         heard = _between(progress, _SURVEYED, _WATCHED, video)
         return optics, watch(
-            picture, optics, hints.id_images, segmenter, options.every_frame, heard
+            picture, optics, hints.id_images, self._networks, options.every_frame, heard
         )
 
     def _watch_all(
@@ -295,9 +294,10 @@ class Derenderer:
             videos.append(replace(own, takes=[replace(take, video=number) for take in own.takes]))
         return videos
 
-    def _wishes(self, video: Watched, options: Options) -> Wishes:
-        guess, world = partial(pitch_of, self._networks), options.for_video(video.path).world
-        return Wishes(video.optics.known(options.camera), options.rigs, world, guess)
+    def wishes(self, video: Watched, options: Options) -> Wishes:
+        """What the options say of a video's camera and world."""
+        world = options.for_video(video.path).world
+        return Wishes(video.optics.known(options.camera), options.rigs, world)
 
     def states(
         self,
@@ -310,7 +310,7 @@ class Derenderer:
         release_memory()
 
         def wishes_for(group: list[Take]) -> Wishes:
-            return self._wishes(videos[group[0].video], options)
+            return self.wishes(videos[group[0].video], options)
 
         takes, alike = [take for video in videos for take in video.takes], list[Take]()
         if shared:

@@ -12,9 +12,7 @@ from derender.geometry.camera import PartialCamera
 from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import Array, as_tuple
 from derender.models.detections import Segmenter
-from derender.models.head_code import decode_camera
 from derender.models.networks import Networks
-from derender.pipeline.framewise import read_images
 from derender.pipeline.options import Options
 from derender.reconstruct.scenes import Reconstruction
 from derender.reconstruct.take import Take
@@ -107,7 +105,7 @@ def watch(
     picture: Cleaned,
     optics: Optics,
     id_images: Path | None,
-    segmenter: Segmenter,
+    networks: Networks,
     every_frame: bool,
     progress: Callable[[int], None],
 ) -> Seen:
@@ -128,8 +126,8 @@ def watch(
         options = replace(options, keyframe_seconds=_GIVEN_MASK_SECONDS, patience=1)
     if every_frame or picture.is_grey:  # Between keyframes, things are followed by their colours.
         options = replace(options, keyframe_seconds=0, by_color=not picture.is_grey)
-    scenes = observe(video, segmenter, options, progress, guide, optics.is_flat)
-    return Seen.of(picture, video, [Take(scene) for scene in scenes], segmenter)
+    scenes = observe(video, networks, options, progress, guide, optics.is_flat)
+    return Seen.of(picture, video, [Take(scene) for scene in scenes], networks.segmenter)
 
 
 def with_repeats(scene: Reconstruction, numbers: Array) -> Reconstruction:
@@ -148,10 +146,3 @@ def with_repeats(scene: Reconstruction, numbers: Array) -> Reconstruction:
     ]
     entities = [scene.entities[number - scene.start] for number in numbers[start:stop]]
     return replace(scene, start=start, entities=entities, findings=findings)
-
-
-def pitch_of(networks: Networks, image: Array) -> float | None:
-    """The head's guess."""
-    (reading,) = read_images(networks, [image])
-    size = image.shape[1], image.shape[0]
-    return decode_camera(reading.outputs, size, False).euler[0] if len(reading.outputs) else None

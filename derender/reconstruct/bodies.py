@@ -8,6 +8,7 @@ import numpy as np
 
 from derender.fit.body import Body, Support
 from derender.fit.model import box_of
+from derender.fit.outline import SLOPE
 from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.reconstruct.motions.guided import Guided
@@ -23,6 +24,7 @@ _NAMES = {
 }
 _BOARD = 0.25  # A screen that stands still is thinner than this share of its height.
 _THIN = 0.05  # Hardly any wall is thinner than this share of its middle side.
+_LEVEL = 0.999  # The cosine of a tilt.
 _PLATFORM = 0.56  # Metres. A block that is this wide both ways is a platform.
 
 
@@ -68,9 +70,12 @@ def structure_bodies(
             name, label = as_obstacle(track, box)
             if structure.kind in _NAMES:
                 name = _NAMES[structure.kind][number]
-            body = Body.of(
-                track, "cube", [box], box, structure.sigmas[[number]], supports=["floor"]
-            )
+            shape = "cube"
+            if structure.kind == "prism":
+                is_level = box.world_from_box[1, 1] > _LEVEL
+                name, shape = (_NAMES["ramp"][0], shape) if is_level else (_NAMES["ramp"][1], SLOPE)
+                label = OBSTACLE
+            body = Body.of(track, shape, [box], box, structure.sigmas[[number]], supports=["floor"])
             name = "barrier{}" if structure.kind == "plan" else name
             body = replace(body, name=name, label=label, transparent=structure.transparent)
             bodies.append(replace(body, poor=structure.poor))

@@ -15,7 +15,7 @@ from derender.reconstruct.bodies import as_obstacle
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.loop import SceneFit
 from derender.reconstruct.roles import Course, Signs, obstacle_odds_in, signs_of
-from derender.reconstruct.shapes import solids
+from derender.reconstruct.shapes.poses import YAW
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.track.color import SAME_COLOR, unlikeness
 from derender.worlds.codes import label_of
@@ -111,7 +111,7 @@ def _body(member: _Member, label: int, goals: Array) -> Body:
         hypothesis.bodies[0], name="agent{}" if label == AGENT else "goal{}", label=label
     )
     if label == AGENT and hypothesis.trajectory:
-        return replace(body, headings=hypothesis.trajectory.poses[:, solids.YAW])
+        return replace(body, headings=hypothesis.trajectory.poses[:, YAW])
     return replace(body, transparent=None)
 
 

@@ -8,11 +8,12 @@ from functools import cache
 import numpy as np
 
 from derender.fit.body import Body, first_frames
-from derender.fit.outline import OTHER_SHAPES, noise_of, surcharge
+from derender.fit.outline import OTHER_SHAPES, SLOPE, noise_of, surcharge
 from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.reconstruct.drawing import Drawing
 from derender.reconstruct.hypothesis import Hypothesis
+from derender.reconstruct.shapes import head_factor
 from derender.reconstruct.shapes.resting import AFLOAT
 from derender.track.history import spread
 from derender.track.outlines import CUT, INSIDE, KIND, ON_EDGE, POINT, middles
@@ -45,6 +46,7 @@ class Cost:
         self.drawing, self._priors = drawing, priors
         self._usual_depth = float(np.median([self._depth(body) for body in bodies] or 1))
         self.views, self._misfits = cache(self._views), cache(self._draw_and_compare)
+        self._head = cache(self._disagreement)
 
     def _depth(self, body: Body) -> float:
         return max(float(self.drawing.camera.to_camera(body.rest.center)[2]), 1e-3)
@@ -117,10 +119,22 @@ class Cost:
         aloft = np.mean([support == "air" for support in body.supports])
         return cost + _ALOFT * aloft * bool(hypothesis.trajectory)
 
+    def _disagreement(self, hypothesis: Hypothesis) -> float:
+        """The head's negative log-likelihood of the shape; and of a single box, and its support."""
+        described, (body, *more) = hypothesis.track.descriptions, hypothesis.bodies
+        is_prism = any(each.shape == SLOPE for each in hypothesis.bodies)
+        cost = head_factor.shape_cost(described, "other" if is_prism else body.shape)
+        for description in () if more else described:
+            box, row = body.pose(description.frame) or body.rest, description.frame - body.start
+            support = body.supports[min(max(row, 0), len(body.supports) - 1)]
+            misses = head_factor.box_cost(self.drawing.camera, description, body.shape, box)
+            cost += (misses + head_factor.support_cost(description, support)) / len(described)
+        return cost
+
     def of(self, fit: Fit, track: Track) -> float:
         if not fit[track].bodies:
             return self._unexplained(track)
-        cost = self.misfits(fit, track).mean() + self._oddness(fit[track])
+        cost = self.misfits(fit, track).mean() + self._oddness(fit[track]) + self._head(fit[track])
         return float(cost + AFLOAT * _has_lost_its_support(fit, track))
 
     def around(self, fit: Fit, tracks: Collection[Track]) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 
 from derender.fit import silhouettes
 from derender.fit.body import Body
-from derender.fit.outline import OTHER_SHAPES, unit_points
+from derender.fit.outline import OTHER_SHAPES, SLOPE, unit_points
 from derender.geometry import Box, Camera
 from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array
@@ -75,6 +75,8 @@ class Drawing:
     def _polygon(self, shape: str, box: Box, floor: float = 0.0) -> Polygon:
         """Of what is above the floor."""
         points = np.maximum(box.place(unit_points(shape)), (-np.inf, floor, -np.inf))
+        if shape == SLOPE:
+            points = np.vstack([points, points * (1, 0, 1)])
         pixels = self.camera.project(_before(self.camera, points)).clip(-_FAR_OUT, _FAR_OUT)
         corners = cv2.convexHull(pixels.astype(np.float32))[:, 0]
         x, y = corners.T.tolist()

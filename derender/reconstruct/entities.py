@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from derender.fit.body import Body
-from derender.fit.outline import DIAMOND, OTHER_SHAPES
+from derender.fit.outline import OTHER_SHAPES, state_shape
 from derender.geometry import Box
 from derender.geometry.rotation import Array, as_tuple
 from derender.geometry.similarity import Similarity
@@ -108,7 +108,7 @@ class Writer:
             self.frame.carry(box),
             box2d is not None,
             box2d=box2d,
-            shape=None if body.shape in OTHER_SHAPES else body.shape.replace(DIAMOND, "octahedron"),
+            shape=state_shape(body.shape),
             color=body.color,
             transparent=body.transparent,
             support=support,

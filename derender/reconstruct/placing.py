@@ -24,6 +24,7 @@ from derender.geometry.shapes import ROUND_SHAPES
 from derender.io.hints import Extents
 from derender.reconstruct.motions import contact
 from derender.reconstruct.shapes import solids
+from derender.reconstruct.shapes.poses import FOOT, YAW, Y, values_of
 from derender.state.labels import OBSTACLE
 from derender.track.pointing import Pointer
 from derender.worlds.priors import USUAL_WIDTH
@@ -191,14 +192,14 @@ def _refitted(body: Body, size: Array, camera: CameraModel, others: Sequence[Bod
     """One that is upright and at rest, where a solid of that size best fills its outline."""
     track, rest = body.track, body.rest
     assert track
-    start = solids.values_of(
+    start = values_of(
         Box(rest.center + (size - rest.size) * (0, 0.5, 0), size, rest.world_from_box)
     )
     turns = _TURNS[: 1 if body.shape in ROUND_SHAPES else None]
     values, spreads = np.tile(start, (len(turns), 1, 1)), np.zeros(10)
-    values[:, 0, solids.YAW] += turns
-    spreads[solids.FOOT], spreads[solids.YAW] = FREE, solids.ANY_TURN * (len(turns) > 1)
-    spreads[solids.Y] = FIXED if is_grounded(body) else FREE
+    values[:, 0, YAW] += turns
+    spreads[FOOT], spreads[YAW] = FREE, solids.ANY_TURN * (len(turns) > 1)
+    spreads[Y] = FIXED if is_grounded(body) else FREE
     outline = resolved(track.outline[None], np.array([track.crop_frame]), camera.pinhole, others)
     fitted = fit(
         camera, solids.solid(body.shape, values, spreads), Outlines(outline[None], solids.ROUGHNESS)

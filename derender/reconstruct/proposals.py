@@ -9,7 +9,7 @@ import numpy as np
 
 from derender.fit.body import Body, first_frames, resolved
 from derender.fit.camera import CameraModel
-from derender.fit.outline import OTHER_SHAPES
+from derender.fit.outline import OTHER_SHAPES, SLOPE
 from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.reconstruct.bodies import solid_body, structure_bodies
@@ -20,10 +20,10 @@ from derender.reconstruct.motions.sightings import Sightings
 from derender.reconstruct.motions.trajectory import trace
 from derender.reconstruct.motions.tumbling import follow_tumbling
 from derender.reconstruct.motions.upright import follow_upright, with_headings
-from derender.reconstruct.shapes import solids
 from derender.reconstruct.shapes.heights import with_common_heights
 from derender.reconstruct.shapes.movers import Mover, Shortlists, fit_movers
 from derender.reconstruct.shapes.obstacles import Structure, fit_structures
+from derender.reconstruct.shapes.poses import values_of
 from derender.reconstruct.shapes.resting import AFLOAT, Resting, fit_resting
 from derender.reconstruct.shapes.screens import fit_screen
 from derender.track.outlines import KIND, NORMAL, ON_EDGE, are_usable, are_whole, turns_over
@@ -32,7 +32,7 @@ from derender.worlds.generic import World
 from derender.worlds.priors import Usual
 
 _LOWEST = Usual(0.4, 0.6)  # An aspect.
-FLAT_TOPPED = ("cube", "cylinder", "bowl", *OTHER_SHAPES)
+FLAT_TOPPED = ("cube", "cylinder", "bowl", SLOPE, *OTHER_SHAPES)
 _GUESSED = 0.3  # The share by which a distance errs that only the other things suggest.
 _SAME_MASK = 0.93  # IoU.
 _SURE_SCREEN = 0.7  # With a lower vote, a screen may be a box that is seen from the front.
@@ -66,6 +66,7 @@ class Proposer:
         if not structures:
             return Hypothesis(track)
         camera, times, priors = self.camera, self.scene.times, self.world.priors
+        moves = moves and all(each.kind != "prism" for each in structures)
         motion = fit_guided(camera, track, times, structures, priors) if moves else None
         bodies = self.world.completed(
             self.scene, camera, structure_bodies(track, structures, motion)
@@ -100,7 +101,7 @@ class Proposer:
         box, sigma, poor = resting.finished(self.camera)
         shape, supports = resting.figure.model.shape, [resting.support]
         body = Body.of(track, shape, [box], box, sigma[None], supports=supports, poor=poor)
-        return Hypothesis(track, [body], "still", resting.cost, [resting.figure])
+        return Hypothesis(track, [body], "still", resting.cost, [resting.for_camera])
 
     def resting(self, tracks: Sequence[Track], others: Sequence[Body]) -> Iterator[Hypothesis]:
         views = [(track, track.crop_frame, track.outline) for track in tracks]
@@ -186,7 +187,7 @@ class Proposer:
         structures = current.structures or self.known.get(track, ())
         blocks = [each for structure in structures for each in structure.boxes]
         is_block = len(blocks) == 1
-        rests = [(track.crop_frame, "cube", solids.values_of(blocks[0]))] if is_block else []
+        rests = [(track.crop_frame, "cube", values_of(blocks[0]))] if is_block else []
         # A fallen block often lies among others, and then fits well only for showing little.
         rows, first = [int(np.argmin([each.total for each in found]))], 1
         is_oblong = current.mover and current.mover.is_oblong
@@ -197,7 +198,7 @@ class Proposer:
             if model.shape != "sphere":
                 rests.append((frame, model.shape, model.values[0, 0]))
             if model.shape == "cylinder" and not is_block:
-                rests.append((frame, "cube", solids.values_of(model.boxes()[0])))
+                rests.append((frame, "cube", values_of(model.boxes()[0])))
         return rests
 
     def tumbling(self, current: Hypothesis, others: Sequence[Body]) -> Iterator[Hypothesis]:

@@ -12,6 +12,7 @@ from derender.reconstruct.cost import Cost, Fit, neighbors
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.layout import Layout
 from derender.reconstruct.proposals import FLAT_TOPPED
+from derender.reconstruct.shapes import head_factor
 from derender.track.outlines import CUT, KIND, POINT, are_whole, middles, turns_over
 from derender.track.types import Track
 
@@ -101,6 +102,9 @@ class Repairs:
             return
         was_structure = track.structure_vote > 0.5
         doubted = abs(track.structure_vote - 0.5) < 0.5 - _UNSURE
+        doubted |= (
+            was_structure and not track.moves and head_factor.doubts_a_block(track.descriptions)
+        )
         if not self._is_new("reshape", track) or not (doubted or self._is_misdrawn(fit, track)):
             return
         if was_structure and not (track.crop.piece_count > 2 and fit[track].bodies):

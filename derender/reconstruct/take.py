@@ -50,7 +50,7 @@ class Take:
 
     def viewpoint(self, wishes: Wishes) -> Viewpoint:
         scene, kept = self.for_camera.scene, self.for_camera._viewpoints
-        if (key := repr(replace(wishes, guess=None))) not in kept:
+        if (key := repr(wishes)) not in kept:
             is_flat = scene.is_flat
             kept[key] = (
                 flat_viewpoint(scene, wishes.world) if is_flat else find_viewpoint(scene, wishes)
@@ -62,7 +62,7 @@ def _digest(scene: Observations) -> str:
     """Of all that a hint can change in its tracks."""
     total = hashlib.sha256(repr((len(scene.tracks), len(scene.doubtful))).encode())
     for track in scene.tracks + scene.doubtful:
-        total.update(repr((track.moves, track.is_pointed_at)).encode())
+        total.update(repr((track.moves, track.is_pointed_at, len(track.descriptions))).encode())
         for each in (track.votes, track.rows, track.outlines, track.outline, track.crop.mask):
             total.update(each.tobytes())
     return total.hexdigest()

@@ -106,6 +106,7 @@ def during(track: Track, frames: Array, pictures: Pictures) -> Track:
         rows=rows,
         moves=track.moves and _shifts(track.outlines[kept]),
         cutout=cutout,
+        descriptions=[each for each in track.descriptions if seen[each.frame]],
     )
     return part if seen[track.crop_frame] else _pictured(part, _clearest(part), pictures)
 
@@ -147,6 +148,9 @@ def joined(parts: Sequence[Track], pictures: Pictures) -> Track:
         rows=rows,
         detected=np.any([part.detected & part.seen for part in parts], axis=0),
         moves=any(part.moves for part in parts) or bool(is_apart and not together.any()),
+        descriptions=[
+            each for part in parts for each in part.descriptions if not together[each.frame]
+        ],
     )
     if main.cutout:
         rectangles = np.array([_rectangle(each) for each in whole.contours])[rows]
@@ -181,4 +185,5 @@ def without(host: Track, thing: Track) -> Track | None:
         contours=[Patch(crop.grid, left).contours],
         eyes=host.eyes[:1],
         rows=np.where(host.seen, 0, UNSEEN),
+        descriptions=(),
     )

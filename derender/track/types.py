@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.models.description import Description
 from derender.models.detections import Detections
 from derender.state.labels import AGENT, OCCLUDER
 from derender.track.color import area_around, grow, lightness
@@ -88,6 +89,8 @@ class Track:
     is_pointed_at: bool = False  # By a hint...
     role: str = ""  # ...which may say what it is.
     cutout: Cutout | None = None
+    #: The head's, of a few frames: first that of its crop. A flat or a hinted thing has none.
+    descriptions: Sequence[Description] = ()
 
     @cached_property
     def patch(self) -> Patch:

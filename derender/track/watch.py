@@ -12,12 +12,16 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.models.detections import Detections, Segmenter
+from derender.models.description import Description
+from derender.models.detections import Detections
+from derender.models.head_inputs import HeadNetwork
+from derender.models.networks import Networks
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.track import outlines
 from derender.track.burnt_in import without_burnt_in
 from derender.track.crops import Exposure
 from derender.track.dependents import without_dependents
+from derender.track.describing import Describer
 from derender.track.flat.watch import observe_flat
 from derender.track.guide import Guide, detector_for
 from derender.track.history import History, histories_of, spread
@@ -56,7 +60,7 @@ def _room_keys(keyframes: Sequence[Keyframe], histories: Sequence[History]) -> l
 class _Scene:
     """A scene that has been tracked, and waits for its crops."""
 
-    def __init__(self, tracker: Tracker, ignored: Array | None) -> None:
+    def __init__(self, tracker: Tracker, head: HeadNetwork, ignored: Array | None) -> None:
         self.ignored = np.broadcast_to(False, tracker.size[::-1]) if ignored is None else ignored
         self.start, self.size, self.times = tracker.start, tracker.size, np.array(tracker.times)
         self.keyframes, self.is_crowded = tracker.keyframes, tracker.is_crowded
@@ -66,11 +70,12 @@ class _Scene:
         self.slabs = [outlines.around(t.place.patch.hull) for t in tracker.things if t.is_ground]
         self.keys = _room_keys(self.keyframes, self.histories)
         keys = self.keys + [key for history in self.histories for key in history.clearest]
-        self.wanted = {self.start + key.index for key in keys}
+        self.describer = Describer(head, self.histories)
+        self.wanted = {self.start + key.index for key in keys + self.describer.keyframes}
         for thing in tracker.things:  # It waits until every scene has been tracked.
             thing.retire()
 
-    def _track(self, history: History, exposure: Exposure) -> Track:
+    def _track(self, history: History, exposure: Exposure, described: list[Description]) -> Track:
         crop, outline = exposure.develop(self.histories, self.by_color)
         following = np.searchsorted(
             [key.index for key in self.keyframes], np.arange(len(self.times))
@@ -93,6 +98,7 @@ class _Scene:
             crop_frame=exposure.keys[len(exposure.keys) // 2].index,
             outline=outline,
             floorlike=is_floorlike(history.thing.color, floor_color(self.keyframes[0].thumbnail)),
+            descriptions=[replace(described[0], outline=outline), *described[1:]],
         )
 
     def _avoided(self) -> Array:
@@ -109,7 +115,9 @@ class _Scene:
         for index, image in itertools.islice(pictures, len(self.wanted)):
             for exposure in (whole, *exposures):
                 exposure.add(index - self.start, image, self.histories)
-        tracks = tuple(map(self._track, self.histories, exposures))
+            self.describer.add(index - self.start, image)
+        described = map(self.describer.descriptions().__getitem__, self.histories)
+        tracks = tuple(map(self._track, self.histories, exposures, described))
         # Beside a pit's slabs, what looks like the floor is more of it.
         floor = [
             h
@@ -142,7 +150,7 @@ class _Scene:
 
 def observe(
     video: Footage,
-    segmenter: Segmenter,
+    networks: Networks,
     options: TrackerOptions,
     progress: Callable[[int], None] = lambda _: None,
     guide: Guide | None = None,
@@ -150,7 +158,7 @@ def observe(
 ) -> list[Observations]:
     """The observations of each scene. `progress` hears the frame."""
     guide = guide or Guide()
-    detect = detector_for(video, segmenter, guide, not flat)
+    detect = detector_for(video, networks.segmenter, guide, not flat)
     shelf = Shelf(_CROP_BYTES)
     if flat:
         drawn = (observe_flat(video, n, detect, guide.ignored, progress) for n in video.scenes)
@@ -167,7 +175,7 @@ def observe(
             progress(frame.index)
             tracker.see(frame)
         tracker.finish()
-        return _Scene(tracker, guide.ignored)
+        return _Scene(tracker, networks.describer, guide.ignored)
 
     # Each is freed as soon as it has its crops.
     scenes = deque(map(tracked, video.scenes, itertools.repeat(video.frames())))

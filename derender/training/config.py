@@ -46,6 +46,8 @@ class HeadPhase(Schedule):
     network: HeadSpec = HeadSpec()
     #: The segmenter runs on only this many training frames; the rest take true masks, jittered.
     predicted_frames: Count | None = None
+    #: Train only the layers that `--no-refine` reads, on features that are computed once.
+    box_layers_only: bool = False
 
 
 class Config(Strict):

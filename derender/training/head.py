@@ -13,13 +13,14 @@ from derender.data.frames import Splits
 from derender.errors import InputError
 from derender.geometry import box_iou
 from derender.geometry.rotation import Array
-from derender.io.resources import HEAD_FILE
+from derender.io.resources import HEAD_FILE, weight_paths
 from derender.models import description
 from derender.models import head_code as code
 from derender.models.graph_files import write_graphs
 from derender.models.head import Head
 from derender.models.head_inputs import HeadInput, stack_inputs
 from derender.models.networks import load_segmenter
+from derender.models.weights import continue_from, place
 from derender.training import head_examples as labels
 from derender.training.batches import Batches
 from derender.training.config import HeadPhase
@@ -81,6 +82,49 @@ class _HeadBatches(Batches):
         return _recolored(rng, contexts), frames, _recolored(rng, crops), *rest
 
 
+class _BoxLayersWithLoss(Head):
+    def forward(self, *arguments: Tensor) -> Any:
+        """In training, the arguments are what `_FeatureBatches` builds."""
+        if not self.training:
+            return super().forward(*arguments)
+        features, classes, targets, weights = arguments
+        return box_losses(self.box_outputs(features, classes), targets, weights)
+
+
+class _FeatureBatches(Batches):
+    """A frozen trunk's features of each true entity."""
+
+    def __init__(self, examples: list[Example], head: Head, size: int, seed: int) -> None:
+        super().__init__(len(examples), size, seed)
+        self.rows, device = [], head.output.weight.device
+        for example in examples:
+            seen = example.seen[rows := np.arange(len(example.boxes))]
+            *inputs, classes = map(torch.from_numpy, stack_inputs([seen]))
+            with torch.no_grad():
+                features = head.features(*(each.to(device) for each in inputs)).cpu()
+            weights = torch.full((len(rows),), 1.0 if example.is_on_rig else _OFF_RIG_WEIGHT)
+            self.rows.append((features, classes, torch.from_numpy(example.targets[rows]), weights))
+
+    def build(self, number: int, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
+        return tuple(map(torch.cat, zip(*(self.rows[row] for row in rows), strict=True)))
+
+
+def _prepared(phase: HeadPhase, examples: list[Example], run: Run) -> tuple[Head, Batches]:
+    """The module that returns the phase's losses, and its batches."""
+    if not phase.box_layers_only:
+        if phase.network.describes:  # A frame with several hard masks counts twice.
+            examples = examples + [e for e in examples if e.are_hard.sum() > 1 and not e.is_on_rig]
+        return _HeadWithLoss(phase.network), _HeadBatches(examples, phase, run.seed)
+    assert run.start
+    head = _BoxLayersWithLoss(phase.network)
+    continue_from(weight_paths(run.start)["head"], "head", head)
+    for frozen in filter(None, (head.trunk, head.describer)):
+        frozen.requires_grad_(False)
+    return head, _FeatureBatches(
+        examples, place(head, run.device).eval(), phase.micro_batch, run.seed
+    )
+
+
 def _description_figures(outputs: Array, measures: Array, classes: Array) -> dict[str, float]:
     """The mean error of the proportions, how often a 90% interval holds, and the accuracies."""
     things = classes[:, labels.SUPPORT] != UNKNOWN
@@ -124,6 +168,10 @@ def validate(head: Head, examples: list[Example]) -> dict[str, float]:
 
 def train_head(phase: HeadPhase, splits: Splits, maskrcnn: Path, run: Run) -> None:
     run.snapshot_path("head")
+    if phase.box_layers_only and not run.start:
+        raise InputError(
+            "box_layers_only", "it needs trained weights to start from: pass --weights"
+        )
     segmenter = load_segmenter(maskrcnn, str(run.device))[0]
 
     rng = np.random.default_rng(run.seed)
@@ -142,10 +190,7 @@ def train_head(phase: HeadPhase, splits: Splits, maskrcnn: Path, run: Run) -> No
     usable = [example for example in training if example.boxes]
     if not usable:
         raise InputError(maskrcnn, "it finds no entity in the training frames; train it for longer")
-    if phase.network.describes:  # A frame with several hard masks counts twice.
-        usable += [each for each in usable if each.are_hard.sum() > 1 and not each.is_on_rig]
-    head = _HeadWithLoss(phase.network)
-    batches = _HeadBatches(usable, phase, run.seed)
+    head, batches = _prepared(phase, usable, run)
     train("head", head, phase, batches, lambda: validate(head, held_out), run)
     if run.rank == 0:
         write_graphs(run.out / HEAD_FILE, "head")

@@ -42,6 +42,7 @@ class World:
         turned_object=0.0,
         turned_obstacle=0.008,
         separate=0.015,
+        prism=0.04,
         slope_length=Usual(0.7, 0.5),
         slope_thickness=Usual(0.04, 0.015),
         platform_oblong=0.4,
@@ -88,11 +89,11 @@ class World:
     def names(self, bodies: Sequence[Body]) -> list[str]:
         """One of a kind has no number. The pieces of a structure share theirs."""
         counts, used = Counter(body.name for body in bodies), Counter[str]()
-        names = []
+        names, is_paired = [], counts["ramp_slope{}"] <= counts["ramp_platform{}"]
         for body in bodies:
             used[body.name] += 1
             number = used[body.name]
-            if body.name == "ramp_slope{}":  # It follows its platform.
+            if body.name == "ramp_slope{}" and is_paired:  # It follows its platform.
                 number, counts[body.name] = used["ramp_platform{}"], counts["ramp_platform{}"]
             names.append(body.name.format(f"_{number}" * (counts[body.name] > 1)))
         return names

@@ -48,4 +48,5 @@ class Priors:
     screen_thickness: Usual  # Its spread is of the log.
     screen_heading: float  # Degrees: the spread about facing the camera.
     screen_distance: float | None = None  # Where its foot is out of view.
+    prism: float | None = None  # The gain that a wedge or a hill needs, if the world has any.
     wall_color: Color | None = None  # Without it, nothing says whether a wall is transparent.

@@ -1,6 +1,7 @@
 """Fits to silhouettes that OpenCV draws, with no renderer and no network."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -14,20 +15,26 @@ from derender.fit.problem import FROM_AFAR, Figure, fit_together
 from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.shapes import shape_points
 from derender.reconstruct.camera.calibration import open_camera
+from derender.reconstruct.shapes import prisms
 from derender.reconstruct.shapes.blocks import fit_blocks
 from derender.reconstruct.shapes.resting import fit_resting
 from derender.reconstruct.shapes.structures import unsized
 from derender.track.outlines import trace
 from derender.track.patch import Patch
 from derender.worlds.generic import World
+from tests.builders import described
 
 SIZE = (640, 480)
 CAMERA = Camera.from_euler((0, 1.4, 0), (27, 195, 0), SIZE, 700)
 
 
-def outline_of(box, shape="cube", camera=CAMERA):
+def outline_of(box, shape="cube"):
+    return hull_outline(box.place(shape_points(shape, 64)))
+
+
+def hull_outline(points):
     fine = np.zeros((SIZE[1] * 4, SIZE[0] * 4), np.uint8)
-    corners = camera.project(box.place(shape_points(shape, 64))) * 4 - 0.5
+    corners = CAMERA.project(points) * 4 - 0.5
     cv2.fillConvexPoly(fine, cv2.convexHull((corners * 16).astype(np.int32)), 255, shift=4)
     image = cv2.resize(fine, SIZE, interpolation=cv2.INTER_AREA)
     return trace(Patch.of(np.array([0, 0, *SIZE]), image / 255), np.dstack([image] * 3))
@@ -95,3 +102,48 @@ def test_a_floor_that_ends_far_behind_its_things_is_unlikely(farther, sigmas):
     values = model.values[None, None]
     bound = FloorFactor(model, pixels, np.arange(7)[None]).bind(values, 0)
     assert bound.linearize(values)[0].item() == pytest.approx(sigmas, abs=0.01)
+
+
+def rested(box, outline, shape, support="floor", others=()):
+    """The fit of an outline that the head has described truly."""
+    told = described(CAMERA, box, shape, support, 0.04, outline=outline)
+    track = SimpleNamespace(descriptions=[told], structure_vote=0)
+    camera = CameraModel.of(CAMERA)
+    (resting,) = fit_resting(camera, [outline], [others], World.priors, [track])
+    return resting.finished(camera)[0], resting
+
+
+def test_a_toy_gets_the_box_that_its_silhouette_cannot_give():
+    rng = np.random.default_rng(3)
+    for _ in range(5):
+        box = standing(rng, rng.uniform(0.12, 0.4, 3), rng.uniform(0, 180))
+        found, resting = rested(box, outline_of(box, "sphere"), "other")
+        assert resting.figure.model.shape == "other"
+        assert box_iou(found, box) > 0.75
+
+
+def test_a_thing_that_the_head_sees_in_the_air_is_not_put_on_the_floor_behind():
+    box = standing(np.random.default_rng(4), np.full(3, 0.2)).moved((0, 0.3, 0))
+    found, resting = rested(box, outline_of(box, "sphere"), "sphere", "air")
+    assert resting.support == "air"
+    assert found.center == pytest.approx(box.center, abs=0.05)
+
+
+def test_a_cylinder_that_lies_on_its_side_is_recovered():
+    center = standing(np.random.default_rng(5), np.full(3, 0.15)).center
+    box = Box(center, (0.15, 0.4, 0.15), matrix_from_euler(0, 30, 90))
+    found, resting = rested(box, outline_of(box, "cylinder"), "cylinder")
+    assert (resting.figure.model.shape, resting.support) == ("cylinder", "floor")
+    assert found.center == pytest.approx(box.center, abs=0.01)
+    assert abs(found.world_from_box[:, 1] @ box.world_from_box[:, 1]) > 0.99
+
+
+def test_a_hill_is_a_prism_with_its_slope():
+    profile = [(-0.7, 0), (0.5, 0), (0.5, 0.4), (0, 0.4)]
+    points = np.array([(x - 0.7, y, z - 2.6) for x, y in profile for z in (-0.3, 0.3)])
+    outline, camera = hull_outline(points), CameraModel.of(CAMERA)
+    block = fit_blocks(camera, outline[None], square=False)[0].values[0, 0]
+    model = prisms.fit_prism(camera, outline, block, 0.04).model
+    plateau, slope = (model.boxes()[row] for row in prisms.pieces_of(model))
+    assert box_iou(plateau, Box.between((-0.7, 0, -2.9), (-0.2, 0.4, -2.3))) > 0.85
+    assert slope.size[1] == pytest.approx(np.hypot(0.7, 0.4), abs=0.03)

@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import least_squares
 
 from derender.fit.path import fit_path
-from derender.fit.solver import Linear, cauchy, solve
+from derender.fit.solver import Bound, Linear, cauchy, solve, squared
 from derender.geometry.rigs import RIGS
 from derender.reconstruct.motions.viterbi import cheapest_path
 
@@ -62,3 +62,20 @@ def test_viterbi_matches_exhaustive_search():
         paths = np.array(list(np.ndindex((3,) * 5)))
         totals = costs[np.arange(5), paths].sum(1) + switches[paths[:, :-1], paths[:, 1:]].sum(1)
         assert (cheapest_path(costs, switches) == paths[totals.argmin()]).all()
+
+
+class Arctangent:
+    """From beyond 1.4, a full Gauss-Newton step on this residual overshoots, and diverges."""
+
+    name, columns = "arctangent", np.zeros((1, 1), int)
+
+    def bind(self, values, slack):
+        return Bound.numerically(lambda x: 10 * np.arctan(x), squared)
+
+
+def test_a_step_that_would_raise_the_cost_is_shortened():
+    starts = np.array([[0.5], [2.0], [-4.0]])
+    costs = [solve([Arctangent()], starts, 1e3, [0], iterations=n).cost for n in range(1, 8)]
+    assert (np.diff(costs, axis=0) <= 0).all()
+    solution = solve([Arctangent()], starts, 1e3, [0], iterations=20)
+    assert (solution.termination, np.abs(solution.values).max() < 0.02) == ("converged", True)

@@ -33,7 +33,7 @@ def images(renderer, scene):
 
 @pytest.fixture(scope="module")
 def observed(derenderer, images):
-    return observe(Cleaned(ArrayVideo(images)), derenderer._networks.segmenter, TrackerOptions())[0]
+    return observe(Cleaned(ArrayVideo(images)), derenderer._networks, TrackerOptions())[0]
 
 
 def changed(name, change):

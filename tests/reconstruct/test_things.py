@@ -11,7 +11,7 @@ from derender import Box, box_iou
 from derender.evaluation.alignment import aligned_figures, score_aligned
 from derender.models.detections import Detections, mask_box
 from derender.reconstruct.motions.resizing import size_changes
-from derender.reconstruct.shapes import solids
+from derender.reconstruct.shapes.poses import scaled, values_of
 from derender.state.labels import AGENT, OBSTACLE
 from derender.state.layout import Clip
 from derender.state.masks import MaskPainter
@@ -226,8 +226,8 @@ def test_one_small_outline_before_a_thing_hides_is_no_change_of_size(smaller, la
     frames = np.arange(100)
     whole = (frames < 39 + smaller) | (frames > 90) & (smaller == 1)
     scales = np.where((frames >= 39) & (frames < 39 + smaller), 0.7, 1.0)
-    values = solids.values_of(Box((0, 0.1, -2.5), np.full(3, 0.2)))
-    values = solids.scaled(np.tile(values, (100, 1)), things.CAMERA, 1 / scales)
+    values = values_of(Box((0, 0.1, -2.5), np.full(3, 0.2)))
+    values = scaled(np.tile(values, (100, 1)), things.CAMERA, 1 / scales)
     seen = SimpleNamespace(times=frames / 35, whole=whole, rows=frames, firsts=frames)
     changes = size_changes(things.CAMERA, seen, values, scales)
     assert changes[[0, 60]] == pytest.approx([1, last], abs=0.01)

@@ -15,6 +15,7 @@ from derender.io.resources import CONFIGS
 from derender.models.resnet import ResNet
 from derender.models.weights import read_tensors, write_tensors
 from derender.training.config import load_config
+from derender.training.head import train_head
 from derender.training.maskrcnn import SegmenterBatches, train_maskrcnn
 from derender.training.run import open_run
 
@@ -121,3 +122,16 @@ assert not tried
     environment = {"PYTHONPATH": str(CONFIGS.parent), "HOME": str(tmp_path)}
     assert subprocess.run([sys.executable, "-c", code], env=environment).returncode == 0
     assert not list(tmp_path.rglob("deviceid"))  # ONNX Runtime's telemetry.
+
+
+def test_training_the_box_layers_leaves_the_descriptions_alone(data, tmp_path):
+    changes = {"steps": 2, "train_frames": 2, "validation_frames": 1, "validations": 1}
+    phase = load_config("box-layers").head.model_copy(update=changes)
+    with open_run(tmp_path, 0, False, "cpu", lambda *_: None) as run:
+        with pytest.raises(InputError, match="pass --weights"):
+            train_head(phase, Splits.under(data), SHIPPED, run)
+        phase = phase.model_copy(update={"learning_rate": 0.1})
+        train_head(phase, Splits.under(data), SHIPPED, replace(run, start=SHIPPED.parent))
+    old, new = (read_tensors(p / "head.safetensors", "head")[0] for p in (SHIPPED.parent, tmp_path))
+    changed = {name.split(".")[0] for name in old if not torch.equal(old[name], new[name])}
+    assert changed == {"hidden", "blocks", "output"}

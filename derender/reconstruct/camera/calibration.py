@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,7 @@ from derender.fit.camera import FOCAL, HEADING, PITCH, CameraModel
 from derender.fit.outline import Outlines
 from derender.fit.problem import Figure, Joint, fit_together
 from derender.geometry.rotation import Array
+from derender.models.description import ELEVATION, anchor_of, elevation_of
 from derender.reconstruct.camera.pinning import tidied
 from derender.reconstruct.camera.segments import segments_of
 from derender.reconstruct.camera.starts import at_usual_scale, oddness, views_by_lines
@@ -29,14 +30,10 @@ from derender.worlds.generic import World
 
 log = logging.getLogger(__name__)
 
-#: From a picture to a rough pitch of its camera, in degrees.
-Guess = Callable[[Array], float | None]
-
 _MOST_SHORT_NEAR = 500  # Short segments that are used, once the camera is near.
 _TELLING_LINES = -25.0  # With a cost above this, the lines do not settle where the camera looks.
 _PITCHES = (-0.7, 0.0, 0.8)  # Further starts for then, in spreads of the prior.
-_UNSETTLED = 22.0  # Degrees between the starts' pitches, past which a guess is asked for.
-_GUESS_SPREAD = 9.0
+_LEAST_PITCH_SPREAD = 4.0  # Degrees. The head errs alike for all the things of one picture.
 _RIVALS, _RIVAL_MARGIN = 4, 25.0  # The most starts from lines, and by how much each may cost more.
 _RIVAL_COST = 5.0  # A start that ends with this much more cost is e times less likely.
 _MOST_THINGS, _MOST_SCENES = 14, 6
@@ -83,10 +80,12 @@ def _rough_figures(
     }
     movers = fit_movers(camera, moving, contact.surfaces_of([]), world.priors, shortlists, 6)
     figures += [mover.figure for mover in movers.values()]
-    still = [track.outline for track in solids if not track.moves]
-    resting = fit_resting(camera, still, [[]] * len(still), world.priors)
+    still = [track for track in solids if not track.moves]
+    resting = fit_resting(
+        camera, [t.outline for t in still], [[]] * len(still), world.priors, still
+    )
     afloat = sum(own.support == "air" for own in resting)
-    return figures + [own.figure for own in resting], AFLOAT * afloat
+    return figures + [own.for_camera for own in resting], AFLOAT * afloat
 
 
 def _squared_up(camera: CameraModel, figures: list[Figure]) -> CameraModel:
@@ -121,21 +120,27 @@ def _starts(scene: Observations, camera: CameraModel) -> list[CameraModel]:
     return starts
 
 
+def _with_pitch_prior(scene: Observations, camera: CameraModel) -> CameraModel:
+    """The head says at what angle each thing is seen, which gives a prior on the camera's pitch."""
+    described = [track.descriptions[0] for track in scene.tracks if track.descriptions]
+    if not described or not camera.spreads[PITCH]:
+        return camera
+    middles = np.array([anchor_of(each.mask_box)[0] for each in described])
+    below_axis = elevation_of(camera.at(PITCH, 0).pinhole.rays(middles))
+    pitches = np.degrees([each.measures[ELEVATION] for each in described] - below_axis)
+    weights = np.degrees([each.scales[ELEVATION] for each in described]) ** -2
+    usual, spreads = camera.usual.copy(), camera.spreads.copy()
+    usual[PITCH] = np.average(pitches, weights=weights)
+    spreads[PITCH] = np.hypot(2**0.5 * weights.mean() ** -0.5, _LEAST_PITCH_SPREAD)
+    log.info("the head puts the pitch at %.0f ± %.0f degrees", usual[PITCH], spreads[PITCH])
+    return replace(camera.at(PITCH, usual[PITCH]), usual=usual, spreads=spreads)
+
+
 def _best_start(
-    scene: Observations,
-    camera: CameraModel,
-    world: World,
-    guess: Guess | None,
-    shortlists: Shortlists,
+    scene: Observations, camera: CameraModel, world: World, shortlists: Shortlists
 ) -> tuple[CameraModel, Array]:
     """Also the variances that the other starts add, if they end elsewhere and fit about as well."""
     lines, starts = segments_of(scene), _starts(scene, camera)
-    doubtful = starts and np.ptp([start.values[PITCH] for start in starts]) > _UNSETTLED
-    if doubtful and guess and (pitch := guess(scene.background.image)) is not None:
-        log.info("the lines leave the pitch open; the head's guess is %.0f degrees", pitch)
-        usual, spreads = camera.usual.copy(), camera.spreads.copy()
-        usual[PITCH], spreads[PITCH] = pitch, _GUESS_SPREAD
-        starts = _starts(scene, replace(camera, usual=usual, spreads=spreads))
     results = []
     for start in starts or [camera]:
         start = at_usual_scale(start, scene.tracks)
@@ -163,13 +168,11 @@ def refined_by(
     return fit_together(camera, figures, segments_of(main, _MOST_SHORT_NEAR), _FINE)
 
 
-def calibrate(
-    scene: Observations, camera: CameraModel, world: World, guess: Guess | None = None
-) -> Joint:
+def calibrate(scene: Observations, camera: CameraModel, world: World) -> Joint:
     """`camera` holds what is known beforehand."""
     lines = segments_of(scene, _MOST_SHORT_NEAR)
     shortlists: Shortlists = {}
-    found, variances = _best_start(scene, camera, world, guess, shortlists)
+    found, variances = _best_start(scene, _with_pitch_prior(scene, camera), world, shortlists)
     for _ in range(2):
         start = at_usual_scale(found, scene.tracks)
         figures = lay_out(Proposer(scene, start, world, shortlists=shortlists)).figures

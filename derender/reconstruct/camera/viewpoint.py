@@ -14,7 +14,7 @@ from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera
 from derender.geometry.rigs import PIT_GROUND, RIGS, Rig
 from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_quaternion
-from derender.reconstruct.camera.calibration import Guess, calibrate, open_camera
+from derender.reconstruct.camera.calibration import calibrate, open_camera
 from derender.reconstruct.camera.segments import segments_of
 from derender.reconstruct.camera.starts import at_usual_scale, views_by_lines
 from derender.reconstruct.layout import Layout, lay_out
@@ -40,12 +40,11 @@ _ROOM_LINES = -15.0  # Lines that cost less than this give the room's heading.
 
 @dataclass(frozen=True)
 class Wishes:
-    """What the user says, and what else the fit may call on."""
+    """What the user says of the camera and the world."""
 
     camera: PartialCamera = field(default_factory=PartialCamera)
     rigs: bool = True  # Try AGENT's first.
     world: WorldName = "auto"
-    guess: Guess | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +129,6 @@ def find_viewpoint(scene: Observations, wishes: Wishes) -> Viewpoint:
     is_agent = name == "agent" or (name == "auto" and looks_like_agent(scene))
     high = given.position is None or given.position[1] > PIT_GROUND + _LEAST_HEIGHT
     world = AgentWorld(PIT_GROUND * (high and has_pits(scene))) if is_agent else World()
-    joint = calibrate(scene, _known_camera(scene.size, given), world, wishes.guess)
+    joint = calibrate(scene, _known_camera(scene.size, given), world)
     camera = at_usual_scale(joint.camera, scene.tracks) if not is_agent else joint.camera
     return Viewpoint(camera, world, "estimate", given, joint.covariance)

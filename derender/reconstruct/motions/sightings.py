@@ -11,7 +11,7 @@ from derender.fit.outline import Outlines
 from derender.fit.problem import Fitted
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
-from derender.reconstruct.shapes.solids import FOOT
+from derender.reconstruct.shapes.poses import FOOT
 from derender.track.outlines import are_usable, are_whole
 from derender.track.types import Track
 

@@ -17,6 +17,7 @@ from derender.reconstruct.motions import contact
 from derender.reconstruct.motions.resizing import size_changes
 from derender.reconstruct.motions.sightings import Fits, Sightings
 from derender.reconstruct.shapes import solids
+from derender.reconstruct.shapes.poses import centered, centers_of, scaled, widths_of
 from derender.track.outlines import middles
 from derender.worlds.priors import USUAL_WIDTH
 
@@ -42,7 +43,7 @@ class Trajectory:
 
     @property
     def path(self) -> Array:
-        return solids.centers_of(self.poses)
+        return centers_of(self.poses)
 
     @property
     def supports(self) -> list[Support]:
@@ -74,7 +75,7 @@ def _scales(
 ) -> tuple[Array, Array]:
     """(frames, surfaces): by how much to enlarge it to rest it on each, and its clearance."""
     clear = contact.clearances(surfaces, shape, solids.build(values))
-    scales = contact.resting_scales(camera, surfaces, solids.centers_of(values), clear)[seen.rows]
+    scales = contact.resting_scales(camera, surfaces, centers_of(values), clear)[seen.rows]
     for column, surface in enumerate(surfaces):
         if surface.frames is not None:
             there = surface.frames.take(seen.start + np.arange(len(scales)), mode="clip")
@@ -105,18 +106,18 @@ def trace(
     """At the size at which it most often rests on something. `error` is that of its depths."""
     error, whole = max(error, _OTHER_SIZE_ERROR * (shape in OTHER_SHAPES)), seen.whole
     on_floor = _scales(camera, shape, seen, fits.values, surfaces[:1])[0][seen.firsts, 0]
-    values = solids.scaled(fits.values, camera, size_changes(camera, seen, fits.values, on_floor))
-    values = solids.scaled(values, camera, USUAL_WIDTH / np.median(solids.widths_of(values)))
+    values = scaled(fits.values, camera, size_changes(camera, seen, fits.values, on_floor))
+    values = scaled(values, camera, USUAL_WIDTH / np.median(widths_of(values)))
     bases = [column for column, surface in enumerate(surfaces) if surface.is_base]
     for _ in range(_STEPS_TO_A_BASE if bases else 1):
         scales = _scales(camera, shape, seen, values, surfaces)[0][seen.firsts[whole[seen.firsts]]]
         scale = contact.common_scale(scales, width_spread, error, bases)
-        values = solids.scaled(values, camera, scale)
+        values = scaled(values, camera, scale)
     scales, clear = _scales(camera, shape, seen, values, surfaces)
 
     doubts = (fits.misfits / (2 * np.median(fits.misfits) + 0.1)).clip(1) ** 4
     covariances = (fits.covariances * doubts[:, None, None])[seen.rows]
-    centers = solids.centers_of(values)[seen.rows]
+    centers = centers_of(values)[seen.rows]
     rays = centers - camera.position
     along = np.einsum("ni,nij,nj->n", rays, covariances, rays) ** 0.5 / (rays**2).sum(axis=1)
     spreads = np.where(seen.seen & (along < 0.1), np.hypot(along, error), np.inf)
@@ -131,7 +132,7 @@ def trace(
         seen.times, centers, precisions * seen.seen[:, None, None], planes, flying
     )
     held = seen.rows[np.maximum.accumulate(np.arange(len(path)) * seen.seen)]
-    poses, fits = solids.centered(values[held], path), fits._replace(values=values)
+    poses, fits = centered(values[held], path), fits._replace(values=values)
     return Trajectory(
         seen, shape, width_spread, error, surfaces, fits, poses, sigmas, touched, flying
     )

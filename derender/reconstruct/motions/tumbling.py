@@ -18,7 +18,17 @@ from derender.reconstruct.motions.contact import Surface
 from derender.reconstruct.motions.sightings import Fits, Sightings
 from derender.reconstruct.motions.trajectory import Trajectory, trace
 from derender.reconstruct.shapes import solids
-from derender.reconstruct.shapes.solids import BEARING, FOOT, YAW
+from derender.reconstruct.shapes.poses import (
+    BEARING,
+    FOOT,
+    PITCH,
+    ROLL,
+    YAW,
+    centered,
+    centers_of,
+    sizes_of,
+    widths_of,
+)
 from derender.track.outlines import are_whole, middles, reaches
 
 _SIZE_ERROR = 0.05  # As `contact.SIZE_ERROR`: a turn is easily taken for a change of depth.
@@ -32,7 +42,7 @@ _SLACKS = (0.2, 0.05, 0)
 
 
 def _axes(values: Array) -> Array:
-    return matrix_from_euler(values[..., solids.PITCH], values[..., YAW], values[..., solids.ROLL])
+    return matrix_from_euler(values[..., PITCH], values[..., YAW], values[..., ROLL])
 
 
 def _with_gravity(model: Model, width: float, is_calm: bool) -> Model:
@@ -43,7 +53,7 @@ def _with_gravity(model: Model, width: float, is_calm: bool) -> Model:
         return (model.build(values)[..., 1, :] @ points).min(axis=-1) / (0.03 * width)
 
     def tilt(values: Array) -> Array:
-        upward = model.build(values)[..., 0, 1, :3] / solids.sizes_of(values)
+        upward = model.build(values)[..., 0, 1, :3] / sizes_of(values)
         return upward * (np.abs(upward) < np.abs(upward).max(axis=-1, keepdims=True)) / 0.02
 
     rules = [
@@ -60,7 +70,7 @@ def _followed(
     """Each outline from the one beside it; and its axes. `rest` and `axes` are the anchor's."""
     pinhole, times = camera.pinhole, seen.times[seen.firsts]
     (pixels, extents), whole = middles(seen.outlines), are_whole(seen.outlines)
-    width, frame = float(solids.widths_of(rest)), np.diff(seen.times).min(initial=1)
+    width, frame = float(widths_of(rest)), np.diff(seen.times).min(initial=1)
     reach = reaches(seen.outlines)
     found: dict[int, tuple[Fits, Array]] = {}
     for way, stop in ((1, len(times)), (-1, -1)):
@@ -71,8 +81,8 @@ def _followed(
                 continue
             seconds = np.clip(abs(times[row] - times[last]), frame, 4 * frame)
             shift = (pixels[row] - pixels[last]) * (1 if whole[[row, last]].all() else 0.7)
-            pixel, depth = pinhole.project_with_depth(solids.centers_of(values))
-            usual = solids.centered(values, pinhole.position + pinhole.rays(pixel + shift) * depth)
+            pixel, depth = pinhole.project_with_depth(centers_of(values))
+            usual = centered(values, pinhole.position + pinhole.rays(pixel + shift) * depth)
             usual[BEARING], usual[YAW:] = 0, 0
             starts, spreads = np.tile(usual, (len(_TRIES), 1, 1)), np.zeros(10)
             starts[:, 0, YAW:] = _TRIES
@@ -103,7 +113,7 @@ def follow_tumbling(
 ) -> Trajectory:
     """`rest` are the solid's values in a frame of the scene."""
     anchor = int(np.searchsorted(seen.firsts, frame - seen.start, "right").clip(1) - 1)
-    axes = solids.build(rest)[0, :, :3] / solids.sizes_of(rest)
+    axes = solids.build(rest)[0, :, :3] / sizes_of(rest)
     fits, bases = _followed(camera, shape, seen, anchor, rest, axes)
     fits.values[:, YAW:] = euler_from_matrix(bases)[:, [1, 0, 2]]
     return trace(camera.pinhole, shape, seen, fits, surfaces, 1.0, _SIZE_ERROR)

@@ -23,7 +23,17 @@ from derender.reconstruct.motions.sightings import Fits, Sightings
 from derender.reconstruct.motions.trajectory import Trajectory, trace
 from derender.reconstruct.shapes import solids
 from derender.reconstruct.shapes.movers import Mover
-from derender.reconstruct.shapes.solids import BEARING, FOOT, OBLONG, PITCH, SIZE, YAW
+from derender.reconstruct.shapes.poses import (
+    BEARING,
+    FOOT,
+    OBLONG,
+    PITCH,
+    SIZE,
+    YAW,
+    centered,
+    centers_of,
+    sizes_of,
+)
 from derender.track.outlines import are_whole, middles
 
 _LEAST_TILT = 7.0  # Degrees. Less is noise.
@@ -62,12 +72,12 @@ def follow_upright(
     """With no heading to go by."""
     known, pinhole, shape = mover.model.values[0], camera.pinhole, mover.model.shape
     pixels, extents = middles(seen.outlines)
-    gauge = np.median(pinhole.to_camera(solids.centers_of(known))[:, 2] * middles(mover.views)[1])
+    gauge = np.median(pinhole.to_camera(centers_of(known))[:, 2] * middles(mover.views)[1])
     # A part of an outline is too small to say how far away it is.
     depths = between(seen.times[seen.firsts], are_whole(seen.outlines), gauge / extents[:, None])
     starts = np.zeros((len(pixels), 10))
     starts[:, SIZE], starts[:, YAW] = known[0, SIZE], known[0, BEARING]
-    starts = solids.centered(starts, pinhole.position + pinhole.rays(pixels) * depths)
+    starts = centered(starts, pinhole.position + pinhole.rays(pixels) * depths)
     tilt, turns = 10 * mover.tilts, [(0.0, 0.0, 0.0)]
     angles: tuple[float, ...] = (FIXED,) * 3
     if shape == "cone" and tilt:
@@ -113,7 +123,7 @@ def _headings(
         eyes = np.where(whole[:, None], seen.eyes[:, ::2], np.nan)
         if np.quantile(seen.eyes[whole, 0], 0.9) <= _EYES:
             eyes[:, 0] = np.nan
-        width = float(solids.sizes_of(poses[0])[2])
+        width = float(sizes_of(poses[0])[2])
         path = trajectory.path
         return find_headings(camera, shape, width, seen.times, path, eyes, yaws, period, targets)
     if angular and mover.turns:

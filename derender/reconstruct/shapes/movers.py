@@ -15,9 +15,10 @@ from derender.fit.problem import Figure
 from derender.fit.solver import optional
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
+from derender.models.description import Description
 from derender.reconstruct.motions import contact
-from derender.reconstruct.shapes import solids
-from derender.reconstruct.shapes.shading import shading_costs
+from derender.reconstruct.shapes import head_factor, solids
+from derender.reconstruct.shapes.poses import OBLONG, WIDTH, YAW, Y, centers_of, scaled
 from derender.track.outlines import KIND, ON_EDGE, are_usable, are_whole, middles
 from derender.track.types import Track
 from derender.worlds.priors import USUAL_WIDTH, Form, Priors
@@ -44,23 +45,20 @@ class Mover:
 
     @property
     def is_oblong(self) -> bool:
-        return bool(self.model.spreads[0, 0, solids.OBLONG])
+        return bool(self.model.spreads[0, 0, OBLONG])
 
     @property
     def turns(self) -> bool:
-        return bool(self.model.spreads[0, 0, solids.YAW])
+        return bool(self.model.spreads[0, 0, YAW])
 
     @property
     def figure(self) -> Figure:
         """For fitting the camera. In each view it is on the floor, unless the picture says not."""
         noise = (
             0.002
-            + 0.3
-            * np.exp(self.model.values[0, 0, solids.WIDTH])
-            / np.median(middles(self.views)[1])
-            * 4
+            + 0.3 * np.exp(self.model.values[0, 0, WIDTH]) / np.median(middles(self.views)[1]) * 4
         )
-        rule = Rule("contact", lambda v: v[..., [solids.Y]] / noise, optional(2.5), True, 10)
+        rule = Rule("contact", lambda v: v[..., [Y]] / noise, optional(2.5), True, 10)
         return Figure(
             replace(self.model, rules=(rule,)), Outlines(self.views[None], _VIEWS_ERR_ALIKE)
         )
@@ -82,11 +80,11 @@ def _rested(
 ) -> tuple[Model, float]:
     """At the size at which it most often rests on something, and the cost of that size."""
     values = model.values[0]
-    values = solids.scaled(values, camera, USUAL_WIDTH / np.exp(values[:, solids.WIDTH]))
+    values = scaled(values, camera, USUAL_WIDTH / np.exp(values[:, WIDTH]))
     clear = contact.clearances(surfaces, model.shape, solids.build(values))
-    scales = contact.resting_scales(camera, surfaces, solids.centers_of(values), clear)
+    scales = contact.resting_scales(camera, surfaces, centers_of(values), clear)
     scale = contact.common_scale(scales, spread)
-    return replace(model, values=solids.scaled(values, camera, scale)[None]), min(
+    return replace(model, values=scaled(values, camera, scale)[None]), min(
         (np.log(scale) / spread) ** 2 / 2, 6
     )
 
@@ -94,21 +92,23 @@ def _rested(
 def _best_form(
     camera: CameraModel,
     track: Track,
-    views: Array,
+    views: Sequence[Description],
     shaped: Sequence[solids.Shaped],
     surfaces: Sequence[contact.Surface],
     spread: float,
 ) -> tuple[Mover, list[Form]]:
     """Also the likeliest forms. `shaped` are each form's fits to each view on its own."""
-    forms, rivals = [each.form for each in shaped], []
-    shading = dict(zip(forms, shading_costs(track.crop, forms), strict=True))
-    shaped = [replace(each, costs=each.costs + shading[each.form]) for each in shaped]
+    heard = {
+        each.form: head_factor.shape_cost(track.descriptions, each.form.shape) for each in shaped
+    }
+    shaped, rivals = [replace(each, costs=each.costs + heard[each.form]) for each in shaped], []
     # Blur makes a sphere look like a smaller cube, so the size at which it rests counts.
     for each in solids.fit_one_shape(camera, views, shaped):
         model, cost = _rested(camera.pinhole, each.model, surfaces, spread)
-        rivals.append((each.costs[0] + 2 * cost + shading[each.form], model, each.form))
+        rivals.append((each.costs[0] + 2 * cost + heard[each.form], model, each.form))
     _, model, form = min(rivals, key=lambda rival: rival[0])
-    mover = Mover(model, views, spread, track.agent_vote > 0.5, form.cost + shading[form])
+    outlines = np.array([each.outline for each in views])
+    mover = Mover(model, outlines, spread, track.agent_vote > 0.5, form.cost)
     return mover, [form for _, _, form in rivals]
 
 
@@ -124,22 +124,31 @@ def fit_movers(
 
     One that is in `shortlists` is tried only in those forms, and any other is added to it.
     """
-    samples = {track: _sample(each[are_usable(each)], count) for track, each in outlines.items()}
+    samples = {
+        track: head_factor.carried(
+            [description.as_upright() for description in track.descriptions],
+            _sample(each[are_usable(each)], count),
+        )
+        for track, each in outlines.items()
+    }
     shaped, spreads = defaultdict(list), dict[Track, float]()
     for lively in (True, False):
         tracks = [track for track in samples if (track.agent_vote > 0.5) == lively]
         forms = priors.agents if lively else priors.objects
         spread = priors.agent_spread if lively else priors.object_spread
         spreads |= {track: solids.spread_for(track, spread) for track in tracks}
+        likely = {
+            t: shortlists.get(t) or solids.likely_forms(forms, t.descriptions) for t in tracks
+        }
         for form in forms:
-            if not (tried := [track for track in tracks if form in shortlists.get(track, forms)]):
+            if not (tried := [track for track in tracks if form in likely[track]]):
                 continue
             owners = np.repeat(np.arange(len(tried)), [len(samples[track]) for track in tried])
-            (fitted,) = solids.fit_forms(
+            fitted = solids.fit_form(
                 camera,
-                np.concatenate([samples[track] for track in tried]),
+                [view for track in tried for view in samples[track]],
                 np.full(len(owners), np.nan),
-                [form],
+                form,
                 np.full(len(owners), spread),
                 -1,
                 _TILT if lively else FIXED,

@@ -1,4 +1,4 @@
-"""Which structure a large thing at rest is: a block, a ramp, a door, or several of these."""
+"""Which structure a large thing at rest is: a block, a ramp, a prism, a door, or several."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from derender.fit.outline import Outlines
 from derender.fit.problem import TO_EDGES, TO_MASK, Figure, fit
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array, matrix_from_euler
-from derender.reconstruct.shapes import structures
+from derender.reconstruct.shapes import head_factor, prisms, structures
 from derender.reconstruct.shapes.blocks import ROUGHNESS, fit_blocks
 from derender.reconstruct.shapes.doors import find_doorway
 from derender.reconstruct.shapes.parts import Part, part_of, parts_of, whole_of
@@ -31,7 +31,7 @@ from derender.worlds.priors import Priors
 
 log = logging.getLogger(__name__)
 
-Kind = Literal["block", "ramp", "door", "plan", "board"]
+Kind = Literal["block", "ramp", "prism", "door", "plan", "board"]
 _PLAIN_ENOUGH = 0.975  # With this overlap and one piece, a block needs no rival.
 _RAMP = 0.015  # How much more overlap a ramp needs than a block.
 _DOOR = 0.03  # How much less a doorway needs, once its colour or its pieces show.
@@ -168,6 +168,17 @@ class Reader:
             if best > 0.985 - 2 * self.priors.turned_obstacle:
                 return
 
+    def prisms(self, block: Reading) -> Iterator[Reading]:
+        if self.priors.prism is None:
+            return
+        part, thickness = block.part, self.priors.slope_thickness.value
+        model = prisms.fit_prism(
+            self.camera, part.outline, block.model.values[0, 0], thickness
+        ).model
+        if prisms.pieces_of(model):
+            overlap = prisms.overlap(self.camera.pinhole, model.boxes(), part.edges)
+            yield Reading("prism", part, model, overlap, self.priors.prism)
+
     def structure(self, part: Part, pieces: list[Reading]) -> Reading:
         """The best single structure. `pieces` are blocks fitted to the detections in it."""
         block = self.block(part)
@@ -181,20 +192,18 @@ class Reader:
         # Two detections from the segmenter are themselves a sign of a platform and its slope.
         ramps = self.ramps(block, pieces[:3], -_RAMP if len(pieces) == 2 else _RAMP)
         return max(
-            [block, *ramps],
+            [block, *ramps, *self.prisms(block)],
             key=lambda own: (
                 own.merit + _CREASES * part.edges.creases(self.camera.pinhole, own.model.boxes())
             ),
         )
 
     def _merit(self, part: Part, readings: list[Reading]) -> float:
+        if len(readings) == 1:
+            return readings[0].merit
         boxes = [box for reading in readings for box in reading.model.boxes()]
         cost = np.mean([reading.cost for reading in readings])
-        return (
-            part.edges.overlap(self.camera.pinhole, boxes)
-            - cost
-            - self.priors.separate * (len(readings) > 1)
-        )
+        return part.edges.overlap(self.camera.pinhole, boxes) - cost - self.priors.separate
 
     def _paired(self, track: Track, blocks: dict[int, Reading]) -> list[Reading]:
         """Among many detections, two that touch and fit no block may be a ramp, or one block."""
@@ -241,7 +250,13 @@ class Reader:
         return max(rivals + [[plan]] if plan else rivals, key=lambda own: self._merit(whole, own))
 
     def finished(self, reading: Reading) -> Structure:
-        edges = reading.part.edges
+        edges, outline = reading.part
+        if reading.kind == "prism":  # Its pieces' edges are not its own, so its outline must do.
+            figure = Figure(reading.model, Outlines(outline[None, None], ROUGHNESS))
+            sigmas = fit(self.camera, *figure, (0,), 1).center_sigmas[0, 0]
+            rows, poor = prisms.pieces_of(reading.model), reading.overlap < _POOR
+            boxes = [reading.model.boxes()[row] for row in rows]
+            return Structure("prism", figure, outline, boxes, sigmas[rows], poor)
         fitted = fit(self.camera, reading.model, edges, TO_EDGES)
         boxes = boxes_of(reading.kind, fitted.model)
         return Structure(
@@ -256,6 +271,8 @@ class Reader:
 
 
 def fit_structures(camera: CameraModel, track: Track, priors: Priors) -> list[Structure]:
+    if head_factor.shape_cost(track.descriptions, "other") > head_factor.UNLIKELY or track.moves:
+        priors = replace(priors, prism=None)
     reader = Reader(camera, priors)
     readings = reader.read(track)
     told = ", ".join(f"{own.kind} (overlap {own.overlap:.2f})" for own in readings)

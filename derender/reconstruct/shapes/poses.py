@@ -11,13 +11,49 @@ import math
 import numpy as np
 
 from derender.compiled import In2, In3, kernel
-from derender.geometry.rotation import Array
+from derender.geometry import Box, Camera
+from derender.geometry.rotation import Array, euler_from_matrix
 
 WIDTH, ASPECT, OBLONG, BEARING, X, Y, Z, YAW, PITCH, ROLL = range(10)
 #: From the first three values to the logs of its sides.
 LOG_SIZES = np.array([[1, 1, 1], [0, 1, 0], [0.5, 0, -0.5]])
 UNTURNED = np.eye(3)
+SIZE, FOOT = slice(WIDTH, BEARING), slice(X, YAW)
 _DEGREE = math.pi / 180
+_HALF_UP = np.array([0, 0.5, 0])
+
+
+def sizes_of(values: Array) -> Array:
+    return np.exp(values[..., SIZE] @ LOG_SIZES)
+
+
+def widths_of(values: Array) -> Array:
+    return np.exp(values[..., WIDTH])
+
+
+def values_of(box: Box) -> Array:
+    values, (width, height, depth) = np.zeros(10), np.log(box.size)
+    values[SIZE] = (width + depth) / 2, height - (width + depth) / 2, width - depth
+    values[[PITCH, YAW, ROLL]] = euler_from_matrix(box.world_from_box)
+    return centered(values, box.center)
+
+
+def centers_of(values: Array) -> Array:
+    return values[..., FOOT] + sizes_of(values) * _HALF_UP
+
+
+def centered(values: Array, centers: Array) -> Array:
+    moved = values.copy()
+    moved[..., FOOT] += centers - centers_of(values)
+    return moved
+
+
+def scaled(values: Array, camera: Camera, scale: Array | float) -> Array:
+    """Larger and farther, which leaves the picture as it is."""
+    scale, changed = np.asarray(scale), values.copy()
+    changed[..., WIDTH] += np.log(scale)
+    changed[..., FOOT] = camera.position + (values[..., FOOT] - camera.position) * scale[..., None]
+    return changed
 
 
 @kernel

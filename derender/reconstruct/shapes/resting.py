@@ -9,18 +9,19 @@ import numpy as np
 
 from derender.fit.body import Support
 from derender.fit.camera import CameraModel
-from derender.fit.outline import Outlines
+from derender.fit.outline import Outlines, unit_points
 from derender.fit.problem import FROM_NEAR, Figure, fit
 from derender.geometry import Box, Camera
 from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
-from derender.reconstruct.shapes import solids
-from derender.reconstruct.shapes.shading import shading_costs
+from derender.models.description import Description
+from derender.reconstruct.shapes import head_factor, solids
 from derender.track.outlines import KIND, ON_EDGE, beyond, middles
 from derender.track.types import Track
 from derender.worlds.priors import Priors
 
-AFLOAT, _SEEN_THROUGH = 9.0, 7.0  # What an unusual support costs.
+AFLOAT, _SEEN_THROUGH = 6.0, 7.0  # What an unusual support costs.
+_UNDERGROUND = 50.0
 _BALANCED = 3.0  # No thing stands on a top that is more than this many times narrower.
 
 
@@ -28,8 +29,13 @@ _BALANCED = 3.0  # No thing stands on a top that is more than this many times na
 class Resting:
     figure: Figure
     support: Support
-    cost: float  # Of its form and its support.
-    total: float  # With that of its fit.
+    cost: float  # Of its form and its support, before the picture is seen.
+    total: float  # With that of its fit, and the head's.
+
+    @property
+    def for_camera(self) -> Figure:
+        """The head's factor holds for one camera, so a fit of the camera goes without it."""
+        return self.figure._replace(model=self.figure.model.without(head_factor.RULE_NAME))
 
     def finished(self, camera: CameraModel) -> tuple[Box, Array, bool]:
         """Its box, the standard deviations of its centre, and whether it fits poorly."""
@@ -42,13 +48,17 @@ class Resting:
 
 
 def _supports(
-    camera: Camera, outline: Array, boxes: Sequence[Box]
+    camera: Camera, description: Description, boxes: Sequence[Box]
 ) -> Iterator[tuple[Support, float, float]]:
     """What it may stand on, the level of its foot then, and what assuming so costs."""
 
+    outline = description.outline
+
     def center(level: float) -> Array | None:
-        starts, stands = solids.starts_of(camera, outline[None], np.array([level]), 1.0)
-        return solids.centers_of(starts[0]) if stands[0] else None
+        depth = description.as_upright().depth_on(camera, level)
+        return (
+            camera.position + camera.rays(description.center_pixel) * depth if depth > 0 else None
+        )
 
     if (on_floor := center(0)) is not None:
         # Where an edge of it is seen, nothing is in front of it.
@@ -74,40 +84,48 @@ def fit_resting(
     tracks: Sequence[Track] = (),
     forced: bool = False,
 ) -> list[Resting]:
-    """Try every form on every support. Each outline has its `boxes`, and perhaps its track.
+    """Try each likely form on every support. Each outline has its `boxes`, and perhaps its track.
 
     With `forced`, it is on one of them, or with none on the floor; or its total is infinite.
     """
     if not outlines:
         return []
+    heard = [track.descriptions for track in tracks] or [()] * len(outlines)
+    spreads = [solids.spread_for(track, priors.object_spread) for track in tracks]
+    spreads = spreads or [priors.object_spread] * len(outlines)
+    described = [
+        head_factor.carried(own, each[None])[0] for own, each in zip(heard, outlines, strict=True)
+    ]
+    forms = [solids.likely_forms(priors.objects, own) for own in heard]
     trials = [
         (number, *support)
-        for number, (outline, there) in enumerate(zip(outlines, boxes, strict=True))
-        for support in _supports(camera.pinhole, outline, there)
+        for number, (description, there) in enumerate(zip(described, boxes, strict=True))
+        for support in _supports(camera.pinhole, description, there)
     ]
-    numbers, supports, levels, penalties = zip(*trials, strict=True)
-    rows, forms = np.array(numbers), priors.objects
-    spreads, shading = np.full(len(outlines), priors.object_spread), np.zeros((len(outlines), 1))
-    if tracks:
-        spreads = np.array([solids.spread_for(track, priors.object_spread) for track in tracks])
-        shading = np.array([shading_costs(track.crop, forms) for track in tracks])
-    views = np.array(outlines)[rows]
-    shaped = solids.fit_forms(
-        camera, views, np.array(levels), forms, spreads[rows], priors.turned_object
-    )
-    values = np.array([each.model.values[:, 0] for each in shaped])
-    choices = np.array(penalties) + shading[rows].T + 50 * (values[..., solids.Y] < -0.01)
-    costs = np.nan_to_num([each.costs for each in shaped] + choices, nan=np.inf, posinf=np.inf)
-    if forced:
-        for column, (row, support) in enumerate(zip(rows, supports, strict=True)):
-            if isinstance(support, Box) != bool(boxes[row]) or support == "air":
-                costs[:, column] = np.inf
-    results = []
-    for number, outline in enumerate(outlines):
-        columns = np.flatnonzero(rows == number)
-        form, column = divmod(int(costs[:, columns].argmin()), len(columns))
-        row = columns[column]
-        figure = Figure(shaped[form].model[row], Outlines(outline[None, None], solids.ROUGHNESS))
-        cost = choices[form, row] + forms[form].cost
-        results.append(Resting(figure, supports[row], cost, costs[form, row]))
-    return results
+    rivals: list[list[Resting]] = [[] for _ in outlines]
+    for form in priors.objects:
+        if not (tried := [trial for trial in trials if form in forms[trial[0]]]):
+            continue
+        numbers, _, levels, _ = zip(*tried, strict=True)
+        views, widths = [described[n] for n in numbers], np.take(spreads, numbers)
+        shaped = solids.fit_form(
+            camera, views, np.array(levels), form, widths, priors.turned_object
+        )
+        for row, (number, support, _, cost) in enumerate(tried):
+            model, evidence = (
+                shaped.model[row],
+                Outlines(outlines[number][None, None], solids.ROUGHNESS),
+            )
+            if (
+                support == "air"
+                and model.boxes()[0].place(unit_points(form.shape))[:, 1].min() < -0.01
+            ):
+                cost += _UNDERGROUND
+            total = shaped.costs[row] + cost + forms[number][form]
+            total += head_factor.support_cost(described[number], support)
+            if forced and (isinstance(support, Box) != bool(boxes[number]) or support == "air"):
+                total = np.inf
+            rivals[number].append(
+                Resting(Figure(model, evidence), support, cost + form.cost, total)
+            )
+    return [min(each, key=lambda resting: resting.total) for each in rivals]

@@ -53,7 +53,7 @@ def _at_usual_distance(model: Model, camera: Camera, priors: Priors) -> Model:
 
 def unplaced(model: Model) -> Model:
     """Free to be at any distance, so that a guess of that says nothing of the camera."""
-    return replace(model, rules=tuple(rule for rule in model.rules if rule.name != "distance"))
+    return model.without("distance")
 
 
 def _standing(camera: CameraModel, outline: Array, priors: Priors) -> Model:

@@ -3,76 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from derender.fit.camera import CameraModel
-from derender.fit.model import FIXED, FREE, Model
-from derender.fit.outline import Outlines, noise_of, surcharge
-from derender.fit.problem import FROM_AFAR, fit
-from derender.geometry import Box, Camera
-from derender.geometry.rotation import Array, euler_from_matrix
+from derender.fit.model import FIXED, FREE, Model, Rule
+from derender.fit.outline import Outlines, noise_of, surcharge, unit_points
+from derender.fit.problem import fit
+from derender.geometry import Camera
+from derender.geometry.rotation import Array
 from derender.geometry.shapes import ROUND_SHAPES
+from derender.models.description import Description
+from derender.reconstruct.shapes import head_factor
 from derender.reconstruct.shapes.poses import (
     ASPECT,
     BEARING,
-    LOG_SIZES,
+    FOOT,
     OBLONG,
     PITCH,
     ROLL,
+    SIZE,
     UNTURNED,
     WIDTH,
     YAW,
     X,
     Y,
+    centered,
+    centers_of,
     posed,
+    scaled,
+    widths_of,
 )
-from derender.track.outlines import POINT, middles
+from derender.reconstruct.shapes.starts import starts_of
 from derender.track.types import Track
 from derender.worlds.priors import USUAL_WIDTH, Form
 
-SIZE, FOOT = slice(WIDTH, BEARING), slice(X, YAW)
 ANY_TURN = 36.0  # Degrees: the spread that is as vague as a quarter turn.
 ROUGHNESS = 0.003  # By this share of its extent, a real thing is not quite its form.
 _LIMITS = np.array([0.3, 0.3, 0.5, 15, 1, 1, 1, 15, 15, 15])
-_HALF_UP = np.array([0, 0.5, 0])
-_SIFTING = 4  # Steps.
-_FARTHEST = 40.0  # Metres. A floor that is met only beyond this does not carry a thing.
-
-
-def sizes_of(values: Array) -> Array:
-    return np.exp(values[..., SIZE] @ LOG_SIZES)
-
-
-def widths_of(values: Array) -> Array:
-    return np.exp(values[..., WIDTH])
-
-
-def values_of(box: Box) -> Array:
-    values, (width, height, depth) = np.zeros(10), np.log(box.size)
-    values[SIZE] = (width + depth) / 2, height - (width + depth) / 2, width - depth
-    values[[PITCH, YAW, ROLL]] = euler_from_matrix(box.world_from_box)
-    return centered(values, box.center)
-
-
-def centers_of(values: Array) -> Array:
-    return values[..., FOOT] + sizes_of(values) * _HALF_UP
-
-
-def centered(values: Array, centers: Array) -> Array:
-    moved = values.copy()
-    moved[..., FOOT] += centers - centers_of(values)
-    return moved
-
-
-def scaled(values: Array, camera: Camera, scale: Array | float) -> Array:
-    """Larger and farther, which leaves the picture as it is."""
-    scale, changed = np.asarray(scale), values.copy()
-    changed[..., WIDTH] += np.log(scale)
-    changed[..., FOOT] = camera.position + (values[..., FOOT] - camera.position) * scale[..., None]
-    return changed
+_FROM_THE_HEAD = (0.6, 0.2, 0.05, 0)  # Slacks.
+_CONTACT = 0.01  # The gap under a tilted solid, as a share of its width.
 
 
 def build(values: Array, bases: Array = UNTURNED) -> Array:
@@ -105,22 +78,15 @@ def prior_of(form: Form) -> tuple[Array, Array]:
     return usual, spreads
 
 
-def starts_of(camera: Camera, outlines: Array, levels: Array, aspect: float) -> tuple[Array, Array]:
-    """Upright solids (n, 10) with their feet at `levels`; for NaN, of the usual width.
+def _contact(shape: str, levels: Array) -> Rule:
+    """The rule that a tilted solid's lowest point is at its level. NaN leaves a copy alone."""
+    points = np.insert(unit_points(shape), 3, 1, axis=1).T
 
-    Also whether each can stand there.
-    """
-    pixels, extents = middles(outlines)
-    across = np.sqrt(np.ptp(outlines[..., POINT], axis=1).prod(axis=1) / aspect) / 1.1
-    slimness = np.maximum(across, extents / 4) / camera.fx  # Width over depth.
-    rays = camera.rays(pixels)
-    with np.errstate(divide="ignore"):
-        depths = (camera.position[1] - levels) / (slimness * aspect / 2 - rays[:, 1])
-    stands = (depths > 0.1) & (depths < _FARTHEST)
-    depths = np.where(stands, depths, USUAL_WIDTH / slimness)
-    values = np.zeros((len(outlines), 10))
-    values[:, WIDTH], values[:, ASPECT] = np.log(slimness * depths), np.log(aspect)
-    return centered(values, camera.position + rays * depths[:, None]), stands | np.isnan(levels)
+    def gaps(values: Array, data: Array) -> Array:
+        lowest = (build(values)[..., 1, :] @ points).min(axis=-1)
+        return np.nan_to_num((lowest - data) / (_CONTACT * widths_of(values)[..., None]))
+
+    return Rule("contact", gaps, loosening=10, data=levels[:, None, None])
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,49 +98,55 @@ class Shaped:
     costs: Array
 
 
-def fit_forms(
+def fit_form(
     camera: CameraModel,
-    outlines: Array,
+    described: Sequence[Description],
     levels: Array,
-    forms: Sequence[Form],
+    form: Form,
     width_spreads: Array,
     turned: float,
-    tilt: float = FIXED,
-) -> list[Shaped]:
-    """Fit every form to every outline (n, q, 5), with its foot at a level or, for NaN, in the air.
+    tilt: float | None = None,
+) -> Shaped:
+    """Fit a form to each described outline, with its foot at a level or, for NaN, in the air.
 
-    `turned` is the cost of not being square to the room, and `tilt` a spread in degrees.
+    `turned` is the cost of not being square to the room. A `tilt`, which is a spread in degrees,
+    makes it a moving thing, which is at the usual size whatever its height.
     """
-    results = []
-    for form in forms:
-        starts, stands = starts_of(camera.pinhole, outlines, levels, form.aspect.value)
-        turns = np.array([0] if form.shape in ROUND_SHAPES else [0, 8, 35, 62])
-        values = np.repeat(starts[:, None], len(turns), axis=1)
-        usual, spreads = (np.broadcast_to(v, values.shape).copy() for v in prior_of(form))
-        values[..., BEARING] = usual[..., BEARING] = turns
-        spreads[..., BEARING] = ANY_TURN * (turns > 0)
-        spreads[..., PITCH:] = tilt * (form.shape != "sphere")
-        spreads[..., WIDTH] = width_spreads[:, None]
-        resting = stands & np.isfinite(levels)
-        values[resting, :, Y], spreads[resting, :, Y] = levels[resting, None], FIXED
-        model = solid(form.shape, *(v.reshape(-1, 1, 10) for v in (values, spreads, usual)))
-        views, slacks = outlines.repeat(len(turns), axis=0)[:, None], list(FROM_AFAR)
-        if len(turns) > 2:  # After a few steps, only the best of the turned starts goes on.
-            rough = fit(camera, model, Outlines(views, ROUGHNESS), slacks[:_SIFTING], 1)
-            best = 1 + rough.costs.reshape(-1, len(turns))[:, 1:].argmin(axis=1)
-            kept = (np.outer(best, (0, 1)) + len(turns) * np.arange(len(best))[:, None]).ravel()
-            model, views, turns, slacks = (
-                rough.model[kept],
-                views[kept],
-                turns[:2],
-                slacks[_SIFTING:],
-            )
-        fitted = fit(camera, model, Outlines(views, ROUGHNESS), slacks)
-        costs = (fitted.costs + fitted.occam).reshape(-1, len(turns)) + turned * (turns > 0)
-        best = costs.argmin(axis=1) + len(turns) * np.arange(len(costs))
-        costs = costs.min(axis=1) + form.cost + surcharge(form.shape, outlines)
-        results.append(Shaped(form, fitted.model[best], np.where(stands, costs, np.inf)))
-    return results
+    each = [
+        starts_of(camera.pinhole, description, form, level)
+        for description, level in zip(described, levels, strict=True)
+    ]
+    owners = np.repeat(np.arange(len(each)), [*map(len, each)])
+    values, turns, leans, penalties = map(np.array, zip(*chain(*each), strict=True))
+    means, spreads = (np.tile(row, (len(owners), 1)) for row in prior_of(form))
+    means[:, [BEARING, PITCH, ROLL]] = values[:, [BEARING, PITCH, ROLL]]
+    spreads[:, WIDTH], spreads[:, BEARING] = width_spreads[owners], ANY_TURN * turns
+    spreads[:, PITCH:] = np.where(leans, ANY_TURN, (tilt or FIXED) * (form.shape != "sphere"))[
+        :, None
+    ]
+    is_standing = np.isfinite(levels := levels[owners]) & ~leans
+    values[is_standing, Y], spreads[is_standing, Y] = levels[is_standing], FIXED
+
+    views = [[described[row]] for row in owners.tolist()]
+    rules = [head_factor.box_rule(camera.pinhole, views, form.shape, has_height=tilt is None)]
+    if leans.any():
+        rules.append(_contact(form.shape, np.where(leans, levels, np.nan)))
+    model = solid(form.shape, values[:, None], spreads[:, None], means[:, None])
+    outlines = np.array([description.outline for description in described])
+    evidence = Outlines(outlines[owners, None], ROUGHNESS)
+    fitted = fit(camera, replace(model, rules=tuple(rules)), evidence, _FROM_THE_HEAD)
+    costs = np.nan_to_num(fitted.costs + fitted.occam + penalties + turned * turns, nan=np.inf)
+    best = np.lexsort((costs, owners))[np.searchsorted(owners, np.arange(len(described)))]
+    return Shaped(
+        form, fitted.model[best], costs[best] + form.cost + surcharge(form.shape, outlines)
+    )
+
+
+def likely_forms(forms: Sequence[Form], described: Sequence[Description]) -> dict[Form, float]:
+    """The forms that are worth fitting to a thing, each with the head's cost for its shape."""
+    costs = {form: head_factor.shape_cost(described, form.shape) for form in forms}
+    least = min(cost + form.cost for form, cost in costs.items())
+    return {form: cost for form, cost in costs.items() if cost <= least + head_factor.UNLIKELY}
 
 
 def _as_one(camera: Camera, shaped: Shaped, turns: bool, first: int) -> Model:
@@ -201,21 +173,25 @@ def _as_one(camera: Camera, shaped: Shaped, turns: bool, first: int) -> Model:
     return solid(shaped.form.shape, centered(values, centers)[None], spreads[None], usual[None])
 
 
-def fit_one_shape(camera: CameraModel, outlines: Array, shaped: Sequence[Shaped]) -> list[Shaped]:
+def fit_one_shape(
+    camera: CameraModel, described: Sequence[Description], shaped: Sequence[Shaped]
+) -> list[Shaped]:
     """The likeliest few forms as one solid in all of some views, best first.
 
     `shaped` are the forms' fits to each view on its own.
     """
-    results, count = [], len(outlines)
+    results, count, outlines = [], len(described), np.array([each.outline for each in described])
     for own in sorted(shaped, key=lambda own: np.sort(own.costs)[: count * 3 // 4 + 1].mean())[:3]:
         firsts = np.argsort(own.costs)[:3].tolist()
         ways = [(False, firsts[0])]
         if own.form.shape not in ROUND_SHAPES:
             ways += [(True, firsts[0]), *((False, first) for first in firsts[1:])]
         models = [_as_one(camera.pinhole, own, *way) for way in ways]
+        views = [described] * len(ways)
+        rule = head_factor.box_rule(camera.pinhole, views, own.form.shape, False)
         fitted = fit(
             camera,
-            Model.joined(models),
+            replace(Model.joined(models), rules=(rule,)),
             Outlines(outlines[None], ROUGHNESS),
             (0.2, 0.06, 0.02, 0),
         )

@@ -20,7 +20,7 @@ RUN, THICKNESS = 6, 7  # Of a ramp, whose slope falls towards its own -x.
 FAR, NEAR, CLEARANCE = 6, 7, 8  # Of a doorway, along its wall's own z.
 PIVOT, LEAN = 6, 7  # Of a board: its hinge, from its middle plane in thicknesses; degrees to +z.
 THINNEST = 0.012
-_LIMITS = np.array([0.4, 0.4, 0.4, 0.4, 0.4, 10, 0.3, 0.3, 0.3])
+LIMITS = np.array([0.4, 0.4, 0.4, 0.4, 0.4, 10, 0.3, 0.3, 0.3])
 _SIDE, _SIDE_SPREAD = 0.4, 1.5  # Any side's usual length, and the spread of its log.
 _SQUARE = 0.2  # Degrees: how nearly a thing that is square to the room is so.
 
@@ -42,7 +42,7 @@ def _block(values: Array) -> Array:
     return _placed(values, sizes * (0, 0.5, 0), sizes)
 
 
-def _ramp(values: Array) -> Array:
+def ramp_frames(values: Array) -> Array:
     size, (run, thickness) = _sides(values), np.moveaxis(values[..., RUN:].clip(0.005), -1, 0)
     slab = np.stack([thickness, np.hypot(run, size[..., 1]), size[..., 2]], axis=-1)
     tilts = matrix_from_euler(0, 0, -np.degrees(np.arctan2(run, size[..., 1]))[..., None] * (0, 1))
@@ -81,7 +81,7 @@ def off_square(heading: Array) -> Array:
 
 _SOLID = Rule("solid", lambda v: keeps_thick(v[..., WIDTH:HEADING]))
 _USUAL = Rule("prior", lambda v: np.log(_sides(v) / _SIDE) / _SIDE_SPREAD)
-_ALIGNED = Rule(
+ALIGNED = Rule(
     "square", lambda v: off_square(v[..., [HEADING]]) / _SQUARE, optional(3.5), loosening=30
 )
 
@@ -91,8 +91,8 @@ def _model(build: object, starts: Array, square: bool, *rules: Rule) -> Model:
     count = starts.shape[-1]
     spreads = np.where(np.arange(count) == HEADING, FIXED if square else FREE, FREE)
     values = starts[:, None].astype(float)
-    rules = (_SOLID, *rules) if square else (_SOLID, _ALIGNED, *rules)
-    return Model("cube", build, count, values, values, spreads, _LIMITS[:count], rules)  # type: ignore[arg-type]
+    rules = (_SOLID, *rules) if square else (_SOLID, ALIGNED, *rules)
+    return Model("cube", build, count, values, values, spreads, LIMITS[:count], rules)  # type: ignore[arg-type]
 
 
 def block(starts: Array, square: bool) -> Model:
@@ -114,7 +114,7 @@ def ramp(starts: Array, square: bool, priors: Priors) -> Model:
         )
         return np.stack(misses, axis=-1)
 
-    return _model(_ramp, starts, square, Rule("prior", usual, cauchy(3.0)))
+    return _model(ramp_frames, starts, square, Rule("prior", usual, cauchy(3.0)))
 
 
 def door(starts: Array, square: bool, priors: Priors) -> Model:

@@ -1,0 +1,171 @@
+"""The head's descriptions as evidence in the fit: for a thing's shape, its box and its support."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from derender.fit.body import Support
+from derender.fit.model import Rule
+from derender.fit.outline import state_shape
+from derender.fit.solver import cauchy
+from derender.geometry import Box, Camera
+from derender.geometry.rotation import Array, matrix_from_euler
+from derender.geometry.shapes import ROUND_SHAPES
+from derender.models import description as outputs
+from derender.models.description import SHAPE_NAMES, SUPPORTS, Description
+from derender.reconstruct.shapes.poses import posed
+from derender.track.outlines import POINT, reaches
+
+RULE_NAME = "head"
+#: Cost for each unit of the head's negative log-probability of a shape, and of a support.
+SHAPE_WEIGHT, SUPPORT_WEIGHT = 2.5, 1.5
+UNLIKELY = 8.0  # A shape that costs this much more than the likeliest is not tried.
+_SURPRISE = 0.01  # The probability that is left for any answer, on footage unlike the generator's.
+_LEAST_SCALE = 0.02  # The same allowance, as an error of each measure.
+_UNLIKE = 1.5  # The error that is added for each diagonal by which an outline is of another form.
+_RESIZED = 0.05  # How much of another form it counts as, for each e-fold of another size.
+_SIGMA = 1.2  # The standard deviation of the core of a Laplace distribution, in its scales.
+_LOSS = cauchy(2.0)
+_INDEPENDENT_VIEWS = 1.0  # The head errs alike in all views of one thing, which count as so many.
+_VAGUE = 3.0  # The log of the scale of a measure that is not known.
+#: The columns of the rule's data.
+_MIDDLE, _DIAGONAL, _HEADING, _TURN = slice(0, 2), 2, 3, slice(4, 6)
+_WANTED, _WEIGHTS = slice(6, 15), slice(15, 24)
+_USED = [*range(outputs.ELEVATION), outputs.CLEARANCE]
+
+
+def _bounds(outline: Array) -> Array:
+    return np.append(outline[:, POINT].min(axis=0), outline[:, POINT].max(axis=0))
+
+
+def uninformed(outline: Array) -> Description:
+    """For a thing that the head has not seen: anything, but best an upright box."""
+    row, box = np.zeros(outputs.OUTPUT_COUNT), _bounds(outline)
+    width, height = np.log((box[2:] - box[:2]).clip(1) / 1.1 / max(outputs.anchor_of(box)[1], 1))
+    row[[outputs.WIDTH, outputs.ASPECT, outputs.UPRIGHT]] = width, height - width, 9
+    row[outputs.LOG_SCALES], row[outputs.SUPPORT] = _VAGUE, (0, 0, -4)
+    return Description(row, box, outline=outline)
+
+
+def _forms(outlines: Array) -> tuple[Array, Array]:
+    """Each outline's reaches from its middle, in its diagonals; and the log of that diagonal."""
+    low, high = outlines[..., POINT].min(axis=1), outlines[..., POINT].max(axis=1)
+    diagonals = np.hypot(*(high - low).T).clip(1)
+    centered = outlines[..., POINT] - (low + high)[:, None] / 2
+    return reaches(centered) / diagonals[:, None], np.log(diagonals)
+
+
+def carried(described: Sequence[Description], outlines: Array) -> list[Description]:
+    """A description for each outline (n, q, 5) of one thing, from the likest that was described.
+
+    It is moved and scaled onto the outline, and is the less sure the more the two differ.
+    """
+    if not described:
+        return [uninformed(outline) for outline in outlines]
+    known = np.array([each.outline for each in described])
+    (ours, our_sizes), (theirs, their_sizes) = _forms(outlines), _forms(known)
+    apart = np.abs(ours[:, None] - theirs).max(axis=2)
+    apart += _RESIZED * np.abs(our_sizes[:, None] - their_sizes)
+    results = []
+    for row, column in enumerate(apart.argmin(axis=1)):
+        source, ratio = described[column], np.exp(our_sizes[row] - their_sizes[column])
+        old, new = (outputs.anchor_of(_bounds(each))[0] for each in (known[column], outlines[row]))
+        box = (source.mask_box.reshape(2, 2) - old) * ratio + new
+        values = source.outputs.astype(float)
+        values[outputs.LOG_SCALES] = np.log(np.hypot(source.scales, _UNLIKE * apart[row, column]))
+        results.append(replace(source, outputs=values, mask_box=box.ravel(), outline=outlines[row]))
+    return results
+
+
+def _surprise(described: Sequence[Description], logits: slice) -> Array:
+    """The negative log-probability of each answer over some frames, less that of the likeliest."""
+    logs = [np.logaddexp(each.log_probabilities(logits), np.log(_SURPRISE)) for each in described]
+    return np.max(mean := np.mean(logs, axis=0)) - mean
+
+
+def shape_cost(described: Sequence[Description], shape: str) -> float:
+    """What it costs to take a thing for this shape. It is 0 for the likeliest."""
+    if not described:
+        return 0.0
+    name = state_shape(shape) or "other"
+    return SHAPE_WEIGHT * float(_surprise(described, outputs.SHAPE)[SHAPE_NAMES.index(name)])
+
+
+def doubts_a_block(described: Sequence[Description]) -> bool:
+    """Whether a thing at rest is probably something other than an upright box on the floor."""
+    return any(
+        each.log_probabilities(outputs.SHAPE)[SHAPE_NAMES.index("cube")]
+        + each.log_probabilities(outputs.SUPPORT)[SUPPORTS.index("floor")]
+        - np.logaddexp(0, -each.outputs[outputs.UPRIGHT])
+        < np.log(0.5)
+        for each in described[:1]
+    )
+
+
+def support_cost(description: Description, support: Support) -> float:
+    """The head sees that a thing is off the floor more surely than what, if anything, holds it."""
+    if support is None:
+        return 0.0
+    floor, thing, air = np.exp(description.log_probabilities(outputs.SUPPORT))
+    odds = np.array([floor, thing + air / 3, air + thing / 3]) + _SURPRISE
+    name = "thing" if isinstance(support, Box) else support
+    return SUPPORT_WEIGHT * float(np.log(odds.max() / odds[SUPPORTS.index(name)]))
+
+
+@lru_cache(maxsize=512)  # Each form asks for the same ones.
+def _data(camera: Camera, description: Description, has_heading: bool, has_height: bool) -> Array:
+    middle, diagonal = outputs.anchor_of(description.mask_box)
+    heading = outputs.view_heading(camera, middle)
+    weights = 1 / (_SIGMA * np.hypot(description.scales, _LEAST_SCALE))[_USED]
+    weights[-1] *= has_height
+    # The turn is the mean of a von Mises distribution, whose length gives its concentration.
+    turn = description.outputs[outputs.TURN]
+    length = min(float(np.hypot(*turn)), 0.95) + 1e-9
+    concentration = length * (2 - length**2) / (1 - length**2)
+    is_turned = has_heading and description.outputs[outputs.UPRIGHT] > 0
+    pull = turn / (np.hypot(*turn) + 1e-9) * concentration**0.5 * is_turned
+    return np.array([*middle, diagonal, heading, *pull, *description.measures[_USED], *weights])
+
+
+def _residuals(camera: Camera, frames: Array, data: Array) -> Array:
+    """For boxes as frames (..., 3, 4): how far each is from its description, in sigmas."""
+    pixels, depths = camera.project_with_depth(frames[..., 3])
+    units = depths * data[..., _DIAGONAL] / camera.fx
+    sides = matrix_from_euler(0, -data[..., _HEADING]) @ frames[..., :3] / units[..., None, None]
+    heights = frames[..., 1, 3] / units - np.abs(sides[..., 1, :]).sum(axis=-1) / 2
+    offsets = (pixels - data[..., _MIDDLE]) / data[..., [_DIAGONAL]]
+    clearances = np.log1p(heights.clip(0))[..., None]
+    measures = np.concatenate([offsets, outputs.proportions_of(sides), clearances], axis=-1)
+    turns = 4 * np.arctan2(sides[..., 0, 2:], sides[..., 2, 2:])
+    strength = np.linalg.norm(data[..., _TURN], axis=-1, keepdims=True)
+    turned = strength * np.concatenate([np.cos(turns), np.sin(turns)], axis=-1) - data[..., _TURN]
+    return np.concatenate([(measures - data[..., _WANTED]) * data[..., _WEIGHTS], turned], axis=-1)
+
+
+def box_rule(
+    camera: Camera, described: Sequence[Sequence[Description]], shape: str, has_height: bool
+) -> Rule:
+    """The factor that ties a solid to its description in each copy and view.
+
+    Without `has_height`, it says nothing of the solid's height above the floor, or so of its scale.
+    """
+    known = shape not in ROUND_SHAPES, has_height
+    data = np.array([[_data(camera, each, *known) for each in views] for views in described])
+    share = min(_INDEPENDENT_VIEWS / data.shape[1], 1) ** 0.5
+    data[..., _WEIGHTS] *= share
+    data[..., _TURN] *= share
+
+    def residuals(values: Array, data: Array) -> Array:
+        return _residuals(camera, posed(values)[0][..., 0, :, :], data)
+
+    return Rule(RULE_NAME, residuals, _LOSS, every_view=True, loosening=2.0, data=data)
+
+
+def box_cost(camera: Camera, description: Description, shape: str, box: Box) -> float:
+    """What that factor costs for one box."""
+    data = _data(camera, description, shape not in ROUND_SHAPES, True)
+    return float(_LOSS(_residuals(camera, box.frame, data))[1].sum())
