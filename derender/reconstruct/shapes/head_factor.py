@@ -82,9 +82,12 @@ def carried(described: Sequence[Description], outlines: Array) -> list[Descripti
 
 
 def _surprise(described: Sequence[Description], logits: slice) -> Array:
-    """The negative log-probability of each answer over some frames, less that of the likeliest."""
+    """The negative log-probability of each answer, less that of the likeliest.
+
+    It is the median over the frames, so that one blurred or half-hidden view counts for nothing.
+    """
     logs = [np.logaddexp(each.log_probabilities(logits), np.log(_SURPRISE)) for each in described]
-    return np.max(mean := np.mean(logs, axis=0)) - mean
+    return np.max(usual := np.median(logs, axis=0)) - usual
 
 
 def shape_cost(described: Sequence[Description], shape: str) -> float:
