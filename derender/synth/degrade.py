@@ -41,7 +41,7 @@ def degrade(rng: Generator, image: Array, glossy: Array, floor: tuple[int, int, 
     if rng.random() < 0.6:
         sheen = _field(rng, image, 7) ** 2 * glossy[..., None] * np.float32(rng.uniform(0.1, 0.4))
         picture += sheen * (np.array(floor, np.float32) - picture)
-    picture *= 1 + np.float32(rng.uniform(0, 0.3)) * (_field(rng, image, 4) - 0.55)
+    picture *= 1 + np.float32(max(rng.uniform(-0.2, 0.3), 0)) * (_field(rng, image, 4) - 0.55)
     image = np.clip(picture, 0, 255).astype(np.uint8)
     if rng.random() < 0.3:
         image = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.4, 1.0))

@@ -10,8 +10,9 @@ from derender.state import load_state
 from derender.state.labels import AGENT, OCCLUDER
 from derender.state.padding import PAD
 from derender.synth.dataset import DatasetSpec, generate
+from derender.synth.flat.mechanics import bars
 from derender.synth.flat.painter import Painter
-from derender.synth.flat.sampler import RICH_STORIES, STORIES
+from derender.synth.flat.sampler import RICH_STORIES, STORIES, sample_flat_scene
 from derender.synth.flat.scene import FlatScene
 from derender.video.reader import Video
 
@@ -112,3 +113,13 @@ def test_art_becomes_things_and_a_folder_without_any_is_refused(tmp_path: Path) 
     assert (12, 200, 99) in {body.color for scene in scenes for body in scene.bodies}
     with pytest.raises(InputError, match="holds no PNG"):
         [_scene(index, SPEC.model_copy(update={"art": (empty,)})) for index in rich]
+
+
+def test_bars_with_no_ground_stand_on_the_pictures_lower_edge():
+    index = [story for story, _ in RICH_STORIES].index(bars)
+    scenes = [
+        sample_flat_scene(np.random.default_rng(seed), False, index, True) for seed in range(12)
+    ]
+    lowest = [scene.camera.project(np.array([0.0, 0, 0]))[1] / scene.size[1] for scene in scenes]
+    assert {scene.tags["view"] for scene in scenes} == {"side"}
+    assert min(lowest) < 0.95 < max(lowest)

@@ -62,5 +62,6 @@ def art_sprite(rng: Generator, sources: Sequence[Path], side: float, alive: bool
         pixels = np.array(small, np.float32) / np.array((1, 1, 1, 255), np.float32)
         solid = pixels[..., 3] > 0.5
         if _SOLID_SHARES[0] < solid.mean() < _SOLID_SHARES[1] and size.min() > 0.4 * side:
-            return Sprite(pixels, tuple(size), as_color(np.median(pixels[solid, :3], axis=0)))
+            color = as_color(np.median(pixels[solid, :3], axis=0))
+            return Sprite(pixels, tuple(size), color, has_face=alive and source.is_file())
     raise InputError(source, "it has too few solid pictures on a transparent ground")

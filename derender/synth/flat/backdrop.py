@@ -130,7 +130,7 @@ def draw_backdrop(sheet: Sheet, size: tuple[int, int]) -> Array:
         paint_tiles(sheet, image, *sheet.grid)
     elif sheet.is_painted:
         paint_landscape(sheet, image)
-    elif sheet.ground is not None:
+    elif sheet.ground is not None and sheet.ground < size[1]:
         if rng.random() < 0.5:
             _scenery(sheet, image, sheet.ground)
         row = round(sheet.ground)

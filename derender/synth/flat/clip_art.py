@@ -15,6 +15,7 @@ Art = Callable[[Generator, Pen, list[Color]], None]  # It is given four colours,
 
 
 def face(rng: Generator, pen: Pen, skin: Color, y: float = 0.0, scale: float = 1.0) -> None:
+    pen.has_face = True
     dark = BLACK if max(skin) > 90 else WHITE
     radius, apart, high = scale * rng.uniform((0.13, 0.26, 0.1), (0.28, 0.42, 0.35))
     tall, gaze = rng.uniform(1, 1.5), rng.uniform(-0.4, 0.4, 2) * radius
@@ -56,6 +57,7 @@ def _fish(rng: Generator, pen: Pen, colors: list[Color]) -> None:
     pen.fill([(-0.3, -0.3), (0, -0.85), (0.5, -0.3)], colors[2])
     pen.fill(oval(0.15, 0, 0.85, rng.uniform(0.45, 0.65)), colors[0])
     pen.fill(oval(0, 0, 0.12, 0.44), colors[3], False)
+    pen.has_face = True
     pen.fill(oval(0.55, -0.1, 0.17), WHITE)
     pen.fill(oval(0.6, -0.1, 0.08), BLACK, False)
 

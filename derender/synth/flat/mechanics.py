@@ -18,6 +18,7 @@ from derender.synth.flat.style import mix
 
 _SUBSTEPS = 6  # Of a frame.
 _GRAVITY = 0.022  # Widths of a thing, per frame squared.
+_FALLING_SHAPES = ("disc", "disc", "disc", "square", "triangle")  # All are simulated as discs.
 
 
 def _simulate(
@@ -100,7 +101,7 @@ def bars(sheet: Sheet) -> None:
         slant = rng.uniform(8, 40) * rng.choice((-1, 0, 1))
         reach = turned(slant)[:, 0] * width * rng.uniform(0.1, 0.2)
         sheet.wall(middle - reach, middle + reach, thickness)
-        (sprite,) = sheet.sprites(1, False, "disc")
+        (sprite,) = sheet.sprites(1, False, rng.choice(_FALLING_SHAPES), 0.4)
         above = abs(reach[1]) + sheet.unit * rng.uniform(1, 2)
         balls.append(
             sheet.thing(sprite, middle + reach * rng.uniform(-0.7, 0.7) - (0, above), False)
@@ -109,5 +110,9 @@ def bars(sheet: Sheet) -> None:
         x, half, tall = width * rng.uniform(0.2, 0.8), *sheet.unit * rng.uniform(0.9, 1.6, 2)
         for way in (-1, 1):
             sheet.wall((x + way * half, ground), (x + way * half * 1.2, ground - tall), thickness)
+    if rng.random() < 0.25:
+        sheet.screen(
+            sheet.area * rng.uniform(0.35, 0.65, 2), sheet.area * rng.uniform(0.12, 0.6, 2)
+        )
     velocities = np.zeros((len(balls), 2))
     _simulate(sheet, balls, velocities, _GRAVITY * sheet.unit, rng.uniform(0.1, 0.6))

@@ -22,6 +22,7 @@ class Sprite:
     size: tuple[float, float]  # In the picture's pixels.
     color: Color
     solid: str | None = None  # The solid with this outline, if there is one.
+    has_face: bool = False
 
 
 def ring(corners: int = 48, radii: ArrayLike = 1.0, turn: float = 0.0) -> Array:
@@ -50,6 +51,7 @@ class Pen:
         self._scale = OVERSAMPLING * width
         self._image = Image.new("RGBA", (round(2 * _REACH * self._scale),) * 2)
         self._draw = ImageDraw.Draw(self._image)
+        self.has_face = False
 
     def _place(self, points: ArrayLike) -> list[float]:
         return ((np.asarray(points) + _REACH) * self._scale).ravel().tolist()
@@ -79,4 +81,4 @@ class Pen:
         pixels = np.array(small, np.float32) / np.array((1, 1, 1, 255), np.float32)
         y, x = np.ogrid[-0.9 : 1.1 : height * 1j, -0.9 : 1.1 : width * 1j]  # type: ignore[misc]
         pixels[..., :3] *= (1 - shading * np.minimum(x * x + y * y, 1.3))[..., None]
-        return Sprite(pixels, size, color, solid)
+        return Sprite(pixels, size, color, solid, self.has_face)

@@ -52,6 +52,8 @@ def sample_flat_scene(
     style = sample_style(rng)
     if story.__module__ == side.__name__ or story is mechanics.bars:
         ground = round(area[1] * rng.uniform(0.68, 0.93))
+        if story is mechanics.bars and rng.random() < 0.6:
+            ground = round(area[1])  # Physics puzzles draw no ground.
         sheet = Sheet(rng, style, area, unit, _FRAMES, ground=ground, behind=(style.paint(rng),))
     else:
         sheet = Sheet(rng, style, area, unit, _FRAMES)

@@ -16,7 +16,7 @@ from derender.state.labels import AGENT, OBSTACLE, OCCLUDER, category_of
 from derender.synth.flat.backdrop import Panel
 from derender.synth.flat.pen import Sprite
 from derender.synth.flat.sheet import Actor, Sheet
-from derender.synth.scene import Body, Look, Part, Scene, Surface
+from derender.synth.scene import Body, Face, Look, Part, Scene, Surface
 
 AGENT_WIDTH = 0.2  # Metres: that of the median agent, or of the median object if there is none.
 
@@ -63,7 +63,8 @@ def _body(actor: Actor, sheet: Sheet, plane: Plane) -> Body:
         actor.sprite.solid,
     )
     parts = () if solid else (Part("cube", (0, 0, 0), (1, 1, 1), color),)  # So it has no `shape`.
-    return Body(actor.name, actor.label, solid or "cube", color, poses, face="none", parts=parts)
+    face: Face = "eyes" if actor.sprite.has_face else "none"
+    return Body(actor.name, actor.label, solid or "cube", color, poses, face=face, parts=parts)
 
 
 def flat_scene(
