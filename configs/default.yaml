@@ -1,4 +1,4 @@
-# Made the shipped weights on one CPU core. checkpoints/README.md has the commands.
+# The shipped networks, with a schedule for one CPU core.
 version: 1
 seed: 0
 maskrcnn:

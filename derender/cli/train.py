@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 Data = Annotated[Path, Option(help="A folder in AGENT's layout, with train and validation sets.")]
 ConfigName = Annotated[
-    str, Option(help="A YAML file, or default, box-layers, detectron2, finetune, paper or smoke.")
+    str, Option(help="A YAML file, or default, detectron2, finetune, gpu, paper or smoke.")
 ]
 Out = Annotated[Path, Option(help="The folder for weights, snapshots and curves.")]
 Resume = Annotated[bool, Option("--resume", help="Continue from the snapshot in --out, if any.")]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import os
+from functools import cache
 
 import cv2
 import numpy as np
@@ -15,12 +16,15 @@ from derender.video.burnt_in import add_cursor, add_text
 os.environ["NO_ALBUMENTATIONS_UPDATE"] = "1"  # Or importing it goes online.
 import albumentations as A
 
+#: A close view makes things large and soft, as they are in many small published clips.
+_USUAL_ZOOMS, _CLOSE_ZOOMS, _CLOSE_ODDS = (0.85, 1.15), (1.15, 2.0), 0.25
 
-def _pipeline(size: tuple[int, int], left: int, top: int, seed: int) -> A.Compose:
+
+@cache
+def _pipeline() -> A.Compose:
     resampling = {"downscale": cv2.INTER_AREA, "upscale": cv2.INTER_LINEAR}
     return A.Compose(
         [
-            A.Crop(left, top, left + size[0], top + size[1]),
             A.Downscale((0.6, 0.9), resampling, p=0.25),
             A.ColorJitter((0.88, 1.15), (0.88, 1.15), (0.85, 1.25), (-0.005, 0.005), p=0.5),
             A.Sharpen((0.1, 0.3), (1.0, 1.0), p=0.1),
@@ -32,37 +36,38 @@ def _pipeline(size: tuple[int, int], left: int, top: int, seed: int) -> A.Compos
             A.HorizontalFlip(p=0.5),
         ],
         strict=True,
-        seed=seed,
     )
 
 
 def augment(
-    rng: np.random.Generator, image: Array, masks: Array, width: int, window: tuple[int, int]
+    rng: np.random.Generator, image: Array, ids: Array, width: int, window: tuple[int, int]
 ) -> tuple[Array, Array]:
-    """Rescale to about `width`, then cut a `window` around a random entity.
+    """Rescale an image and its id image to about `width`, then cut a `window` around an entity.
 
-    Returns the image and masks (n, h, w), some of which may now be empty. Everything random
-    comes from `rng`, so samples differ between epochs and workers, and repeat on resuming.
+    Everything random comes from `rng`, so samples differ between epochs and workers, and repeat on
+    resuming.
     """
-    scale = rng.uniform(0.85, 1.15) * width / math.sqrt(1.5 * image.shape[0] * image.shape[1])
+    zoom = rng.uniform(*_CLOSE_ZOOMS if rng.random() < _CLOSE_ODDS else _USUAL_ZOOMS)
+    scale = zoom * width / math.sqrt(1.5 * image.shape[0] * image.shape[1])
     size = round(image.shape[1] * scale), round(image.shape[0] * scale)
-    ids: Array = np.zeros(image.shape[:2], np.uint8)
-    for number, mask in enumerate(masks, 1):
-        ids[mask] = number
-    ids = cv2.resize(ids, size, interpolation=cv2.INTER_NEAREST_EXACT)
     focus = np.array(size) / 2
-    if len(masks):
-        focus = mask_box(masks[rng.integers(len(masks))]).reshape(2, 2).mean(axis=0) * scale
+    if count := ids.max():
+        focus = mask_box(ids == 1 + rng.integers(count)).reshape(2, 2).mean(axis=0) * scale
+    ids = cv2.resize(ids, size, interpolation=cv2.INTER_NEAREST_EXACT)
     spare = np.subtract(size, window)
     corner = np.clip(focus - rng.uniform(0.25, 0.75, 2) * window, 0, spare.clip(0))
+    left, top = corner.astype(int)
     # Like the segmenter itself, pad with black at the right and bottom.
-    padding = [(0, max(-extra, 0)) for extra in spare[::-1]]
-    result = _pipeline(window, int(corner[0]), int(corner[1]), int(rng.integers(2**31)))(
-        image=np.pad(resize(image, size), [*padding, (0, 0)]), mask=np.pad(ids, padding)
+    padding = 0, max(-spare[1], 0), 0, max(-spare[0], 0), cv2.BORDER_CONSTANT
+    image, ids = (
+        cv2.copyMakeBorder(each[top : top + window[1], left : left + window[0]], *padding)
+        for each in (resize(image, size), ids)
     )
+    _pipeline().set_random_seed(int(rng.integers(2**31)))
+    result = _pipeline()(image=image, mask=ids)
     image, ids = (np.ascontiguousarray(result[key]) for key in ("image", "mask"))
     if rng.random() < 0.15:
         add_text(rng, image, ids)
     if rng.random() < 0.12:
         add_cursor(rng, image)
-    return image, ids == np.arange(1, len(masks) + 1)[:, None, None]
+    return image, ids

@@ -52,6 +52,11 @@ class LabelledFrame:
         return "look" in self._config
 
     @property
+    def flat_view(self) -> str | None:
+        """Of a generated flat animation: whether it is seen from "above" or from the "side"."""
+        return self._config.get("view")
+
+    @property
     def faceless(self) -> list[str]:
         """The ids of the agents that have no face. All of AGENT's have one."""
         return self._config.get("faceless", [])
@@ -144,31 +149,38 @@ def _unpacked(clip: Clip, state: VideoState, numbers: list[int], folder: Path) -
     return list(paths.values())
 
 
-def sample_frames(
-    clips: Sequence[Clip], count: int | None, cache: Path, seed: int = 0
-) -> Iterator[LabelledFrame]:
-    """Up to `count` frames, drawn evenly from all those of the clips.
-
-    The frames of a clip that has a video but no images are written to the folder `cache`.
-    """
+def choose_frames(
+    clips: Sequence[Clip], count: int | None, seed: int = 0
+) -> Iterator[tuple[Clip, list[int]]]:
+    """The numbers of up to `count` frames, drawn evenly from all those of the clips."""
     numbers = [_frame_numbers(clip) for clip in clips]
     ends = np.cumsum([0, *map(len, numbers)])
     if not ends[-1]:
         raise InputError(clips[0].folder, "it has no frames beyond the padding")
     chosen = np.sort(np.random.default_rng(seed).permutation(ends[-1])[:count])
-    for row, own in enumerate(np.split(chosen, np.searchsorted(chosen, ends[1:-1]))):
-        if not len(own):
-            continue
-        clip, wanted = clips[row], [numbers[row][place - ends[row]] for place in own]
-        state = load_state(clip.state_path)
-        paths = [clip.image_path("img", number) for number in wanted]
-        if not paths[0].exists():
-            paths = _unpacked(clip, state, wanted, cache)
-        if wanted[-1] >= len(state.frames):
-            raise InputError(clip.state_path, f"it has no frame for image {wanted[-1]}")
-        with open_image(paths[0]) as image:  # They may have been resized since.
-            size = image.size
-        camera = state.camera.window(0, 0, size[0] / state.video.width)
-        for number, path in zip(wanted, paths, strict=True):
-            entities = state.frames[number].entities
-            yield LabelledFrame(clip, number, path, size, camera, entities)
+    for row, places in enumerate(np.split(chosen, np.searchsorted(chosen, ends[1:-1]))):
+        if len(places):
+            yield clips[row], [numbers[row][place - ends[row]] for place in places]
+
+
+def read_frames(clip: Clip, numbers: list[int], cache: Path) -> Iterator[LabelledFrame]:
+    """The frames of a clip that has a video but no images are written to the folder `cache`."""
+    state = load_state(clip.state_path)
+    paths = [clip.image_path("img", number) for number in numbers]
+    if not paths[0].exists():
+        paths = _unpacked(clip, state, numbers, cache)
+    if numbers[-1] >= len(state.frames):
+        raise InputError(clip.state_path, f"it has no frame for image {numbers[-1]}")
+    with open_image(paths[0]) as image:  # They may have been resized since.
+        size = image.size
+    camera = state.camera.window(0, 0, size[0] / state.video.width)
+    for number, path in zip(numbers, paths, strict=True):
+        yield LabelledFrame(clip, number, path, size, camera, state.frames[number].entities)
+
+
+def sample_frames(
+    clips: Sequence[Clip], count: int | None, cache: Path, seed: int = 0
+) -> Iterator[LabelledFrame]:
+    """The frames that `choose_frames` picks."""
+    for clip, numbers in choose_frames(clips, count, seed):
+        yield from read_frames(clip, numbers, cache)

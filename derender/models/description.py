@@ -24,6 +24,7 @@ from derender.state.passes import CLUTTER
 SHAPE_NAMES = (*SHAPES, "other")
 SUPPORTS = ("floor", "thing", "air")
 KINDS = ("thing", "part", "several", *CLUTTER)
+VIEWS = ("3d", "above", "side")  # The last two are of flat animations.
 
 #: The measures. OFFSET is the centre's pixel from the mask's middle. ELEVATION is the angle in
 #: radians at which the camera looks down on it. CLEARANCE is log(1 + its height above the floor).
@@ -34,7 +35,7 @@ MEASURE_COUNT = 10
 #: the heading, and logits.
 MEASURES, LOG_SCALES, TURN = slice(0, 10), slice(10, 20), slice(20, 22)
 SHAPE, SUPPORT, KIND, UPRIGHT, FACE = slice(22, 30), slice(30, 33), slice(33, 41), 41, 42
-OUTPUT_COUNT = 43
+VIEW, OUTPUT_COUNT = slice(43, 46), 46
 #: What mirroring the picture does to the measures.
 MIRRORED_MEASURES = np.array([-1, 1, 1, 1, 1, -1, -1, 1, 1, 1])
 
@@ -112,7 +113,7 @@ class Description:
         return middle + diagonal * self.measures[OFFSET]
 
     def log_probabilities(self, logits: slice) -> Array:
-        """Of `SHAPE_NAMES` for `SHAPE`, `SUPPORTS` for `SUPPORT`, or `KINDS` for `KIND`."""
+        """Of the classes of `SHAPE`, `SUPPORT`, `KIND` or `VIEW`."""
         return self.outputs[logits] - np.logaddexp.reduce(self.outputs[logits])
 
     def as_upright(self, is_upright: bool = True) -> Description:

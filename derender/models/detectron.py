@@ -110,20 +110,18 @@ class DetectronMaskRCNN(nn.Module):
         self.model.backbone.top_block.in_feature = f"p{spec.stages + 1}"  # It assumes 4 stages.
         self.trunk = _Trunk(self.model.backbone.bottom_up, spec)
 
-    def forward(self, images: Tensor, targets: list[dict[str, Tensor]]) -> dict[str, Tensor]:
-        """Losses for uint8 images (n, h, w, 3) with `boxes`, `labels` and `masks` for each."""
-        inputs = [
-            {
-                "image": image.permute(2, 0, 1),
-                "instances": Instances(
-                    tuple(image.shape[:2]),
-                    gt_boxes=Boxes(target["boxes"]),
-                    gt_classes=target["labels"] - 1,
-                    gt_masks=BitMasks(target["masks"]),
-                ),
-            }
-            for image, target in zip(images, targets, strict=True)
-        ]
+    def forward(self, images: Tensor, *truth: Tensor) -> dict[str, Tensor]:
+        """Losses for uint8 images (n, h, w, 3) and the fields of their `Targets`."""
+        inputs = []
+        for image, boxes, labels, ids in zip(images, *truth, strict=True):
+            rows = labels.nonzero()[:, 0]
+            instances = Instances(
+                tuple(ids.shape),
+                gt_boxes=Boxes(boxes[rows]),
+                gt_classes=labels[rows] - 1,
+                gt_masks=BitMasks(ids == rows[:, None, None] + 1),
+            )
+            inputs.append({"image": image.permute(2, 0, 1), "instances": instances})
         with EventStorage():
             return self.model(inputs)
 

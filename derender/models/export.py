@@ -48,9 +48,8 @@ class _Features(_Part):
 class _Boxes(_Part):
     def forward(self, *inputs: Tensor) -> list[Tensor]:
         """Each box's class probabilities, the background first, and its deltas."""
-        heads = self.network.boxes
-        logits, deltas = heads.box_predictor(heads.box_head(_pooled(inputs[:3], inputs[3:], 7)))
-        return [logits.softmax(1), deltas[:, :4]]
+        logits, deltas = self.network.box_outputs(_pooled(inputs[:3], inputs[3:], 7))
+        return [logits.softmax(1), deltas]
 
 
 class _Masks(_Part):

@@ -84,14 +84,14 @@ class Head(nn.Module):
         with quick(self):
             features = self.trunk(normalize(images), added)[-1]
         down, across = (
-            _averaging(int(side), own).to(features.device)
+            _averaging(int(side), own).to(features.device, non_blocking=True)
             for side, own in zip(features.shape[2:], cells, strict=True)
         )
         flat = (down @ features.float() @ across.T).flatten(1)
         # Thousands of features share a layer with a hundred cues; this keeps them from drowning.
         return 0.15 * nn.functional.layer_norm(flat, [int(flat.shape[1])])
 
-    def features(
+    def _features(
         self, contexts: Tensor, frame_of_entity: Tensor, crops: Tensor, cues: Tensor
     ) -> Tensor:
         """For each entity: the trunk's view of it and of its frame, and where its mask is."""
@@ -102,7 +102,7 @@ class Head(nn.Module):
         room = self._see(contexts, (2, 3))[frame_of_entity]
         return torch.cat([thing, room, bumps, 4 * cues - 2], 1)
 
-    def box_outputs(self, features: Tensor, labels: Tensor) -> Tensor:
+    def _box_outputs(self, features: Tensor, labels: Tensor) -> Tensor:
         """The paper's outputs, and the extra ones."""
         x = self.hidden(
             torch.cat([features, 2 * nn.functional.one_hot(labels - 1, CLASS_COUNT)], 1)
@@ -114,8 +114,8 @@ class Head(nn.Module):
     def forward(
         self, contexts: Tensor, frame_of_entity: Tensor, crops: Tensor, cues: Tensor, labels: Tensor
     ) -> Tensor:
-        features = self.features(contexts, frame_of_entity, crops, cues)
-        outputs = self.box_outputs(features, labels)
+        features = self._features(contexts, frame_of_entity, crops, cues)
+        outputs = self._box_outputs(features, labels)
         if self.describer is None:
             return outputs
         return torch.cat([outputs, self.describer(features, _masks_of(crops))], 1)

@@ -8,7 +8,7 @@
 | 9-11, 12-14 | The camera's position; its Euler angles |
 | 15, 16 | Log focal length; the centre's height above the ground |
 | 17-23 | Logits of each rig, and of none |
-| 24-66 | The description of the mask, which `description` explains |
+| 24-69 | The description of the mask, which `description` explains |
 """
 
 from __future__ import annotations

@@ -90,7 +90,7 @@ class Networks:
 
     @cached_property
     def head(self) -> Head | OnnxHead:
-        """Loaded on first use, since a flat animation never needs it."""
+        """Loaded on first use."""
         return self._load_head(self._paths["head"])
 
     @cached_property

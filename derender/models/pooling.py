@@ -6,10 +6,19 @@ training step on a CPU, because it walks channels-last maps one channel at a tim
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
 from derender.models.specs import POOLED_SIDE
+
+
+def numbered(boxes: Sequence[Tensor]) -> Tensor:
+    """Each image's boxes as regions (n, 5), with the image's index in front."""
+    images = torch.repeat_interleave(torch.tensor([len(each) for each in boxes]))
+    joined = torch.cat(tuple(boxes))
+    return torch.cat([images.to(joined, non_blocking=True)[:, None], joined], 1)
 
 
 def _taps(low: Tensor, high: Tensor, cells: Tensor, side: int) -> tuple[Tensor, Tensor]:
@@ -30,14 +39,13 @@ class PyramidPool(nn.Module):
         super().__init__()
         self.side = side
 
-    def forward(self, features: dict[str, Tensor], boxes: list[Tensor], *_: object) -> Tensor:
-        """(n, channels, side, side), for a tensor of boxes an image."""
-        maps, joined = [features[key] for key in "012"], torch.cat(boxes)
-        image = torch.cat([own.new_full((len(own),), i).long() for i, own in enumerate(boxes)])
+    def forward(self, features: dict[str, Tensor], regions: Tensor) -> Tensor:
+        """(n, channels, side, side), for regions as `numbered` gives them."""
+        maps, image, joined = [features[key] for key in "012"], regions[:, 0].long(), regions[:, 1:]
         extent = (joined[:, 2:] - joined[:, :2]).prod(1).clamp(min=1).sqrt()
         level = (1 + torch.log2(extent / POOLED_SIDE) + 1e-6).floor().clamp(0, 2).long()
-        shapes = torch.tensor([own.shape[2:] for own in maps], device=joined.device)
-        counts = len(boxes) * shapes.prod(1)
+        shapes = torch.tensor([own.shape[2:] for own in maps]).to(image, non_blocking=True)
+        counts = len(maps[0]) * shapes.prod(1)
         height, width = shapes[level].T
         first = (counts.cumsum(0) - counts)[level] + image * height * width
         left, top, right, bottom = (joined / (4 * 2**level)[:, None]).T

@@ -19,8 +19,10 @@ from derender.models.specs import BLOCKS, PIXEL_DEVIATION, PIXEL_MEAN
 
 def normalize(images: Tensor) -> Tensor:
     """uint8 RGB (n, h, w, 3) to ImageNet's range, as (n, 3, h, w) with channels last."""
-    mean = torch.tensor(PIXEL_MEAN, device=images.device)
-    deviation = torch.tensor(PIXEL_DEVIATION, device=images.device)
+    mean, deviation = (
+        torch.tensor(each).to(images.device, non_blocking=True)
+        for each in (PIXEL_MEAN, PIXEL_DEVIATION)
+    )
     return ((images - mean) / deviation).permute(0, 3, 1, 2)
 
 

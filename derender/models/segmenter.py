@@ -7,17 +7,18 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+from torchvision.models.detection._utils import BoxCoder
 from torchvision.models.detection.anchor_utils import AnchorGenerator
 from torchvision.models.detection.faster_rcnn import TwoMLPHead
 from torchvision.models.detection.image_list import ImageList
-from torchvision.models.detection.roi_heads import RoIHeads
 from torchvision.models.detection.rpn import RegionProposalNetwork, RPNHead
 from torchvision.ops import batched_nms, clip_boxes_to_image, nms, roi_align
 
 from derender.geometry.rotation import Array
+from derender.models import segmenter_losses as losses
 from derender.models.detections import Detections
 from derender.models.framing import color_planes, letterbox, mask_windows, unletterbox
-from derender.models.pooling import PyramidPool
+from derender.models.pooling import PyramidPool, numbered
 from derender.models.precision import quick
 from derender.models.resnet import ResNet, normalize
 from derender.models.specs import (
@@ -29,6 +30,11 @@ from derender.models.specs import (
     SegmenterSpec,
 )
 from derender.state.labels import AGENT, CLASS_COUNT
+
+_BOX_CODER = BoxCoder((10.0, 10.0, 5.0, 5.0))
+_TRAINED_MASKS = 6  # Of each image in a step.
+#: The largest deviation of a true box's sides in training, as a share of its extent.
+_BOX_JITTER, _MASK_JITTER = 0.18, 0.08
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, dilation: int = 1) -> nn.Sequential:
@@ -71,7 +77,7 @@ class _BoxPredictor(nn.Module):
         self.label, self.box = nn.Linear(hidden, CLASS_COUNT + 1), nn.Linear(hidden, 4)
 
     def forward(self, x: Tensor) -> tuple[Tensor, Tensor]:
-        return self.label(x), self.box(x).repeat(1, CLASS_COUNT + 1)
+        return self.label(x), self.box(x)
 
 
 class _MaskHead(nn.Module):
@@ -94,14 +100,13 @@ class _MaskHead(nn.Module):
         return self.fine(torch.cat([self.up(x).relu(), colors], 1))[:, 0]
 
 
-def _jitter(boxes: Tensor, share: float) -> Tensor:
-    """Move each side by a normal share of the box's extent."""
-    extent = (boxes[:, 2:] - boxes[:, :2]).repeat(1, 2)
-    return boxes + torch.randn_like(boxes).clamp(-2, 2) * share * extent
-
-
 def _mask_windows(boxes: Tensor) -> Tensor:
-    return torch.cat(mask_windows(boxes), 1)
+    return torch.cat(mask_windows(boxes.reshape(-1, 4)), 1).view_as(boxes)
+
+
+def _by_anchor(maps: list[Tensor], width: int) -> Tensor:
+    """The proposal head's outputs at each level, as (n, anchors, width)."""
+    return torch.cat([each.permute(0, 2, 3, 1).reshape(len(each), -1, width) for each in maps], 1)
 
 
 def survivors(boxes: Tensor, probabilities: Tensor, threshold: float) -> Tensor:
@@ -124,27 +129,18 @@ class MaskRCNN(nn.Module):
         self.rpn = RegionProposalNetwork(
             anchors,
             RPNHead(spec.channels, 6),
-            fg_iou_thresh=0.55,
-            bg_iou_thresh=0.3,
+            fg_iou_thresh=losses.ANCHOR_IOUS[1],
+            bg_iou_thresh=losses.ANCHOR_IOUS[0],
             batch_size_per_image=128,
             positive_fraction=0.5,
             pre_nms_top_n={"training": 3 * spec.proposals, "testing": 3 * spec.proposals},
             post_nms_top_n={"training": spec.proposals, "testing": spec.proposals},
-            nms_thresh=0.7,
+            nms_thresh=losses.PROPOSAL_OVERLAP,
         )
-        box_pool, self.mask_pool = PyramidPool(7), PyramidPool(MASK_SIDE // 2)
-        self.boxes = RoIHeads(
-            box_pool,
-            TwoMLPHead(spec.channels * 7 * 7, spec.hidden),
-            _BoxPredictor(spec.hidden),
-            fg_iou_thresh=0.5,
-            bg_iou_thresh=0.5,
-            batch_size_per_image=spec.proposals,
-            positive_fraction=0.5,
-            bbox_reg_weights=None,
-            score_thresh=0.05,
-            nms_thresh=0.5,
-            detections_per_img=MAX_INSTANCES,
+        self.box_pool, self.mask_pool = PyramidPool(7), PyramidPool(MASK_SIDE // 2)
+        box_head = TwoMLPHead(spec.channels * 7 * 7, spec.hidden)
+        self.boxes = nn.ModuleDict(
+            {"box_head": box_head, "box_predictor": _BoxPredictor(spec.hidden)}
         )
         self.mask = _MaskHead(spec.channels)
 
@@ -155,43 +151,58 @@ class MaskRCNN(nn.Module):
         batch = ImageList(colors, [tuple(images.shape[1:3])] * len(images))
         return batch, {str(i): level.float() for i, level in enumerate(levels)}
 
+    def box_outputs(self, pooled: Tensor) -> tuple[Tensor, Tensor]:
+        """Each region's class logits, the background first, and the deltas of its box."""
+        return self.boxes["box_predictor"](self.boxes["box_head"](pooled))
+
     def _mask_logits(
-        self, batch: ImageList, features: dict[str, Tensor], windows: list[Tensor]
+        self, batch: ImageList, features: dict[str, Tensor], windows: Sequence[Tensor]
     ) -> Tensor:
-        pooled = self.mask_pool(features, windows, batch.image_sizes)
-        colors = roi_align(batch.tensors, windows, MASK_SIDE, 1, 2, aligned=True)
+        regions = numbered(windows)
+        colors = roi_align(batch.tensors, regions, MASK_SIDE, 1, 2, aligned=True)
+        pooled = self.mask_pool(features, regions)
         with quick(self):
             return self.mask(pooled, colors).float()
 
-    def forward(self, images: Tensor, targets: list[dict[str, Tensor]]) -> dict[str, Tensor]:
-        """Losses for uint8 images (n, h, w, 3) with `boxes`, `labels` and `masks` for each."""
-        batch, features = self._features(images)
-        proposals, losses = self.rpn(batch, {key: features[key] for key in "123"}, targets)
+    def _propose(
+        self, batch: ImageList, features: dict[str, Tensor], targets: losses.Targets
+    ) -> tuple[Tensor, dict[str, Tensor]]:
+        """In training: proposals (n, p, 4), and the proposal network's losses."""
+        levels, coder = [features[key] for key in "123"], self.rpn.box_coder
+        with quick(self):
+            logits, deltas = self.rpn.head(levels)
+        logits, deltas = _by_anchor(logits, 1)[..., 0].float(), _by_anchor(deltas, 4).float()
+        (anchors,) = self.rpn.anchor_generator(
+            ImageList(batch.tensors, batch.image_sizes[:1]), levels
+        )
+        anchors = anchors.expand_as(deltas)
+        boxes = coder.decode_single(deltas.detach().flatten(0, 1), anchors.flatten(0, 1))
+        low, high = clip_boxes_to_image(boxes, batch.image_sizes[0]).view_as(deltas).split(2, 2)
+        boxes = torch.cat([low, high.maximum(low + 1)], 2)
+        return (
+            losses.best_proposals(boxes, logits.detach(), self.spec.proposals),
+            losses.anchor_losses(coder, anchors, logits, deltas, targets),
+        )
+
+    def forward(self, images: Tensor, *truth: Tensor) -> dict[str, Tensor]:
+        """Losses for uint8 images (n, h, w, 3) and the fields of their `Targets`."""
+        targets, (batch, features) = losses.Targets(*truth), self._features(images)
+        proposals, totals = self._propose(batch, features, targets)
         # Boxes near the truth give the heads something to learn from before the proposals do.
-        proposals = [
-            torch.cat([found, _jitter(target["boxes"].repeat(3, 1), 0.12)])
-            for found, target in zip(proposals, targets, strict=True)
-        ]
-        losses |= self.boxes(features, proposals, batch.image_sizes, targets)[1]
-        windows = [_mask_windows(_jitter(target["boxes"], 0.05)) for target in targets]
-        wanted = [
-            roi_align(target["masks"][:, None].float(), list(own[:, None]), MASK_SIDE, aligned=True)
-            for own, target in zip(windows, targets, strict=True)
-            if len(own)
-        ]
-        logits = self._mask_logits(batch, features, windows)
-        if not wanted:
-            return losses | {"loss_mask": logits.sum()}
-        mask_loss = F.binary_cross_entropy_with_logits(logits, torch.cat(wanted)[:, 0])
-        return losses | {"loss_mask": 2 * mask_loss}
+        near = losses.jittered_truth(targets, self.spec.proposals // 4, _BOX_JITTER)[0]
+        proposals = torch.cat([proposals, near], 1)
+        outputs = self.box_outputs(self.box_pool(features, numbered(proposals.unbind())))
+        totals |= losses.proposal_losses(_BOX_CODER, proposals, *outputs, targets)
+        boxes, indices = losses.jittered_truth(targets, _TRAINED_MASKS, _MASK_JITTER)
+        logits = self._mask_logits(batch, features, (windows := _mask_windows(boxes)).unbind())
+        return totals | {"loss_mask": 2 * losses.mask_loss(logits, windows, indices, targets)}
 
     def _classify(
         self, batch: ImageList, features: dict[str, Tensor], proposals: list[Tensor]
     ) -> list[tuple[Tensor, Tensor]]:
         """For each image, its proposals' corrected boxes and their class probabilities."""
-        pooled = self.boxes.box_roi_pool(features, proposals, batch.image_sizes)
-        logits, deltas = self.boxes.box_predictor(self.boxes.box_head(pooled))
-        boxes = self.boxes.box_coder.decode_single(deltas[:, :4], torch.cat(proposals))
+        logits, deltas = self.box_outputs(self.box_pool(features, numbered(proposals)))
+        boxes = _BOX_CODER.decode_single(deltas, torch.cat(proposals))
         boxes = clip_boxes_to_image(boxes, batch.image_sizes[0])
         counts = [len(own) for own in proposals]
         return list(zip(boxes.split(counts), logits.softmax(1)[:, 1:].split(counts), strict=True))

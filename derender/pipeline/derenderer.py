@@ -270,7 +270,7 @@ class Derenderer:
     def _see(
         self, video: Source, options: Options, shared: Optics | None, progress: Progress | None
     ) -> tuple[Optics, Seen]:
-        hints, segmenter = options.hints.for_video(video.path), self._networks.segmenter
+        hints = options.hints.for_video(video.path)
         picture = Cleaned(video, hints.ignore, _between(progress, 0, _SURVEYED, video), hints.crop)
         if shared and picture.scenes and picture.size != shared.size:
             cause = "its picture is {}x{} and another's is {}x{}, so they cannot share a camera"
@@ -278,7 +278,7 @@ class Derenderer:
         optics = (
             replace(shared, corner=picture.corner)
             if shared
-            else optics_of(picture, options, segmenter)
+            else optics_of(picture, options, self._networks)
         )
         heard = _between(progress, _SURVEYED, _WATCHED, video)
         return optics, watch(

@@ -19,7 +19,7 @@ from derender.reconstruct.take import Take
 from derender.state.records import FLAT_WORLDS
 from derender.track.corrections import Pixels
 from derender.track.distortion import find_distortion
-from derender.track.flat.signs import looks_flat
+from derender.track.flat.flatness import GUESSED_ODDS, flat_odds
 from derender.track.guide import Guide
 from derender.track.options import TrackerOptions
 from derender.track.watch import observe
@@ -41,7 +41,7 @@ class Optics:
     size: tuple[int, int]
     distortion: Distortion | None
     is_flat: bool = False  # It is a drawing, which no lens made.
-    is_guess: bool = False  # It shows too few signs of being flat, or of not being so.
+    is_guess: bool = False  # The head is unsure whether it is flat.
 
     def known(self, given: PartialCamera) -> PartialCamera:
         """What is given of the file's camera, for the picture that is observed."""
@@ -61,12 +61,13 @@ class Optics:
         return scene
 
 
-def optics_of(video: Cleaned, options: Options, segmenter: Segmenter) -> Optics:
+def optics_of(video: Cleaned, options: Options, networks: Networks) -> Optics:
     """A whole camera that is given with no distortion has none."""
     given, distortion = options.camera.window(*video.corner), None
     is_open = options.world == "auto" and not given.given
-    is_flat, is_guess = looks_flat(video, segmenter) if is_open else (False, False)
-    if is_flat or options.world in FLAT_WORLDS:
+    odds = flat_odds(video, networks) if is_open and video.scenes else -np.inf
+    is_guess = abs(odds) < GUESSED_ODDS
+    if odds > 0 or options.world in FLAT_WORLDS:
         return Optics(video.corner, video.size, None, True, is_guess)
     if given.distortion is None and not given.whole() and video.sample is not None:
         distortion = find_distortion(video.sample)

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from torch.utils.data import Dataset
 
 from derender.errors import InputError
+from derender.geometry.rotation import Array
+
+
+@lru_cache(maxsize=2)
+def _shuffled(count: int, seed: int, epoch: int) -> Array:
+    return np.random.default_rng([seed, 0, epoch]).permutation(count)
 
 
 class Batches(Dataset[Any]):
@@ -24,8 +31,7 @@ class Batches(Dataset[Any]):
         rows = []
         for place_in_run in range(number * self.size, (number + 1) * self.size):
             epoch, offset = divmod(place_in_run, self.count)
-            order = np.random.default_rng([self.seed, 0, epoch]).permutation(self.count)
-            rows.append(int(order[offset]))
+            rows.append(int(_shuffled(self.count, self.seed, epoch)[offset]))
         try:
             return self.build(number, rows, np.random.default_rng([self.seed, 1, number]))
         except InputError as error:  # Raised in a loader's worker, it would become a traceback.

@@ -33,7 +33,7 @@ class Schedule(Strict):
     train_frames: Count
     validation_frames: Count
     validations: Count = 4  # Spread evenly, the last at the end.
-    loader_workers: int = Field(default=0, ge=0, le=256)
+    loader_workers: int = Field(default=0, ge=0, le=256)  # They also prepare the frames, on CPUs.
     int8: bool = False
 
 
@@ -44,10 +44,8 @@ class SegmenterPhase(Schedule):
 
 class HeadPhase(Schedule):
     network: HeadSpec = HeadSpec()
-    #: The segmenter runs on only this many training frames; the rest take true masks, jittered.
+    #: The segmenter runs on about this many training frames; the rest take true masks, jittered.
     predicted_frames: Count | None = None
-    #: Train only the layers that `--no-refine` reads, on features that are computed once.
-    box_layers_only: bool = False
 
 
 class Config(Strict):

@@ -14,7 +14,7 @@ from derender.geometry.rigs import RIGS
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import ROUND_SHAPES, shape_points
 from derender.models import description, head_code
-from derender.models.description import KINDS, SHAPE_NAMES, SUPPORTS
+from derender.models.description import KINDS, SHAPE_NAMES, SUPPORTS, VIEWS
 from derender.models.detections import Detections, Segmenter, mask_box, mask_iou, resize
 from derender.models.framing import mask_windows
 from derender.models.head_inputs import HeadInput, head_input
@@ -24,7 +24,7 @@ from derender.state.labels import AGENT, CLASS_COUNT, OBSTACLE
 from derender.state.passes import CLUTTER
 
 #: The columns of `Example.classes`. UNKNOWN stands for a label that a mask does not have.
-KIND, SHAPE, SUPPORT, UPRIGHT, FACE, TURNS = range(6)
+KIND, SHAPE, SUPPORT, UPRIGHT, FACE, VIEW, TURNS = range(7)
 UNKNOWN = -100
 
 _DETECTION_SCORE, _MATCH_IOU = 0.3, 0.4
@@ -42,7 +42,7 @@ class Example:
     boxes: list[Box]
     targets: Array  # (n, 24, 18): as `head_code.encode` gives them.
     measures: Array  # (n, 12): as `description.measures_of` gives them, then the turn.
-    classes: Array  # (n, 6)
+    classes: Array  # (n, 7)
     size: tuple[int, int]
     missed: int
 
@@ -51,6 +51,10 @@ class Example:
         """Which masks are of toys, or of things off the floor: the rare cases that matter most."""
         is_toy = self.classes[:, SHAPE] == SHAPE_NAMES.index("other")
         return is_toy | (self.classes[:, SUPPORT] > SUPPORTS.index("floor"))
+
+    @property
+    def is_flat(self) -> bool:
+        return bool((self.classes[:, SUPPORT] == UNKNOWN).all())
 
     @property
     def is_on_rig(self) -> bool:
@@ -90,6 +94,10 @@ def support_of(entity: Entity, others: Sequence[Box], ground: float) -> tuple[st
     return "air", height
 
 
+def _has_face(frame: LabelledFrame, entity: Entity) -> bool:
+    return entity.label == AGENT and entity.id not in frame.faceless
+
+
 def _labels(frame: LabelledFrame, entity: Entity, extent: Array) -> tuple[Array, list[int]]:
     """The measures and the classes of a true entity whose mask has this bounding rectangle."""
     box, camera = entity.box, frame.camera
@@ -109,7 +117,8 @@ def _labels(frame: LabelledFrame, entity: Entity, extent: Array) -> tuple[Array,
         SHAPE_NAMES.index(shape) if frame.has_shapes or is_box else UNKNOWN,
         SUPPORTS.index(support),
         is_upright,
-        entity.label == AGENT and entity.id not in frame.faceless,
+        _has_face(frame, entity),
+        VIEWS.index("3d"),
         is_upright and shape not in ROUND_SHAPES,
     ]
     measures = description.measures_of(box, extent, camera, height)
@@ -149,11 +158,17 @@ def example_of(
     seen = head_input(image, found, spec, [*matches.values(), *kinds])
     count = len(seen.boxes)
     targets, measures = np.zeros((count, 24, 18), np.float32), np.zeros((count, 12), np.float32)
-    classes = np.full((count, 6), UNKNOWN)
+    classes = np.full((count, 7), UNKNOWN)
     for row, (number, extent) in enumerate(zip(matches, seen.boxes, strict=False)):
+        if frame.flat_view and spec.describes:  # Its camera and its depths are only conventions.
+            targets[row, :, -1] = len(RIGS)
+            classes[row, [KIND, FACE]] = KINDS.index("thing"), _has_face(frame, entities[number])
+            continue
         box = entities[number].box
         targets[row] = head_code.encode(box, extent, frame.camera, found.size, frame.ground)
         measures[row], classes[row] = _labels(frame, entities[number], extent)
     classes[len(matches) :, KIND] = list(kinds.values())
+    classes[:, VIEW] = VIEWS.index(frame.flat_view or "3d")
     boxes = [entities[number].box for number in matches]
-    return Example(seen, boxes, targets, measures, classes, found.size, len(entities) - len(boxes))
+    missed = 0 if frame.flat_view else len(entities) - len(boxes)
+    return Example(seen, boxes, targets, measures, classes, found.size, missed)

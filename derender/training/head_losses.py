@@ -16,7 +16,7 @@ from derender.training.head_examples import UNKNOWN
 _HEIGHT_WEIGHT, _HEIGHT_WEIGHT_ON_RIG = 4.0, 20.0
 #: Of each of the description's measures.
 _MEASURE_WEIGHTS = (0.7, 0.7, 0.7, 0.7, 0.4, 0.4, 0.2, 0.2, 0.5, 0.3)
-_CLASS_WEIGHTS = {"kind": 0.5, "shape": 1.0, "support": 1.0, "upright": 0.4, "face": 0.4}
+_CLASS_WEIGHTS = {"kind": 0.5, "shape": 1, "support": 1, "upright": 0.4, "face": 0.6, "view": 0.5}
 _SCALE_WEIGHT = 0.1
 _LEAST_SCALE = 0.01  # A measure that is surer than this gains no more weight.
 
@@ -53,7 +53,10 @@ def description_losses(outputs: Tensor, measures: Tensor, classes: Tensor) -> di
     is_thing = classes[:, labels.SUPPORT, None] != UNKNOWN
     errors = (outputs[:, description.MEASURES] - measures[:, description.MEASURES]).abs()
     logs = outputs[:, description.LOG_SCALES].clamp(-7, 3)
-    weights = outputs.new_tensor(_MEASURE_WEIGHTS) / (logs.detach().exp() + _LEAST_SCALE).sqrt()
+    weights = (
+        torch.tensor(_MEASURE_WEIGHTS).to(outputs, non_blocking=True)
+        / (logs.detach().exp() + _LEAST_SCALE).sqrt()
+    )
     likelihoods = errors.detach() / logs.exp() + logs
     turns = (outputs[:, description.TURN] - measures[:, description.MEASURE_COUNT :]).square()
     losses = {
@@ -65,8 +68,9 @@ def description_losses(outputs: Tensor, measures: Tensor, classes: Tensor) -> di
         "kind": outputs[:, description.KIND],
         "shape": outputs[:, description.SHAPE],
         "support": outputs[:, description.SUPPORT],
-        "upright": F.pad(outputs[:, [description.UPRIGHT]], (1, 0)),
-        "face": F.pad(outputs[:, [description.FACE]], (1, 0)),
+        "upright": F.pad(outputs[:, description.UPRIGHT, None], (1, 0)),
+        "face": F.pad(outputs[:, description.FACE, None], (1, 0)),
+        "view": outputs[:, description.VIEW],
     }
     for column, (name, scores) in enumerate(logits.items()):
         entropies = F.cross_entropy(scores, classes[:, column], reduction="none")

@@ -26,14 +26,10 @@ from derender.training.snapshot import Position, load_snapshot, save_snapshot
 _LOG_SECONDS, _SNAPSHOT_SECONDS = 20, 120
 
 
-def _moved(value: Any, device: torch.device) -> Any:
-    if isinstance(value, InputError):
-        raise value
-    if isinstance(value, dict):
-        return {key: _moved(item, device) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_moved(item, device) for item in value]
-    return value.to(device)
+def _moved(batch: Any, device: torch.device) -> list[torch.Tensor]:
+    if isinstance(batch, InputError):
+        raise batch
+    return [tensor.to(device, non_blocking=device.type == "cuda") for tensor in batch]
 
 
 def _optimizer(network: Any, phase: Schedule, device: torch.device) -> torch.optim.Adam:
@@ -64,8 +60,9 @@ def _step(
                 losses = model(*_moved(batch, run.device))
             except FloatingPointError as error:  # detectron2 notices first.
                 raise diverged from error
-            (torch.stack(list(losses.values())).sum() / len(batches)).backward()
-        totals.update({name: loss.item() / len(batches) for name, loss in losses.items()})
+            shares = torch.stack(list(losses.values())) / len(batches)
+            shares.sum().backward()
+        totals.update(dict(zip(losses, shares.tolist(), strict=True)))
     # Gradients are shared, so every process stops together.
     if not nn.utils.clip_grad_norm_(model.parameters(), 5.0).isfinite():
         raise diverged
@@ -107,7 +104,10 @@ def train(
     accumulated = max(phase.batch // (phase.micro_batch * run.processes), 1)
     stride = accumulated * run.processes
     numbers = range(position.step * stride + run.rank, phase.steps * stride, run.processes)
-    loader = iter(DataLoader(batches, None, sampler=numbers, num_workers=phase.loader_workers))
+    workers, is_cuda = phase.loader_workers, run.device.type == "cuda"
+    loader = iter(
+        DataLoader(batches, None, sampler=numbers, num_workers=workers, pin_memory=is_cuda)
+    )
     curves = Curves(run.out / f"{name}.log.jsonl", position.step)
     recent: list[dict[str, float]] = []
     logged = saved = position.seconds

@@ -2,57 +2,78 @@
 
 from __future__ import annotations
 
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 import torch
 
 from derender.data.augment import augment
 from derender.data.frames import LabelledFrame, Splits
 from derender.evaluation.mask_ap import mask_ap
+from derender.geometry.rotation import Array
 from derender.io.resources import SEGMENTER_FILE
 from derender.models.detections import mask_box
 from derender.models.graph_files import CALIBRATION_FRAMES, write_graphs
 from derender.models.networks import segmenter_type
+from derender.state.images import read_image
 from derender.training.batches import Batches
 from derender.training.config import SegmenterPhase
 from derender.training.loop import train
 from derender.training.run import Run
 
+_FEWEST_PIXELS = 4  # An instance that has fewer in the window is left out.
+
+
+class SegmenterExample(NamedTuple):
+    path: Path  # Of the colour image.
+    labels: Array
+    ids: Array  # As a PNG: 1 + the index of each pixel's instance, or 0.
+
+
+def segmenter_example(frame: LabelledFrame, _: np.random.Generator) -> SegmenterExample:
+    entities, masks = frame.instances()
+    ids = np.zeros(frame.size[::-1], np.uint8)
+    for number, mask in enumerate(masks, 1):
+        ids[mask] = number
+    labels = np.array([entity.label for entity in entities], int)
+    return SegmenterExample(frame.path, labels, cv2.imencode(".png", ids)[1])
+
 
 class SegmenterBatches(Batches):
-    def __init__(self, frames: list[LabelledFrame], phase: SegmenterPhase, seed: int) -> None:
-        super().__init__(len(frames), phase.micro_batch, seed)
-        self.frames, self.phase = frames, phase
+    """Images, and the fields of their `segmenter_losses.Targets`."""
+
+    def __init__(self, examples: list[SegmenterExample], phase: SegmenterPhase, seed: int) -> None:
+        super().__init__(len(examples), phase.micro_batch, seed)
+        self.examples, self.phase = examples, phase
 
     def build(self, number: int, rows: list[int], rng: np.random.Generator) -> tuple[Any, ...]:
         # A step has one window, so that its processes take equally long.
         step = number * self.size // self.phase.batch
         window = self.phase.windows[step % len(self.phase.windows)]
-        images, targets = [], []
-        for row in rows:
-            entities, masks = self.frames[row].instances()
-            width = self.phase.network.width
-            image, masks = augment(rng, self.frames[row].image(), masks, width, window)
-            kept = np.flatnonzero(masks.sum(axis=(1, 2)) >= 4)
-            boxes = np.array([mask_box(masks[i]) for i in kept], np.float32).reshape(-1, 4)
-            images.append(image)
-            targets.append(
-                {
-                    "boxes": torch.from_numpy(boxes),
-                    "labels": torch.tensor([entities[i].label for i in kept], dtype=torch.int64),
-                    "masks": torch.from_numpy(masks[kept]),
-                }
-            )
-        return torch.from_numpy(np.stack(images)), targets
+        examples = [self.examples[row] for row in rows]
+        most = max(1, *(len(example.labels) for example in examples))
+        images = np.empty((len(rows), *window[::-1], 3), np.uint8)
+        ids, labels = np.empty_like(images[..., 0]), np.zeros((len(rows), most), np.int64)
+        boxes = np.tile(np.array([0, 0, *window], np.float32), (len(rows), most, 1))
+        for row, example in enumerate(examples):
+            pair = read_image(example.path), cv2.imdecode(example.ids, cv2.IMREAD_GRAYSCALE)
+            images[row], ids[row] = augment(rng, *pair, self.phase.network.width, window)
+            for index, label in enumerate(example.labels):
+                if np.count_nonzero(mask := ids[row] == index + 1) >= _FEWEST_PIXELS:
+                    boxes[row, index], labels[row, index] = mask_box(mask), label
+        return tuple(map(torch.from_numpy, (images, boxes, labels, ids)))
 
 
 def train_maskrcnn(phase: SegmenterPhase, splits: Splits, run: Run) -> None:
     run.snapshot_path("maskrcnn")
     network = segmenter_type(phase.network, "the config")(phase.network)
-    frames = run.frames(splits.train, phase.train_frames)
+    examples = run.examples(
+        segmenter_example, splits.train, phase.train_frames, phase.loader_workers
+    )
     held_out = run.frames(splits.validation, phase.validation_frames)
-    batches = SegmenterBatches(frames, phase, run.seed)
+    batches = SegmenterBatches(examples, phase, run.seed)
     train("maskrcnn", network, phase, batches, lambda: mask_ap(network, held_out), run)
     if run.rank == 0:
         some = held_out[:: len(held_out) // CALIBRATION_FRAMES + 1]

@@ -21,7 +21,7 @@ from derender.models.head_inputs import head_input
 from derender.models.networks import load_segmenter
 from derender.models.onnx_head import OnnxHead
 from derender.models.onnx_segmenter import OnnxSegmenter
-from derender.models.pooling import PyramidPool
+from derender.models.pooling import PyramidPool, numbered
 from derender.models.resnet import ResNet
 from derender.models.segmenter import MaskRCNN, survivors
 from derender.models.specs import HeadSpec, SegmenterSpec
@@ -61,12 +61,12 @@ def test_a_mask_grid_lands_on_its_window():
 
 def test_an_empty_frame_and_a_one_pixel_mask_train_and_run():
     network = MaskRCNN(SegmenterSpec(channels=16, hidden=16, width=96, proposals=8))
-    thin = torch.zeros(1, 64, 96, dtype=torch.bool)
-    thin[0, 10:30, 40] = True
-    boxes, labels = torch.tensor([[40.0, 10, 41, 30]]), torch.tensor([10])
-    for count in (0, 1):
-        target = {"boxes": boxes[:count], "labels": labels[:count], "masks": thin[:count]}
-        losses = network(torch.zeros(1, 64, 96, 3, dtype=torch.uint8), [target])
+    ids = torch.zeros(1, 64, 96, dtype=torch.uint8)
+    ids[0, 10:30, 40] = 1
+    boxes = torch.tensor([[40.0, 10, 41, 30]])
+    for label in (0, 10):
+        images = torch.zeros(1, 64, 96, 3, dtype=torch.uint8)
+        losses = network(images, boxes[None], torch.tensor([[label]]), ids)
         assert sum(losses.values()).isfinite()
     sliver = Detections((96, 64), boxes.numpy(), np.eye(11)[9:10], np.ones((1, 4, 4)))
     seen = head_input(np.zeros((64, 96, 3), np.uint8), sliver, HeadSpec(crop=32, describes=True))
@@ -182,7 +182,7 @@ def test_pooling_and_its_gradient_are_torchvisions():
     corners = torch.rand(60, 2) * 300 - 20
     boxes = list(torch.cat([corners, corners + 300 * torch.rand(60, 2) ** 2], 1).split([45, 15]))
     theirs = MultiScaleRoIAlign(list(maps), 7, 2, canonical_scale=72, canonical_level=3)
-    pooled = [pool(maps, boxes, [(224, 320)] * 2) for pool in (PyramidPool(7), theirs)]
+    pooled = PyramidPool(7)(maps, numbered(boxes)), theirs(maps, boxes, [(224, 320)] * 2)
     assert torch.allclose(*pooled, atol=1e-4)
     slopes = [torch.autograd.grad(own.square().sum(), list(maps.values())) for own in pooled]
     assert all(torch.allclose(a, b, atol=1e-2) for a, b in zip(*slopes, strict=True))

@@ -167,10 +167,10 @@ def test_a_maze_in_perspective_is_not_flat_though_it_has_little_shade(see, rende
 
 
 @pytest.mark.parametrize(
-    ("odds", "world", "is_guess"), [(2, "auto", True), (6, "auto", False), (2, "above", False)]
+    ("odds", "world", "is_guess"), [(1, "auto", True), (6, "auto", False), (1, "above", False)]
 )
 def test_a_guess_of_flatness_is_a_finding(see, monkeypatch, odds, world, is_guess):
-    monkeypatch.setattr("derender.track.flat.signs.flat_odds", lambda _: odds)
+    monkeypatch.setattr("derender.pipeline.watching.flat_odds", lambda *_: odds)
     images = [
         cv2.circle(np.full((120, 160, 3), 255, np.uint8), (30 + 4 * n, 60), 10, (200, 0, 0), -1)
         for n in range(20)

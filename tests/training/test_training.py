@@ -12,11 +12,16 @@ import torch
 from derender import Derenderer, InputError
 from derender.data.frames import Splits, sample_frames
 from derender.io.resources import CONFIGS
+from derender.models.description import VIEWS
 from derender.models.resnet import ResNet
+from derender.models.specs import HeadSpec
 from derender.models.weights import read_tensors, write_tensors
+from derender.state.labels import AGENT
+from derender.state.layout import find_clips
+from derender.synth.dataset import DatasetSpec, write_trial
+from derender.training import head_examples as labels
 from derender.training.config import load_config
-from derender.training.head import train_head
-from derender.training.maskrcnn import SegmenterBatches, train_maskrcnn
+from derender.training.maskrcnn import SegmenterBatches, segmenter_example, train_maskrcnn
 from derender.training.run import open_run
 
 SMOKE = load_config("smoke")
@@ -78,7 +83,8 @@ def test_a_loss_that_is_not_finite_stops_with_the_snapshot_intact(data, tmp_path
     before = (tmp_path / "maskrcnn.snapshot.safetensors").read_bytes()
     loss = torch.nn.functional.binary_cross_entropy_with_logits
     monkeypatch.setattr(
-        "torch.nn.functional.binary_cross_entropy_with_logits", lambda *a: loss(*a) * np.nan
+        "torch.nn.functional.binary_cross_entropy_with_logits",
+        lambda *a, **k: loss(*a, **k) * np.nan,
     )
     with pytest.raises(InputError, match="not finite"):
         train(data, tmp_path, resume=True)
@@ -86,9 +92,8 @@ def test_a_loss_that_is_not_finite_stops_with_the_snapshot_intact(data, tmp_path
 
 
 def test_augmentation_differs_by_epoch_and_repeats_by_seed(data):
-    batches = SegmenterBatches(
-        list(sample_frames(Splits.under(data).train, 2, data)), SMOKE.maskrcnn, 0
-    )
+    frames = sample_frames(Splits.under(data).train, 2, data)
+    batches = SegmenterBatches([segmenter_example(f, None) for f in frames], SMOKE.maskrcnn, 0)
     assert torch.equal(batches[0][0], batches[0][0])
     assert not any(torch.equal(old, new) for old in batches[0][0] for new in batches[1][0])
 
@@ -124,14 +129,26 @@ assert not tried
     assert not list(tmp_path.rglob("deviceid"))  # ONNX Runtime's telemetry.
 
 
-def test_training_the_box_layers_leaves_the_descriptions_alone(data, tmp_path):
-    changes = {"steps": 2, "train_frames": 2, "validation_frames": 1, "validations": 1}
-    phase = load_config("box-layers").head.model_copy(update=changes)
+def test_examples_are_the_same_from_any_number_of_workers(data, tmp_path):
     with open_run(tmp_path, 0, False, "cpu", lambda *_: None) as run:
-        with pytest.raises(InputError, match="pass --weights"):
-            train_head(phase, Splits.under(data), SHIPPED, run)
-        phase = phase.model_copy(update={"learning_rate": 0.1})
-        train_head(phase, Splits.under(data), SHIPPED, replace(run, start=SHIPPED.parent))
-    old, new = (read_tensors(p / "head.safetensors", "head")[0] for p in (SHIPPED.parent, tmp_path))
-    changed = {name.split(".")[0] for name in old if not torch.equal(old[name], new[name])}
-    assert changed == {"hidden", "blocks", "output"}
+        alone, shared = (
+            run.examples(segmenter_example, Splits.under(data).train, 4, n) for n in (0, 1)
+        )
+    assert len(alone) == 4
+    for ours, theirs in zip(alone, shared, strict=True):
+        assert ours.path == theirs.path
+        assert np.array_equal(ours.ids, theirs.ids)
+
+
+def test_a_flat_frame_teaches_the_head_its_view_and_faces_but_no_geometry(tmp_path):
+    spec, faces = DatasetSpec(kind="flat", frames=1, size="small"), []
+    for number in range(6):
+        write_trial(tmp_path, spec, np.inf, number)
+    frames = list(sample_frames(find_clips(tmp_path), None, tmp_path))
+    assert [frame.flat_view for frame in frames[:3]] == ["above", "side", "above"]
+    for frame in frames:
+        example = labels.example_of(np.random.default_rng(0), frame, HeadSpec(describes=True))
+        assert {VIEWS[view] for view in example.classes[:, labels.VIEW]} == {frame.flat_view}
+        assert (example.classes[:, [labels.SHAPE, labels.SUPPORT]] == labels.UNKNOWN).all()
+        faces += example.classes[example.seen.labels == AGENT, labels.FACE].tolist()
+    assert set(faces) == {0, 1}
