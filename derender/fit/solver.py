@@ -109,11 +109,9 @@ class Bound(NamedTuple):
     loss: Loss = squared
 
     @classmethod
-    def numerically(
-        cls, residuals: Callable[[Array], Array], loss: Loss, free: tuple[int, ...] | None = None
-    ) -> Bound:
+    def numerically(cls, residuals: Callable[[Array], Array], loss: Loss) -> Bound:
         """With a Jacobian by finite differences."""
-        return cls(residuals, lambda values: differentiate(residuals, values, free), loss)
+        return cls(residuals, lambda values: differentiate(residuals, values), loss)
 
     def cost(self, values: Array) -> Array:
         return self.loss(self.residuals(values))[1].sum(axis=(1, 2))
@@ -174,10 +172,12 @@ class Solution:
 
 
 def _normal_equations(
-    factors: Sequence[Factor], linearized: Sequence[tuple[Array, Array, Array]], limits: Array
+    factors: Sequence[Factor],
+    linearized: Sequence[tuple[Array, Array, Array]],
+    limits: Array,
+    reach: int,
 ) -> tuple[Array, Array]:
     """The curvature and the gradient, from each factor's residuals, Jacobian and weights."""
-    reach = max(int(np.ptp(factor.columns, axis=1).max(initial=0)) for factor in factors)
     curvature, gradient = np.zeros((*limits.shape, reach + 1)), np.zeros(limits.shape)
     for factor, (residuals, jacobian, weights) in zip(factors, linearized, strict=True):
         if jacobian.shape[:-1] != residuals.shape:
@@ -222,6 +222,7 @@ def solve(
     values, limits = np.array(start, float), np.broadcast_to(np.asarray(limits, float), start.shape)
     schedule, steepest = [*slacks, *[slacks[-1]] * (iterations - 1)], 1 / limits.clip(1e-9)
     is_settled = np.zeros(len(values), bool)
+    reach = max(int(np.ptp(factor.columns, axis=1).max(initial=0)) for factor in factors)
     for done, slack in enumerate(schedule, 1):
         costs: dict[str, Array] = {}
         bound, linearized = [], []
@@ -231,7 +232,7 @@ def solve(
             weights, cost = bound[-1].loss(residuals)
             costs[factor.name] = costs.get(factor.name, 0) + cost.sum(axis=(1, 2))
             linearized.append((residuals, jacobian, weights))
-        curvature, gradient = _normal_equations(factors, linearized, limits)
+        curvature, gradient = _normal_equations(factors, linearized, limits, reach)
         step, is_last_slack = normal.eliminate(curvature, gradient, limits), done >= len(slacks)
         if is_last_slack:
             is_settled |= -(step * gradient).sum(axis=1) / 2 < _CONVERGED

@@ -11,7 +11,7 @@ from derender.fit.model import box_of
 from derender.fit.outline import SLOPE
 from derender.geometry import Box
 from derender.geometry.rotation import Array
-from derender.reconstruct.motions.guided import Guided
+from derender.reconstruct.motions.structures import StructurePath
 from derender.reconstruct.motions.trajectory import Trajectory
 from derender.reconstruct.shapes import solids
 from derender.reconstruct.shapes.obstacles import Structure
@@ -48,7 +48,7 @@ def _poses(frames: Array, rest: Box) -> list[Box | None]:
     return poses
 
 
-def _moved(body: Body, motion: Guided, row: int, frame: int) -> Body:
+def _moved(body: Body, motion: StructurePath, row: int, frame: int) -> Body:
     """A hinged board rests as it is in `frame`."""
     hinged = motion.kind == "hinge"
     rest = box_of(motion.frames[frame, row]) if hinged else body.rest
@@ -61,7 +61,7 @@ def _moved(body: Body, motion: Guided, row: int, frame: int) -> Body:
 
 
 def structure_bodies(
-    track: Track, structures: list[Structure], motion: Guided | None
+    track: Track, structures: list[Structure], motion: StructurePath | None
 ) -> list[Body]:
     """One for each box."""
     bodies = []

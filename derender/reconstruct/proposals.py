@@ -15,11 +15,10 @@ from derender.geometry.rotation import Array
 from derender.reconstruct.bodies import solid_body, structure_bodies
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.motions.contact import surfaces_of
-from derender.reconstruct.motions.guided import fit_guided
+from derender.reconstruct.motions.heading import with_headings
 from derender.reconstruct.motions.sightings import Sightings
-from derender.reconstruct.motions.trajectory import trace
-from derender.reconstruct.motions.tumbling import follow_tumbling
-from derender.reconstruct.motions.upright import follow_upright, with_headings
+from derender.reconstruct.motions.solids import follow_tumbling, follow_upright
+from derender.reconstruct.motions.structures import follow_structure
 from derender.reconstruct.shapes.heights import with_common_heights
 from derender.reconstruct.shapes.movers import Mover, Shortlists, fit_movers
 from derender.reconstruct.shapes.obstacles import Structure, fit_structures
@@ -67,7 +66,7 @@ class Proposer:
             return Hypothesis(track)
         camera, times, priors = self.camera, self.scene.times, self.world.priors
         moves = moves and all(each.kind != "prism" for each in structures)
-        motion = fit_guided(camera, track, times, structures, priors) if moves else None
+        motion = follow_structure(camera, track, times, structures, priors) if moves else None
         bodies = self.world.completed(
             self.scene, camera, structure_bodies(track, structures, motion)
         )
@@ -165,9 +164,7 @@ class Proposer:
         old = hypothesis.trajectory
         assert old
         surfaces, pinhole = surfaces_of(others, -self.world.ground, base), self.camera.pinhole
-        new = trace(
-            pinhole, old.shape, old.sightings, old.fits, surfaces, old.width_spread, old.error
-        )
+        new = old.on(pinhole, surfaces)
         return replace(hypothesis, bodies=[solid_body(hypothesis.track, new)], trajectory=new)
 
     def headed(self, hypothesis: Hypothesis, targets: Array | None) -> Hypothesis:

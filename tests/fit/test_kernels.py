@@ -4,7 +4,6 @@ import sys
 import cv2
 import numpy as np
 import pytest
-from scipy.spatial.transform import Rotation
 
 from derender.fit import silhouettes
 from derender.geometry.rigs import RIGS
@@ -51,9 +50,9 @@ def test_a_point_at_the_end_of_a_long_silhouette_misses_that_end_and_not_its_sid
 def test_a_pose_has_the_derivatives_of_finite_differences(seed):
     rng = np.random.default_rng(seed)
     values = rng.normal(0, [0.5] * 3 + [60] + [1] * 3 + [60] * 3)
-    base, steps = Rotation.random(rng=rng).as_matrix(), 1e-6 * np.eye(10)
-    changes = (posed(values + steps, base)[0] - posed(values - steps, base)[0]) / 2e-6
-    assert posed(values, base)[1] == pytest.approx(np.moveaxis(changes, 0, -1), abs=1e-6)
+    steps = 1e-6 * np.eye(10)
+    changes = (posed(values + steps)[0] - posed(values - steps)[0]) / 2e-6
+    assert posed(values)[1] == pytest.approx(np.moveaxis(changes, 0, -1), abs=1e-6)
 
 
 def test_the_pipeline_is_imported_without_the_slow_libraries():

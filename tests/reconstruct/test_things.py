@@ -10,7 +10,7 @@ import shapely
 from derender import Box, box_iou
 from derender.evaluation.alignment import aligned_figures, score_aligned
 from derender.models.detections import Detections, mask_box
-from derender.reconstruct.motions.resizing import size_changes
+from derender.reconstruct.motions.trajectory import size_changes
 from derender.reconstruct.shapes.poses import scaled, values_of
 from derender.state.labels import AGENT, OBSTACLE
 from derender.state.layout import Clip

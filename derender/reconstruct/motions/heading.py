@@ -1,12 +1,24 @@
-"""Which way a body faces, from its eyes, its motion and its silhouette."""
+"""Which way an agent faces, from its eyes, its motion and its silhouette."""
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import replace
 
+import numpy as np
+import scipy
+
+from derender.fit.body import between
+from derender.fit.camera import CameraModel
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
+from derender.geometry.shapes import ROUND_SHAPES
+from derender.reconstruct.motions import priors
+from derender.reconstruct.motions.priors import ANGLES, PITCH, POSITION, YAW
+from derender.reconstruct.motions.search import PoseFits, RigidBody, fit_poses
+from derender.reconstruct.motions.trajectory import Trajectory
 from derender.reconstruct.motions.viterbi import cheapest_path
+from derender.reconstruct.shapes import poses
+from derender.reconstruct.shapes.movers import Mover
 
 _HEADINGS = np.arange(0, 360, 5.0)
 #: As it turns from the camera by an angle, the whites of its eyes go `reach * sin(rate * angle)`
@@ -15,6 +27,8 @@ _EYES = {"cube": (0.62, 0.82, 115), "cone": (0.33, 0.42, 220), "pyramid": (0.33,
 _USUAL_EYES = 0.48, 0.75, 165
 _TURN_SPEED = 350.0  # Degrees a second; a usual quick turn.
 _WALKING = 0.3  # Metres a second.
+_LEAST_TILT = 7.0  # Degrees. Less is noise.
+_LEAST_EYES = 0.015  # The share of an outline that the whites of eyes take, facing the camera.
 
 
 def _apart(a: Array, b: Array | float, period: float = 360) -> Array:
@@ -29,22 +43,19 @@ def _misses(apart: Array, spread: float, most: float) -> Array:
     return most * apart**2 / (apart**2 + 2 * most * spread**2)
 
 
-def find_headings(
-    camera: Camera,
-    shape: str,
-    width: float,
-    times: Array,
-    centers: Array,
-    eyes: Array,
-    yaws: Array,
-    period: float,
-    goals: Array,
+def _find_headings(
+    camera: Camera, trajectory: Trajectory, yaws: Array, period: float, goals: Array
 ) -> Array:
     """Degrees for each frame, without jumps of 360.
 
-    `eyes` (n, 2) are the eyes' share of the silhouette and their column; `yaws` are its
-    silhouette's turn, known only up to `period`. Both are NaN where unknown.
+    `yaws` are its silhouette's turn, known only up to `period`, and NaN where unknown.
     """
+    seen, shape, centers = trajectory.sightings, trajectory.shape, trajectory.path
+    times, width = seen.times, poses.sizes_of(trajectory.poses[0])[2]
+    # The eyes' share of the silhouette, and their column.
+    eyes = np.where(seen.whole[:, None], seen.eyes[:, ::2], np.nan)
+    if np.quantile(seen.eyes[seen.whole, 0], 0.9) <= _LEAST_EYES:
+        eyes[:, 0] = np.nan
     costs = np.zeros((len(times), len(_HEADINGS)))
     if len(times) > 1:
         before, after = (
@@ -66,20 +77,67 @@ def find_headings(
     misplaced = _misses(aside - np.sin(rate * np.radians(facing)), 0.12, 2) * (3 * shown).clip(0, 1)
     expected = np.interp(np.abs(facing), (60, last), (1, 0))
     costs += np.nan_to_num(misplaced + _misses(shown - expected, 0.3, 2))
-    return _likeliest(times, costs + _by_silhouette(yaws, period))
-
-
-def _by_silhouette(yaws: Array, period: float) -> Array:
-    return np.nan_to_num(_misses(_apart(_HEADINGS, yaws[:, None], period), 5, 3))
-
-
-def steady_turns(times: Array, yaws: Array, period: float) -> Array:
-    """The headings of a thing with no front, from its silhouettes, which repeat every `period`."""
-    return _likeliest(times, _by_silhouette(yaws, period) + 1e-4 * _apart(_HEADINGS, 0.0))
-
-
-def _likeliest(times: Array, costs: Array) -> Array:
+    costs += np.nan_to_num(_misses(_apart(_HEADINGS, yaws[:, None], period), 5, 3))
     turn = _TURN_SPEED * (np.median(np.diff(times)) if len(times) > 1 else 1)
     turns = _apart(_HEADINGS[:, None], _HEADINGS) / max(turn, 1)
     path = cheapest_path(costs, 0.3 * turns + 0.3 * turns**2)
     return np.unwrap(_HEADINGS[path], period=360)
+
+
+def _pitches(trajectory: Trajectory, fitted: Array, headings: Array) -> Array:
+    """The pitches that were `fitted` to the outlines; or for a sphere, the slope's under it."""
+    if trajectory.shape == "sphere":
+        normals = np.array([trajectory.surfaces[max(k, 0)].normal for k in trajectory.touched])
+        ahead = (normals[:, 2] + 1j * normals[:, 0]) * np.exp(-1j * np.radians(headings))
+        return np.degrees(np.arctan2(ahead.real, normals[:, 1]))
+    seen = trajectory.sightings
+    pitches = between(seen.times, seen.whole, fitted[seen.rows, None])[:, 0]
+    pitches = scipy.ndimage.median_filter(pitches, 3, mode="nearest")
+    return pitches * (np.abs(pitches) > _LEAST_TILT)
+
+
+def _facing_forward(trajectory: Trajectory) -> tuple[Array, Array]:
+    """Its size and yaws, with its own z named as the axis along which it mostly goes."""
+    size, yaws = trajectory.size, trajectory.poses[:, poses.YAW]
+    steps = np.diff(trajectory.path, axis=0)[:, ::-2] @ (1, 1j)
+    local = steps * np.exp(-1j * np.radians(yaws[1:]))
+    is_sideways = np.abs(local.imag).sum() > np.abs(local.real).sum()
+    return (size[::-1], yaws + 90) if is_sideways else (size, yaws)
+
+
+def with_headings(
+    camera: CameraModel, trajectory: Trajectory, mover: Mover, targets: Array | None
+) -> Trajectory:
+    """Fit an upright trajectory again, now that its role is known.
+
+    An agent has `targets` (n, 3) at which it may look, and gets a front. An object does not tilt.
+    """
+    seen, shape, fits = trajectory.sightings, trajectory.shape, trajectory.fits
+    if targets is None and not mover.tilts:
+        return trajectory
+    is_angular, guesses = shape not in ROUND_SHAPES, fits.poses[:, POSITION]
+    size, yaws = trajectory.size, trajectory.poses[:, poses.YAW]
+    if targets is None:
+        yaws = yaws if mover.turns else np.full(len(yaws), mover.heading * is_angular)
+    else:
+        size, yaws = _facing_forward(trajectory) if mover.is_oblong else (size, yaws)
+        yaws = np.where(seen.whole & is_angular, yaws, np.nan)
+        yaws = _find_headings(camera.pinhole, trajectory, yaws, 90 * (1 + mover.is_oblong), targets)
+        yaws = scipy.ndimage.gaussian_filter1d(yaws, 1.0, mode="nearest")
+    body, steady = RigidBody.solid(shape, size), np.outer(yaws, np.eye(6)[YAW])
+
+    def refit(prior: priors.Prior) -> PoseFits:
+        return fit_poses(camera, body, seen.outlines, steady[seen.firsts], guesses, prior)
+
+    if targets is not None:
+        if shape != "sphere" and (is_angular or mover.tilts):
+            fits = refit(priors.looking(is_angular, mover.tilts))
+            turns = np.where(seen.whole & is_angular, fits.poses[seen.rows, YAW] - yaws, 0)
+            steady[:, YAW] += scipy.ndimage.median_filter(turns, 3, mode="nearest")
+        steady[:, PITCH] = _pitches(trajectory, fits.poses[:, PITCH], steady[:, YAW]) * mover.tilts
+    if shape != "sphere":
+        trajectory = replace(trajectory, fits=refit(priors.TRANSLATING), size=size)
+        trajectory = trajectory.on(camera.pinhole, trajectory.surfaces)
+    return replace(
+        trajectory, poses=np.hstack([trajectory.poses[:, : poses.YAW], steady[:, ANGLES]])
+    )

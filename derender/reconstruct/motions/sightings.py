@@ -1,17 +1,12 @@
-"""Which frames show a thing that moves, and its fits to their outlines."""
+"""Which frames show a thing that moves, and its outline in each."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from derender.fit.outline import Outlines
-from derender.fit.problem import Fitted
-from derender.geometry import Camera
 from derender.geometry.rotation import Array
-from derender.reconstruct.shapes.poses import FOOT
 from derender.track.outlines import are_usable, are_whole
 from derender.track.types import Track
 
@@ -44,26 +39,3 @@ class Sightings:
     def whole(self) -> Array:
         """The frames in which hardly any of it is hidden."""
         return are_whole(self.outlines)[self.rows] & self.seen
-
-
-class Fits(NamedTuple):
-    """A solid fitted to each of some outlines on its own."""
-
-    values: Array  # (n, 10)
-    misfits: Array  # In pixels.
-    covariances: Array  # (n, 3, 3): of its centre.
-
-    @classmethod
-    def of(cls, camera: Camera, fitted: Fitted, copies: Array, outlines: Array) -> Fits:
-        """Of some copies, one for each outline."""
-        model = fitted.model
-        frames = model.build(model.values)[copies]
-        return cls(
-            model.values[copies, 0],
-            Outlines(outlines[:, None]).misfits(camera, model.shape, frames)[:, 0],
-            fitted.solution.covariance(model.columns[:, FOOT])[copies, 0],
-        )
-
-    @classmethod
-    def joined(cls, parts: list[Fits]) -> Fits:
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))

@@ -6,23 +6,34 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from derender.fit.body import Support
 from derender.fit.outline import OTHER_SHAPES
 from derender.fit.path import fit_path
-from derender.geometry import Camera
+from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array
 from derender.geometry.runs import runs_of
 from derender.reconstruct.motions import contact
-from derender.reconstruct.motions.resizing import size_changes
-from derender.reconstruct.motions.sightings import Fits, Sightings
+from derender.reconstruct.motions.priors import ANGLES, POSITION
+from derender.reconstruct.motions.search import PoseFits
+from derender.reconstruct.motions.sightings import Sightings
 from derender.reconstruct.shapes import solids
-from derender.reconstruct.shapes.poses import centered, centers_of, scaled, widths_of
+from derender.reconstruct.shapes.poses import (
+    YAW,
+    centered,
+    centers_of,
+    scaled,
+    values_of,
+    widths_of,
+)
 from derender.track.outlines import middles
 from derender.worlds.priors import USUAL_WIDTH
 
 _OTHER_SIZE_ERROR = 0.07  # As `contact.SIZE_ERROR`, for a thing that is no plain solid.
 _LAG = 0.15  # Seconds over which it is seen to be still, or steady.
+_LEAST_GROWTH = 0.2  # The least change of log size that is believed.
+_IN_PLACE = 0.3  # The most that the log of its distance on the floor changes meanwhile, as a share.
 _STEPS_TO_A_BASE = 3  # Toward a top that is seen edge-on, `resting_scales` go only part of the way.
 
 
@@ -35,7 +46,8 @@ class Trajectory:
     width_spread: float
     error: float  # The share by which its depths err.
     surfaces: Sequence[contact.Surface]
-    fits: Fits
+    fits: PoseFits  # A row for each outline.
+    size: Array  # (3,): that of the solid which they were fitted with.
     poses: Array  # (frames, 10)
     sigmas: Array
     touched: Array  # A row of `surfaces`, or one of `contact`'s two negative values.
@@ -56,6 +68,38 @@ class Trajectory:
     def poor(self) -> bool:
         extents = middles(self.sightings.outlines)[1]
         return solids.is_poor(self.shape, np.median(self.fits.misfits), np.median(extents))
+
+    def on(self, camera: Camera, surfaces: Sequence[contact.Surface]) -> Trajectory:
+        """The same fits, traced again with other surfaces to rest on."""
+        seen, spread = self.sightings, self.width_spread
+        return trace(camera, self.shape, seen, self.fits, self.size, surfaces, spread, self.error)
+
+
+def size_changes(camera: Camera, seen: Sightings, values: Array, on_floor: Array) -> Array:
+    """For each outline, the solid's size over its size in the first.
+
+    `values` are solids of one size, and `on_floor` the scales that would put them on the floor.
+    At one size, a thing that looks larger while its foot keeps its place would have to fly
+    straight at the camera. That is less likely than growing.
+    """
+    known = seen.whole & np.isfinite(on_floor)[seen.rows]
+    if known.sum() < 2:
+        return np.ones(len(values))
+    depths = camera.to_camera(centers_of(values))[:, 2].clip(1e-3)
+    logs = np.log([on_floor, on_floor * depths])[:, seen.rows[known]]
+    # A median filter keeps a lasting change as it is, and removes one that is soon undone.
+    reach = max(round(_LAG / np.median(np.diff(seen.times)).clip(1e-3)), 2)
+    sizes, distances = scipy.ndimage.median_filter(logs, (1, 2 * reach + 1), mode="mirror")
+    rates = scipy.ndimage.convolve1d(sizes, np.r_[1, np.zeros(2 * reach - 1), -1], mode="nearest")
+    changes, rows = np.zeros(len(sizes)), np.arange(len(sizes))
+    for start, stop in (
+        *runs_of(rates > contact.SIZE_ERROR),
+        *runs_of(rates < -contact.SIZE_ERROR),
+    ):
+        grown, moved = (abs(each[stop - 1] - each[start]) for each in (sizes, distances))
+        if grown > _LEAST_GROWTH and moved < _IN_PLACE * grown:
+            changes += sizes[rows.clip(start, stop - 1)] - sizes[start]
+    return np.exp(np.interp(seen.times[seen.firsts], seen.times[known], changes))
 
 
 def _stillness(seen: Sightings) -> Array:
@@ -98,15 +142,19 @@ def trace(
     camera: Camera,
     shape: str,
     seen: Sightings,
-    fits: Fits,
+    fits: PoseFits,
+    size: Array,
     surfaces: Sequence[contact.Surface],
     width_spread: float,
     error: float = contact.SIZE_ERROR,
 ) -> Trajectory:
     """At the size at which it most often rests on something. `error` is that of its depths."""
     error, whole = max(error, _OTHER_SIZE_ERROR * (shape in OTHER_SHAPES)), seen.whole
-    on_floor = _scales(camera, shape, seen, fits.values, surfaces[:1])[0][seen.firsts, 0]
-    values = scaled(fits.values, camera, size_changes(camera, seen, fits.values, on_floor))
+    values = np.tile(values_of(Box(np.zeros(3), size)), (len(fits.poses), 1))
+    values[:, YAW:] = fits.poses[:, ANGLES]
+    values = centered(values, fits.poses[:, POSITION])
+    on_floor = _scales(camera, shape, seen, values, surfaces[:1])[0][seen.firsts, 0]
+    values = scaled(values, camera, size_changes(camera, seen, values, on_floor))
     values = scaled(values, camera, USUAL_WIDTH / np.median(widths_of(values)))
     bases = [column for column, surface in enumerate(surfaces) if surface.is_base]
     for _ in range(_STEPS_TO_A_BASE if bases else 1):
@@ -132,7 +180,7 @@ def trace(
         seen.times, centers, precisions * seen.seen[:, None, None], planes, flying
     )
     held = seen.rows[np.maximum.accumulate(np.arange(len(path)) * seen.seen)]
-    poses, fits = centered(values[held], path), fits._replace(values=values)
+    poses = centered(values[held], path)
     return Trajectory(
-        seen, shape, width_spread, error, surfaces, fits, poses, sigmas, touched, flying
+        seen, shape, width_spread, error, surfaces, fits, size, poses, sigmas, touched, flying
     )

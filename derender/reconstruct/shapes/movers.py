@@ -18,7 +18,7 @@ from derender.geometry.rotation import Array
 from derender.models.description import Description
 from derender.reconstruct.motions import contact
 from derender.reconstruct.shapes import head_factor, solids
-from derender.reconstruct.shapes.poses import OBLONG, WIDTH, YAW, Y, centers_of, scaled
+from derender.reconstruct.shapes.poses import BEARING, OBLONG, WIDTH, YAW, Y, centers_of, scaled
 from derender.track.outlines import KIND, ON_EDGE, are_usable, are_whole, middles
 from derender.track.types import Track
 from derender.worlds.priors import USUAL_WIDTH, Form, Priors
@@ -46,6 +46,11 @@ class Mover:
     @property
     def is_oblong(self) -> bool:
         return bool(self.model.spreads[0, 0, OBLONG])
+
+    @property
+    def heading(self) -> float:
+        """In degrees, in its first view."""
+        return float(self.model.values[0, 0, BEARING])
 
     @property
     def turns(self) -> bool:

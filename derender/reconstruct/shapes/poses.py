@@ -10,14 +10,13 @@ import math
 
 import numpy as np
 
-from derender.compiled import In2, In3, kernel
+from derender.compiled import In2, kernel
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array, euler_from_matrix
 
 WIDTH, ASPECT, OBLONG, BEARING, X, Y, Z, YAW, PITCH, ROLL = range(10)
 #: From the first three values to the logs of its sides.
 LOG_SIZES = np.array([[1, 1, 1], [0, 1, 0], [0.5, 0, -0.5]])
-UNTURNED = np.eye(3)
 SIZE, FOOT = slice(WIDTH, BEARING), slice(X, YAW)
 _DEGREE = math.pi / 180
 _HALF_UP = np.array([0, 0.5, 0])
@@ -57,10 +56,10 @@ def scaled(values: Array, camera: Camera, scale: Array | float) -> Array:
 
 
 @kernel
-def _posed(values: In2, bases: In3) -> tuple[Array, Array]:
+def _posed(values: In2) -> tuple[Array, Array]:
     frames, slopes = np.empty((len(values), 3, 4)), np.zeros((len(values), 3, 4, 10))
     for n in range(len(values)):
-        v, base, frame, slope = values[n], bases[n % len(bases)], frames[n], slopes[n]
+        v, frame, slope = values[n], frames[n], slopes[n]
         yaw, pitch, roll = (v[BEARING] + v[YAW]) * _DEGREE, v[PITCH] * _DEGREE, v[ROLL] * _DEGREE
         sy, cy, sx, cx = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
         sz, cz = math.sin(roll), math.cos(roll)
@@ -74,9 +73,7 @@ def _posed(values: In2, bases: In3) -> tuple[Array, Array]:
         for side in range(3):
             size = math.exp(v[0] + v[1] * LOG_SIZES[1, side] + v[2] * LOG_SIZES[2, side])
             for i in range(3):
-                row = turn[i]
-                along = row[0] * base[0, side] + row[1] * base[1, side] + row[2] * base[2, side]
-                frame[i, side] = size * along
+                frame[i, side] = size * turn[i][side]
             for i in range(3):
                 after, last = (i + 1) % 3, (i + 2) % 3
                 for k in range(3):
@@ -91,11 +88,8 @@ def _posed(values: In2, bases: In3) -> tuple[Array, Array]:
     return frames, slopes
 
 
-def posed(values: Array, bases: Array = UNTURNED) -> tuple[Array, Array]:
-    """From values (..., 10): frames (..., 1, 3, 4), and their derivatives on a further axis.
-
-    The angles are a further turn after `bases`: one matrix, or one for each of the last rows.
-    """
-    frames, slopes = _posed(values.reshape(-1, 10), bases.reshape(-1, 3, 3))
+def posed(values: Array) -> tuple[Array, Array]:
+    """From values (..., 10): frames (..., 1, 3, 4), and their derivatives on a further axis."""
+    frames, slopes = _posed(values.reshape(-1, 10))
     shape = *values.shape[:-1], 1, 3, 4
     return frames.reshape(shape), slopes.reshape(*shape, 10)

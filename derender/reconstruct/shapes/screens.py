@@ -15,7 +15,7 @@ from derender.geometry import Camera
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.reconstruct.shapes import structures
 from derender.reconstruct.shapes.obstacles import Structure
-from derender.reconstruct.shapes.structures import LEAN, PIVOT, X, Z
+from derender.reconstruct.shapes.structures import HEADING, LEAN, PIVOT, X, Z
 from derender.track.outlines import CUT, KIND, POINT
 from derender.track.types import Track
 from derender.worlds.priors import Priors
@@ -111,3 +111,11 @@ def fit_hinge(camera: CameraModel, views: Array, uprights: Array, priors: Priors
         )
         return usual if usual.costs[0] < free.costs[0] * _SHARED_ERROR + _UNUSUAL_DISTANCE else free
     return free
+
+
+def hinge_of(fitted: Fitted) -> tuple[Array, Array]:
+    """A hinged board's upright frames, and the pose (6,) of the edge that it mostly swings on."""
+    values = fitted.model.values[0]
+    frames = fitted.model.build(leaning(values[0], np.zeros(1)))[0]
+    side = np.sign(values[:, LEAN].sum()) * values[0, PIVOT]
+    return frames, np.array([*frames[0] @ (0, -0.5, side, 1), values[0, HEADING], 0, 0])

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
 
 import numpy as np
 
 from derender.fit.camera import CameraModel
-from derender.fit.model import FIXED, FREE, Model, Rule
-from derender.fit.outline import Outlines, noise_of, surcharge, unit_points
+from derender.fit.model import FIXED, FREE, Model
+from derender.fit.outline import Outlines, noise_of, surcharge
 from derender.fit.problem import fit
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import ROUND_SHAPES
 from derender.models.description import Description
-from derender.reconstruct.shapes import head_factor
+from derender.reconstruct.shapes import gravity, head_factor
 from derender.reconstruct.shapes.poses import (
     ASPECT,
     BEARING,
@@ -26,7 +25,6 @@ from derender.reconstruct.shapes.poses import (
     PITCH,
     ROLL,
     SIZE,
-    UNTURNED,
     WIDTH,
     YAW,
     X,
@@ -35,7 +33,6 @@ from derender.reconstruct.shapes.poses import (
     centers_of,
     posed,
     scaled,
-    widths_of,
 )
 from derender.reconstruct.shapes.starts import starts_of
 from derender.track.types import Track
@@ -45,19 +42,15 @@ ANY_TURN = 36.0  # Degrees: the spread that is as vague as a quarter turn.
 ROUGHNESS = 0.003  # By this share of its extent, a real thing is not quite its form.
 _LIMITS = np.array([0.3, 0.3, 0.5, 15, 1, 1, 1, 15, 15, 15])
 _FROM_THE_HEAD = (0.6, 0.2, 0.05, 0)  # Slacks.
-_CONTACT = 0.01  # The gap under a tilted solid, as a share of its width.
 
 
-def build(values: Array, bases: Array = UNTURNED) -> Array:
-    return posed(values, bases)[0]
+def build(values: Array) -> Array:
+    return posed(values)[0]
 
 
-def solid(
-    shape: str, values: Array, spreads: Array, usual: Array | None = None, bases: Array = UNTURNED
-) -> Model:
-    """With `bases`, one for each view, its angles are a further turn, so that they never lock."""
-    usual, derive = values if usual is None else usual, partial(posed, bases=bases)
-    return Model(shape, partial(build, bases=bases), X, values, usual, spreads, _LIMITS, (), derive)
+def solid(shape: str, values: Array, spreads: Array, usual: Array | None = None) -> Model:
+    usual = values if usual is None else usual
+    return Model(shape, build, X, values, usual, spreads, _LIMITS, (), posed)
 
 
 def is_poor(shape: str, misfit: float, extent: float) -> bool:
@@ -76,17 +69,6 @@ def prior_of(form: Form) -> tuple[Array, Array]:
     usual[[WIDTH, ASPECT]] = np.log([USUAL_WIDTH, form.aspect.value])
     spreads[[ASPECT, OBLONG]], spreads[FOOT] = (form.aspect.spread, form.oblong), FREE
     return usual, spreads
-
-
-def _contact(shape: str, levels: Array) -> Rule:
-    """The rule that a tilted solid's lowest point is at its level. NaN leaves a copy alone."""
-    points = np.insert(unit_points(shape), 3, 1, axis=1).T
-
-    def gaps(values: Array, data: Array) -> Array:
-        lowest = (build(values)[..., 1, :] @ points).min(axis=-1)
-        return np.nan_to_num((lowest - data) / (_CONTACT * widths_of(values)[..., None]))
-
-    return Rule("contact", gaps, loosening=10, data=levels[:, None, None])
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,7 +112,7 @@ def fit_form(
     views = [[described[row]] for row in owners.tolist()]
     rules = [head_factor.box_rule(camera.pinhole, views, form.shape, has_height=tilt is None)]
     if leans.any():
-        rules.append(_contact(form.shape, np.where(leans, levels, np.nan)))
+        rules.append(gravity.contact_rule(form.shape, build, np.where(leans, levels, np.nan)))
     model = solid(form.shape, values[:, None], spreads[:, None], means[:, None])
     outlines = np.array([description.outline for description in described])
     evidence = Outlines(outlines[owners, None], ROUGHNESS)

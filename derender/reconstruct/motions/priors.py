@@ -1,0 +1,72 @@
+"""Kinds of motion, as priors on the six degrees of freedom of a rigid pose.
+
+A pose is a position and three Euler angles in degrees: x, y, z, yaw, pitch and roll. A prior is a
+mixture of modes. Each frame takes one mode, which holds some degrees of freedom and frees the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from derender.fit.model import FIXED
+
+POSITION, ANGLES = slice(0, 3), slice(3, 6)
+YAW, PITCH, ROLL = 3, 4, 5
+
+_FREEDOM_COST = 3.0  # Of a frame in which a structure leaves its rest, or also turns.
+_TILT_COST = 2.0  # Of a frame in which an upright thing is tilted far.
+_ANY_ANGLE = 60.0  # Degrees: a standard deviation that leaves an angle to the outline.
+_SLIGHTLY, _TILT = 6.0, 12.0  # Degrees: those of a heading that is known, and of an agent's tilt.
+
+
+class Mode(NamedTuple):
+    """One component of a prior. It is relative to the body's pose at rest."""
+
+    axes: str = "xyz"  # Those of the world along which the body may move.
+    angle_stds: tuple[float, float, float] = (FIXED, FIXED, FIXED)
+    angle_means: Sequence[float] = (0, 0, 0)
+    cost: float = 0.0  # Its negative log-probability, in each frame.
+
+
+Prior = Sequence[Mode]
+StructureMotion = Literal["lift", "hinge", "slide"]
+
+
+def _pitching(axes: str, cost: float) -> Prior:
+    stds = FIXED, _ANY_ANGLE, FIXED
+    return [Mode(axes, stds, (0, pitch, 0), cost) for pitch in range(-84, 85, 12)]
+
+
+STILL: Prior = [Mode("")]
+LIFTED: Prior = [*STILL, Mode("y", cost=_FREEDOM_COST)]
+FLIPPED: Prior = [*LIFTED, *_pitching("y", 2 * _FREEDOM_COST)]  # A board turns flat as it rises.
+HINGED: Prior = [*STILL, *_pitching("", _FREEDOM_COST)]
+SLIDING: Prior = [
+    *STILL,
+    Mode("xz", cost=_FREEDOM_COST),
+    Mode("xz", (_ANY_ANGLE, FIXED, FIXED), cost=3 * _FREEDOM_COST),
+]
+TRANSLATING: Prior = [Mode()]
+#: A cone's silhouette shows no heading, so its tilt is taken in the camera's frame.
+ROCKING: Prior = [
+    Mode("xyz", (FIXED, _SLIGHTLY, _TILT), (0, 0, roll), _TILT_COST * bool(roll))
+    for roll in (0, -30, 30)
+]
+
+
+def upright(yaws: Sequence[float], turns: bool, tilts: bool) -> Prior:
+    """A mode for each of some headings."""
+    stds = _ANY_ANGLE if turns else _SLIGHTLY, _TILT * tilts, _TILT * tilts
+    return [Mode("xyz", stds, (yaw, 0, 0)) for yaw in yaws]
+
+
+def looking(turns: bool, tilts: bool) -> Prior:
+    """For an agent whose heading is about known. With `tilts`, it may look up or down."""
+    stds = _SLIGHTLY * turns, _TILT * tilts, FIXED
+    return [Mode("xyz", stds), Mode("xyz", stds, (0, -35, 0), _TILT_COST)][: 1 + tilts]
+
+
+def tumbling(orientations: Sequence[Sequence[float]]) -> Prior:
+    """A mode for each of some orientations, with all six degrees of freedom."""
+    return [Mode("xyz", (_ANY_ANGLE,) * 3, angles) for angles in orientations]
