@@ -56,7 +56,7 @@ class _Rival(NamedTuple):
     @property
     def body(self) -> RigidBody:
         moved = self.frames - np.outer(self.rest[POSITION], (0, 0, 0, 1))
-        return RigidBody("cube", rotations_of(self.rest).T @ moved)
+        return RigidBody("cube", rotations_of(self.rest).T @ moved, roughness=ROUGHNESS)
 
     def fit(self, camera: CameraModel, home: Array, outlines: Array) -> PoseFits:
         """`home` is its outline at rest."""
