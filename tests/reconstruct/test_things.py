@@ -229,5 +229,5 @@ def test_one_small_outline_before_a_thing_hides_is_no_change_of_size(smaller, la
     values = values_of(Box((0, 0.1, -2.5), np.full(3, 0.2)))
     values = scaled(np.tile(values, (100, 1)), things.CAMERA, 1 / scales)
     seen = SimpleNamespace(times=frames / 35, whole=whole, rows=frames, firsts=frames)
-    changes = size_changes(things.CAMERA, seen, values, scales)
+    changes = size_changes(things.CAMERA, seen, values, scales, np.zeros(100))
     assert changes[[0, 60]] == pytest.approx([1, last], abs=0.01)

@@ -21,8 +21,9 @@ _FIT_ERROR = 0.004  # Metres, of the height of a surface on a box.
 _LOWEST = 0.006  # The least height that shows, as a share of the camera's.
 _WIDEST, _ANY_SIZE = 1.8, 0.01  # The log of the oddest size; and the prior's weight on any.
 _OVERHANG = 0.08
-# The costs of a frame in the air, moving and still, and of taking off or landing.
-_FLYING, _HOVERING, _SWITCH = 1.8, 8.0, 3.0
+# The costs of a frame in the air while it falls, moves otherwise, or is still; and of
+# taking off or landing.
+_FALLING, _FLYING, _HOVERING, _SWITCH = -1.0, 1.8, 6.0, 3.0
 _ABSENT = 20.0
 
 
@@ -131,17 +132,19 @@ def _with_whole_jumps(supports: Array, logs: Array) -> Array:
     return supports
 
 
-def find_supports(scales: Array, spreads: Array, stillness: Array) -> Array:
+def find_supports(scales: Array, spreads: Array, stillness: Array, falling: Array) -> Array:
     """For each frame, a surface's index, `AIR` or `UNKNOWN`.
 
     `spreads` are the relative errors of the depths; infinite where the body is not seen.
-    `stillness` is 1 where it does not move, and 0 where it might be in flight.
+    `stillness` is 1 where it does not move, and 0 where it might be in flight. `falling` is 1
+    where it accelerates as it would in flight.
     """
     known, count = np.isfinite(spreads), scales.shape[1]
     errors = np.log(scales) / spreads[:, None]
     # An outline may mislead by any amount, but a surface that is elsewhere carries nothing.
     resting = np.nan_to_num(np.minimum(2.5 * np.log1p(errors**2 / 5), _HOVERING + 1), nan=_ABSENT)
-    costs = np.column_stack([resting, _FLYING + (_HOVERING - _FLYING) * stillness])
+    flying = _FLYING + (_HOVERING - _FLYING) * stillness
+    costs = np.column_stack([resting, flying + (_FALLING - flying) * falling])
     switches = 1 - np.eye(count + 1)
     switches[count, :count] = switches[:count, count] = _SWITCH
     path = cheapest_path(costs * known[:, None], switches)

@@ -32,8 +32,10 @@ from derender.worlds.priors import USUAL_WIDTH
 
 _OTHER_SIZE_ERROR = 0.07  # As `contact.SIZE_ERROR`, for a thing that is no plain solid.
 _LAG = 0.15  # Seconds over which it is seen to be still, or steady.
+_FALL_LAG = 0.06  # Seconds, each way, over which an acceleration is measured.
+_FALL_ACCELERATIONS = 1.0, 3.0  # m/s^2: from which a thing may be falling, and surely is.
 _LEAST_GROWTH = 0.2  # The least change of log size that is believed.
-_IN_PLACE = 0.3  # The most that the log of its distance on the floor changes meanwhile, as a share.
+_IN_PLACE = 0.3  # The share of that change which moving, or falling, may account for.
 _STEPS_TO_A_BASE = 3  # Toward a top that is seen edge-on, `resting_scales` go only part of the way.
 
 
@@ -75,12 +77,37 @@ class Trajectory:
         return trace(camera, self.shape, seen, self.fits, self.size, surfaces, spread, self.error)
 
 
-def size_changes(camera: Camera, seen: Sightings, values: Array, on_floor: Array) -> Array:
+def _around(seen: Sightings, frames: Array, values: Array, seconds: float) -> Array:
+    """(3, frames): values at some `frames`, interpolated before, at and after every frame."""
+    times = seen.times + np.array([[-seconds], [0], [seconds]])
+    return np.interp(times, seen.times[frames], values)
+
+
+def _stillness(seen: Sightings) -> Array:
+    """1 where it hardly moves in the picture, a little where it moves steadily, or else 0."""
+    pixels, extents = middles(seen.outlines)
+    track = pixels[seen.rows] @ (1, 1j) / np.median(extents)
+    before, now, after = _around(seen, seen.seen, track[seen.seen], _LAG)
+    still = (2 - np.maximum(np.abs(after - now), np.abs(now - before)) / 0.2).clip(0, 1)
+    return np.maximum(still, 0.35 * (2 - np.abs(after - 2 * now + before) / 0.08).clip(0, 1))
+
+
+def _falling(camera: Camera, seen: Sightings, centers: Array) -> Array:
+    """From 0 to 1 for each frame: how surely it accelerates down the picture, as in free flight."""
+    pixels, depths = camera.project_with_depth(centers)
+    drops = pixels[:, 1] * np.median(depths) / camera.fy
+    accelerations = (1, -2, 1) @ _around(seen, seen.firsts, drops, _FALL_LAG) / _FALL_LAG**2
+    return np.interp(accelerations, _FALL_ACCELERATIONS, (0, 1)) * seen.whole
+
+
+def size_changes(
+    camera: Camera, seen: Sightings, values: Array, on_floor: Array, falling: Array
+) -> Array:
     """For each outline, the solid's size over its size in the first.
 
     `values` are solids of one size, and `on_floor` the scales that would put them on the floor.
     At one size, a thing that looks larger while its foot keeps its place would have to fly
-    straight at the camera. That is less likely than growing.
+    straight at the camera. That is less likely than growing, unless it is seen to fall.
     """
     known = seen.whole & np.isfinite(on_floor)[seen.rows]
     if known.sum() < 2:
@@ -90,28 +117,15 @@ def size_changes(camera: Camera, seen: Sightings, values: Array, on_floor: Array
     # A median filter keeps a lasting change as it is, and removes one that is soon undone.
     reach = max(round(_LAG / np.median(np.diff(seen.times)).clip(1e-3)), 2)
     sizes, distances = scipy.ndimage.median_filter(logs, (1, 2 * reach + 1), mode="mirror")
-    rates = scipy.ndimage.convolve1d(sizes, np.r_[1, np.zeros(2 * reach - 1), -1], mode="nearest")
+    before, _, after = _around(seen, known, sizes, _LAG)[:, known]
     changes, rows = np.zeros(len(sizes)), np.arange(len(sizes))
-    for start, stop in (
-        *runs_of(rates > contact.SIZE_ERROR),
-        *runs_of(rates < -contact.SIZE_ERROR),
-    ):
-        grown, moved = (abs(each[stop - 1] - each[start]) for each in (sizes, distances))
-        if grown > _LEAST_GROWTH and moved < _IN_PLACE * grown:
-            changes += sizes[rows.clip(start, stop - 1)] - sizes[start]
+    for way in (1, -1):
+        for start, stop in runs_of(way * (after - before) > contact.SIZE_ERROR):
+            grown, moved = (abs(each[stop - 1] - each[start]) for each in (sizes, distances))
+            is_in_place = max(moved / (grown + 1e-9), falling[known][start:stop].mean()) < _IN_PLACE
+            if grown > _LEAST_GROWTH and is_in_place:
+                changes += sizes[rows.clip(start, stop - 1)] - sizes[start]
     return np.exp(np.interp(seen.times[seen.firsts], seen.times[known], changes))
-
-
-def _stillness(seen: Sightings) -> Array:
-    """1 where it hardly moves in the picture, a little where it moves steadily, or else 0."""
-    pixels, extents = middles(seen.outlines)
-    track = pixels[seen.rows] @ (1, 1j) / np.median(extents)
-    before, now, after = (
-        np.interp(seen.times + shift, seen.times[seen.seen], track[seen.seen])
-        for shift in (-_LAG, 0, _LAG)
-    )
-    still = (2 - np.maximum(np.abs(after - now), np.abs(now - before)) / 0.2).clip(0, 1)
-    return np.maximum(still, 0.35 * (2 - np.abs(after - 2 * now + before) / 0.08).clip(0, 1))
 
 
 def _scales(
@@ -154,11 +168,13 @@ def trace(
     values[:, YAW:] = fits.poses[:, ANGLES]
     values = centered(values, fits.poses[:, POSITION])
     on_floor = _scales(camera, shape, seen, values, surfaces[:1])[0][seen.firsts, 0]
-    values = scaled(values, camera, size_changes(camera, seen, values, on_floor))
+    falling = _falling(camera, seen, centers_of(values))
+    values = scaled(values, camera, size_changes(camera, seen, values, on_floor, falling))
     values = scaled(values, camera, USUAL_WIDTH / np.median(widths_of(values)))
+    steady = whole & (falling <= max(0.5, falling[whole].min()))
     bases = [column for column, surface in enumerate(surfaces) if surface.is_base]
     for _ in range(_STEPS_TO_A_BASE if bases else 1):
-        scales = _scales(camera, shape, seen, values, surfaces)[0][seen.firsts[whole[seen.firsts]]]
+        scales = _scales(camera, shape, seen, values, surfaces)[0][steady]
         scale = contact.common_scale(scales, width_spread, error, bases)
         values = scaled(values, camera, scale)
     scales, clear = _scales(camera, shape, seen, values, surfaces)
@@ -169,7 +185,8 @@ def trace(
     rays = centers - camera.position
     along = np.einsum("ni,nij,nj->n", rays, covariances, rays) ** 0.5 / (rays**2).sum(axis=1)
     spreads = np.where(seen.seen & (along < 0.1), np.hypot(along, error), np.inf)
-    touched, flying = _with_gaps_filled(contact.find_supports(scales, spreads, _stillness(seen)))
+    supports = contact.find_supports(scales, spreads, _stillness(seen), falling)
+    touched, flying = _with_gaps_filled(supports)
     # A jump's first and last frames are too low to tell from walking, so they anchor nothing.
     loose = np.convolve(flying, np.ones(3), "full")[1:-1] > 0
     planes = np.array([(*surface.normal, surface.level) for surface in surfaces])[touched.clip(0)]
