@@ -127,7 +127,7 @@ def with_headings(
     body, steady = RigidBody.solid(shape, size), np.outer(yaws, np.eye(6)[YAW])
 
     def refit(prior: priors.Prior) -> PoseFits:
-        return fit_poses(camera, body, seen.outlines, steady[seen.firsts], guesses, prior)
+        return fit_poses(camera, body, seen.outlines, steady[seen.firsts, None], guesses, prior)
 
     if targets is not None:
         if shape != "sphere" and (is_angular or mover.tilts):

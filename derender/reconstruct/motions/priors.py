@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from derender.fit.model import FIXED
+from derender.geometry.rotation import Array
 
 POSITION, ANGLES = slice(0, 3), slice(3, 6)
 YAW, PITCH, ROLL = 3, 4, 5
@@ -48,6 +49,7 @@ SLIDING: Prior = [
     Mode("xz", (_ANY_ANGLE, FIXED, FIXED), cost=3 * _FREEDOM_COST),
 ]
 TRANSLATING: Prior = [Mode()]
+NEAR_EITHER: Prior = [Mode("xyz", (_TILT, _TILT, _TILT))] * 2  # Of two poses that are given.
 #: A cone's silhouette shows no heading, so its tilt is taken in the camera's frame.
 ROCKING: Prior = [
     Mode("xyz", (FIXED, _SLIGHTLY, _TILT), (0, 0, roll), _TILT_COST * bool(roll))
@@ -67,6 +69,6 @@ def looking(turns: bool, tilts: bool) -> Prior:
     return [Mode("xyz", stds), Mode("xyz", stds, (0, -35, 0), _TILT_COST)][: 1 + tilts]
 
 
-def tumbling(orientations: Sequence[Sequence[float]]) -> Prior:
+def tumbling(orientations: Array) -> Prior:
     """A mode for each of some orientations, with all six degrees of freedom."""
     return [Mode("xyz", (_ANY_ANGLE,) * 3, angles) for angles in orientations]

@@ -63,7 +63,6 @@ class PoseFits(NamedTuple):
     poses: Array  # (n, 6)
     covariances: Array  # (n, 3, 3): of its position.
     misfits: Array  # In pixels.
-    cost: float  # Of the whole sequence.
 
 
 def _starts(camera: Camera, rests: Array, guesses: Array, prior: Prior) -> tuple[Array, Array]:
@@ -74,8 +73,8 @@ def _starts(camera: Camera, rests: Array, guesses: Array, prior: Prior) -> tuple
     weights = (np.eye(3) - (1 - _DEPTH_WEIGHT) * rays[:, None] * rays[..., None])[:, None]
     pulls = is_free[..., None] * weights
     normal = pulls * is_free[:, None] + np.eye(3) * ~is_free[:, None]
-    shifts = np.linalg.solve(normal, pulls @ (guesses - rests[:, POSITION])[:, None, :, None])
-    starts = rests[:, None] + np.array([(0, 0, 0, *mode.angle_means) for mode in prior])
+    shifts = np.linalg.solve(normal, pulls @ (guesses[:, None] - rests[..., POSITION])[..., None])
+    starts = rests + np.array([(0, 0, 0, *mode.angle_means) for mode in prior])
     starts[..., POSITION] += shifts[..., 0]
     stds = np.hstack([np.where(is_free, FREE, 0), [mode.angle_stds for mode in prior]])
     return starts, np.broadcast_to(stds, starts.shape)
@@ -127,10 +126,10 @@ def fit_poses(
 ) -> PoseFits:
     """The likeliest poses for some outlines in order.
 
-    The prior is relative to `rests`: one pose, or one for each outline. `guesses` (n, 3) are rough
-    positions. A body that `falls` may take any orientation, and tends to lie on the floor.
+    The prior is relative to `rests`: poses that broadcast to (n, modes, 6). `guesses` (n, 3) are
+    rough positions. A body that `falls` may take any orientation, and tends to lie on the floor.
     """
-    rests, rows = np.broadcast_to(rests, (len(outlines), 6)), np.arange(len(outlines))
+    rests, rows = np.broadcast_to(rests, (len(outlines), len(prior), 6)), np.arange(len(outlines))
     starts, stds = (each.reshape(-1, 6) for each in _starts(camera.pinhole, rests, guesses, prior))
     owners = rows.repeat(len(prior))
     parts = [
@@ -148,4 +147,4 @@ def fit_poses(
         poses[:, ANGLES] = angles_of(_continuous(rotations_of(poses), body.symmetries))
     frames = placed(body.pieces, poses)[:, None]
     misfits = Outlines(outlines[:, None]).misfits(camera.pinhole, body.shape, frames)[:, 0]
-    return PoseFits(poses, covariances[rows, modes], misfits, float(costs[rows, modes].sum()))
+    return PoseFits(poses, covariances[rows, modes], misfits)

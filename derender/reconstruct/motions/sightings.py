@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.models.description import Description
 from derender.track.outlines import are_usable, are_whole
 from derender.track.types import Track
 
@@ -22,6 +24,7 @@ class Sightings:
     rows: Array  # For each frame, its row of `outlines`; 0 where it is not seen.
     outlines: Array
     firsts: Array  # For each outline, its first frame.
+    descriptions: Sequence[Description]  # The head's, of its track.
 
     @classmethod
     def of(cls, track: Track, times: Array, outlines: Array) -> Sightings:
@@ -33,7 +36,8 @@ class Sightings:
         numbers = np.zeros(len(outlines), int)
         numbers[rows[firsts]] = np.arange(len(firsts))
         eyes = track.eyes[rows]
-        return cls(start, times, seen, eyes, numbers[rows] * seen, outlines[rows[firsts]], firsts)
+        rows, outlines = numbers[rows] * seen, outlines[rows[firsts]]
+        return cls(start, times, seen, eyes, rows, outlines, firsts, track.descriptions)
 
     @property
     def whole(self) -> Array:

@@ -11,20 +11,18 @@ import scipy
 from derender.fit.body import Support
 from derender.fit.outline import OTHER_SHAPES
 from derender.fit.path import fit_path
-from derender.geometry import Box, Camera
+from derender.geometry import Camera
 from derender.geometry.rotation import Array
 from derender.geometry.runs import runs_of
 from derender.reconstruct.motions import contact
-from derender.reconstruct.motions.priors import ANGLES, POSITION
 from derender.reconstruct.motions.search import PoseFits
 from derender.reconstruct.motions.sightings import Sightings
 from derender.reconstruct.shapes import solids
 from derender.reconstruct.shapes.poses import (
-    YAW,
     centered,
     centers_of,
     scaled,
-    values_of,
+    values_at,
     widths_of,
 )
 from derender.track.outlines import middles
@@ -46,7 +44,6 @@ class Trajectory:
     sightings: Sightings
     shape: str
     width_spread: float
-    error: float  # The share by which its depths err.
     surfaces: Sequence[contact.Surface]
     fits: PoseFits  # A row for each outline.
     size: Array  # (3,): that of the solid which they were fitted with.
@@ -74,7 +71,7 @@ class Trajectory:
     def on(self, camera: Camera, surfaces: Sequence[contact.Surface]) -> Trajectory:
         """The same fits, traced again with other surfaces to rest on."""
         seen, spread = self.sightings, self.width_spread
-        return trace(camera, self.shape, seen, self.fits, self.size, surfaces, spread, self.error)
+        return trace(camera, self.shape, seen, self.fits, self.size, surfaces, spread)
 
 
 def _around(seen: Sightings, frames: Array, values: Array, seconds: float) -> Array:
@@ -160,13 +157,10 @@ def trace(
     size: Array,
     surfaces: Sequence[contact.Surface],
     width_spread: float,
-    error: float = contact.SIZE_ERROR,
 ) -> Trajectory:
-    """At the size at which it most often rests on something. `error` is that of its depths."""
-    error, whole = max(error, _OTHER_SIZE_ERROR * (shape in OTHER_SHAPES)), seen.whole
-    values = np.tile(values_of(Box(np.zeros(3), size)), (len(fits.poses), 1))
-    values[:, YAW:] = fits.poses[:, ANGLES]
-    values = centered(values, fits.poses[:, POSITION])
+    """At the size at which it most often rests on something."""
+    error, whole = _OTHER_SIZE_ERROR if shape in OTHER_SHAPES else contact.SIZE_ERROR, seen.whole
+    values = values_at(size, fits.poses)
     on_floor = _scales(camera, shape, seen, values, surfaces[:1])[0][seen.firsts, 0]
     falling = _falling(camera, seen, centers_of(values))
     values = scaled(values, camera, size_changes(camera, seen, values, on_floor, falling))
@@ -199,5 +193,5 @@ def trace(
     held = seen.rows[np.maximum.accumulate(np.arange(len(path)) * seen.seen)]
     poses = centered(values[held], path)
     return Trajectory(
-        seen, shape, width_spread, error, surfaces, fits, size, poses, sigmas, touched, flying
+        seen, shape, width_spread, surfaces, fits, size, poses, sigmas, touched, flying
     )

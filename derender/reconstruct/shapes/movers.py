@@ -69,15 +69,20 @@ class Mover:
         )
 
 
+def spaced_rows(outlines: Array, count: int) -> Array:
+    """The rows of up to `count` outlines that are evenly spaced along their way in the picture."""
+    pixels, extents = middles(outlines)
+    steps = np.hypot(*np.diff(pixels, axis=0).T) / np.median(extents)
+    way = np.append(0, steps.clip(0, _STRIDE) + 0.02).cumsum()
+    return np.unique(np.searchsorted(way, np.linspace(0.01, 0.99, count) * way[-1]))
+
+
 def _sample(outlines: Array, count: int) -> Array:
     """Whole outlines from as many different places as can be."""
     shares = (outlines[..., KIND] >= ON_EDGE).mean(axis=1)
     clear = are_whole(outlines) & (shares >= min(0.7, np.median(shares)))
     outlines = outlines[clear if clear.any() else slice(None)]
-    pixels, extents = middles(outlines)
-    steps = np.hypot(*np.diff(pixels, axis=0).T) / np.median(extents)
-    way = np.append(0, steps.clip(0, _STRIDE) + 0.02).cumsum()
-    return outlines[np.unique(np.searchsorted(way, np.linspace(0.01, 0.99, count) * way[-1]))]
+    return outlines[spaced_rows(outlines, count)]
 
 
 def _rested(

@@ -30,11 +30,17 @@ def widths_of(values: Array) -> Array:
     return np.exp(values[..., WIDTH])
 
 
+def values_at(size: Array, poses: Array) -> Array:
+    """A solid of one size at poses (..., 6): its centre, yaw, pitch and roll."""
+    values, (width, height, depth) = np.zeros((*poses.shape[:-1], 10)), np.log(size)
+    values[..., SIZE] = (width + depth) / 2, height - (width + depth) / 2, width - depth
+    values[..., YAW:] = poses[..., 3:]
+    return centered(values, poses[..., :3])
+
+
 def values_of(box: Box) -> Array:
-    values, (width, height, depth) = np.zeros(10), np.log(box.size)
-    values[SIZE] = (width + depth) / 2, height - (width + depth) / 2, width - depth
-    values[[PITCH, YAW, ROLL]] = euler_from_matrix(box.world_from_box)
-    return centered(values, box.center)
+    pitch, yaw, roll = euler_from_matrix(box.world_from_box)
+    return values_at(box.size, np.array([*box.center, yaw, pitch, roll]))
 
 
 def centers_of(values: Array) -> Array:
