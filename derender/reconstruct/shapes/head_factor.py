@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
+from derender.compiled import In2, In3, kernel
 from derender.fit.body import Support
 from derender.fit.model import Rule
 from derender.fit.outline import state_shape
+from derender.fit.silhouettes import view_of
 from derender.fit.solver import cauchy
 from derender.geometry import Box, Camera
-from derender.geometry.rotation import Array, matrix_from_euler
+from derender.geometry.camera import NEAR
+from derender.geometry.rotation import Array
 from derender.geometry.shapes import ROUND_SHAPES
 from derender.models import description as outputs
 from derender.models.description import SHAPE_NAMES, SUPPORTS, Description
@@ -29,11 +33,11 @@ _LEAST_SCALE = 0.02  # The same allowance, as an error of each measure.
 _UNLIKE = 1.5  # The error that is added for each diagonal by which an outline is of another form.
 _RESIZED = 0.05  # How much of another form it counts as, for each e-fold of another size.
 _SIGMA = 1.2  # The standard deviation of the core of a Laplace distribution, in its scales.
-_LOSS = cauchy(2.0)
+_OUTLIER = 2.0  # Standard deviations, past which a description pulls less and less.
 _INDEPENDENT_VIEWS = 1.0  # The head errs alike in all views of one thing, which count as so many.
 _VAGUE = 3.0  # The log of the scale of a measure that is not known.
-#: The columns of the rule's data.
-_MIDDLE, _DIAGONAL, _HEADING, _TURN = slice(0, 2), 2, 3, slice(4, 6)
+#: The columns of the rule's data. The first two are the middle of the mask.
+_DIAGONAL, _HEADING, _TURN = 2, 3, slice(4, 6)
 _WANTED, _WEIGHTS = slice(6, 15), slice(15, 24)
 _USED = [*range(outputs.ELEVATION), outputs.CLEARANCE]
 
@@ -134,19 +138,49 @@ def _data(camera: Camera, description: Description, has_heading: bool, has_heigh
     return np.array([*middle, diagonal, heading, *pull, *description.measures[_USED], *weights])
 
 
+@kernel
+def _in_view_frames(view: In2, focal: float, frames: In3, data: In2) -> tuple[Array, Array]:
+    """Each box's sides in its view frame; and its offset, clearance and miss of the turn.
+
+    The rows of `data` repeat. The second result is (n, 11), with a gap for the proportions.
+    """
+    sides, measures = np.empty((len(frames), 3, 3)), np.zeros((len(frames), 11))
+    for n in range(len(frames)):
+        frame, row, side, x, y, depth = frames[n], data[n % len(data)], sides[n], 0.0, 0.0, 0.0
+        for axis in range(3):
+            way = frame[axis, 3] - view[3, axis]
+            x, y, depth = (
+                x + view[0, axis] * way,
+                y + view[1, axis] * way,
+                depth + view[2, axis] * way,
+            )
+        depth = max(depth, NEAR)
+        unit, heading = depth * row[_DIAGONAL] / focal, math.radians(row[_HEADING])
+        sine, cosine, height = math.sin(heading), math.cos(heading), frame[1, 3] / unit
+        for k in range(3):
+            side[0, k] = (cosine * frame[0, k] - sine * frame[2, k]) / unit
+            side[1, k] = frame[1, k] / unit
+            side[2, k] = (sine * frame[0, k] + cosine * frame[2, k]) / unit
+            height -= abs(side[1, k]) / 2
+        turn, wanted = 4 * math.atan2(side[0, 2], side[2, 2]), complex(row[4], row[5])
+        measures[n, 0] = (view[4, 0] + x / depth - row[0]) / row[_DIAGONAL]
+        measures[n, 1] = (view[4, 1] + y / depth - row[1]) / row[_DIAGONAL]
+        measures[n, 8] = math.log1p(max(height, 0.0))
+        measures[n, 9] = abs(wanted) * math.cos(turn) - wanted.real
+        measures[n, 10] = abs(wanted) * math.sin(turn) - wanted.imag
+    return sides, measures
+
+
 def _residuals(camera: Camera, frames: Array, data: Array) -> Array:
     """For boxes as frames (..., 3, 4): how far each is from its description, in sigmas."""
-    pixels, depths = camera.project_with_depth(frames[..., 3])
-    units = depths * data[..., _DIAGONAL] / camera.fx
-    sides = matrix_from_euler(0, -data[..., _HEADING]) @ frames[..., :3] / units[..., None, None]
-    heights = frames[..., 1, 3] / units - np.abs(sides[..., 1, :]).sum(axis=-1) / 2
-    offsets = (pixels - data[..., _MIDDLE]) / data[..., [_DIAGONAL]]
-    clearances = np.log1p(heights.clip(0))[..., None]
-    measures = np.concatenate([offsets, outputs.proportions_of(sides), clearances], axis=-1)
-    turns = 4 * np.arctan2(sides[..., 0, 2:], sides[..., 2, 2:])
-    strength = np.linalg.norm(data[..., _TURN], axis=-1, keepdims=True)
-    turned = strength * np.concatenate([np.cos(turns), np.sin(turns)], axis=-1) - data[..., _TURN]
-    return np.concatenate([(measures - data[..., _WANTED]) * data[..., _WEIGHTS], turned], axis=-1)
+    rows = data.reshape(-1, data.shape[-1])
+    sides, misses = _in_view_frames(view_of(camera), camera.fx, frames.reshape(-1, 3, 4), rows)
+    misses[:, outputs.PROPORTIONS] = outputs.proportions_of(sides)
+    misses = misses.reshape(*frames.shape[:-2], -1)
+    misses[..., : len(_USED)] = (misses[..., : len(_USED)] - data[..., _WANTED]) * data[
+        ..., _WEIGHTS
+    ]
+    return misses
 
 
 def box_rule(
@@ -165,10 +199,11 @@ def box_rule(
     def residuals(values: Array, data: Array) -> Array:
         return _residuals(camera, posed(values)[0][..., 0, :, :], data)
 
-    return Rule(RULE_NAME, residuals, _LOSS, every_view=True, loosening=2.0, data=data)
+    loss = cauchy(_OUTLIER * share)  # So that a wrong description also costs as one view would.
+    return Rule(RULE_NAME, residuals, loss, every_view=True, loosening=2.0, data=data)
 
 
 def box_cost(camera: Camera, description: Description, shape: str, box: Box) -> float:
     """What that factor costs for one box."""
     data = _data(camera, description, shape not in ROUND_SHAPES, True)
-    return float(_LOSS(_residuals(camera, box.frame, data))[1].sum())
+    return float(cauchy(_OUTLIER)(_residuals(camera, box.frame, data))[1].sum())
