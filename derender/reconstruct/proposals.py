@@ -170,7 +170,12 @@ class Proposer:
     def headed(self, hypothesis: Hypothesis, targets: Array | None) -> Hypothesis:
         """An upright one, with steady headings. An agent has `targets` (n, 3) to look at."""
         assert hypothesis.mover and hypothesis.trajectory
-        trajectory = with_headings(self.camera, hypothesis.trajectory, hypothesis.mover, targets)
+        trajectory, mover = hypothesis.trajectory, hypothesis.mover
+        if targets is not None:
+            trajectory = with_headings(self.camera, trajectory, mover, targets)
+        elif mover.tilts:  # Only an agent does.
+            seen, surfaces = trajectory.sightings, trajectory.surfaces
+            trajectory = follow_upright(self.camera, replace(mover, tilts=False), seen, surfaces)
         body = solid_body(hypothesis.track, trajectory)
         return replace(hypothesis, bodies=[body], trajectory=trajectory)
 

@@ -14,7 +14,7 @@ from derender.geometry.rotation import Array
 from derender.geometry.shapes import ROUND_SHAPES
 from derender.reconstruct.motions import priors
 from derender.reconstruct.motions.priors import ANGLES, PITCH, POSITION, YAW
-from derender.reconstruct.motions.search import PoseFits, RigidBody, fit_poses
+from derender.reconstruct.motions.search import RigidBody, fit_poses
 from derender.reconstruct.motions.trajectory import Trajectory
 from derender.reconstruct.motions.viterbi import cheapest_path
 from derender.reconstruct.shapes import poses
@@ -96,48 +96,39 @@ def _pitches(trajectory: Trajectory, fitted: Array, headings: Array) -> Array:
     return pitches * (np.abs(pitches) > _LEAST_TILT)
 
 
-def _facing_forward(trajectory: Trajectory) -> tuple[Array, Array]:
+def _facing_forward(trajectory: Trajectory, is_oblong: bool) -> tuple[Array, Array]:
     """Its size and yaws, with its own z named as the axis along which it mostly goes."""
     size, yaws = trajectory.size, trajectory.poses[:, poses.YAW]
     steps = np.diff(trajectory.path, axis=0)[:, ::-2] @ (1, 1j)
     local = steps * np.exp(-1j * np.radians(yaws[1:]))
     is_sideways = np.abs(local.imag).sum() > np.abs(local.real).sum()
-    return (size[::-1], yaws + 90) if is_sideways else (size, yaws)
+    return (size[::-1], yaws + 90) if is_oblong and is_sideways else (size, yaws)
 
 
 def with_headings(
-    camera: CameraModel, trajectory: Trajectory, mover: Mover, targets: Array | None
+    camera: CameraModel, trajectory: Trajectory, mover: Mover, targets: Array
 ) -> Trajectory:
-    """Fit an upright trajectory again, now that its role is known.
-
-    An agent has `targets` (n, 3) at which it may look, and gets a front. An object does not tilt.
-    """
+    """Fit an agent's trajectory again, with a front. It may look at `targets` (n, 3)."""
     seen, shape, fits = trajectory.sightings, trajectory.shape, trajectory.fits
-    if targets is None and not mover.tilts:
-        return trajectory
+    size, yaws = _facing_forward(trajectory, mover.is_oblong)
     is_angular, guesses = shape not in ROUND_SHAPES, fits.poses[:, POSITION]
-    size, yaws = trajectory.size, trajectory.poses[:, poses.YAW]
-    if targets is None:
-        yaws = yaws if mover.turns else np.full(len(yaws), mover.heading * is_angular)
-    else:
-        size, yaws = _facing_forward(trajectory) if mover.is_oblong else (size, yaws)
-        yaws = np.where(seen.whole & is_angular, yaws, np.nan)
-        yaws = _find_headings(camera.pinhole, trajectory, yaws, 90 * (1 + mover.is_oblong), targets)
-        yaws = scipy.ndimage.gaussian_filter1d(yaws, 1.0, mode="nearest")
-    body, steady = RigidBody.solid(shape, size), np.outer(yaws, np.eye(6)[YAW])
-
-    def refit(prior: priors.Prior) -> PoseFits:
-        return fit_poses(camera, body, seen.outlines, steady[seen.firsts, None], guesses, prior)
-
-    if targets is not None:
-        if shape != "sphere" and (is_angular or mover.tilts):
-            fits = refit(priors.looking(is_angular, mover.tilts))
-            turns = np.where(seen.whole & is_angular, fits.poses[seen.rows, YAW] - yaws, 0)
-            steady[:, YAW] += scipy.ndimage.median_filter(turns, 3, mode="nearest")
-        steady[:, PITCH] = _pitches(trajectory, fits.poses[:, PITCH], steady[:, YAW]) * mover.tilts
+    yaws = np.where(seen.whole & is_angular, yaws, np.nan)
+    yaws = _find_headings(camera.pinhole, trajectory, yaws, 90 * (1 + mover.is_oblong), targets)
+    steady = np.outer(scipy.ndimage.gaussian_filter1d(yaws, 1.0, mode="nearest"), np.eye(6)[YAW])
+    body = RigidBody(shape, np.diag([*size, 0])[None, :3])
     if shape != "sphere":
-        trajectory = replace(trajectory, fits=refit(priors.TRANSLATING), size=size)
-        trajectory = trajectory.on(camera.pinhole, trajectory.surfaces)
+        prior, rests = priors.looking(is_angular, mover.tilts), steady[seen.firsts, None]
+        fits = fit_poses(camera, body, seen.outlines, guesses, prior, rests)
+        turns = np.where(seen.whole & is_angular, fits.poses[seen.rows, YAW] - steady[:, YAW], 0)
+        steady[:, YAW] += scipy.ndimage.median_filter(turns, 3, mode="nearest")
+    steady[:, PITCH] = _pitches(trajectory, fits.poses[:, PITCH], steady[:, YAW]) * mover.tilts
+    if shape != "sphere":
+        fits = fit_poses(
+            camera, body, seen.outlines, guesses, [priors.Mode()], steady[seen.firsts, None]
+        )
+        trajectory = replace(trajectory, fits=fits, size=size).on(
+            camera.pinhole, trajectory.surfaces
+        )
     return replace(
         trajectory, poses=np.hstack([trajectory.poses[:, : poses.YAW], steady[:, ANGLES]])
     )

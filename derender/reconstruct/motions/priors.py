@@ -42,24 +42,23 @@ def _pitching(axes: str, cost: float) -> Prior:
 STILL: Prior = [Mode("")]
 LIFTED: Prior = [*STILL, Mode("y", cost=_FREEDOM_COST)]
 FLIPPED: Prior = [*LIFTED, *_pitching("y", 2 * _FREEDOM_COST)]  # A board turns flat as it rises.
-HINGED: Prior = [*STILL, *_pitching("", _FREEDOM_COST)]
+HINGED: Prior = [*STILL, *_pitching("", _FREEDOM_COST + 1)]
 SLIDING: Prior = [
     *STILL,
-    Mode("xz", cost=_FREEDOM_COST),
+    Mode("xz", cost=1.5 * _FREEDOM_COST),
     Mode("xz", (_ANY_ANGLE, FIXED, FIXED), cost=3 * _FREEDOM_COST),
 ]
-TRANSLATING: Prior = [Mode()]
-NEAR_EITHER: Prior = [Mode("xyz", (_TILT, _TILT, _TILT))] * 2  # Of two poses that are given.
-#: A cone's silhouette shows no heading, so its tilt is taken in the camera's frame.
-ROCKING: Prior = [
-    Mode("xyz", (FIXED, _SLIGHTLY, _TILT), (0, 0, roll), _TILT_COST * bool(roll))
-    for roll in (0, -30, 30)
-]
 
 
-def upright(yaws: Sequence[float], turns: bool, tilts: bool) -> Prior:
+def rocking(heading: float) -> Prior:
+    """For an agent that is a cone, which shows its tilt but no heading. It takes the camera's."""
+    stds = FIXED, _SLIGHTLY, _TILT
+    return [Mode("xyz", stds, (heading, 0, roll), _TILT_COST * bool(roll)) for roll in (0, -30, 30)]
+
+
+def upright(yaws: Array, turns: bool, tilts: bool) -> Prior:
     """A mode for each of some headings."""
-    stds = _ANY_ANGLE if turns else _SLIGHTLY, _TILT * tilts, _TILT * tilts
+    stds = _ANY_ANGLE * turns, _TILT * tilts, _TILT * tilts
     return [Mode("xyz", stds, (yaw, 0, 0)) for yaw in yaws]
 
 

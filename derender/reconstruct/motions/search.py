@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from derender.fit.camera import CameraModel
-from derender.fit.model import FREE, Model
+from derender.fit.model import FIXED, FREE, Model
 from derender.fit.outline import Outlines
 from derender.fit.problem import fit
 from derender.geometry import Camera
@@ -48,13 +48,9 @@ def placed(pieces: Array, poses: Array) -> Array:
 class RigidBody:
     shape: str
     pieces: Array  # (pieces, 3, 4): its boxes in its own axes, whose origin it turns about.
-    #: The rotations (n, 3, 3) in its own axes that leave it as it is.
-    symmetries: Array = field(default_factory=lambda: np.eye(3)[None])
     roughness: float = 0.0  # The share of its extent by which an outline may miss it.
-
-    @classmethod
-    def solid(cls, shape: str, size: Array) -> RigidBody:
-        return cls(shape, np.eye(3, 4)[None] * size[:, None])
+    symmetries: Array = field(default_factory=lambda: np.eye(3)[None])  # Turns that leave it alone.
+    falls: bool = False  # Whether it may take any orientation, and tends to lie on the floor.
 
 
 class PoseFits(NamedTuple):
@@ -63,36 +59,39 @@ class PoseFits(NamedTuple):
     poses: Array  # (n, 6)
     covariances: Array  # (n, 3, 3): of its position.
     misfits: Array  # In pixels.
+    costs: Array
 
 
-def _starts(camera: Camera, rests: Array, guesses: Array, prior: Prior) -> tuple[Array, Array]:
-    """Poses (n, modes, 6), each as near to a guessed position as its mode lets it be; and stds."""
+def _starts(
+    camera: Camera, guesses: Array, prior: Prior, rests: Array | float
+) -> tuple[Array, Array]:
+    """Poses (n * modes, 6), each as near to a guess's ray as its mode allows; and their stds."""
     is_free = np.array([[axis in mode.axes for axis in "xyz"] for mode in prior])
-    rays = guesses - camera.position
-    rays /= np.linalg.norm(rays, axis=1, keepdims=True)
-    weights = (np.eye(3) - (1 - _DEPTH_WEIGHT) * rays[:, None] * rays[..., None])[:, None]
-    pulls = is_free[..., None] * weights
-    normal = pulls * is_free[:, None] + np.eye(3) * ~is_free[:, None]
-    shifts = np.linalg.solve(normal, pulls @ (guesses[:, None] - rests[..., POSITION])[..., None])
-    starts = rests + np.array([(0, 0, 0, *mode.angle_means) for mode in prior])
-    starts[..., POSITION] += shifts[..., 0]
-    stds = np.hstack([np.where(is_free, FREE, 0), [mode.angle_stds for mode in prior]])
-    return starts, np.broadcast_to(stds, starts.shape)
+    starts = np.tile([(0.0, 0, 0, *m.angle_means) for m in prior], (len(guesses), 1, 1)) + rests
+    rays = (guesses - camera.position)[:, None, :, None]
+    weights = np.eye(3) - (1 - _DEPTH_WEIGHT) * rays @ np.linalg.pinv(rays)
+    misses = (guesses[:, None] - starts[..., POSITION])[..., None]
+    normal = np.where(is_free[..., None] & is_free[:, None], weights, np.eye(3))
+    starts[..., POSITION] += np.linalg.solve(normal, weights @ misses)[..., 0] * is_free
+    stds = np.hstack([np.where(is_free, FREE, FIXED), [mode.angle_stds for mode in prior]])
+    return starts.reshape(-1, 6), np.tile(stds, (len(guesses), 1))
 
 
 def _refined(
-    camera: CameraModel, body: RigidBody, outlines: Array, starts: Array, stds: Array, falls: bool
+    camera: CameraModel, body: RigidBody, outlines: Array, starts: Array, stds: Array
 ) -> tuple[Array, Array, Array]:
     """Fit each start (n, 6) to its outline. Returns the poses, their costs and covariances."""
     pieces, values = body.pieces, starts[:, None].copy()
-    if falls:  # Its angles are fitted as a further turn from the start, so that they never lock.
+    if (
+        body.falls
+    ):  # Its angles are fitted as a further turn from the start, so that they never lock.
         pieces, values[..., ANGLES] = rotations_of(values)[:, :, None] @ pieces, 0
     model = Model(body.shape, partial(placed, pieces), 0, values, values, stds[:, None], _LIMITS)
-    if falls:
+    if body.falls:
         model = replace(model, rules=gravity.falling(body.shape, model.build))
     fitted = fit(camera, model, Outlines(outlines[:, None], body.roughness), _SLACKS, 2)
     poses = fitted.model.values[:, 0]
-    if falls:
+    if body.falls:
         poses[:, ANGLES] = angles_of(rotations_of(poses) @ rotations_of(starts))
     return poses, fitted.costs, fitted.solution.covariance(model.columns[:, POSITION])[:, 0]
 
@@ -119,21 +118,18 @@ def fit_poses(
     camera: CameraModel,
     body: RigidBody,
     outlines: Array,
-    rests: Array,
     guesses: Array,
     prior: Prior,
-    falls: bool = False,
+    rests: Array | float = 0.0,
 ) -> PoseFits:
-    """The likeliest poses for some outlines in order.
+    """The likeliest poses for some outlines in order, from rough positions `guesses` (n, 3).
 
-    The prior is relative to `rests`: poses that broadcast to (n, modes, 6). `guesses` (n, 3) are
-    rough positions. A body that `falls` may take any orientation, and tends to lie on the floor.
+    The prior is relative to `rests`, which are poses that broadcast to (n, modes, 6).
     """
-    rests, rows = np.broadcast_to(rests, (len(outlines), len(prior), 6)), np.arange(len(outlines))
-    starts, stds = (each.reshape(-1, 6) for each in _starts(camera.pinhole, rests, guesses, prior))
+    rows, (starts, stds) = np.arange(len(outlines)), _starts(camera.pinhole, guesses, prior, rests)
     owners = rows.repeat(len(prior))
     parts = [
-        _refined(camera, body, outlines[owners[batch]], starts[batch], stds[batch], falls)
+        _refined(camera, body, outlines[owners[batch]], starts[batch], stds[batch])
         for batch in (slice(first, first + _BATCH) for first in range(0, len(owners), _BATCH))
     ]
     poses, costs, covariances = (
@@ -147,4 +143,4 @@ def fit_poses(
         poses[:, ANGLES] = angles_of(_continuous(rotations_of(poses), body.symmetries))
     frames = placed(body.pieces, poses)[:, None]
     misfits = Outlines(outlines[:, None]).misfits(camera.pinhole, body.shape, frames)[:, 0]
-    return PoseFits(poses, covariances[rows, modes], misfits)
+    return PoseFits(poses, covariances[rows, modes], misfits, costs[rows, modes])

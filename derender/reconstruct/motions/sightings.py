@@ -7,9 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from derender.fit.body import between
+from derender.geometry import Camera
 from derender.geometry.rotation import Array
 from derender.models.description import Description
-from derender.track.outlines import are_usable, are_whole
+from derender.track.outlines import are_usable, are_whole, middles
 from derender.track.types import Track
 
 
@@ -43,3 +45,12 @@ class Sightings:
     def whole(self) -> Array:
         """The frames in which hardly any of it is hidden."""
         return are_whole(self.outlines)[self.rows] & self.seen
+
+    def guesses(self, camera: Camera, centers: Array, outlines: Array) -> Array:
+        """A rough centre for each outline by its apparent size, given the `centers` of others."""
+        pixels, extents = middles(self.outlines)
+        gauge = np.median(camera.to_camera(centers)[..., 2] * middles(outlines)[1])
+        # A part of an outline is too small to say how far away it is.
+        whole = are_whole(self.outlines)
+        depths = between(self.times[self.firsts], whole, gauge / extents[:, None])
+        return camera.position + camera.rays(pixels) * depths

@@ -7,12 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from derender.fit.body import between
 from derender.fit.camera import CameraModel
 from derender.fit.model import FIXED, FREE
 from derender.fit.outline import OTHER_SHAPES, Outlines, unit_points
 from derender.fit.problem import FROM_NEAR, fit
-from derender.geometry import Camera
 from derender.geometry.box import SYMMETRIES
 from derender.geometry.rotation import Array, matrix_from_euler
 from derender.geometry.shapes import ROUND_SHAPES
@@ -26,9 +24,9 @@ from derender.reconstruct.shapes.gravity import falling
 from derender.reconstruct.shapes.movers import Mover, spaced_rows
 from derender.reconstruct.shapes.poses import BEARING, OBLONG, SIZE, centers_of, sizes_of, values_at
 from derender.reconstruct.shapes.solids import build, solid
-from derender.track.outlines import are_whole, middles
+from derender.track.outlines import are_whole
 
-_TUMBLING_ROUGHNESS = 0.01  # A share of an outline's extent.
+_ROUGHNESS = 0.01  # Of a tumbling solid's outline, as a share of its extent.
 _ORIENTATION_SPACING = 40.0  # Degrees between the orientations from which a tumbling fit starts.
 _KEY_OUTLINES = 24  # Those to which every such orientation is fitted.
 _SIZE_STD = 0.3  # Of the logs of its width and proportions, about those that one outline gave.
@@ -36,21 +34,14 @@ _SPINS = matrix_from_euler(0, np.arange(0, 90, 360 / 32))  # With the cube's, a 
 _DIRECTIONS = np.random.default_rng(0).normal(size=(3, 16))
 
 
-def _solid(shape: str, size: Array, roughness: float = 0.0) -> RigidBody:
+def _solid(shape: str, size: Array, falls: bool = False) -> RigidBody:
     """Its symmetries are the turns after which it reaches as far in each of some directions."""
     turns, points = (SYMMETRIES @ _SPINS[:, None]).reshape(-1, 3, 3), unit_points(shape) * size
     reaches = (points @ (turns.swapaxes(1, 2) @ _DIRECTIONS)).max(axis=1)
     is_symmetry = np.abs(reaches - reaches[0]).max(axis=1) < 1e-3 * size.max()
-    return replace(RigidBody.solid(shape, size), symmetries=turns[is_symmetry], roughness=roughness)
-
-
-def _guesses(camera: Camera, seen: Sightings, values: Array, outlines: Array) -> Array:
-    """A rough centre for each outline by its apparent size, given the solid's `values` in some."""
-    pixels, extents = middles(seen.outlines)
-    gauge = np.median(camera.to_camera(centers_of(values))[..., 2] * middles(outlines)[1])
-    # A part of an outline is too small to say how far away it is.
-    depths = between(seen.times[seen.firsts], are_whole(seen.outlines), gauge / extents[:, None])
-    return camera.position + camera.rays(pixels) * depths
+    return RigidBody(
+        shape, np.diag([*size, 0])[None, :3], _ROUGHNESS * falls, turns[is_symmetry], falls
+    )
 
 
 def follow_upright(
@@ -58,15 +49,15 @@ def follow_upright(
 ) -> Trajectory:
     """Fit the trajectory of a solid that stays about upright, without heading cues."""
     values, shape = mover.model.values[0], mover.model.shape
-    prior, heading = priors.TRANSLATING, mover.heading
+    size, is_angular = sizes_of(values[0]), shape not in ROUND_SHAPES
+    yaws = (0, 45, 90, 135) if mover.is_oblong else (0, 30, 60)
+    turns = is_angular and (mover.turns or (mover.tilts and not mover.is_oblong))
+    tilts = is_angular and mover.tilts
+    prior = priors.upright(mover.heading + np.array(yaws if turns else [0]), turns, tilts)
     if shape == "cone" and mover.tilts:
-        prior, heading = priors.ROCKING, camera.pinhole.euler[1]
-    elif shape not in ROUND_SHAPES and (mover.turns or mover.tilts):
-        yaws = (0, 30, 60) if not mover.is_oblong else (0, 45, 90, 135) if mover.turns else (0,)
-        prior = priors.upright(yaws, mover.turns, mover.tilts)
-    size, guesses = sizes_of(values[0]), _guesses(camera.pinhole, seen, values, mover.views)
-    rest = np.eye(6)[priors.YAW] * heading
-    fits = fit_poses(camera, _solid(shape, size), seen.outlines, rest, guesses, prior)
+        prior = priors.rocking(camera.pinhole.euler[1])
+    guesses = seen.guesses(camera.pinhole, centers_of(values), mover.views)
+    fits = fit_poses(camera, _solid(shape, size), seen.outlines, guesses, prior)
     return trace(camera.pinhole, shape, seen, fits, size, surfaces, mover.width_spread)
 
 
@@ -93,7 +84,7 @@ def _refitted_size(
     described = head_factor.carried(seen.descriptions, outlines[views])
     rules = head_factor.box_rule(camera.pinhole, [described], shape, False), *falling(shape, build)
     model = replace(solid(shape, values[None, views], stds), rules=rules)
-    fitted = fit(camera, model, Outlines(outlines[None, views], _TUMBLING_ROUGHNESS), FROM_NEAR)
+    fitted = fit(camera, model, Outlines(outlines[None, views], _ROUGHNESS), FROM_NEAR)
     return sizes_of(fitted.model.values[0, 0])
 
 
@@ -111,14 +102,14 @@ def follow_tumbling(
     starts from the key poses on either side of it.
     """
     anchor = int(np.searchsorted(seen.firsts, frame - seen.start, "right").clip(1) - 1)
-    size, guesses = sizes_of(rest), _guesses(camera.pinhole, seen, rest, seen.outlines[anchor])
-    body = _solid(shape, size, _TUMBLING_ROUGHNESS)
-    keys = spaced_rows(seen.outlines, _KEY_OUTLINES)
+    size = sizes_of(rest)
+    guesses = seen.guesses(camera.pinhole, centers_of(rest), seen.outlines[anchor])
+    body, keys = _solid(shape, size, True), spaced_rows(seen.outlines, _KEY_OUTLINES)
     prior = priors.tumbling(_orientations(body.symmetries, build(rest)[0, :, :3] / size))
-    poses = fit_poses(camera, body, seen.outlines[keys], np.zeros(6), guesses[keys], prior, True)[0]
+    poses = fit_poses(camera, body, seen.outlines[keys], guesses[keys], prior).poses
     size = _refitted_size(camera, shape, seen, seen.outlines[keys], values_at(size, poses))
     after = np.searchsorted(keys, np.arange(len(guesses)))[:, None]
-    nearest, prior = poses.take(after + (-1, 0), axis=0, mode="clip"), priors.NEAR_EITHER
-    body = _solid(shape, size, _TUMBLING_ROUGHNESS)
-    fits = fit_poses(camera, body, seen.outlines, nearest, guesses, prior, True)
+    nearest = poses.take(after + (-1, 0), axis=0, mode="clip")
+    body, prior = _solid(shape, size, True), priors.tumbling(np.zeros((2, 3)))
+    fits = fit_poses(camera, body, seen.outlines, guesses, prior, nearest)
     return trace(camera.pinhole, shape, seen, fits, size, surfaces, 1.0)
