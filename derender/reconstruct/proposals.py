@@ -168,7 +168,7 @@ class Proposer:
         return replace(hypothesis, bodies=[solid_body(hypothesis.track, new)], trajectory=new)
 
     def headed(self, hypothesis: Hypothesis, targets: Array | None) -> Hypothesis:
-        """An upright one, with steady headings. An agent has `targets` (n, 3) to look at."""
+        """An upright one again, given its role. An agent has `targets` (n, 3) to look at."""
         assert hypothesis.mover and hypothesis.trajectory
         trajectory, mover = hypothesis.trajectory, hypothesis.mover
         if targets is not None:

@@ -14,7 +14,7 @@ from derender.geometry.rotation import Array
 from derender.geometry.shapes import ROUND_SHAPES
 from derender.reconstruct.motions import priors
 from derender.reconstruct.motions.priors import ANGLES, PITCH, POSITION, YAW
-from derender.reconstruct.motions.search import RigidBody, fit_poses
+from derender.reconstruct.motions.search import PoseFits, RigidBody, fit_poses
 from derender.reconstruct.motions.trajectory import Trajectory
 from derender.reconstruct.motions.viterbi import cheapest_path
 from derender.reconstruct.shapes import poses
@@ -91,7 +91,7 @@ def _pitches(trajectory: Trajectory, fitted: Array, headings: Array) -> Array:
         ahead = (normals[:, 2] + 1j * normals[:, 0]) * np.exp(-1j * np.radians(headings))
         return np.degrees(np.arctan2(ahead.real, normals[:, 1]))
     seen = trajectory.sightings
-    pitches = between(seen.times, seen.whole, fitted[seen.rows, None])[:, 0]
+    pitches = between(seen.times, seen.whole, fitted[:, None])[:, 0]
     pitches = scipy.ndimage.median_filter(pitches, 3, mode="nearest")
     return pitches * (np.abs(pitches) > _LEAST_TILT)
 
@@ -115,20 +115,19 @@ def with_headings(
     yaws = np.where(seen.whole & is_angular, yaws, np.nan)
     yaws = _find_headings(camera.pinhole, trajectory, yaws, 90 * (1 + mover.is_oblong), targets)
     steady = np.outer(scipy.ndimage.gaussian_filter1d(yaws, 1.0, mode="nearest"), np.eye(6)[YAW])
-    body = RigidBody(shape, np.diag([*size, 0])[None, :3])
-    if shape != "sphere":
-        prior, rests = priors.looking(is_angular, mover.tilts), steady[seen.firsts, None]
-        fits = fit_poses(camera, body, seen.outlines, guesses, prior, rests)
-        turns = np.where(seen.whole & is_angular, fits.poses[seen.rows, YAW] - steady[:, YAW], 0)
-        steady[:, YAW] += scipy.ndimage.median_filter(turns, 3, mode="nearest")
-    steady[:, PITCH] = _pitches(trajectory, fits.poses[:, PITCH], steady[:, YAW]) * mover.tilts
-    if shape != "sphere":
-        fits = fit_poses(
-            camera, body, seen.outlines, guesses, [priors.Mode()], steady[seen.firsts, None]
-        )
-        trajectory = replace(trajectory, fits=fits, size=size).on(
-            camera.pinhole, trajectory.surfaces
-        )
-    return replace(
-        trajectory, poses=np.hstack([trajectory.poses[:, : poses.YAW], steady[:, ANGLES]])
-    )
+    body, is_sphere = RigidBody(shape, np.diag([*size, 0])[None, :3]), shape == "sphere"
+
+    def refit(prior: priors.Prior) -> PoseFits:
+        return fit_poses(camera, body, seen.outlines, guesses, prior, steady[seen.firsts, None])
+
+    fitted = (fits if is_sphere else refit(priors.looking(is_angular, mover.tilts))).poses[
+        seen.rows
+    ]
+    turns = np.where(seen.whole & is_angular, fitted[:, YAW] - steady[:, YAW], 0)
+    steady[:, YAW] += scipy.ndimage.median_filter(turns, 3, mode="nearest")
+    steady[:, PITCH] = _pitches(trajectory, fitted[:, PITCH], steady[:, YAW]) * mover.tilts
+    if not is_sphere:  # Its position is the more exact for having these angles held.
+        trajectory = replace(trajectory, fits=refit([priors.Mode()]), size=size)
+        trajectory = trajectory.on(camera.pinhole, trajectory.surfaces)
+    values = np.hstack([trajectory.poses[:, : poses.YAW], steady[:, ANGLES]])
+    return replace(trajectory, poses=values)

@@ -15,14 +15,15 @@ from derender.geometry.rotation import Array
 POSITION, ANGLES = slice(0, 3), slice(3, 6)
 YAW, PITCH, ROLL = 3, 4, 5
 
-_FREEDOM_COST = 3.0  # Of a frame in which a structure leaves its rest, or also turns.
+#: The costs of a frame in which a structure is not at rest, by what it does.
+_LIFT_COST, _HINGE_COST, _SLIDE_COST, _FLIP_COST, _SWIVEL_COST = 3.0, 4.0, 4.5, 6.0, 9.0
 _TILT_COST = 2.0  # Of a frame in which an upright thing is tilted far.
 _ANY_ANGLE = 60.0  # Degrees: a standard deviation that leaves an angle to the outline.
 _SLIGHTLY, _TILT = 6.0, 12.0  # Degrees: those of a heading that is known, and of an agent's tilt.
 
 
 class Mode(NamedTuple):
-    """One component of a prior. It is relative to the body's pose at rest."""
+    """One component of a prior. Its means are relative to the body's pose at rest."""
 
     axes: str = "xyz"  # Those of the world along which the body may move.
     angle_stds: tuple[float, float, float] = (FIXED, FIXED, FIXED)
@@ -35,18 +36,19 @@ StructureMotion = Literal["lift", "hinge", "slide"]
 
 
 def _pitching(axes: str, cost: float) -> Prior:
+    """A mode for every 12 degrees of pitch, since a fit converges only from nearby."""
     stds = FIXED, _ANY_ANGLE, FIXED
     return [Mode(axes, stds, (0, pitch, 0), cost) for pitch in range(-84, 85, 12)]
 
 
 STILL: Prior = [Mode("")]
-LIFTED: Prior = [*STILL, Mode("y", cost=_FREEDOM_COST)]
-FLIPPED: Prior = [*LIFTED, *_pitching("y", 2 * _FREEDOM_COST)]  # A board turns flat as it rises.
-HINGED: Prior = [*STILL, *_pitching("", _FREEDOM_COST + 1)]
+LIFTED: Prior = [*STILL, Mode("y", cost=_LIFT_COST)]
+FLIPPED: Prior = [*LIFTED, *_pitching("y", _FLIP_COST)]  # A board turns flat as it rises.
+HINGED: Prior = [*STILL, *_pitching("", _HINGE_COST)]
 SLIDING: Prior = [
     *STILL,
-    Mode("xz", cost=1.5 * _FREEDOM_COST),
-    Mode("xz", (_ANY_ANGLE, FIXED, FIXED), cost=3 * _FREEDOM_COST),
+    Mode("xz", cost=_SLIDE_COST),
+    Mode("xz", (_ANY_ANGLE, FIXED, FIXED), cost=_SWIVEL_COST),
 ]
 
 

@@ -59,7 +59,7 @@ class PoseFits(NamedTuple):
     poses: Array  # (n, 6)
     covariances: Array  # (n, 3, 3): of its position.
     misfits: Array  # In pixels.
-    costs: Array
+    costs: Array  # Of the outline and the mode.
 
 
 def _starts(
@@ -82,9 +82,7 @@ def _refined(
 ) -> tuple[Array, Array, Array]:
     """Fit each start (n, 6) to its outline. Returns the poses, their costs and covariances."""
     pieces, values = body.pieces, starts[:, None].copy()
-    if (
-        body.falls
-    ):  # Its angles are fitted as a further turn from the start, so that they never lock.
+    if body.falls:  # Its angles are a further turn from the start, which avoids gimbal lock.
         pieces, values[..., ANGLES] = rotations_of(values)[:, :, None] @ pieces, 0
     model = Model(body.shape, partial(placed, pieces), 0, values, values, stds[:, None], _LIMITS)
     if body.falls:

@@ -35,7 +35,10 @@ _DIRECTIONS = np.random.default_rng(0).normal(size=(3, 16))
 
 
 def _solid(shape: str, size: Array, falls: bool = False) -> RigidBody:
-    """Its symmetries are the turns after which it reaches as far in each of some directions."""
+    """A solid as a rigid body.
+
+    Its symmetries are the turns after which it reaches as far in each of some directions.
+    """
     turns, points = (SYMMETRIES @ _SPINS[:, None]).reshape(-1, 3, 3), unit_points(shape) * size
     reaches = (points @ (turns.swapaxes(1, 2) @ _DIRECTIONS)).max(axis=1)
     is_symmetry = np.abs(reaches - reaches[0]).max(axis=1) < 1e-3 * size.max()
@@ -99,7 +102,7 @@ def follow_tumbling(
     """Fit the trajectory of a solid that turns freely. `rest` are its values in one frame.
 
     All orientations are tried on a few key outlines, which then settle its size. Every outline
-    starts from the key poses on either side of it.
+    starts from the two key poses on either side of it.
     """
     anchor = int(np.searchsorted(seen.firsts, frame - seen.start, "right").clip(1) - 1)
     size = sizes_of(rest)
@@ -109,7 +112,7 @@ def follow_tumbling(
     poses = fit_poses(camera, body, seen.outlines[keys], guesses[keys], prior).poses
     size = _refitted_size(camera, shape, seen, seen.outlines[keys], values_at(size, poses))
     after = np.searchsorted(keys, np.arange(len(guesses)))[:, None]
-    nearest = poses.take(after + (-1, 0), axis=0, mode="clip")
-    body, prior = _solid(shape, size, True), priors.tumbling(np.zeros((2, 3)))
+    nearest = poses.take(after + (-2, -1, 0, 1), axis=0, mode="clip")
+    body, prior = _solid(shape, size, True), priors.tumbling(np.zeros((4, 3)))
     fits = fit_poses(camera, body, seen.outlines, guesses, prior, nearest)
     return trace(camera.pinhole, shape, seen, fits, size, surfaces, 1.0)

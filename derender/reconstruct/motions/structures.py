@@ -33,6 +33,7 @@ _MOVED = 3.0  # The rise in an outline's cost from which the structure may have 
 _THIN = 0.25  # A board's greatest thickness, as a share of its height.
 #: Shares of the cost of being still: a motion must cost less, and above this a hinge is tried too.
 _ACCEPTED, _UNEXPLAINED = 0.55, 0.3
+_UNEVEN = 0.3  # Metres by which the sides of a thing that may be hinged differ.
 _ONWARD_SECONDS = 0.6  # For how long a thing that goes out of sight keeps moving.
 _UNSEEN_SIGMA = 0.1  # Metres.
 
@@ -46,6 +47,8 @@ class StructurePath:
 
 
 class _Rival(NamedTuple):
+    """One motion that a structure may have."""
+
     kind: StructureMotion
     prior: Prior
     frames: Array  # (pieces, 3, 4): at rest.
@@ -107,7 +110,9 @@ def follow_structure(
     lift = _Rival("lift", priors.FLIPPED if is_board else priors.LIFTED, frames, rest)
     rivals = [costed(lift), costed(_Rival("slide", priors.SLIDING, frames, rest))]
     at_rest = costed(lift._replace(prior=priors.STILL))[0]
-    is_unexplained = min(cost for cost, _ in rivals) > _UNEXPLAINED * at_rest and np.ptp(size) > 0.3
+    is_unexplained = (
+        min(cost for cost, _ in rivals) > _UNEXPLAINED * at_rest and np.ptp(size) > _UNEVEN
+    )
     if len(frames) == 1 and (track.screen_vote > 0.5 or is_unexplained):
         sample = np.concatenate([seen.outlines[views], track.outline[None]])
         tallest = seen.outlines[away[seen.outlines[away, :, 1].min(axis=1).argmin()]]

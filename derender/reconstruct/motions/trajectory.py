@@ -18,18 +18,12 @@ from derender.reconstruct.motions import contact
 from derender.reconstruct.motions.search import PoseFits
 from derender.reconstruct.motions.sightings import Sightings
 from derender.reconstruct.shapes import solids
-from derender.reconstruct.shapes.poses import (
-    centered,
-    centers_of,
-    scaled,
-    values_at,
-    widths_of,
-)
+from derender.reconstruct.shapes.poses import centered, centers_of, scaled, values_at, widths_of
 from derender.track.outlines import middles
 from derender.worlds.priors import USUAL_WIDTH
 
 _OTHER_SIZE_ERROR = 0.07  # As `contact.SIZE_ERROR`, for a thing that is no plain solid.
-_LAG = 0.15  # Seconds over which it is seen to be still, or steady.
+_LAG = 0.15  # Seconds over which it is seen to be still, or to change its size.
 _FALL_LAG = 0.06  # Seconds, each way, over which an acceleration is measured.
 _FALL_ACCELERATIONS = 1.0, 3.0  # m/s^2: from which a thing may be falling, and surely is.
 _LEAST_GROWTH = 0.2  # The least change of log size that is believed.
@@ -81,12 +75,11 @@ def _around(seen: Sightings, frames: Array, values: Array, seconds: float) -> Ar
 
 
 def _stillness(seen: Sightings) -> Array:
-    """1 where it hardly moves in the picture, a little where it moves steadily, or else 0."""
+    """From 0 to 1 for each frame: how nearly still it is in the picture."""
     pixels, extents = middles(seen.outlines)
     track = pixels[seen.rows] @ (1, 1j) / np.median(extents)
     before, now, after = _around(seen, seen.seen, track[seen.seen], _LAG)
-    still = (2 - np.maximum(np.abs(after - now), np.abs(now - before)) / 0.2).clip(0, 1)
-    return np.maximum(still, 0.35 * (2 - np.abs(after - 2 * now + before) / 0.08).clip(0, 1))
+    return (2 - np.maximum(np.abs(after - now), np.abs(now - before)) / 0.2).clip(0, 1)
 
 
 def _falling(camera: Camera, seen: Sightings, centers: Array) -> Array:
@@ -158,7 +151,10 @@ def trace(
     surfaces: Sequence[contact.Surface],
     width_spread: float,
 ) -> Trajectory:
-    """At the size at which it most often rests on something."""
+    """Turn a solid's fit to each outline into one smooth path, with what it touches on the way.
+
+    The solid takes the size at which it most often rests on something.
+    """
     error, whole = _OTHER_SIZE_ERROR if shape in OTHER_SHAPES else contact.SIZE_ERROR, seen.whole
     values = values_at(size, fits.poses)
     on_floor = _scales(camera, shape, seen, values, surfaces[:1])[0][seen.firsts, 0]
