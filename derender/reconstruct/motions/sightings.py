@@ -1,18 +1,17 @@
-"""Which frames show a thing that moves, and its fits to their outlines."""
+"""Which frames show a thing that moves, and its outline in each."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from derender.fit.outline import Outlines
-from derender.fit.problem import Fitted
+from derender.fit.body import between
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
-from derender.reconstruct.shapes.poses import FOOT
-from derender.track.outlines import are_usable, are_whole
+from derender.models.description import Description
+from derender.track.outlines import are_usable, are_whole, middles
 from derender.track.types import Track
 
 
@@ -27,6 +26,7 @@ class Sightings:
     rows: Array  # For each frame, its row of `outlines`; 0 where it is not seen.
     outlines: Array
     firsts: Array  # For each outline, its first frame.
+    descriptions: Sequence[Description]  # The head's, of its track.
 
     @classmethod
     def of(cls, track: Track, times: Array, outlines: Array) -> Sightings:
@@ -38,32 +38,19 @@ class Sightings:
         numbers = np.zeros(len(outlines), int)
         numbers[rows[firsts]] = np.arange(len(firsts))
         eyes = track.eyes[rows]
-        return cls(start, times, seen, eyes, numbers[rows] * seen, outlines[rows[firsts]], firsts)
+        rows, outlines = numbers[rows] * seen, outlines[rows[firsts]]
+        return cls(start, times, seen, eyes, rows, outlines, firsts, track.descriptions)
 
     @property
     def whole(self) -> Array:
         """The frames in which hardly any of it is hidden."""
         return are_whole(self.outlines)[self.rows] & self.seen
 
-
-class Fits(NamedTuple):
-    """A solid fitted to each of some outlines on its own."""
-
-    values: Array  # (n, 10)
-    misfits: Array  # In pixels.
-    covariances: Array  # (n, 3, 3): of its centre.
-
-    @classmethod
-    def of(cls, camera: Camera, fitted: Fitted, copies: Array, outlines: Array) -> Fits:
-        """Of some copies, one for each outline."""
-        model = fitted.model
-        frames = model.build(model.values)[copies]
-        return cls(
-            model.values[copies, 0],
-            Outlines(outlines[:, None]).misfits(camera, model.shape, frames)[:, 0],
-            fitted.solution.covariance(model.columns[:, FOOT])[copies, 0],
-        )
-
-    @classmethod
-    def joined(cls, parts: list[Fits]) -> Fits:
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
+    def guesses(self, camera: Camera, centers: Array, outlines: Array) -> Array:
+        """A rough centre for each outline by its apparent size, given the `centers` of others."""
+        pixels, extents = middles(self.outlines)
+        gauge = np.median(camera.to_camera(centers)[..., 2] * middles(outlines)[1])
+        # A part of an outline is too small to say how far away it is.
+        whole = are_whole(self.outlines)
+        depths = between(self.times[self.firsts], whole, gauge / extents[:, None])
+        return camera.position + camera.rays(pixels) * depths
