@@ -45,6 +45,9 @@ class Body(scene.Body):
         color = red, green, blue
         return cls("goal{}", 1, shape, color, poses, rest=rest, sigmas=sigmas, track=track, **more)
 
+    def support_at(self, frame: int) -> Support:
+        return self.supports[min(max(frame - self.start, 0), len(self.supports) - 1)]
+
     def at_rest(self, frame: int) -> Box | None:
         """The box of a stretch in which it is still, if this frame is in one."""
         return next(

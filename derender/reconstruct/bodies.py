@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from derender.fit.body import Body, Support
 from derender.fit.model import box_of
-from derender.fit.outline import SLOPE
 from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.reconstruct.motions.guided import Guided
 from derender.reconstruct.motions.trajectory import Trajectory
 from derender.reconstruct.shapes import solids
 from derender.reconstruct.shapes.obstacles import Structure
+from derender.reconstruct.shapes.templates import TEMPLATES
 from derender.state.labels import OBSTACLE, OCCLUDER
 from derender.track.types import Track
 
-_NAMES = {
-    "ramp": ["ramp_platform{}", "ramp_slope{}"],
-    "door": [f"barrier{{}}_with_door_{number}" for number in (1, 2, 3)],
-}
 _BOARD = 0.25  # A screen that stands still is thinner than this share of its height.
 _THIN = 0.05  # Hardly any wall is thinner than this share of its middle side.
-_LEVEL = 0.999  # The cosine of a tilt.
 _PLATFORM = 0.56  # Metres. A block that is this wide both ways is a platform.
 
 
@@ -61,22 +57,19 @@ def _moved(body: Body, motion: Guided, row: int, frame: int) -> Body:
 
 
 def structure_bodies(
-    track: Track, structures: list[Structure], motion: Guided | None
+    track: Track, structures: Sequence[Structure], motion: Guided | None = None
 ) -> list[Body]:
     """One for each box."""
     bodies = []
     for structure in structures:
+        template = TEMPLATES[structure.kind]
         for number, box in enumerate(structure.boxes):
             name, label = as_obstacle(track, box)
-            if structure.kind in _NAMES:
-                name = _NAMES[structure.kind][number]
-            shape = "cube"
-            if structure.kind == "prism":
-                is_level = box.world_from_box[1, 1] > _LEVEL
-                name, shape = (_NAMES["ramp"][0], shape) if is_level else (_NAMES["ramp"][1], SLOPE)
-                label = OBSTACLE
+            piece = structure.pieces[number] if structure.pieces else number
+            shape = template.shapes[piece % len(template.shapes)]
+            if template.names:
+                name, label = template.names[piece % len(template.names)], OBSTACLE
             body = Body.of(track, shape, [box], box, structure.sigmas[[number]], supports=["floor"])
-            name = "barrier{}" if structure.kind == "plan" else name
             body = replace(body, name=name, label=label, transparent=structure.transparent)
             bodies.append(replace(body, poor=structure.poor))
     if motion:

@@ -5,16 +5,19 @@ from __future__ import annotations
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 
+import cv2
 import numpy as np
 
-from derender.fit.body import Body, first_frames
-from derender.fit.outline import OTHER_SHAPES, SLOPE, noise_of, surcharge
+from derender.fit.body import first_frames
+from derender.fit.edges import Edges
+from derender.fit.outline import OTHER_SHAPES, noise_of, surcharge
 from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.reconstruct.drawing import Drawing
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.shapes import head_factor
 from derender.reconstruct.shapes.resting import AFLOAT
+from derender.reconstruct.shapes.templates import TEMPLATES, template_cost
 from derender.track.history import spread
 from derender.track.outlines import CUT, INSIDE, KIND, ON_EDGE, POINT, middles
 from derender.track.types import Track
@@ -26,8 +29,10 @@ _VIEWS = 12  # Outlines of a track that are compared.
 _ROUGHNESS = 0.01  # The share of its extent by which an outline may miss its body.
 _MOST_IF_CUT = 1.0  # For a point at another thing's edge, which may not be drawn.
 _MOTIONS = {"still": 0.0, "lift": 1.0, "hinge": 1.5, "slide": 2.0, "upright": 2.5, "tumble": 5.0}
-_PIECE, _POOR = 1.0, 12.0  # For each further box of a structure; and if they miss its mask.
-_UNDETECTED = 6.0  # For each that the segmenter did not see apart: enough boxes fill any mask.
+_MISCOVERED = 100.0  # For a drawing that shares no pixel with its mask: so 1 for each 0.01 of IoU.
+_CREASELESS = 6.0  # For boxes of whose inner edges the image shows none, as against all.
+_PIECE = 0.5  # For each further box.
+_MISCOUNTED = 1.5  # For each box that it has more, or fewer, than the segmenter detected.
 _DEPTH_SPREAD = 0.3  # Of the log of its distance, beyond that of the others.
 _ALOFT = 3.0  # For being in the air throughout, in motion.
 _RESIZED = 6.0  # For growing or shrinking.
@@ -41,25 +46,30 @@ _UNEXPLAINED, _SURE, _WELL_DETECTED = 6.0, 30.0, 100.0
 class Cost:
     """For the tracks of one scene."""
 
-    def __init__(self, drawing: Drawing, priors: Priors, bodies: Sequence[Body]) -> None:
-        """`bodies` show about how far away things are."""
-        self.drawing, self._priors = drawing, priors
-        self._usual_depth = float(np.median([self._depth(body) for body in bodies] or 1))
+    def __init__(
+        self, drawing: Drawing, priors: Priors, boxes: Sequence[Box] = (), views: int = _VIEWS
+    ) -> None:
+        """`boxes` show about how far away things are. With one view, a track's crop is all."""
+        self.drawing, self._priors, self._view_count = drawing, priors, views
+        self._usual_depth = float(np.median([self._depth(box) for box in boxes] or np.inf))
         self.views, self._misfits = cache(self._views), cache(self._draw_and_compare)
-        self._head = cache(self._disagreement)
+        self._own, self.edges = cache(self._own_cost), cache(lambda track: Edges(track.crop))
 
-    def _depth(self, body: Body) -> float:
-        return max(float(self.drawing.camera.to_camera(body.rest.center)[2]), 1e-3)
+    def _depth(self, box: Box) -> float:
+        return max(float(self.drawing.camera.to_camera(box.center)[2]), 1e-3)
 
-    def farther(self, body: Body) -> float:
+    def farther(self, box: Box) -> float:
         """Than things usually are, as a ratio."""
-        return self._depth(body) / self._usual_depth
+        return self._depth(box) / self._usual_depth
 
-    @staticmethod
-    def _views(track: Track) -> list[tuple[int, Array]]:
+    def _views(self, track: Track) -> list[tuple[int, Array]]:
         """Some frames and their outlines: where it stays longest, and wherever else it changes."""
         rows, frames = np.unique(track.rows[track.seen]), first_frames(track)
-        rows = rows[spread(len(rows), _VIEWS - 1)] if len(rows) > 1 else rows[:0]
+        rows = (
+            rows[spread(len(rows), self._view_count - 1)]
+            if min(len(rows), self._view_count) > 1
+            else rows[:0]
+        )
         views = [(track.crop_frame, track.outline)] * (1 if track.moves else 1 + len(rows) // 2)
         return views + [(int(frames[row]), track.outlines[row]) for row in rows]
 
@@ -95,24 +105,43 @@ class Cost:
             return np.inf
         return _UNEXPLAINED + track.sureness**2 * (_SURE + _WELL_DETECTED * track.detected.mean())
 
+    def overlap(self, hypothesis: Hypothesis) -> float:
+        """The IoU of its drawing with its track's mask, where nothing is in front."""
+        track = hypothesis.track
+        drawn = self.drawing.cover(hypothesis.bodies, track.crop_frame, track.crop)
+        return self.edges(track).overlap_of(drawn)
+
+    def _crop_misfit(self, hypothesis: Hypothesis) -> float:
+        """What an outline, being convex, cannot show: the mask's hollows, and the inner edges."""
+        track, bodies = hypothesis.track, hypothesis.bodies
+        if (shape := bodies[0].shape) in OTHER_SHAPES:
+            return 0.0
+        edges = self.edges(track)
+        rims = cv2.findContours(edges.solid.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+        blur = noise_of(shape, np.zeros(1)).item() * sum(map(len, rims)) / max(edges.solid.sum(), 1)
+        cost = _MISCOVERED * max(1 - self.overlap(hypothesis) - blur, 0)
+        if all(body.shape == "cube" for body in bodies):
+            boxes = [body.pose(track.crop_frame) or body.rest for body in bodies]
+            cost += _CREASELESS * (0.5 - edges.creases(self.drawing.camera, boxes))
+        return cost
+
     def _oddness(self, hypothesis: Hypothesis) -> float:
-        track, body = hypothesis.track, hypothesis.bodies[0]
-        votes = np.array([1 - track.structure_vote, track.structure_vote]) + 0.03
+        """The negative log-prior of its templates, its size, its distance and its motion."""
+        track, bodies, priors = hypothesis.track, hypothesis.bodies, self._priors
+        body, whole = bodies[0], _bounds([each.rest for each in bodies])
         cost = hypothesis.cost + _MOTIONS[hypothesis.motion]
-        cost += -np.log(votes[int(bool(hypothesis.structures))])
-        cost += _POOR * np.mean([each.poor for each in hypothesis.structures] or 0)
-        if len(hypothesis.bodies) > 1:
-            return (
-                cost
-                + _PIECE * (len(hypothesis.bodies) - 1)
-                + _UNDETECTED * hypothesis.undetected_boxes
-            )
-        spreads = np.array([self._priors.object_spread, _STRUCTURE_SPREAD])
-        misses = np.log(np.cbrt(body.rest.volume) / (USUAL_WIDTH, _USUAL_STRUCTURE)) / spreads
+        cost += np.mean([template_cost(TEMPLATES[name], track) for name in hypothesis.templates])
+        cost += np.mean([each.cost for each in hypothesis.structures] or 0)
+        cost += priors.separate * (len(hypothesis.structures) > 1) + _PIECE * (len(bodies) - 1)
+        cost += _MISCOUNTED * abs(len(bodies) - track.crop.piece_count)
+        votes = np.array([1 - track.structure_vote, track.structure_vote]) + 0.03
+        spreads = np.array([priors.object_spread, _STRUCTURE_SPREAD])
+        misses = np.log(np.cbrt(whole.volume) / (USUAL_WIDTH, _USUAL_STRUCTURE)) / spreads
         cost -= np.log(votes @ ((1 + misses**2 / 6) ** -3.5 / spreads))
-        cost += np.mean([surcharge(body.shape, outline) for _, outline in self.views(track)])
-        cost += (max(np.log(self.farther(body)), 0) / _DEPTH_SPREAD) ** 2 / 2
-        elongation = np.log(body.rest.size.max() / np.median(body.rest.size) / _STOUT)
+        if len(bodies) == 1:
+            cost += np.mean([surcharge(body.shape, outline) for _, outline in self.views(track)])
+        cost += (np.log(max(self.farther(whole), 1)) / _DEPTH_SPREAD) ** 2 / 2
+        elongation = np.log(whole.size.max() / np.median(whole.size) / _STOUT)
         cost += _ELONGATED * max(elongation, 0) * (1 - track.structure_vote)
         volumes = [pose.volume for pose in body.poses if pose]
         cost += _RESIZED * (max(volumes, default=0) > 1.1 * min(volumes, default=0))
@@ -120,27 +149,42 @@ class Cost:
         return cost + _ALOFT * aloft * bool(hypothesis.trajectory)
 
     def _disagreement(self, hypothesis: Hypothesis) -> float:
-        """The head's negative log-likelihood of the shape; and of a single box, and its support."""
-        described, (body, *more) = hypothesis.track.descriptions, hypothesis.bodies
-        is_prism = any(each.shape == SLOPE for each in hypothesis.bodies)
-        cost = head_factor.shape_cost(described, "other" if is_prism else body.shape)
-        for description in () if more else described:
-            box, row = body.pose(description.frame) or body.rest, description.frame - body.start
-            support = body.supports[min(max(row, 0), len(body.supports) - 1)]
+        """The head's negative log-likelihood of its shape, its box and its support."""
+        described, bodies = hypothesis.track.descriptions, hypothesis.bodies
+        body, shapes = bodies[0], TEMPLATES[hypothesis.templates[0]].described_as
+        shapes = ("cube", "other") if len(bodies) > 1 else shapes or (body.shape,)
+        cost = min(head_factor.shape_cost(described, shape) for shape in shapes)
+        for description in described:
+            box = _bounds([each.pose(description.frame) or each.rest for each in bodies])
             misses = head_factor.box_cost(self.drawing.camera, description, body.shape, box)
-            cost += (misses + head_factor.support_cost(description, support)) / len(described)
+            misses += head_factor.support_cost(description, body.support_at(description.frame))
+            cost += misses / len(described)
         return cost
+
+    def _own_cost(self, hypothesis: Hypothesis) -> float:
+        """The terms that do not depend on its neighbours."""
+        terms = self._crop_misfit, self._disagreement, self._oddness
+        return sum(term(hypothesis) for term in terms)
 
     def of(self, fit: Fit, track: Track) -> float:
         if not fit[track].bodies:
             return self._unexplained(track)
-        cost = self.misfits(fit, track).mean() + self._oddness(fit[track]) + self._head(fit[track])
+        cost = self.misfits(fit, track).mean() + self._own(fit[track])
         return float(cost + AFLOAT * _has_lost_its_support(fit, track))
 
     def around(self, fit: Fit, tracks: Collection[Track]) -> float:
         """All that changes with some tracks' hypotheses."""
         near = dict.fromkeys(each for track in tracks for each in (track, *neighbors(fit, track)))
         return sum(self.of(fit, track) for track in near)
+
+
+def _bounds(boxes: Sequence[Box]) -> Box:
+    """The box around some boxes, along the axes of the first."""
+    if len(boxes) == 1:
+        return boxes[0]
+    axes = boxes[0].world_from_box
+    local = np.concatenate([box.corners for box in boxes]) @ axes
+    return Box(axes @ (local.min(axis=0) + local.max(axis=0)) / 2, np.ptp(local, axis=0), axes)
 
 
 def _has_lost_its_support(fit: Fit, track: Track) -> bool:

@@ -15,8 +15,9 @@ from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.loop import SceneFit, cost_of
 from derender.reconstruct.naming import body_at
 from derender.reconstruct.proposals import Proposer
-from derender.reconstruct.shapes.asked import fit_asked
-from derender.reconstruct.shapes.screens import fit_screen
+from derender.reconstruct.selection import Selector
+from derender.reconstruct.shapes.obstacles import Kind
+from derender.reconstruct.shapes.templates import likely_templates
 from derender.track.corrections import told
 from derender.track.pointing import Pointer
 from derender.track.types import Track
@@ -25,7 +26,8 @@ from derender.worlds.priors import Priors
 
 #: For a hint's shape, those of the fit that have it.
 _SHAPES = {"box": ("cube",), "octahedron": ("octahedron", DIAMOND), "other": ("other", "frame")}
-_KINDS = {"ramp": "ramp", "doorway": "door"}
+_KINDS: dict[str, Kind] = {"ramp": "ramp", "doorway": "door"}
+_BOXES = ("block", "board")  # The templates, other than the solid, that are one box.
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +61,7 @@ class _Demand:
         if not hypothesis.bodies or self.still == (hypothesis.motion != "still"):
             return False
         if self.shape in _KINDS:
-            return any(each.kind == _KINDS[self.shape] for each in hypothesis.structures)
+            return _KINDS[self.shape] in hypothesis.templates
         is_shaped = not self.shape or hypothesis.bodies[0].shape in self.shapes
         return is_shaped and not self._is_divided(hypothesis)
 
@@ -85,17 +87,16 @@ def _only(proposer: Proposer, shapes: Sequence[str]) -> Proposer:
 
 def _rivals(fit: SceneFit, track: Track, demand: _Demand) -> Iterator[Hypothesis]:
     proposer, current, others = fit.proposer, fit.hypotheses[track], fit.others(track)
-    camera, priors = proposer.camera, proposer.world.priors
+    selector = Selector(proposer)
     moves = track.moves or (demand.still is None and current.motion != "still")
     if demand.shape in _KINDS:
-        yield proposer.structure(track, fit_asked(camera, track, priors, demand.shape), moves)
+        yield proposer.structure(track, selector.asked(track, _KINDS[demand.shape]), moves)
         return
     if current.structures:
         yield proposer.structure(track, list(current.structures), moves)
-    if track.structure_vote > 0.5 and demand.shape in (None, "box", "cube"):
-        yield proposer.structure(track, fit_asked(camera, track, priors, "block"), moves)
-        if track.screen_vote > track.structure_vote / 2:
-            yield proposer.structure(track, [fit_screen(camera, track, priors)], moves)
+    if demand.shape in (None, "box", "cube"):
+        for name in (n for n in likely_templates(track, proposer.world.priors) if n in _BOXES):
+            yield proposer.structure(track, selector.asked(track, name), moves)
     narrowed = _only(proposer, demand.shapes)
     if moves and (mover := narrowed.movers([track], others).get(track)):
         yield narrowed.upright(track, mover, others)

@@ -10,7 +10,7 @@ from derender.fit.body import Body
 from derender.fit.problem import Figure
 from derender.reconstruct.motions.trajectory import Trajectory
 from derender.reconstruct.shapes.movers import Mover
-from derender.reconstruct.shapes.obstacles import Structure
+from derender.reconstruct.shapes.obstacles import Kind, Structure
 from derender.track.types import Track
 
 Motion = Literal["still", "lift", "hinge", "slide", "upright", "tumble", "planar"]
@@ -30,10 +30,9 @@ class Hypothesis:
     trajectory: Trajectory | None = None  # For that and "tumble".
 
     @property
-    def undetected_boxes(self) -> int:
-        """Those of a plan of walls that the segmenter did not see apart."""
-        count = sum(len(each.boxes) for each in self.structures if each.kind == "plan")
-        return max(count - self.track.crop.piece_count, 0)
+    def templates(self) -> list[Kind]:
+        """The name of each template that it is made of."""
+        return [each.kind for each in self.structures] or ["solid"]
 
     def __str__(self) -> str:
         shapes = [str(each.kind) for each in self.structures] or [

@@ -1,4 +1,4 @@
-"""A first hypothesis for each track of a scene, from what the segmenter takes it for."""
+"""A first hypothesis for each track of a scene, from the templates that are likeliest for it."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from derender.fit.body import Body
 from derender.fit.problem import Figure
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.proposals import Proposer
+from derender.reconstruct.selection import first_structures
 from derender.reconstruct.shapes.movers import Mover
 from derender.track.types import Track
 
@@ -20,7 +21,6 @@ class Layout:
     hypotheses: list[Hypothesis]
     movers: dict[Track, Mover]
     ground: list[Body]  # What the world adds, and no track shows.
-    obstacles: list[Body]  # Those, and the structures.
 
     @property
     def figures(self) -> list[Figure]:
@@ -31,10 +31,10 @@ class Layout:
 def lay_out(proposer: Proposer) -> Layout:
     scene, world = proposer.scene, proposer.world
     tracks = [track for track in scene.tracks if not world.is_ground(track)]
-    structures = proposer.structures([track for track in tracks if track.structure_vote > 0.5])
+    structures = first_structures(proposer, tracks)
     ground = world.ground_bodies(scene, proposer.camera)
-    obstacles = [body for hypothesis in structures for body in hypothesis.bodies] + ground
-    solids = [track for track in tracks if track.structure_vote <= 0.5]
+    obstacles = [body for hypothesis in structures.values() for body in hypothesis.bodies] + ground
+    solids = [track for track in tracks if track not in structures]
     movers = proposer.movers([track for track in solids if track.moves], obstacles)
     resting = proposer.resting([track for track in solids if track not in movers], obstacles)
-    return Layout(proposer, [*structures, *resting], movers, ground, obstacles)
+    return Layout(proposer, [*structures.values(), *resting], movers, ground)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from derender.fit.body import Body
@@ -12,6 +13,8 @@ from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.layout import Layout
 from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.repairs import Proposal, Repairs, carriers
+from derender.reconstruct.roles import obstacle_odds
+from derender.reconstruct.shapes.movers import Mover
 from derender.track.outlines import middles
 from derender.track.types import Track
 
@@ -31,11 +34,10 @@ class SceneFit:
         return carriers(self.hypotheses, track) + self.ground
 
 
-def cost_of(proposer: Proposer, fit: Fit) -> Cost:
-    bodies = [hypothesis.bodies[0] for hypothesis in fit.values() if hypothesis.bodies]
-    return Cost(
-        Drawing(proposer.camera.pinhole, proposer.scene.size), proposer.world.priors, bodies
-    )
+def cost_of(proposer: Proposer, fit: Fit, movers: Iterable[Mover] = ()) -> Cost:
+    boxes = [hypothesis.bodies[0].rest for hypothesis in fit.values() if hypothesis.bodies]
+    boxes += [mover.figure.model.boxes()[0] for mover in movers]
+    return Cost(Drawing(proposer.camera.pinhole, proposer.scene.size), proposer.world.priors, boxes)
 
 
 def _better(cost: Cost, fit: Fit, proposal: Proposal) -> Fit:
@@ -52,11 +54,20 @@ def _better(cost: Cost, fit: Fit, proposal: Proposal) -> Fit:
 
 def fit_scene(layout: Layout) -> SceneFit:
     proposer, scene = layout.proposer, layout.proposer.scene
-    moving = (proposer.upright(*pair, layout.obstacles) for pair in layout.movers.items())
-    fit: Fit = {hypothesis.track: hypothesis for hypothesis in (*layout.hypotheses, *moving)}
+    fit: Fit = {hypothesis.track: hypothesis for hypothesis in layout.hypotheses}
+    cost = cost_of(proposer, fit, layout.movers.values())
+    repairs = Repairs(proposer, layout.ground, cost)
+    # Obstacles settle their shapes first, since paths are traced over them.
+    for track in [track for track in fit if obstacle_odds(fit[track]) > 0]:
+        for proposal in repairs.reshape(fit, track):
+            fit = _better(cost, fit, proposal)
+    fixed = (each for each in fit.values() if each.structures or obstacle_odds(each) > 0)
+    repairs.traced_on = obstacles = [body for each in fixed for body in each.bodies] + layout.ground
+    fit = {
+        **fit,
+        **{t: proposer.upright(t, mover, obstacles) for t, mover in layout.movers.items()},
+    }
     fit = {**fit, **{t: Hypothesis(t) for t in scene.doubtful if not proposer.world.is_ground(t)}}
-    cost = cost_of(proposer, fit)
-    repairs = Repairs(layout, cost)
     for _ in range(_ROUNDS):
         before = fit
         # What is lowest in the picture comes first, since the rest may stand on it.

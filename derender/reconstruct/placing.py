@@ -40,10 +40,6 @@ _LIFTED = 0.15  # Of its height.
 _TURNS = (0, 90, 45, 135)
 
 
-def _support_at(body: Body, frame: int) -> Support:
-    return body.supports[int(np.clip(frame - body.start, 0, len(body.supports) - 1))]
-
-
 def _foot(box: Box, shape: str) -> float:
     return float(box.place(unit_points(shape))[:, 1].min())
 
@@ -107,7 +103,7 @@ def _resting_scales(body: Body, base: Body | None, camera: Camera, floor: float)
 
 def _stretch(body: Body, row: int) -> Array:
     """Booleans: the poses around this one that have its support."""
-    supports = [_support_at(body, body.start + n) for n in range(len(body.poses))]
+    supports = [body.support_at(body.start + n) for n in range(len(body.poses))]
     numbers = np.cumsum([False, *(a != b for a, b in itertools.pairwise(supports))])
     return numbers == numbers[row]
 
@@ -121,8 +117,8 @@ def supported(
     """
     frame, eye, wanted = pointer.frame, np.array(camera.position), pointer.hint.support
     row = int(np.clip(frame - body.start, 0, len(body.poses) - 1))
-    if _support_at(body, frame) == wanted or (
-        wanted != "air" and _is_on(_support_at(body, frame), base, frame)
+    if body.support_at(frame) == wanted or (
+        wanted != "air" and _is_on(body.support_at(frame), base, frame)
     ):
         return body
     stretch, is_flat = _stretch(body, row), bool(body.track and body.track.cutout)
@@ -145,7 +141,7 @@ def supported(
     supports = [
         ((base.pose(body.start + n) or base.rest) if base else wanted)
         if own
-        else _support_at(body, body.start + n)
+        else body.support_at(body.start + n)
         for n, own in enumerate(stretch)
     ]
     return replace(body, supports=supports)

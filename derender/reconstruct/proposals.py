@@ -20,12 +20,11 @@ from derender.reconstruct.motions.sightings import Sightings
 from derender.reconstruct.motions.trajectory import trace
 from derender.reconstruct.motions.tumbling import follow_tumbling
 from derender.reconstruct.motions.upright import follow_upright, with_headings
-from derender.reconstruct.shapes.heights import with_common_heights
 from derender.reconstruct.shapes.movers import Mover, Shortlists, fit_movers
-from derender.reconstruct.shapes.obstacles import Structure, fit_structures
+from derender.reconstruct.shapes.obstacles import Structure
 from derender.reconstruct.shapes.poses import values_of
 from derender.reconstruct.shapes.resting import AFLOAT, Resting, fit_resting
-from derender.reconstruct.shapes.screens import fit_screen
+from derender.reconstruct.shapes.templates import TEMPLATES
 from derender.track.outlines import KIND, NORMAL, ON_EDGE, are_usable, are_whole, turns_over
 from derender.track.types import Observations, Track
 from derender.worlds.generic import World
@@ -34,8 +33,6 @@ from derender.worlds.priors import Usual
 _LOWEST = Usual(0.4, 0.6)  # An aspect.
 FLAT_TOPPED = ("cube", "cylinder", "bowl", SLOPE, *OTHER_SHAPES)
 _GUESSED = 0.3  # The share by which a distance errs that only the other things suggest.
-_SAME_MASK = 0.93  # IoU.
-_SURE_SCREEN = 0.7  # With a lower vote, a screen may be a box that is seen from the front.
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,24 +46,12 @@ class Proposer:
     known: dict[Track, list[Structure]] = field(default_factory=dict)
     shortlists: Shortlists = field(default_factory=dict)
 
-    def _read(self, track: Track) -> list[Structure]:
-        """An obstacle that has the mask of one in another scene is that one."""
-        for other, found in self.known.items():
-            if track.patch.overlap(other.patch) > _SAME_MASK:
-                return found
-        camera, priors = self.camera, self.world.priors
-        if track.screen_vote <= track.structure_vote / 2:
-            return fit_structures(camera, track, priors)
-        boxes = fit_structures(camera, track, priors) if track.screen_vote < _SURE_SCREEN else []
-        is_block = len(boxes) == 1 and boxes[0].kind == "block" and not boxes[0].poor
-        return boxes if is_block else [fit_screen(camera, track, priors)]
-
     def structure(self, track: Track, structures: list[Structure], moves: bool) -> Hypothesis:
         """With `moves`, it may be lifted, slide or swing."""
         if not structures:
             return Hypothesis(track)
         camera, times, priors = self.camera, self.scene.times, self.world.priors
-        moves = moves and all(each.kind != "prism" for each in structures)
+        moves = moves and not any(TEMPLATES[each.kind].is_fixed for each in structures)
         motion = fit_guided(camera, track, times, structures, priors) if moves else None
         bodies = self.world.completed(
             self.scene, camera, structure_bodies(track, structures, motion)
@@ -74,12 +59,6 @@ class Proposer:
         swung = motion and motion.figure
         figures = [swung] if swung else [each.figure for each in structures if not each.poor]
         return Hypothesis(track, bodies, motion.kind if motion else "still", 0, figures, structures)
-
-    def structures(self, tracks: Sequence[Track]) -> list[Hypothesis]:
-        found = {track: self._read(track) for track in tracks}
-        new = {track: each for track, each in found.items() if each not in self.known.values()}
-        self.known.update(new := with_common_heights(self.camera, new))
-        return [self.structure(track, each, track.moves) for track, each in (found | new).items()]
 
     def _resting(
         self, views: Sequence[tuple[Track, int, Array]], others: Sequence[Body]
@@ -157,6 +136,13 @@ class Proposer:
         )
         body, figures = solid_body(track, trajectory), [mover.figure]
         return Hypothesis(track, [body], "upright", mover.cost, figures, (), mover, trajectory)
+
+    def solid(self, track: Track, others: Sequence[Body], moves: bool) -> Iterator[Hypothesis]:
+        """The best solid: at rest, or with `moves` on an upright path if it is seen well enough."""
+        if not moves:
+            yield from self.resting([track], others)
+        elif mover := self.movers([track], others).get(track):
+            yield self.upright(track, mover, others)
 
     def retraced(
         self, hypothesis: Hypothesis, others: Sequence[Body], base: Body | None = None

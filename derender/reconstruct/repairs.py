@@ -10,9 +10,8 @@ from derender.fit.body import Body
 from derender.fit.outline import OTHER_SHAPES
 from derender.reconstruct.cost import Cost, Fit, neighbors
 from derender.reconstruct.hypothesis import Hypothesis
-from derender.reconstruct.layout import Layout
-from derender.reconstruct.proposals import FLAT_TOPPED
-from derender.reconstruct.shapes import head_factor
+from derender.reconstruct.proposals import FLAT_TOPPED, Proposer
+from derender.reconstruct.selection import first_structures, rivals
 from derender.track.outlines import CUT, KIND, POINT, are_whole, middles, turns_over
 from derender.track.types import Track
 
@@ -22,7 +21,6 @@ _EXPLAINED = 12.0  # The most misfit of a view that calls for no repair.
 _SOME = 0.2  # The share of its views that must call for one.
 _MOSTLY_CUT = 0.5  # A share of an outline.
 _STRAYED = 2.0  # Times the usual distance.
-_UNSURE = 0.15  # The vote for another kind of shape, with which that is tried in any case.
 
 
 def carriers(fit: Fit, track: Track) -> list[Body]:
@@ -32,8 +30,9 @@ def carriers(fit: Fit, track: Track) -> list[Body]:
 
 
 class Repairs:
-    def __init__(self, layout: Layout, cost: Cost) -> None:
-        self._proposer, self._layout, self._cost = layout.proposer, layout, cost
+    def __init__(self, proposer: Proposer, ground: list[Body], cost: Cost) -> None:
+        self._proposer, self._ground, self._cost = proposer, ground, cost
+        self.traced_on: list[Body] = []  # The bodies on which the first paths were traced.
         self._tried: set[Hashable] = set()
 
     def _is_new(self, *attempt: Hashable) -> bool:
@@ -42,14 +41,10 @@ class Repairs:
         return new
 
     def _others(self, fit: Fit, track: Track) -> list[Body]:
-        return carriers(fit, track) + self._layout.ground
+        return carriers(fit, track) + self._ground
 
     def _is_misdrawn(self, fit: Fit, track: Track) -> bool:
-        if (
-            not fit[track].bodies
-            or fit[track].undetected_boxes
-            or any(body.poor for body in fit[track].bodies)
-        ):
+        if not fit[track].bodies or any(body.poor for body in fit[track].bodies):
             return True
         return bool((self._cost.misfits(fit, track) > _EXPLAINED).mean() > _SOME)
 
@@ -59,12 +54,6 @@ class Repairs:
             return track.moves
         misfits = self._cost.misfits(fit, track)
         return bool((misfits > misfits[0] + _EXPLAINED).mean() > _SOME)
-
-    def _as_solid(self, track: Track, others: list[Body], moves: bool) -> Iterator[Proposal]:
-        if not moves:
-            yield list(self._proposer.resting([track], others))
-        elif mover := self._proposer.movers([track], others).get(track):
-            yield [self._proposer.upright(track, mover, others)]
 
     def add(self, fit: Fit, track: Track) -> Iterator[Proposal]:
         """A body for a doubtful track: one that moves, a structure, or one in a stack."""
@@ -77,11 +66,11 @@ class Repairs:
             return
         if (track.outline[:, KIND] == CUT).mean() > _MOSTLY_CUT:
             return  # Too little of it shows to bear it out.
-        if track.structure_vote > 0.5:
-            yield proposer.structures([track])
+        if found := first_structures(proposer, [track]):
+            yield [found[track]]
             return
         if track.moves:
-            yield from self._as_solid(track, others, True)
+            yield from ([each] for each in proposer.solid(track, others, True))
             return
         for base in self._underfoot(fit, track):  # Alone, it could be any spot on the floor.
             for stacked in self._stacked(fit, track, base):
@@ -97,20 +86,10 @@ class Repairs:
                         )
 
     def reshape(self, fit: Fit, track: Track) -> Iterator[Proposal]:
-        """A solid for a structure, or the reverse."""
-        if track in self._proposer.scene.doubtful:
-            return
-        was_structure = track.structure_vote > 0.5
-        doubted = abs(track.structure_vote - 0.5) < 0.5 - _UNSURE
-        doubted |= (
-            was_structure and not track.moves and head_factor.doubts_a_block(track.descriptions)
-        )
-        if not self._is_new("reshape", track) or not (doubted or self._is_misdrawn(fit, track)):
-            return
-        if was_structure and not (track.crop.piece_count > 2 and fit[track].bodies):
-            yield from self._as_solid(track, self._others(fit, track), track.moves)
-        elif doubted and not was_structure:
-            yield self._proposer.structures([track])
+        """Other templates, if what it costs now leaves room for them to do better."""
+        if track not in self._proposer.scene.doubtful and self._is_new("reshape", track):
+            others, cost = self._others(fit, track), self._cost.of(fit, track)
+            yield from ([each] for each in rivals(self._proposer, fit[track], others, cost))
 
     def _underfoot(self, fit: Fit, track: Track) -> list[Body]:
         """The bodies that its foot is over in the picture, while they rest."""
@@ -142,14 +121,14 @@ class Repairs:
             return
         if current.trajectory and self._is_new("floor", track) and self._is_misdrawn(fit, track):
             # It may only pass behind what it was taken to be on.
-            yield [self._proposer.retraced(current, self._layout.ground)]
+            yield [self._proposer.retraced(current, self._ground)]
         for base in self._underfoot(fit, track):
             if not self._is_new("support", track, base.track, len(base.poses)):
                 continue
             if current.motion == "still":
                 yield from self._stacked(fit, track, base)
                 continue
-            if base not in self._layout.obstacles:
+            if base not in self.traced_on:
                 yield [self._proposer.retraced(current, self._others(fit, track))]
             # Far behind it, the floor may carry the whole path, where it carries only a part.
             if all(each in ("air", "floor", None) for each in current.bodies[0].supports):
@@ -161,7 +140,7 @@ class Repairs:
         """Near the horizon the floor says little, and can put a thing far beyond the rest."""
         current = fit[track]
         if current.motion == "still" and current.bodies and not current.structures:
-            farther = self._cost.farther(current.bodies[0])
+            farther = self._cost.farther(current.bodies[0].rest)
             if farther > _STRAYED and self._is_new("near", track):
                 yield [self._proposer.brought_nearer(current, farther)]
 
@@ -171,12 +150,12 @@ class Repairs:
         if not current.bodies or not self._is_new("move", track):
             return
         if current.motion == "upright" and self._is_misdrawn(fit, track):
-            yield from self._as_solid(track, others, False)
+            yield from ([each] for each in self._proposer.solid(track, others, False))
         elif not track.moves and self._changes(fit, track):
             if current.structures:
                 yield [self._proposer.structure(track, list(current.structures), True)]
             if len(current.bodies) == 1:
-                yield from self._as_solid(track, others, True)
+                yield from ([each] for each in self._proposer.solid(track, others, True))
 
     def tumble(self, fit: Fit, track: Track) -> Iterator[Proposal]:
         moves = fit[track].motion != "still" or self._changes(fit, track)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections import Counter
 from collections.abc import Sequence
 
@@ -15,6 +16,7 @@ from derender.state.labels import AGENT
 from derender.track.types import Observations, Track
 from derender.worlds.priors import USUAL_WIDTH, Form, Priors, Usual
 
+_PLATFORM, _SLOPE = "ramp_platform{}", "ramp_slope{}"
 _FORMS = (
     Form("sphere"),
     Form("cube", cost=0.7),
@@ -40,9 +42,8 @@ class World:
         object_spread=0.4,
         agent_spread=0.35,
         turned_object=0.0,
-        turned_obstacle=0.008,
-        separate=0.015,
-        prism=0.04,
+        turned_obstacle=1.0,
+        separate=1.5,
         slope_length=Usual(0.7, 0.5),
         slope_thickness=Usual(0.04, 0.015),
         platform_oblong=0.4,
@@ -89,11 +90,17 @@ class World:
     def names(self, bodies: Sequence[Body]) -> list[str]:
         """One of a kind has no number. The pieces of a structure share theirs."""
         counts, used = Counter(body.name for body in bodies), Counter[str]()
-        names, is_paired = [], counts["ramp_slope{}"] <= counts["ramp_platform{}"]
-        for body in bodies:
+        names, unpaired = [], itertools.count(counts[_PLATFORM] + 1)
+        for before, body in zip([None, *bodies], bodies, strict=False):
             used[body.name] += 1
-            number = used[body.name]
-            if body.name == "ramp_slope{}" and is_paired:  # It follows its platform.
-                number, counts[body.name] = used["ramp_platform{}"], counts["ramp_platform{}"]
-            names.append(body.name.format(f"_{number}" * (counts[body.name] > 1)))
+            number, count = used[body.name], counts[body.name]
+            if (
+                body.name == _SLOPE
+                and before
+                and (before.name, before.track) == (_PLATFORM, body.track)
+            ):
+                number, count = used[_PLATFORM], max(count, counts[_PLATFORM])
+            elif body.name == _SLOPE:  # It has no platform, so it takes no platform's number.
+                number = next(unpaired)
+            names.append(body.name.format(f"_{number}" * (count > 1)))
         return names

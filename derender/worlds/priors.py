@@ -38,8 +38,8 @@ class Priors:
     object_spread: float  # Of the log of a width.
     agent_spread: float
     turned_object: float  # The cost of not being square to the room.
-    turned_obstacle: float  # The same, as the gain in overlap with its mask that it needs.
-    separate: float  # The gain that several boxes need over one structure.
+    turned_obstacle: float  # The same, for a structure.
+    separate: float  # The cost of reading what touches and has one colour as several structures.
     slope_length: Usual
     slope_thickness: Usual
     platform_oblong: float  # The spread of width minus depth.
@@ -48,5 +48,5 @@ class Priors:
     screen_thickness: Usual  # Its spread is of the log.
     screen_heading: float  # Degrees: the spread about facing the camera.
     screen_distance: float | None = None  # Where its foot is out of view.
-    prism: float | None = None  # The gain that a wedge or a hill needs, if the world has any.
+    absent: tuple[str, ...] = ()  # The shape templates that the world does not have.
     wall_color: Color | None = None  # Without it, nothing says whether a wall is transparent.

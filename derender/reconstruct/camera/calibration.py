@@ -65,7 +65,7 @@ def _rough_figures(
         part.outline
         for track in tracks
         if track.structure_vote > 0.5 and track.crop.piece_count <= 2
-        for part in parts_of(track).values()
+        for part in parts_of(track).values() or [track]
     ]
     pieces = [outline for outline in pieces if are_usable(outline)][:_MOST_THINGS]
     figures = []

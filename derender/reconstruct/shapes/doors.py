@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 import cv2
 import numpy as np
 
@@ -17,6 +19,8 @@ _ROWS = 24
 _NARROWEST, _WIDEST = 0.3, 1.3
 _LEAST_PIXELS = 7  # A doorway that is seen narrower than this is the blur of an edge.
 _THICKEST = 0.65
+#: The middles and the widths of doorways that are guessed, as shares of their wall's length.
+_PLACES, _OPENINGS = (-0.2, 0.0, 0.2), (0.25, 0.45)
 _DISTINCT = 0.1  # The relative change of colour that tells a doorway from the wall's face.
 
 
@@ -68,12 +72,28 @@ def _by_pieces(crop: Crop, pixels: Array, priors: Priors) -> tuple[int, int, int
     return first, last, round(priors.clearance.value * _ROWS)
 
 
+def _as_wall(block: Array) -> Array:
+    """The same block, with its longer side as its depth."""
+    return structures.turned(block, int(block[structures.WIDTH] > block[structures.DEPTH]))
+
+
+def guess_doorways(block: Array, priors: Priors) -> list[Array]:
+    """Doors' values at several places along a block, for when the picture shows none."""
+    wall = _as_wall(block)
+    clearance = priors.clearance.value * wall[structures.HEIGHT]
+    return [
+        np.array(
+            [*wall, *(place + np.array([-width, width]) / 2) * wall[structures.DEPTH], clearance]
+        )
+        for place, width in itertools.product(_PLACES, _OPENINGS)
+    ]
+
+
 def find_doorway(
     camera: Camera, crop: Crop, block: Array, transparent: bool, priors: Priors
 ) -> Array | None:
     """A door's values, if a block is a wall with a doorway. `camera` is that of the crop."""
-    wall = structures.turned(block, int(block[structures.WIDTH] > block[structures.DEPTH]))
-    _, _, width, depth, height, _ = wall
+    _, _, width, depth, height, _ = wall = _as_wall(block)
     if depth < max(0.7, 1.5 * width) or height < 0.25 or width > _THICKEST:
         return None
     pixels, along = _face(camera, wall)

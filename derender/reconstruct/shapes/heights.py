@@ -47,15 +47,18 @@ def _at_height(camera: CameraModel, wall: Structure, height: float, is_rule: boo
     return replace(wall, figure=figure, boxes=boxes_of(wall.kind, leveled))
 
 
+def _creases(camera: CameraModel, wall: Structure) -> float:
+    assert isinstance(wall.figure.evidence, Edges)
+    return wall.figure.evidence.creases(camera.pinhole, wall.boxes)
+
+
 def _leveled(camera: CameraModel, alike: list[Structure]) -> list[Structure]:
     """A wall votes for its height by its boxes, and by how many of their inner edges show."""
     walls = [each for each in alike if each.kind in ("block", "plan")]
     heights = np.array([wall.boxes[0].size[1] for wall in walls])
     if sum(len(wall.boxes) for wall in walls) < _LEAST_WALLS or heights.max() <= 2 * THINNEST:
         return alike
-    votes = np.array(
-        [len(wall.boxes) * (0.1 + wall.creases(camera.pinhole)) ** 2 for wall in walls]
-    )
+    votes = np.array([len(wall.boxes) * (0.1 + _creases(camera, wall)) ** 2 for wall in walls])
     votes *= heights > 2 * THINNEST
     near = np.abs(np.log(heights / heights[:, None])) < _ALIKE
     agreeing = near[(near @ votes).argmax()]

@@ -1,10 +1,8 @@
-"""Which structure a large thing at rest is: a block, a ramp, a prism, a door, or several."""
+"""Fitting each template that is made of boxes to a track's crop. Nothing here compares them."""
 
 from __future__ import annotations
 
-import itertools
-import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -15,267 +13,144 @@ from derender.fit.edges import Edges
 from derender.fit.model import Model
 from derender.fit.outline import Outlines
 from derender.fit.problem import TO_EDGES, TO_MASK, Figure, fit
-from derender.geometry import Box, Camera
-from derender.geometry.rotation import Array, matrix_from_euler
-from derender.reconstruct.shapes import head_factor, prisms, structures
+from derender.geometry import Box
+from derender.geometry.rotation import Array
+from derender.reconstruct.shapes import doors, slopes, structures
 from derender.reconstruct.shapes.blocks import ROUGHNESS, fit_blocks
-from derender.reconstruct.shapes.doors import find_doorway
-from derender.reconstruct.shapes.parts import Part, part_of, parts_of, whole_of
 from derender.reconstruct.shapes.plans import find_plan
-from derender.reconstruct.shapes.structures import DEPTH, HEADING, HEIGHT, RUN, WIDTH
+from derender.reconstruct.shapes.structures import FAR_RUN, HEADING
 from derender.reconstruct.shapes.transparency import is_transparent
-from derender.track.color import grow
-from derender.track.outlines import middles
 from derender.track.types import Track
 from derender.worlds.priors import Priors
 
-log = logging.getLogger(__name__)
-
-Kind = Literal["block", "ramp", "prism", "door", "plan", "board"]
-_PLAIN_ENOUGH = 0.975  # With this overlap and one piece, a block needs no rival.
-_RAMP = 0.015  # How much more overlap a ramp needs than a block.
-_DOOR = 0.03  # How much less a doorway needs, once its colour or its pieces show.
-_CREASES = 0.06  # What all of its inner edges being in the image are worth.
-_PLAN = 0.004  # How much more each block of a plan needs.
-_POOR, _HOPELESS = 0.75, 0.45  # Overlaps: with less, it is warned of; or left out.
-_LEAST_RAMP = 0.17  # Metres: of its run and of its platform's sides.
-_GENTLEST = 8.0  # Run over rise.
-_MOST_PIECES = 4  # More detections than this are not tried as one structure.
+Kind = Literal["solid", "block", "board", "door", "ramp", "prism", "plan"]
+_OUTLINE_MARGIN = 15.0  # A start whose outline costs this much more than the best is given up.
 
 
 @dataclass(frozen=True, eq=False)
 class Structure:
+    """One template's boxes, as they stand in a track's crop."""
+
     kind: Kind
     figure: Figure
     outline: Array
-    boxes: list[Box]  # At rest.
+    boxes: list[Box]
     sigmas: Array  # (boxes, 3)
     poor: bool = False
     transparent: bool | None = None
-
-    def creases(self, camera: Camera) -> float:
-        assert isinstance(self.figure.evidence, Edges)
-        return self.figure.evidence.creases(camera, self.boxes)
-
-
-@dataclass(frozen=True, eq=False)
-class Reading:
-    kind: Kind
-    part: Part
-    model: Model
-    overlap: float
-    cost: float  # What it needs to gain in overlap.
-
-    @property
-    def merit(self) -> float:
-        return self.overlap - self.cost
+    pieces: Sequence[int] = ()  # Which of its model's boxes it has, unless it has them all.
+    cost: float = 0.0  # Of its heading.
+    is_rough: bool = False  # It is fitted to the mask, and not yet to the image's edges.
 
 
-def _is_a_ramp(values: Array) -> Array:
-    """Rather than a block, with a slope that is hidden in it, or flat, or as narrow as a wall."""
-    roomy = values[..., [RUN, WIDTH, DEPTH]].min(axis=-1) > _LEAST_RAMP
-    return (
-        roomy
-        & (values[..., RUN] < _GENTLEST * values[..., HEIGHT])
-        & (values[..., HEIGHT] < 2.5 * values[..., DEPTH])
-    )
-
-
-def boxes_of(kind: Kind, model: Model) -> list[Box]:
+def boxes_of(kind: Kind, model: Model, pieces: Sequence[int] = ()) -> list[Box]:
     """A block's axes are named so that it is turned least."""
-    if kind != "block":
-        return model.boxes()
-    values = model.values[0, 0]
-    return structures.block(
-        structures.turned(values, -round(values[HEADING] / 90))[None], True
-    ).boxes()
-
-
-@dataclass(frozen=True, eq=False)
-class Reader:
-    camera: CameraModel
-    priors: Priors
-
-    def settled(self, kind: Kind, part: Part, model: Model, cost: float) -> Reading:
-        model = fit(self.camera, structures.unsized(model), part.edges, TO_MASK, 2).model
-        cost += self.priors.turned_obstacle * (model.spreads[0, 0, HEADING] > 0)
-        return Reading(
-            kind, part, model, part.edges.overlap(self.camera.pinhole, model.boxes()), cost
+    if kind == "block":
+        values = model.values[0, 0]
+        model = structures.block(
+            structures.turned(values, -round(values[HEADING] / 90))[None], True
         )
+    return [box for row, box in enumerate(model.boxes()) if row in pieces or not pieces]
 
-    def block(self, part: Part) -> Reading:
-        def best(square: bool) -> Reading:
-            return self.settled(
-                "block", part, fit_blocks(self.camera, part.outline[None], square)[0], 0
-            )
 
-        plain = best(True)
-        if plain.overlap > 0.985 - 2 * self.priors.turned_obstacle:
-            return plain
-        return max(plain, best(False), key=lambda reading: reading.merit)
+class Fitter:
+    """Fits templates to one track. With `square`, a method keeps to the room's axes.
 
-    def is_transparent(self, reading: Reading) -> bool | None:
-        paint, boxes = self.priors.wall_color, reading.model.boxes()
-        return paint and is_transparent(reading.part.edges.crop, self.camera.pinhole, boxes, paint)
+    `parts` are the fitters of the track's detections. With `is_asked`, the user has named the
+    template, which is then fitted even if the picture shows no sign of it.
+    """
 
-    def door(self, wall: Reading) -> Reading | None:
-        edges, square = wall.part.edges, not wall.model.spreads[0, 0, HEADING]
-        wall = replace(wall, model=fit(self.camera, wall.model, edges, TO_EDGES).model)
-        clear, block = bool(self.is_transparent(wall)), wall.model.values[0, 0]
-        values = find_doorway(
-            edges.inner(self.camera.pinhole), edges.crop, block, clear, self.priors
+    def __init__(
+        self,
+        camera: CameraModel,
+        priors: Priors,
+        track: Track,
+        parts: Sequence[Fitter] = (),
+        is_asked: bool = False,
+    ) -> None:
+        self.camera, self.priors, self.track = camera, priors, track
+        self._parts, self._is_asked = parts, is_asked
+        self._edges = Edges(track.crop)
+        self._outlines = Outlines(track.outline[None, None], ROUGHNESS)
+        self._blocks: dict[bool, Model] = {}
+
+    def _rough(self, kind: Kind, figure: Figure, pieces: Sequence[int] = ()) -> Structure:
+        boxes, outline = boxes_of(kind, figure.model, pieces), self.track.outline
+        sigmas = np.zeros((len(boxes), 3))
+        return Structure(kind, figure, outline, boxes, sigmas, pieces=pieces, is_rough=True)
+
+    def _on_mask(self, model: Model) -> Figure:
+        fitted = fit(self.camera, structures.unsized(model), self._edges, TO_MASK, 2)
+        return Figure(fitted.model, self._edges)
+
+    def _block(self, square: bool) -> Model:
+        """The other templates start from this too."""
+        if square not in self._blocks:
+            start, _ = fit_blocks(self.camera, self.track.outline[None], square)
+            self._blocks[square] = self._on_mask(start).model
+        return self._blocks[square]
+
+    def _is_transparent(self, boxes: list[Box]) -> bool | None:
+        paint = self.priors.wall_color
+        return paint and is_transparent(self.track.crop, self.camera.pinhole, boxes, paint)
+
+    def _on_outline(self, model: Model, pieces_of: Callable[[Array], Sequence[int]]) -> list[Model]:
+        """The best copy of each of the two best headings, among those that keep a slope."""
+        fitted = fit(self.camera, model, self._outlines)
+        values, best = fitted.model.values[:, 0], dict[int, int]()
+        rows = [row for row in np.argsort(fitted.costs) if pieces_of(values[row])]
+        for row in rows:
+            if fitted.costs[row] < fitted.costs[rows[0]] + _OUTLINE_MARGIN:
+                best.setdefault(round(values[row, HEADING] / 90) % 4, row)
+        return [fitted.model[row] for row in best.values()][:2]
+
+    def block(self, square: bool) -> Iterator[Structure]:
+        yield self._rough("block", Figure(self._block(square), self._edges))
+
+    def door(self, square: bool) -> Iterator[Structure]:
+        wall = fit(self.camera, self._block(square), self._edges, TO_EDGES).model
+        block, is_clear = wall.values[0, 0], bool(self._is_transparent(wall.boxes()))
+        camera = self._edges.inner(self.camera.pinhole)
+        found = doors.find_doorway(camera, self.track.crop, block, is_clear, self.priors)
+        guesses = doors.guess_doorways(block, self.priors) if self._is_asked else []
+        for values in guesses if found is None else [found]:
+            model = structures.door(values[None], square, self.priors)
+            yield self._rough("door", self._on_mask(model))
+
+    def ramp(self, square: bool) -> Iterator[Structure]:
+        whole, *platforms = (each._block(square).values[0, 0] for each in (self, *self._parts[:3]))
+        starts = [*slopes.profile_starts(whole, slopes.RAMP_PROFILES, self.priors)]
+        starts += [s for each in platforms for s in slopes.platform_starts(each, self.priors)]
+        model = structures.ramp(np.array(starts)[:, :FAR_RUN], square, self.priors)
+        for figure in map(self._on_mask, self._on_outline(model, slopes.ramp_pieces)):
+            if slopes.ramp_pieces(figure.model.values[0, 0]):
+                yield self._rough("ramp", figure)
+
+    def prism(self, square: bool) -> Iterator[Structure]:
+        """The edges of its slabs are not its own, so its outline is the only evidence."""
+        whole = self._block(square).values[0, 0]
+        starts = np.array([*slopes.profile_starts(whole, slopes.PRISM_PROFILES, self.priors)])
+        model = structures.prism(starts, square, self.priors)
+        for each in self._on_outline(model, slopes.prism_pieces):
+            pieces = slopes.prism_pieces(each.values[0, 0])
+            yield self._rough("prism", Figure(each, self._outlines), pieces)
+
+    def plan(self, square: bool) -> Iterator[Structure]:
+        if model := find_plan(self._edges.inner(self.camera.pinhole), self.track.crop):
+            model = fit(self.camera, model, self._edges, (0.11, 0.1), 2).model
+            yield self._rough("plan", Figure(model, self._edges))
+
+    def finished(self, structure: Structure) -> Structure:
+        """Refine a rough structure to sub-pixel edges, and measure its uncertainty."""
+        if not structure.is_rough:
+            return structure
+        fitted = fit(self.camera, *structure.figure, TO_EDGES)
+        boxes = boxes_of(structure.kind, fitted.model, structure.pieces)
+        return replace(
+            structure,
+            figure=structure.figure._replace(model=fitted.model),
+            boxes=boxes,
+            sigmas=fitted.center_sigmas[0, 0, list(structure.pieces) or slice(None)],
+            transparent=self._is_transparent(boxes),
+            is_rough=False,
         )
-        if values is None:
-            return None
-        return self.settled(
-            "door", wall.part, structures.door(values[None], square, self.priors), -_DOOR
-        )
-
-    def _ramp_starts(self, whole: Array, platforms: list[Array]) -> Iterator[Array]:
-        """For each of four headings: parts of a block round both, or a piece and its slope."""
-        length, thickness = self.priors.slope_length.value, self.priors.slope_thickness.value
-        for quarters in range(4):
-            block = structures.turned(whole, quarters)
-            back = matrix_from_euler(0, block[HEADING])[::2, 0]
-            for share in (0.35, 0.55, 0.8):
-                run = (1 - share) * block[WIDTH]
-                yield np.array(
-                    [*(block[:2] + back * run / 2), block[WIDTH] - run, *block[3:], run, thickness]
-                )
-            for platform in platforms:
-                run = max(length**2 - platform[HEIGHT] ** 2, 0.2) ** 0.5
-                yield np.append(structures.turned(platform, quarters), (run, thickness))
-
-    def ramps(self, whole: Reading, platforms: list[Reading], cost: float) -> Iterator[Reading]:
-        part, blocks = whole.part, [own.model.values[0, 0] for own in (whole, *platforms)]
-        starts = np.array(list(self._ramp_starts(blocks[0], blocks[1:])))
-        best = 0.0
-        for square in (True, False):
-            own = starts.copy()
-            own[:, HEADING] -= structures.off_square(own[:, HEADING]) * square
-            model = structures.ramp(own, square, self.priors)
-            fitted = fit(self.camera, model, Outlines(part.outline[None, None], ROUGHNESS))
-            sound = _is_a_ramp(fitted.model.values[:, 0])
-            costs = np.where(sound, fitted.costs, np.inf).reshape(4, -1)
-            rows = costs.argmin(axis=1) + costs.shape[1] * np.arange(4)
-            for row in rows[np.argsort(costs.min(axis=1))][:2]:
-                if not sound[row] or fitted.costs[row] > costs.min() + 15:
-                    continue
-                ramp = self.settled("ramp", part, fitted.model[row], cost)
-                if _is_a_ramp(ramp.model.values[0, 0]):
-                    yield ramp
-                    best = max(best, ramp.overlap)
-            if best > 0.985 - 2 * self.priors.turned_obstacle:
-                return
-
-    def prisms(self, block: Reading) -> Iterator[Reading]:
-        if self.priors.prism is None:
-            return
-        part, thickness = block.part, self.priors.slope_thickness.value
-        model = prisms.fit_prism(
-            self.camera, part.outline, block.model.values[0, 0], thickness
-        ).model
-        if prisms.pieces_of(model):
-            overlap = prisms.overlap(self.camera.pinhole, model.boxes(), part.edges)
-            yield Reading("prism", part, model, overlap, self.priors.prism)
-
-    def structure(self, part: Part, pieces: list[Reading]) -> Reading:
-        """The best single structure. `pieces` are blocks fitted to the detections in it."""
-        block = self.block(part)
-        if door := self.door(block):
-            block = max(door, block, key=lambda own: own.merit)
-        thin = block.model.values[0, 0, [WIDTH, DEPTH]].min() < _LEAST_RAMP
-        if block.overlap > _PLAIN_ENOUGH - 0.06 * (thin or block is door) and (
-            block is door or not pieces
-        ):
-            return block
-        # Two detections from the segmenter are themselves a sign of a platform and its slope.
-        ramps = self.ramps(block, pieces[:3], -_RAMP if len(pieces) == 2 else _RAMP)
-        return max(
-            [block, *ramps, *self.prisms(block)],
-            key=lambda own: (
-                own.merit + _CREASES * part.edges.creases(self.camera.pinhole, own.model.boxes())
-            ),
-        )
-
-    def _merit(self, part: Part, readings: list[Reading]) -> float:
-        if len(readings) == 1:
-            return readings[0].merit
-        boxes = [box for reading in readings for box in reading.model.boxes()]
-        cost = np.mean([reading.cost for reading in readings])
-        return part.edges.overlap(self.camera.pinhole, boxes) - cost - self.priors.separate
-
-    def _paired(self, track: Track, blocks: dict[int, Reading]) -> list[Reading]:
-        """Among many detections, two that touch and fit no block may be a ramp, or one block."""
-        crop, readings = track.crop, []
-        solid = {n: (crop.pieces == n) & (crop.mask > 0.5) for n in blocks}
-        pairs = sorted(
-            itertools.combinations(blocks, 2),
-            key=lambda p: blocks[p[0]].overlap + blocks[p[1]].overlap,
-        )
-        pairs = [(a, b) for a, b in pairs if (grow(solid[a], 1) & solid[b]).any()]
-        for a, b in pairs[:2]:
-            if {a, b} <= blocks.keys() and min(blocks[a].overlap, blocks[b].overlap) < 0.88:
-                part, both = part_of(crop, (a, b)), [blocks[a], blocks[b]]
-                if part and (one := self.structure(part, both)).merit > max(
-                    self._merit(part, both), 0.88
-                ):
-                    readings.append(one)
-                    del blocks[a], blocks[b]
-        return readings + list(blocks.values())
-
-    def _plan(self, whole: Part) -> Reading | None:
-        camera, edges = self.camera.pinhole, whole.edges
-        if (model := find_plan(edges.inner(camera), edges.crop)) is None:
-            return None
-        model = fit(self.camera, model, edges, (0.11, 0.1), 2).model
-        cost = self.priors.separate + _PLAN * len(boxes := model.boxes())
-        return Reading("plan", whole, model, edges.overlap(camera, boxes), cost)
-
-    def read(self, track: Track) -> list[Reading]:
-        whole, parts = whole_of(track), parts_of(track)
-        plan, rivals = None, []
-        if len(parts) > _MOST_PIECES and (plan := self._plan(whole)) and plan.overlap > 0.9:
-            return [plan]
-        blocks = {number: self.block(part) for number, part in parts.items() if len(parts) > 1}
-        if len(parts) <= _MOST_PIECES:
-            rivals.append([one := self.structure(whole, list(blocks.values()))])
-            if one.overlap > min(1 - 2 * self.priors.separate, 0.97 if blocks else 0.9):
-                return [one]
-            plan = self._plan(whole)
-            # A plan can fill any ragged mask, so for one detection it must be far better.
-            plan = plan if plan and (blocks or plan.overlap > one.overlap + 0.12) else None
-        if blocks:
-            rivals.append(self._paired(track, blocks) if len(parts) > 2 else list(blocks.values()))
-        return max(rivals + [[plan]] if plan else rivals, key=lambda own: self._merit(whole, own))
-
-    def finished(self, reading: Reading) -> Structure:
-        edges, outline = reading.part
-        if reading.kind == "prism":  # Its pieces' edges are not its own, so its outline must do.
-            figure = Figure(reading.model, Outlines(outline[None, None], ROUGHNESS))
-            sigmas = fit(self.camera, *figure, (0,), 1).center_sigmas[0, 0]
-            rows, poor = prisms.pieces_of(reading.model), reading.overlap < _POOR
-            boxes = [reading.model.boxes()[row] for row in rows]
-            return Structure("prism", figure, outline, boxes, sigmas[rows], poor)
-        fitted = fit(self.camera, reading.model, edges, TO_EDGES)
-        boxes = boxes_of(reading.kind, fitted.model)
-        return Structure(
-            reading.kind,
-            Figure(fitted.model, edges),
-            reading.part.outline,
-            boxes,
-            fitted.center_sigmas[0, 0],
-            edges.overlap(self.camera.pinhole, boxes) < _POOR,
-            self.is_transparent(replace(reading, model=fitted.model)),
-        )
-
-
-def fit_structures(camera: CameraModel, track: Track, priors: Priors) -> list[Structure]:
-    if head_factor.shape_cost(track.descriptions, "other") > head_factor.UNLIKELY or track.moves:
-        priors = replace(priors, prism=None)
-    reader = Reader(camera, priors)
-    readings = reader.read(track)
-    told = ", ".join(f"{own.kind} (overlap {own.overlap:.2f})" for own in readings)
-    middle = middles(track.outline)[0].round().astype(int).tolist()
-    log.info("the large thing at pixel %s is read as: %s", middle, told)
-    return [reader.finished(reading) for reading in readings if reading.overlap > _HOPELESS]

@@ -1,36 +1,24 @@
-"""The pieces of a large thing, each as a crop and an outline of its own."""
+"""The detections that were joined into one track, each as a track of its own."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from derender.fit.edges import Edges
-from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
 from derender.track import outlines
 from derender.track.color import grow
 from derender.track.patch import Patch
-from derender.track.types import Crop, Track
+from derender.track.types import Track
+
+_PARTS: WeakKeyDictionary[Track, dict[int, Track]] = WeakKeyDictionary()  # Every camera needs them.
 
 
-class Part(NamedTuple):
-    edges: Edges
-    outline: Array
-
-
-_PARTS: WeakKeyDictionary[Track, dict[int, Part]] = WeakKeyDictionary()  # Each camera needs them.
-
-
-def whole_of(track: Track) -> Part:
-    return Part(Edges(track.crop), track.outline)
-
-
-def part_of(crop: Crop, numbers: tuple[int, ...]) -> Part | None:
-    """Some of a crop's pieces. The others may hide them."""
+def part_of(track: Track, numbers: tuple[int, ...]) -> Track | None:
+    """Cut some pieces out of a track's crop. The others may hide them. None if they are tiny."""
+    crop = track.crop
     own = np.isin(crop.pieces, numbers)
     solid = own & (crop.mask > 0.5)
     if np.count_nonzero(solid) < 30:
@@ -47,13 +35,14 @@ def part_of(crop: Crop, numbers: tuple[int, ...]) -> Part | None:
     beside = Patch.of(window, grow(blocked, 1)).at(outlines.beyond(outline, 2)) > 0
     outline[beside, outlines.KIND] = outlines.CUT
     outline[:, outlines.POINT] += corner
-    return Part(Edges(replace(part, pieces=np.zeros(image.shape[:2], np.uint8))), outline)
+    part = replace(part, pieces=np.zeros(image.shape[:2], np.uint8))
+    return replace(track, crop=part, outline=outline, descriptions=())
 
 
-def parts_of(track: Track) -> dict[int, Part]:
-    """By the number of the piece."""
+def parts_of(track: Track) -> dict[int, Track]:
+    """Each piece by its number. A track of one detection has none."""
     if track not in _PARTS:
         numbers = range(count) if (count := track.crop.piece_count) > 1 else ()
-        parts = {number: part for number in numbers if (part := part_of(track.crop, (number,)))}
-        _PARTS[track] = parts or {0: whole_of(track)}
+        parts = {number: part for number in numbers if (part := part_of(track, (number,)))}
+        _PARTS[track] = parts if len(parts) > 1 else {}
     return _PARTS[track]

@@ -1,4 +1,4 @@
-"""Models of large things: a block, a ramp, a wall with a doorway, and a board on a hinge.
+"""Models of large things: a block, a ramp, a prism, a wall with a doorway, and a hinged board.
 
 Each starts with a block's values: the x and z of its middle, its width, depth and height, and its
 heading in degrees.
@@ -17,11 +17,14 @@ from derender.worlds.priors import Priors
 
 X, Z, WIDTH, DEPTH, HEIGHT, HEADING = range(6)
 RUN, THICKNESS = 6, 7  # Of a ramp, whose slope falls towards its own -x.
+FAR_RUN = 8  # Of a prism: a ramp that is solid, and has a second slope towards its own +x.
 FAR, NEAR, CLEARANCE = 6, 7, 8  # Of a doorway, along its wall's own z.
 PIVOT, LEAN = 6, 7  # Of a board: its hinge, from its middle plane in thicknesses; degrees to +z.
 THINNEST = 0.012
 LIMITS = np.array([0.4, 0.4, 0.4, 0.4, 0.4, 10, 0.3, 0.3, 0.3])
 _SIDE, _SIDE_SPREAD = 0.4, 1.5  # Any side's usual length, and the spread of its log.
+#: Metres: the spreads about 0 of a prism's plateau and far slope, which may be out of view.
+_UNSEEN = np.array([1.5, 0.7])
 _SQUARE = 0.2  # Degrees: how nearly a thing that is square to the room is so.
 
 
@@ -42,7 +45,7 @@ def _block(values: Array) -> Array:
     return _placed(values, sizes * (0, 0.5, 0), sizes)
 
 
-def ramp_frames(values: Array) -> Array:
+def _ramp(values: Array) -> Array:
     size, (run, thickness) = _sides(values), np.moveaxis(values[..., RUN:].clip(0.005), -1, 0)
     slab = np.stack([thickness, np.hypot(run, size[..., 1]), size[..., 2]], axis=-1)
     tilts = matrix_from_euler(0, 0, -np.degrees(np.arctan2(run, size[..., 1]))[..., None] * (0, 1))
@@ -51,6 +54,12 @@ def ramp_frames(values: Array) -> Array:
     )
     centers = np.stack([size * (0, 0.5, 0), middle], axis=-2)
     return _placed(values, centers, np.stack([size, slab], axis=-2), tilts)
+
+
+def _prism(values: Array) -> Array:
+    """The block under the plateau, and the slab under each sloping face."""
+    far = np.concatenate([turned(values, 2), values[..., [FAR_RUN, THICKNESS]]], axis=-1)
+    return np.concatenate([_ramp(values[..., :FAR_RUN]), _ramp(far)[..., 1:, :, :]], axis=-3)
 
 
 def _door(values: Array) -> Array:
@@ -81,7 +90,7 @@ def off_square(heading: Array) -> Array:
 
 _SOLID = Rule("solid", lambda v: keeps_thick(v[..., WIDTH:HEADING]))
 _USUAL = Rule("prior", lambda v: np.log(_sides(v) / _SIDE) / _SIDE_SPREAD)
-ALIGNED = Rule(
+_ALIGNED = Rule(
     "square", lambda v: off_square(v[..., [HEADING]]) / _SQUARE, optional(3.5), loosening=30
 )
 
@@ -91,12 +100,12 @@ def _model(build: object, starts: Array, square: bool, *rules: Rule) -> Model:
     count = starts.shape[-1]
     spreads = np.where(np.arange(count) == HEADING, FIXED if square else FREE, FREE)
     values = starts[:, None].astype(float)
-    rules = (_SOLID, *rules) if square else (_SOLID, ALIGNED, *rules)
+    rules = rules if square else (_ALIGNED, *rules)
     return Model("cube", build, count, values, values, spreads, LIMITS[:count], rules)  # type: ignore[arg-type]
 
 
 def block(starts: Array, square: bool) -> Model:
-    return _model(_block, starts, square, _USUAL)
+    return _model(_block, starts, square, _SOLID, _USUAL)
 
 
 def unsized(model: Model) -> Model:
@@ -114,7 +123,17 @@ def ramp(starts: Array, square: bool, priors: Priors) -> Model:
         )
         return np.stack(misses, axis=-1)
 
-    return _model(ramp_frames, starts, square, Rule("prior", usual, cauchy(3.0)))
+    return _model(_ramp, starts, square, _SOLID, Rule("prior", usual, cauchy(3.0)))
+
+
+def prism(starts: Array, square: bool, priors: Priors) -> Model:
+    def usual(v: Array) -> Array:
+        depth = np.log(_sides(v)[..., 2:] / _SIDE) / (_SIDE_SPREAD / 2)
+        thickness = (v[..., [THICKNESS]] - priors.slope_thickness.value) / 0.002
+        lengths = v[..., [WIDTH, HEIGHT, RUN, FAR_RUN]].clip(None, 0) / 0.002
+        return np.concatenate([depth, thickness, lengths, v[..., [WIDTH, FAR_RUN]] / _UNSEEN], -1)
+
+    return _model(_prism, starts, square, Rule("prior", usual))
 
 
 def door(starts: Array, square: bool, priors: Priors) -> Model:
@@ -128,7 +147,8 @@ def door(starts: Array, square: bool, priors: Priors) -> Model:
         sides = np.concatenate([posts, v[..., [HEIGHT]] - v[..., [CLEARANCE]]], axis=-1)
         return np.minimum(sides - 0.03, 0) / 0.002
 
-    return _model(_door, starts, square, Rule("prior", usual, cauchy(3.0)), Rule("solid", whole))
+    rules = _SOLID, Rule("prior", usual, cauchy(3.0)), Rule("solid", whole)
+    return _model(_door, starts, square, *rules)
 
 
 def board(values: Array, facing: float, priors: Priors) -> Model:

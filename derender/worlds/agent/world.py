@@ -86,8 +86,8 @@ class AgentWorld(World):
         object_spread=0.15,
         agent_spread=0.1,
         turned_object=2.0,
-        turned_obstacle=0.04,
-        separate=0.05,
+        turned_obstacle=5.0,
+        separate=5.0,
         slope_length=Usual(1.0, 0.15),
         slope_thickness=Usual(SLOPE_THICKNESS, 0.004),
         platform_oblong=0.15,
@@ -96,6 +96,7 @@ class AgentWorld(World):
         screen_thickness=Usual(OCCLUDER_THICKNESS, 0.03),
         screen_heading=0.02,
         screen_distance=OCCLUDER_DISTANCE,
+        absent=("prism",),
         wall_color=OBSTACLE_COLOR,
     )
 

@@ -1,0 +1,85 @@
+"""The table of shape templates, and what each costs for a track before it is fitted."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from derender.fit.outline import SLOPE
+from derender.reconstruct.shapes import head_factor
+from derender.reconstruct.shapes.obstacles import Fitter, Kind, Structure
+from derender.reconstruct.shapes.screens import fit_screen
+from derender.track.types import Track
+from derender.worlds.priors import Priors
+
+_UNLIKELY = 6.0  # A template whose prior costs this much more than the likeliest's is not tried.
+
+
+@dataclass(frozen=True)
+class Template:
+    """One kind of shape. Its costs, like all costs, are negative logs of probabilities."""
+
+    #: Its candidates, square to the room or not. Solids are fitted many tracks at a time instead.
+    fit: Callable[[Fitter, bool], Iterable[Structure]] | None
+    #: How readily the segmenter calls it an agent or object, an obstacle, and a screen.
+    classes: tuple[float, float, float]
+    cost: float = 0.0
+    described_as: tuple[str, ...] = ()  # The head's shapes for it. A solid has its own.
+    #: Those of its boxes, in turn. A box with no name here is named by its size.
+    names: tuple[str, ...] = ()
+    shapes: tuple[str, ...] = ("cube",)
+    turns: bool = True  # Whether it is fitted again, free of the room's axes.
+    is_fixed: bool = False  # Whether it never moves.
+
+
+def _board(fitter: Fitter, square: bool) -> list[Structure]:
+    return [fit_screen(fitter.camera, fitter.track, fitter.priors)]
+
+
+_BOX, _COMPOUND = ("cube",), ("cube", "other")
+_OBSTACLE = 0.0, 1.0, 0.0
+_RAMP = "ramp_platform{}", "ramp_slope{}"
+_DOOR = tuple(f"barrier{{}}_with_door_{number}" for number in (1, 2, 3))
+
+#: In the order in which they are tried. "solid" is any of a world's forms, on any support and at
+#: any tilt: a plain solid, a box such as a plank in the air, or any other thing as its bounding box.
+TEMPLATES: dict[Kind, Template] = {
+    "board": Template(_board, (0.0, 0.0, 1.0), 0.0, _BOX, turns=False),
+    "block": Template(Fitter.block, (0.0, 1.0, 0.1), 0.0, _BOX),
+    "door": Template(Fitter.door, _OBSTACLE, -6.0, _COMPOUND, _DOOR),
+    "ramp": Template(Fitter.ramp, _OBSTACLE, 0.0, _COMPOUND, _RAMP),
+    "prism": Template(
+        Fitter.prism,
+        _OBSTACLE,
+        3.0,
+        _COMPOUND,
+        (*_RAMP, _RAMP[1]),
+        ("cube", SLOPE, SLOPE),
+        is_fixed=True,
+    ),
+    "plan": Template(Fitter.plan, _OBSTACLE, 5.0, _COMPOUND, ("barrier{}",), turns=False),
+    "solid": Template(None, (1.0, 0.03, 0.03)),
+}
+
+
+def template_cost(template: Template, track: Track) -> float:
+    """Its own cost, and that of the class which the segmenter gives the track."""
+    votes = 1 - track.structure_vote, track.structure_vote - track.screen_vote, track.screen_vote
+    return template.cost - float(np.log(np.dot(template.classes, votes) + 1e-3))
+
+
+def likely_templates(track: Track, priors: Priors) -> dict[Kind, float]:
+    """The templates that are worth trying for a track, each with the least that it can cost."""
+    costs = {
+        name: template_cost(template, track)
+        + min(
+            (head_factor.shape_cost(track.descriptions, s) for s in template.described_as),
+            default=0,
+        )
+        for name, template in TEMPLATES.items()
+        if name not in priors.absent and not (template.is_fixed and track.moves)
+    }
+    ranked = sorted(costs, key=costs.__getitem__)
+    return {name: costs[name] for name in ranked if costs[name] < costs["solid"] + _UNLIKELY}
