@@ -30,6 +30,7 @@ _ROUGHNESS = 0.01  # The share of its extent by which an outline may miss its bo
 _MOST_IF_CUT = 1.0  # For a point at another thing's edge, which may not be drawn.
 _MOTIONS = {"still": 0.0, "lift": 1.0, "hinge": 1.5, "slide": 2.0, "upright": 2.5, "tumble": 5.0}
 _MISCOVERED = 100.0  # For a drawing that shares no pixel with its mask: so 1 for each 0.01 of IoU.
+_BLUR = 0.5  # Pixels, by which the rim of a mask errs.
 _CREASELESS = 6.0  # For boxes of whose inner edges the image shows none, as against all.
 _PIECE = 0.5  # For each further box.
 _MISCOUNTED = 1.5  # For each box that it has more, or fewer, than the segmenter detected.
@@ -53,7 +54,8 @@ class Cost:
         self.drawing, self._priors, self._view_count = drawing, priors, views
         self._usual_depth = float(np.median([self._depth(box) for box in boxes] or np.inf))
         self.views, self._misfits = cache(self._views), cache(self._draw_and_compare)
-        self._own, self.edges = cache(self._own_cost), cache(lambda track: Edges(track.crop))
+        self._own, self.hollowness = cache(self._own_cost), cache(self._hollowness)
+        self.edges = cache(lambda track: Edges(track.crop))
 
     def _depth(self, box: Box) -> float:
         return max(float(self.drawing.camera.to_camera(box.center)[2]), 1e-3)
@@ -111,15 +113,24 @@ class Cost:
         drawn = self.drawing.cover(hypothesis.bodies, track.crop_frame, track.crop)
         return self.edges(track).overlap_of(drawn)
 
+    def _uncovered(self, track: Track, overlap: float) -> float:
+        """The cost of an IoU with a track's mask, beyond what the blur of its rim explains."""
+        solid = self.edges(track).solid.view(np.uint8)
+        rim = sum(map(len, cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]))
+        return _MISCOVERED * max(1 - overlap - _BLUR * rim / max(cv2.countNonZero(solid), 1), 0)
+
+    def _hollowness(self, track: Track) -> float:
+        """About the least that a convex shape pays for a track's mask: what its hull would pay."""
+        hull = np.zeros(track.crop.mask.shape, np.uint8)
+        cv2.fillConvexPoly(hull, (track.outline[:, POINT] - track.crop.corner).astype(np.int32), 1)
+        return self._uncovered(track, self.edges(track).overlap_of(hull > 0))
+
     def _crop_misfit(self, hypothesis: Hypothesis) -> float:
         """What an outline, being convex, cannot show: the mask's hollows, and the inner edges."""
         track, bodies = hypothesis.track, hypothesis.bodies
-        if (shape := bodies[0].shape) in OTHER_SHAPES:
+        if bodies[0].shape in OTHER_SHAPES:
             return 0.0
-        edges = self.edges(track)
-        rims = cv2.findContours(edges.solid.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-        blur = noise_of(shape, np.zeros(1)).item() * sum(map(len, rims)) / max(edges.solid.sum(), 1)
-        cost = _MISCOVERED * max(1 - self.overlap(hypothesis) - blur, 0)
+        cost, edges = self._uncovered(track, self.overlap(hypothesis)), self.edges(track)
         if all(body.shape == "cube" for body in bodies):
             boxes = [body.pose(track.crop_frame) or body.rest for body in bodies]
             cost += _CREASELESS * (0.5 - edges.creases(self.drawing.camera, boxes))
@@ -138,7 +149,7 @@ class Cost:
         spreads = np.array([priors.object_spread, _STRUCTURE_SPREAD])
         misses = np.log(np.cbrt(whole.volume) / (USUAL_WIDTH, _USUAL_STRUCTURE)) / spreads
         cost -= np.log(votes @ ((1 + misses**2 / 6) ** -3.5 / spreads))
-        if len(bodies) == 1:
+        if body.shape in OTHER_SHAPES:
             cost += np.mean([surcharge(body.shape, outline) for _, outline in self.views(track)])
         cost += (np.log(max(self.farther(whole), 1)) / _DEPTH_SPREAD) ** 2 / 2
         elongation = np.log(whole.size.max() / np.median(whole.size) / _STOUT)

@@ -113,10 +113,8 @@ class Proposer:
                 replace(form, aspect=_LOWEST) if form.aspect.spread > 0.1 else form for form in flat
             ]
             priors = replace(priors, objects=tuple(lowest))
-        (resting,) = fit_resting(
-            self.camera, [outline], [[box] if box else []], priors, [track], True
-        )
-        if np.isfinite(resting.total):
+        boxes = [box] if box else []
+        for resting in fit_resting(self.camera, [outline], [boxes], priors, [track], True):
             yield self._still(track, resting)
 
     def _outlines(self, track: Track, others: Sequence[Body]) -> Array:

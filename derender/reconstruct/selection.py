@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import itertools
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,7 +35,10 @@ _POOR = 0.75  # A structure whose drawing has less IoU with its mask is warned o
 _SAME_MASK = 0.93  # The IoU from which an obstacle is that of another scene.
 _MOST_PAIRS = 2  # Of detections, that are tried as one structure.
 
-Choice = tuple[float, dict[Structure, Fitter]]  # A cost, and each structure with what fitted it.
+
+class Choice(NamedTuple):
+    cost: float
+    found: dict[Structure, Fitter]  # Each structure, with what fitted it.
 
 
 class Selector:
@@ -53,50 +57,49 @@ class Selector:
 
     def _scored(self, track: Track, found: dict[Structure, Fitter]) -> Choice:
         hypothesis = _standing(track, list(found))
-        return self._cost.of({track: hypothesis}, track), found
+        return Choice(self._cost.of({track: hypothesis}, track), found)
 
     def _cheapest(
-        self, fitter: Fitter, bounds: Mapping[Kind, float], most: float = np.inf
+        self, fitter: Fitter, priors: Mapping[Kind, float], most: float = np.inf
     ) -> Choice:
-        """The cheapest of some templates. `bounds` are the least that each can cost."""
-        best: Choice = np.inf, {}
-        for square, turn_cost in ((True, 0.0), (False, self._priors.turned_obstacle)):
-            for name, bound in bounds.items():
-                template, is_open = (
-                    TEMPLATES[name],
-                    bound + turn_cost + _RIGHT_SHAPE < min(best[0], most),
-                )
-                if template.fit and is_open and (square or template.turns):
-                    for each in template.fit(fitter, square):
-                        rival = self._scored(fitter.track, {replace(each, cost=turn_cost): fitter})
-                        best = rival if rival[0] < best[0] else best
+        """The cheapest of some templates, given with the costs of their priors."""
+        best, track = Choice(np.inf, {}), fitter.track
+        for square, name in itertools.product((True, False), priors):
+            template, turn = TEMPLATES[name], 0 if square else self._priors.turned_obstacle
+            bound = priors[name] + turn - template.gain + _RIGHT_SHAPE
+            bound += self._cost.hollowness(track) * template.is_convex
+            if template.fit and bound < min(best.cost, most) and (square or template.turns):
+                for each in template.fit(fitter, square):
+                    rival = self._scored(track, {replace(each, cost=turn - template.gain): fitter})
+                    best = min(best, rival, key=lambda choice: choice.cost)
         return best
 
-    def _split(self, track: Track, bounds: Mapping[Kind, float]) -> Choice:
-        """A block for each detection; but two that touch and fit badly may be one structure."""
-        crop, parts = track.crop, parts_of(track)
-        blocks = {n: self._cheapest(self._fitter(part), {"block": 0}) for n, part in parts.items()}
-        masks = {n: (crop.pieces == n) & (crop.mask > 0.5) for n in parts}
+    def _paired(
+        self, track: Track, blocks: dict[int, Choice], priors: Mapping[Kind, float]
+    ) -> Choice:
+        """Of many detections, the two worst blocks that touch may be one structure, such as a ramp."""
+        masks = {n: (track.crop.pieces == n) & (track.crop.mask > 0.5) for n in blocks}
         pairs = [
-            p
-            for p in itertools.combinations(parts, 2)
-            if (grow(masks[p[0]], 1) & masks[p[1]]).any()
+            (a, b)
+            for a, b in itertools.combinations(blocks, 2)
+            if (grow(masks[a], 1) & masks[b]).any()
         ]
-        pairs.sort(key=lambda pair: -sum(blocks[n][0] for n in pair))
-        found: dict[Structure, Fitter] = {}
-        for a, b in pairs[: _MOST_PAIRS * (len(parts) > 2)]:
+        for a, b in sorted(pairs, key=lambda pair: -sum(blocks[n].cost for n in pair))[
+            :_MOST_PAIRS
+        ]:
             if {a, b} <= blocks.keys() and (pair := part_of(track, (a, b))):
-                fitter = Fitter(
-                    self._camera, self._priors, pair, [self._fitter(parts[n]) for n in (a, b)]
-                )
-                apart, _ = self._scored(pair, blocks[a][1] | blocks[b][1])
-                cost, joined = self._cheapest(fitter, bounds, apart)
-                if cost < apart:
-                    found |= joined
-                    del blocks[a], blocks[b]
-        for _, block in blocks.values():
-            found |= block
-        return self._scored(track, found)
+                apart = self._scored(pair, blocks[a].found | blocks[b].found)
+                fitter = Fitter(self._camera, self._priors, pair, list(apart.found.values()))
+                if (joined := self._cheapest(fitter, priors, apart.cost)).cost < apart.cost:
+                    blocks = {n: each for n, each in blocks.items() if n not in (a, b)} | {
+                        -1 - a: joined
+                    }
+        return self._together(track, blocks.values())
+
+    def _together(self, track: Track, choices: Iterable[Choice]) -> Choice:
+        return self._scored(
+            track, {s: fitter for each in choices for s, fitter in each.found.items()}
+        )
 
     def _finished(self, found: Mapping[Structure, Fitter]) -> list[Structure]:
         results = []
@@ -107,46 +110,44 @@ class Selector:
         return results
 
     def best(
-        self, track: Track, bounds: Mapping[Kind, float], most: float = np.inf
+        self, track: Track, priors: Mapping[Kind, float], most: float = np.inf
     ) -> list[Structure]:
-        """The cheapest structures for a track. Templates that must cost over `most` are skipped."""
-        cost, found = self._cheapest(self._fitter(track), bounds, most)
-        if parts_of(track) and self._priors.separate + _RIGHT_SHAPE < cost < np.inf:
-            split_cost, split = self._split(track, {n: b for n, b in bounds.items() if n != "plan"})
-            cost, found = (split_cost, split) if split_cost < cost else (cost, found)
-        told, middle = (
-            ", ".join(each.kind for each in found),
-            middles(track.outline)[0].round().tolist(),
-        )
+        """One template for the whole track, or a block for each of its detections if that is cheaper.
+
+        Templates that cannot cost less than `most` are skipped.
+        """
+        best, parts = self._cheapest(self._fitter(track), priors, most), parts_of(track)
+        if parts and self._priors.separate + _RIGHT_SHAPE < best.cost < np.inf:
+            blocks = {
+                n: self._cheapest(self._fitter(part), {"block": 0}) for n, part in parts.items()
+            }
+            if (split := self._together(track, blocks.values())).cost < best.cost:
+                best = self._paired(track, blocks, priors) if len(parts) > 2 else split
+        told = ", ".join(each.kind for each in best.found) or "none"
         log.info(
-            "the cheapest structure for the thing at pixel %s is: %s (%.1f)", middle, told, cost
+            "the thing at pixel %s has the structure: %s", middles(track.outline)[0].round(), told
         )
-        return self._finished(found)
+        return self._finished(best.found)
 
     def asked(self, track: Track, name: Kind) -> list[Structure]:
         """The template that the user names, or nothing if none can be made of the track."""
-        return self._finished(self._cheapest(self._fitter(track, True), {name: -np.inf})[1])
+        return self._finished(self._cheapest(self._fitter(track, True), {name: -np.inf}).found)
 
 
 def _standing(track: Track, structures: Sequence[Structure]) -> Hypothesis:
     return Hypothesis(track, structure_bodies(track, structures), structures=structures)
 
 
-def _is_solid_first(bounds: Mapping[Kind, float]) -> bool:
-    """Whether a solid is likelier than one box, from which the other templates start."""
-    return bounds["solid"] <= min(bounds.get("block", np.inf), bounds.get("board", np.inf))
-
-
 def first_structures(proposer: Proposer, tracks: Sequence[Track]) -> dict[Track, Hypothesis]:
     """A hypothesis for each track that is likelier to be a structure than a solid."""
     selector, found, new = Selector(proposer), {}, {}
     for track in tracks:
-        if not _is_solid_first(bounds := likely_templates(track, proposer.world.priors)):
+        if next(iter(priors := likely_templates(track, proposer.world.priors))) != "solid":
             same = (t for t in proposer.known if track.patch.overlap(t.patch) > _SAME_MASK)
             if other := next(same, None):
                 found[track] = proposer.known[other]
             else:
-                found[track] = new[track] = selector.best(track, bounds)
+                found[track] = new[track] = selector.best(track, priors)
     proposer.known.update(new := with_common_heights(proposer.camera, new))
     return {t: proposer.structure(t, each, t.moves) for t, each in (found | new).items()}
 
@@ -156,9 +157,9 @@ def rivals(
 ) -> Iterator[Hypothesis]:
     """The best of the templates that a first hypothesis left untried, if any could cost less."""
     track = current.track
-    bounds = likely_templates(track, proposer.world.priors)
-    if not _is_solid_first(bounds):
-        if bounds["solid"] + _RIGHT_SHAPE < cost:
+    priors = likely_templates(track, proposer.world.priors)
+    if next(iter(priors)) != "solid":
+        if priors["solid"] + _RIGHT_SHAPE < cost:
             yield from proposer.solid(track, others, track.moves)
-    elif len(bounds) > 1 and (structures := Selector(proposer).best(track, bounds, cost)):
+    elif structures := Selector(proposer).best(track, priors, cost):
         yield proposer.structure(track, structures, track.moves)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -98,17 +98,6 @@ def shape_cost(described: Sequence[Description], shape: str) -> float:
     return SHAPE_WEIGHT * float(_surprise(described, outputs.SHAPE)[SHAPE_NAMES.index(name)])
 
 
-def doubts_a_block(described: Sequence[Description]) -> bool:
-    """Whether a thing at rest is probably something other than an upright box on the floor."""
-    return any(
-        each.log_probabilities(outputs.SHAPE)[SHAPE_NAMES.index("cube")]
-        + each.log_probabilities(outputs.SUPPORT)[SUPPORTS.index("floor")]
-        - np.logaddexp(0, -each.outputs[outputs.UPRIGHT])
-        < np.log(0.5)
-        for each in described[:1]
-    )
-
-
 def support_cost(description: Description, support: Support) -> float:
     """The head sees that a thing is off the floor more surely than what, if anything, holds it."""
     if support is None:
@@ -150,7 +139,11 @@ def _residuals(camera: Camera, frames: Array, data: Array) -> Array:
 
 
 def box_rule(
-    camera: Camera, described: Sequence[Sequence[Description]], shape: str, has_height: bool
+    camera: Camera,
+    described: Sequence[Sequence[Description]],
+    shape: str,
+    has_height: bool,
+    frame_of: Callable[[Array], Array] = lambda values: posed(values)[0][..., 0, :, :],
 ) -> Rule:
     """The factor that ties a solid to its description in each copy and view.
 
@@ -163,7 +156,7 @@ def box_rule(
     data[..., _TURN] *= share
 
     def residuals(values: Array, data: Array) -> Array:
-        return _residuals(camera, posed(values)[0][..., 0, :, :], data)
+        return _residuals(camera, frame_of(values), data)
 
     return Rule(RULE_NAME, residuals, _LOSS, every_view=True, loosening=2.0, data=data)
 

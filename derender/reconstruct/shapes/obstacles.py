@@ -15,7 +15,8 @@ from derender.fit.outline import Outlines
 from derender.fit.problem import TO_EDGES, TO_MASK, Figure, fit
 from derender.geometry import Box
 from derender.geometry.rotation import Array
-from derender.reconstruct.shapes import doors, slopes, structures
+from derender.models.description import UPRIGHT
+from derender.reconstruct.shapes import doors, head_factor, slopes, structures
 from derender.reconstruct.shapes.blocks import ROUGHNESS, fit_blocks
 from derender.reconstruct.shapes.plans import find_plan
 from derender.reconstruct.shapes.structures import FAR_RUN, HEADING
@@ -127,10 +128,22 @@ class Fitter:
                 yield self._rough("ramp", figure)
 
     def prism(self, square: bool) -> Iterator[Structure]:
-        """The edges of its slabs are not its own, so its outline is the only evidence."""
-        whole = self._block(square).values[0, 0]
-        starts = np.array([*slopes.profile_starts(whole, slopes.PRISM_PROFILES, self.priors)])
-        model = structures.prism(starts, square, self.priors)
+        """The edges of its slabs are not its own, so it is fitted to its outline.
+
+        The head describes a lone wedge as the slab under its slope, which starts and steers the fit.
+        """
+        camera, whole = self.camera.pinhole, self._block(square).values[0, 0]
+        starts = [*slopes.profile_starts(whole, slopes.PRISM_PROFILES, self.priors)]
+        slabs = [
+            d for d in self.track.descriptions[:1] if d.outputs[UPRIGHT] < 0 and not self._parts
+        ]
+        starts += [s for each in slabs for s in slopes.described_start(camera, each, self.priors)]
+        model = structures.prism(np.array(starts), square, self.priors)
+        if slabs:
+            rule = head_factor.box_rule(
+                camera, [slabs] * len(starts), "cube", False, structures.near_slab
+            )
+            model = replace(model, rules=(*model.rules, rule))
         for each in self._on_outline(model, slopes.prism_pieces):
             pieces = slopes.prism_pieces(each.values[0, 0])
             yield self._rough("prism", Figure(each, self._outlines), pieces)
@@ -148,7 +161,7 @@ class Fitter:
         boxes = boxes_of(structure.kind, fitted.model, structure.pieces)
         return replace(
             structure,
-            figure=structure.figure._replace(model=fitted.model),
+            figure=structure.figure._replace(model=fitted.model.without(head_factor.RULE_NAME)),
             boxes=boxes,
             sigmas=fitted.center_sigmas[0, 0, list(structure.pieces) or slice(None)],
             transparent=self._is_transparent(boxes),

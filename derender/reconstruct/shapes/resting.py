@@ -16,6 +16,8 @@ from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
 from derender.models.description import Description
 from derender.reconstruct.shapes import head_factor, solids
+from derender.reconstruct.shapes.poses import centers_of
+from derender.reconstruct.shapes.starts import placed
 from derender.track.outlines import KIND, ON_EDGE, beyond, middles
 from derender.track.types import Track
 from derender.worlds.priors import Priors
@@ -51,16 +53,9 @@ def _supports(
     camera: Camera, description: Description, boxes: Sequence[Box]
 ) -> Iterator[tuple[Support, float, float]]:
     """What it may stand on, the level of its foot then, and what assuming so costs."""
-
     outline = description.outline
-
-    def center(level: float) -> Array | None:
-        depth = description.as_upright().depth_on(camera, level)
-        return (
-            camera.position + camera.rays(description.center_pixel) * depth if depth > 0 else None
-        )
-
-    if (on_floor := center(0)) is not None:
+    if (values := placed(camera, description, 0)) is not None:
+        on_floor = centers_of(values)
         # Where an edge of it is seen, nothing is in front of it.
         rays = camera.rays(beyond(outline, -1)[outline[:, KIND] == ON_EDGE])
         hidden = first_hit(boxes, camera.position, rays) < camera.to_camera(on_floor)[2] - 0.1
@@ -69,8 +64,8 @@ def _supports(
     for box in (box for box in boxes if np.abs(box.world_from_box[1]).max() > 0.99):
         top, side = box.corners[:, 1].max(), box.size[np.abs(box.world_from_box[1]) < 0.5].max()
         width = np.ptp(outline[:, 0]) * camera.to_camera(box.center)[2] / camera.fx
-        if (place := center(top)) is not None and place[1] > top and width < _BALANCED * side:
-            local = ((place - box.center) * (1, 0, 1)) @ box.world_from_box
+        if width < _BALANCED * side and (values := placed(camera, description, top)) is not None:
+            local = ((centers_of(values) - box.center) * (1, 0, 1)) @ box.world_from_box
             if (np.abs(local) < box.size / 2 + min(0.12, side / 4)).all():
                 yield box, top, 0
     yield "air", np.nan, AFLOAT
@@ -86,7 +81,7 @@ def fit_resting(
 ) -> list[Resting]:
     """Try each likely form on every support. Each outline has its `boxes`, and perhaps its track.
 
-    With `forced`, it is on one of them, or with none on the floor; or its total is infinite.
+    With `forced`, it is on one of them, or with none on the floor; if it cannot be, it is left out.
     """
     if not outlines:
         return []
@@ -101,6 +96,7 @@ def fit_resting(
         (number, *support)
         for number, (description, there) in enumerate(zip(described, boxes, strict=True))
         for support in _supports(camera.pinhole, description, there)
+        if not forced or (isinstance(support[0], Box) if there else support[0] == "floor")
     ]
     rivals: list[list[Resting]] = [[] for _ in outlines]
     for form in priors.objects:
@@ -123,9 +119,7 @@ def fit_resting(
                 cost += _UNDERGROUND
             total = shaped.costs[row] + cost + forms[number][form]
             total += head_factor.support_cost(described[number], support)
-            if forced and (isinstance(support, Box) != bool(boxes[number]) or support == "air"):
-                total = np.inf
             rivals[number].append(
                 Resting(Figure(model, evidence), support, cost + form.cost, total)
             )
-    return [min(each, key=lambda resting: resting.total) for each in rivals]
+    return [min(each, key=lambda resting: resting.total) for each in rivals if each]

@@ -10,7 +10,9 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from derender.geometry import Camera
 from derender.geometry.rotation import Array, matrix_from_euler
+from derender.models.description import Description
 from derender.reconstruct.shapes import structures
 from derender.reconstruct.shapes.structures import DEPTH, FAR_RUN, HEADING, HEIGHT, RUN, WIDTH
 from derender.worlds.priors import Priors
@@ -43,6 +45,18 @@ def platform_starts(platform: Array, priors: Priors) -> Iterator[Array]:
         yield np.append(
             structures.turned(platform, quarters), (run, priors.slope_thickness.value, 0)
         )
+
+
+def described_start(camera: Camera, description: Description, priors: Priors) -> Iterator[Array]:
+    """The values of the wedge under the tilted slab that the head describes, if it reaches the floor."""
+    if np.isfinite(depth := description.depth_on(camera, 0)):
+        slab = description.box(camera, depth)
+        sides = slab.frame[:, np.argsort(slab.size)[1:]].T
+        across, up = sides[np.argsort(np.abs(sides[:, 1]))]
+        x, rise, z = up * np.copysign(1, up[1])
+        top, heading = slab.center[::2] + (x / 2, z / 2), np.degrees(np.arctan2(-z, x))
+        slope = np.hypot(x, z), priors.slope_thickness.value, 0
+        yield np.array([*top, 0, np.linalg.norm(across), rise, heading, *slope])
 
 
 def ramp_pieces(values: Array) -> tuple[int, ...]:

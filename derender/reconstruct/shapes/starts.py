@@ -23,6 +23,7 @@ from derender.reconstruct.shapes.poses import (
     YAW,
     Y,
     centered,
+    centers_of,
     scaled,
     values_of,
 )
@@ -71,20 +72,23 @@ def _as_form(values: Array, form: Form, bearing: float) -> Array:
 
 
 @lru_cache(maxsize=512)  # Each form asks for the same ones.
-def _placed(camera: Camera, description: Description, level: float | None) -> tuple[Array, float]:
-    """The values of the described box if it is upright, and its depth."""
+def placed(camera: Camera, description: Description, level: float | None) -> Array | None:
+    """The values of the described box if it is upright, with its foot at a level.
+
+    With no level it has the usual width. None if the level is out of reach.
+    """
     upright = description.as_upright()
-    box, depth = (
-        upright.box(camera, 1),
-        np.nan if level is None else upright.depth_on(camera, level),
-    )
-    depth = USUAL_WIDTH / box.size[::2].prod() ** 0.5 if np.isnan(depth) else depth
-    return scaled(values_of(box), camera, depth), depth
+    box = upright.box(camera, 1)
+    usual = USUAL_WIDTH / box.size[::2].prod() ** 0.5
+    depth = usual if level is None else upright.depth_on(camera, level)
+    return None if np.isnan(depth) else scaled(values_of(box), camera, depth)
 
 
 def starts_of(camera: Camera, description: Description, form: Form, level: float) -> list[Start]:
     """With its foot at `level`. Where that is NaN or out of reach, it has the usual width."""
-    values, depth = _placed(camera, description, None if np.isnan(level) else level)
+    values = None if np.isnan(level) else placed(camera, description, level)
+    values = placed(camera, description, None) if values is None else values
+    assert values is not None
     odds = float(description.outputs[UPRIGHT])
     if form.shape == "sphere":
         return [Start(_as_form(values, form, 0), False, False, 0.0)]
@@ -100,6 +104,7 @@ def starts_of(camera: Camera, description: Description, form: Form, level: float
         Start(_as_form(values, form, each), turns, False, standing) for each, turns in bearings
     ]
     if odds < _MAY_TILT:
+        depth = camera.to_camera(centers_of(values))[2]
         tilted = _tilted_values(description.as_upright(False).box(camera, depth), form.shape)
         starts += [Start(_as_form(each, form, each[YAW]), True, True, leaning) for each in tilted]
     return starts

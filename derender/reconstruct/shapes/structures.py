@@ -62,6 +62,11 @@ def _prism(values: Array) -> Array:
     return np.concatenate([_ramp(values[..., :FAR_RUN]), _ramp(far)[..., 1:, :, :]], axis=-3)
 
 
+def near_slab(values: Array) -> Array:
+    """The frame of a prism's first slope."""
+    return _ramp(values[..., :FAR_RUN])[..., 1, :, :]
+
+
 def _door(values: Array) -> Array:
     """The far post, the near post and the lintel."""
     size = _sides(values)[..., None, :].repeat(3, axis=-2)
@@ -96,10 +101,11 @@ _ALIGNED = Rule(
 
 
 def _model(build: object, starts: Array, square: bool, *rules: Rule) -> Model:
-    """`starts` are (copies, m). With `square`, the heading stays as it is."""
+    """`starts` are (copies, m). With `square`, the heading is held at the nearest right angle."""
     count = starts.shape[-1]
     spreads = np.where(np.arange(count) == HEADING, FIXED if square else FREE, FREE)
     values = starts[:, None].astype(float)
+    values[..., HEADING] -= off_square(values[..., HEADING]) * square
     rules = rules if square else (_ALIGNED, *rules)
     return Model("cube", build, count, values, values, spreads, LIMITS[:count], rules)  # type: ignore[arg-type]
 

@@ -14,7 +14,7 @@ from derender.reconstruct.shapes.screens import fit_screen
 from derender.track.types import Track
 from derender.worlds.priors import Priors
 
-_UNLIKELY = 6.0  # A template whose prior costs this much more than the likeliest's is not tried.
+_UNLIKELY = 3.0  # A template whose prior costs this much more than a solid's is not tried.
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,9 @@ class Template:
     #: Those of its boxes, in turn. A box with no name here is named by its size.
     names: tuple[str, ...] = ()
     shapes: tuple[str, ...] = ("cube",)
+    gain: float = 0.0  # What it earns if it is found at all, since that takes a sign in the image.
     turns: bool = True  # Whether it is fitted again, free of the room's axes.
+    is_convex: bool = False
     is_fixed: bool = False  # Whether it never moves.
 
 
@@ -46,9 +48,9 @@ _DOOR = tuple(f"barrier{{}}_with_door_{number}" for number in (1, 2, 3))
 #: In the order in which they are tried. "solid" is any of a world's forms, on any support and at
 #: any tilt: a plain solid, a box such as a plank in the air, or any other thing as its bounding box.
 TEMPLATES: dict[Kind, Template] = {
-    "board": Template(_board, (0.0, 0.0, 1.0), 0.0, _BOX, turns=False),
-    "block": Template(Fitter.block, (0.0, 1.0, 0.1), 0.0, _BOX),
-    "door": Template(Fitter.door, _OBSTACLE, -6.0, _COMPOUND, _DOOR),
+    "board": Template(_board, (0.0, 0.0, 1.0), 0.0, _BOX, turns=False, is_convex=True),
+    "block": Template(Fitter.block, (0.0, 1.0, 0.1), 0.0, _BOX, is_convex=True),
+    "door": Template(Fitter.door, _OBSTACLE, 0.0, _COMPOUND, _DOOR, gain=4.0),
     "ramp": Template(Fitter.ramp, _OBSTACLE, 0.0, _COMPOUND, _RAMP),
     "prism": Template(
         Fitter.prism,
@@ -57,9 +59,10 @@ TEMPLATES: dict[Kind, Template] = {
         _COMPOUND,
         (*_RAMP, _RAMP[1]),
         ("cube", SLOPE, SLOPE),
+        is_convex=True,
         is_fixed=True,
     ),
-    "plan": Template(Fitter.plan, _OBSTACLE, 5.0, _COMPOUND, ("barrier{}",), turns=False),
+    "plan": Template(Fitter.plan, _OBSTACLE, 2.0, _COMPOUND, ("barrier{}",), turns=False),
     "solid": Template(None, (1.0, 0.03, 0.03)),
 }
 
