@@ -76,8 +76,9 @@ class Drawing:
     def _polygon(self, shape: str, box: Box, floor: float = 0.0) -> Polygon:
         """Of what is above the floor."""
         points = np.maximum(box.place(unit_points(shape)), (-np.inf, floor, -np.inf))
-        if shape == SLOPE:
-            points = np.vstack([points, points * (1, 0, 1)])
+        if shape == SLOPE:  # It is all that is under its upper face.
+            face = points[unit_points(shape)[:, 0] < 0]
+            points = np.vstack([face, face * (1, 0, 1)])
         pixels = self.camera.project(_before(self.camera, points)).clip(-_FAR_OUT, _FAR_OUT)
         corners = cv2.convexHull(pixels.astype(np.float32))[:, 0]
         x, y = corners.T.tolist()

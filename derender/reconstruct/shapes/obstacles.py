@@ -10,7 +10,7 @@ import numpy as np
 
 from derender.fit.camera import CameraModel
 from derender.fit.edges import Edges
-from derender.fit.model import Model
+from derender.fit.model import Model, box_of
 from derender.fit.outline import Outlines
 from derender.fit.problem import TO_EDGES, TO_MASK, Figure, fit
 from derender.geometry import Box
@@ -45,13 +45,12 @@ class Structure:
 
 
 def boxes_of(kind: Kind, model: Model, pieces: Sequence[int] = ()) -> list[Box]:
-    """A block's axes are named so that it is turned least."""
+    """A block's axes are named so that it is turned least. A prism's slabs get their thickness."""
+    values = model.values[0, 0]
     if kind == "block":
-        values = model.values[0, 0]
-        model = structures.block(
-            structures.turned(values, -round(values[HEADING] / 90))[None], True
-        )
-    return [box for row, box in enumerate(model.boxes()) if row in pieces or not pieces]
+        values = structures.turned(values, -round(values[HEADING] / 90))
+    frames = (structures.prism_boxes if kind == "prism" else model.build)(values)
+    return [box_of(frame) for row, frame in enumerate(frames) if row in pieces or not pieces]
 
 
 class Fitter:

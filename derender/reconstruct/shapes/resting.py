@@ -23,6 +23,7 @@ from derender.track.types import Track
 from derender.worlds.priors import Priors
 
 AFLOAT, _SEEN_THROUGH = 6.0, 7.0  # What an unusual support costs.
+_FIXED_ALOFT = 1.5  # The air costs only this for an obstacle, which may be fixed to a wall.
 _UNDERGROUND = 50.0
 _BALANCED = 3.0  # No thing stands on a top that is more than this many times narrower.
 
@@ -50,7 +51,7 @@ class Resting:
 
 
 def _supports(
-    camera: Camera, description: Description, boxes: Sequence[Box]
+    camera: Camera, description: Description, boxes: Sequence[Box], afloat: float
 ) -> Iterator[tuple[Support, float, float]]:
     """What it may stand on, the level of its foot then, and what assuming so costs."""
     outline = description.outline
@@ -68,7 +69,7 @@ def _supports(
             local = ((centers_of(values) - box.center) * (1, 0, 1)) @ box.world_from_box
             if (np.abs(local) < box.size / 2 + min(0.12, side / 4)).all():
                 yield box, top, 0
-    yield "air", np.nan, AFLOAT
+    yield "air", np.nan, afloat
 
 
 def fit_resting(
@@ -92,10 +93,12 @@ def fit_resting(
         head_factor.carried(own, each[None])[0] for own, each in zip(heard, outlines, strict=True)
     ]
     forms = [solids.likely_forms(priors.objects, own) for own in heard]
+    votes = [track.structure_vote for track in tracks] or np.zeros(len(outlines))
+    afloat = np.interp(votes, (0, 1), (AFLOAT, _FIXED_ALOFT))
     trials = [
         (number, *support)
         for number, (description, there) in enumerate(zip(described, boxes, strict=True))
-        for support in _supports(camera.pinhole, description, there)
+        for support in _supports(camera.pinhole, description, there, afloat[number])
         if not forced or (isinstance(support[0], Box) if there else support[0] == "floor")
     ]
     rivals: list[list[Resting]] = [[] for _ in outlines]

@@ -46,7 +46,7 @@ def _block(values: Array) -> Array:
 
 
 def _ramp(values: Array) -> Array:
-    size, (run, thickness) = _sides(values), np.moveaxis(values[..., RUN:].clip(0.005), -1, 0)
+    size, (run, thickness) = _sides(values), np.moveaxis(values[..., RUN:].clip(0.001), -1, 0)
     slab = np.stack([thickness, np.hypot(run, size[..., 1]), size[..., 2]], axis=-1)
     tilts = matrix_from_euler(0, 0, -np.degrees(np.arctan2(run, size[..., 1]))[..., None] * (0, 1))
     middle = (
@@ -56,10 +56,15 @@ def _ramp(values: Array) -> Array:
     return _placed(values, centers, np.stack([size, slab], axis=-2), tilts)
 
 
-def _prism(values: Array) -> Array:
-    """The block under the plateau, and the slab under each sloping face."""
+def prism_boxes(values: Array) -> Array:
+    """The frames of the block under a prism's plateau, and of the slab under each sloping face."""
     far = np.concatenate([turned(values, 2), values[..., [FAR_RUN, THICKNESS]]], axis=-1)
     return np.concatenate([_ramp(values[..., :FAR_RUN]), _ramp(far)[..., 1:, :, :]], axis=-3)
+
+
+def _prism(values: Array) -> Array:
+    """With slabs of no thickness, whose hull is the prism itself."""
+    return prism_boxes(values * (np.arange(FAR_RUN + 1) != THICKNESS))
 
 
 def near_slab(values: Array) -> Array:
