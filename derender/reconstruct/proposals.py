@@ -14,7 +14,7 @@ from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.reconstruct.bodies import solid_body, structure_bodies
 from derender.reconstruct.hypothesis import Hypothesis
-from derender.reconstruct.motions.contact import clearances, resting_scales, surfaces_of
+from derender.reconstruct.motions.contact import surfaces_of
 from derender.reconstruct.motions.guided import fit_guided
 from derender.reconstruct.motions.sightings import Sightings
 from derender.reconstruct.motions.trajectory import trace
@@ -97,7 +97,7 @@ class Proposer:
         return replace(
             still,
             bodies=[body],
-            cost=still.cost + AFLOAT / 2 * (still.bodies[0].supports[0] != "air"),
+            cost=still.cost + AFLOAT / 2,
         )
 
     def standing(
@@ -157,15 +157,6 @@ class Proposer:
             pinhole, old.shape, old.sightings, old.fits, surfaces, old.width_spread, old.error
         )
         return replace(hypothesis, bodies=[solid_body(hypothesis.track, new)], trajectory=new)
-
-    def carrying(self, base: Hypothesis, rider: Hypothesis) -> Iterator[Hypothesis]:
-        """A thing that is fixed in the air, at the distance at which it best carries a path."""
-        (body,), (moving,), pinhole = base.bodies, rider.bodies, self.camera.pinhole
-        frames, top = np.array([box.frame for box in moving.poses if box]), surfaces_of([body])[1:]
-        clear = clearances(top, moving.shape, frames[:, None])
-        scales = resting_scales(pinhole, top, frames[..., 3], clear)
-        if np.isfinite(scales).any():
-            yield self.brought_nearer(base, float(np.nanquantile(scales, 0.5)))
 
     def headed(self, hypothesis: Hypothesis, targets: Array | None) -> Hypothesis:
         """An upright one, with steady headings. An agent has `targets` (n, 3) to look at."""

@@ -130,11 +130,6 @@ class Repairs:
                 continue
             if base not in self.traced_on:
                 yield [self._proposer.retraced(current, self._others(fit, track))]
-            if base.track and len(fit[base.track].bodies) == 1 and base.supports == ["air"]:
-                # Little else says how far away a plank is, but what rolls along it does.
-                for moved in self._proposer.carrying(fit[base.track], current):
-                    others = self._others({**fit, base.track: moved}, track)
-                    yield [self._proposer.retraced(current, others), moved]
             # Far behind it, the floor may carry the whole path, where it carries only a part.
             if all(each in ("air", "floor", None) for each in current.bodies[0].supports):
                 raised = self._proposer.retraced(current, self._others(fit, track), base)

@@ -13,7 +13,7 @@ import numpy as np
 from derender.fit.model import FIXED, FREE, Model, Rule, frames_of
 from derender.fit.solver import cauchy, optional
 from derender.geometry.rotation import Array, matrix_from_euler
-from derender.worlds.priors import Priors
+from derender.worlds.priors import Priors, Usual
 
 X, Z, WIDTH, DEPTH, HEIGHT, HEADING = range(6)
 RUN, THICKNESS = 6, 7  # Of a ramp, whose slope falls towards its own -x.
@@ -25,6 +25,7 @@ LIMITS = np.array([0.4, 0.4, 0.4, 0.4, 0.4, 10, 0.3, 0.3, 0.3])
 _SIDE, _SIDE_SPREAD = 0.4, 1.5  # Any side's usual length, and the spread of its log.
 #: Metres: the spreads about 0 of a prism's plateau and far slope, which may be out of view.
 _UNSEEN = np.array([1.5, 0.7])
+_PRISM_DEPTH = Usual(0.6, 0.8)  # Metres, and the spread of the log.
 _SQUARE = 0.2  # Degrees: how nearly a thing that is square to the room is so.
 
 
@@ -139,7 +140,7 @@ def ramp(starts: Array, square: bool, priors: Priors) -> Model:
 
 def prism(starts: Array, square: bool, priors: Priors) -> Model:
     def usual(v: Array) -> Array:
-        depth = np.log(_sides(v)[..., 2:] / _SIDE) / (_SIDE_SPREAD / 2)
+        depth = np.log(_sides(v)[..., 2:] / _PRISM_DEPTH.value) / _PRISM_DEPTH.spread
         thickness = (v[..., [THICKNESS]] - priors.slope_thickness.value) / 0.002
         lengths = v[..., [WIDTH, HEIGHT, RUN, FAR_RUN]].clip(None, 0) / 0.002
         return np.concatenate([depth, thickness, lengths, v[..., [WIDTH, FAR_RUN]] / _UNSEEN], -1)
