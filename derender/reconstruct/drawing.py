@@ -76,9 +76,9 @@ class Drawing:
     def _polygon(self, shape: str, box: Box, floor: float = 0.0) -> Polygon:
         """Of what is above the floor."""
         points = np.maximum(box.place(unit_points(shape)), (-np.inf, floor, -np.inf))
-        if shape == SLOPE:  # It is all that is under its upper face.
+        if shape == SLOPE:  # It fills what is under its upper face, down to its foot.
             face = points[unit_points(shape)[:, 0] < 0]
-            points = np.vstack([face, face * (1, 0, 1)])
+            points = np.vstack([face, np.minimum(face, (np.inf, face[:, 1].min(), np.inf))])
         pixels = self.camera.project(_before(self.camera, points)).clip(-_FAR_OUT, _FAR_OUT)
         corners = cv2.convexHull(pixels.astype(np.float32))[:, 0]
         x, y = corners.T.tolist()

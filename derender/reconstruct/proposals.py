@@ -24,7 +24,6 @@ from derender.reconstruct.shapes.movers import Mover, Shortlists, fit_movers
 from derender.reconstruct.shapes.obstacles import Structure
 from derender.reconstruct.shapes.poses import values_of
 from derender.reconstruct.shapes.resting import AFLOAT, Resting, fit_resting
-from derender.reconstruct.shapes.templates import TEMPLATES
 from derender.track.outlines import KIND, NORMAL, ON_EDGE, are_usable, are_whole, turns_over
 from derender.track.types import Observations, Track
 from derender.worlds.generic import World
@@ -51,7 +50,6 @@ class Proposer:
         if not structures:
             return Hypothesis(track)
         camera, times, priors = self.camera, self.scene.times, self.world.priors
-        moves = moves and not any(TEMPLATES[each.kind].is_fixed for each in structures)
         motion = fit_guided(camera, track, times, structures, priors) if moves else None
         bodies = self.world.completed(
             self.scene, camera, structure_bodies(track, structures, motion)
@@ -94,11 +92,7 @@ class Proposer:
         )
         sigmas = body.sigmas + _GUESSED * np.abs(box.center - eye)
         body = replace(body, poses=[box], rest=box, supports=["air"], sigmas=sigmas)
-        return replace(
-            still,
-            bodies=[body],
-            cost=still.cost + AFLOAT / 2,
-        )
+        return replace(still, bodies=[body], cost=still.cost + AFLOAT / 2)
 
     def standing(
         self, track: Track, base: Body | None, carries: bool = False
@@ -157,6 +151,13 @@ class Proposer:
             pinhole, old.shape, old.sightings, old.fits, surfaces, old.width_spread, old.error
         )
         return replace(hypothesis, bodies=[solid_body(hypothesis.track, new)], trajectory=new)
+
+    def carrying(self, base: Hypothesis, rider: Body) -> Hypothesis:
+        """A thing that is fixed in the air, moved to the depth at which another passes over it."""
+        centers = [base.bodies[0].rest.center, *(box.center for box in rider.poses if box)]
+        pixels, depths = self.camera.pinhole.project_with_depth(np.array(centers))
+        nearest = np.linalg.norm(pixels[1:] - pixels[0], axis=1).argmin()
+        return replace(self.brought_nearer(base, depths[0] / depths[1 + nearest]), cost=base.cost)
 
     def headed(self, hypothesis: Hypothesis, targets: Array | None) -> Hypothesis:
         """An upright one, with steady headings. An agent has `targets` (n, 3) to look at."""

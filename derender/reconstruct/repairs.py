@@ -130,6 +130,16 @@ class Repairs:
                 continue
             if base not in self.traced_on:
                 yield [self._proposer.retraced(current, self._others(fit, track))]
+            if (
+                base.track
+                and len(base.poses) == 1
+                and base.supports[0] == "air"
+                and not fit[base.track].structures
+            ):
+                # Little else says how far away a plank is, but what rolls along it does.
+                moved = self._proposer.carrying(fit[base.track], current.bodies[0])
+                others = self._others({**fit, base.track: moved}, track)
+                yield [self._proposer.retraced(current, others), moved]
             # Far behind it, the floor may carry the whole path, where it carries only a part.
             if all(each in ("air", "floor", None) for each in current.bodies[0].supports):
                 raised = self._proposer.retraced(current, self._others(fit, track), base)

@@ -17,10 +17,11 @@ from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.models.description import UPRIGHT
 from derender.reconstruct.shapes import doors, head_factor, slopes, structures
-from derender.reconstruct.shapes.blocks import ROUGHNESS, fit_blocks
+from derender.reconstruct.shapes.blocks import ROUGHNESS, enclosed, fit_blocks
 from derender.reconstruct.shapes.plans import find_plan
 from derender.reconstruct.shapes.structures import FAR_RUN, HEADING
 from derender.reconstruct.shapes.transparency import is_transparent
+from derender.track.outlines import KIND, ON_EDGE, UNUSABLE
 from derender.track.types import Track
 from derender.worlds.priors import Priors
 
@@ -71,7 +72,10 @@ class Fitter:
         self.camera, self.priors, self.track = camera, priors, track
         self._parts, self._is_asked = parts, is_asked
         self._edges = Edges(track.crop)
-        self._outlines = Outlines(track.outline[None, None], ROUGHNESS)
+        # Where the image has no clear edge, the mask's is still the best guess of a slope's.
+        outline = track.outline.copy()
+        outline[outline[:, KIND] == UNUSABLE, KIND] = ON_EDGE
+        self._outlines = Outlines(outline[None, None], ROUGHNESS)
         self._blocks: dict[bool, Model] = {}
 
     def _rough(self, kind: Kind, figure: Figure, pieces: Sequence[int] = ()) -> Structure:
@@ -131,8 +135,16 @@ class Fitter:
 
         The head describes a lone wedge as the slab under its slope, which starts and steers the fit.
         """
-        camera, whole = self.camera.pinhole, self._block(square).values[0, 0]
-        starts = [*slopes.profile_starts(whole, slopes.PRISM_PROFILES, self.priors)]
+        camera, blocks = self.camera.pinhole, [self._block(square).values[0, 0]]
+        if (
+            not square
+        ):  # Slopes are mostly filmed from the side, whichever way the room's lines run.
+            blocks += [*enclosed(camera, self.track.outline[None], np.array([camera.euler[1]]))[0]]
+        starts = [
+            s
+            for each in blocks
+            for s in slopes.profile_starts(each, slopes.PRISM_PROFILES, self.priors)
+        ]
         slabs = [
             d for d in self.track.descriptions[:1] if d.outputs[UPRIGHT] < 0 and not self._parts
         ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from derender.reconstruct.shapes.screens import fit_screen
 from derender.track.types import Track
 from derender.worlds.priors import Priors
 
-_UNLIKELY = 3.0  # A template whose prior costs this much more than a solid's is not tried.
+_LEAST_VOTE = 0.1  # A structure that the segmenter supports no more than this is not tried.
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,6 @@ class Template:
     gain: float = 0.0  # What it earns if it is found at all, since that takes a sign in the image.
     turns: bool = True  # Whether it is fitted again, free of the room's axes.
     is_convex: bool = False
-    is_fixed: bool = False  # Whether it never moves.
 
 
 def _board(fitter: Fitter, square: bool) -> list[Structure]:
@@ -55,34 +55,35 @@ TEMPLATES: dict[Kind, Template] = {
     "prism": Template(
         Fitter.prism,
         _OBSTACLE,
-        3.0,
+        1.5,
         _COMPOUND,
         (*_RAMP, _RAMP[1]),
         ("cube", SLOPE, SLOPE),
         is_convex=True,
-        is_fixed=True,
     ),
     "plan": Template(Fitter.plan, _OBSTACLE, 2.0, _COMPOUND, ("barrier{}",), turns=False),
     "solid": Template(None, (1.0, 0.03, 0.03)),
 }
 
 
+def _vote(template: Template, track: Track) -> float:
+    votes = 1 - track.structure_vote, track.structure_vote - track.screen_vote, track.screen_vote
+    return float(np.dot(template.classes, votes))
+
+
 def template_cost(template: Template, track: Track) -> float:
     """Its own cost, and that of the class which the segmenter gives the track."""
-    votes = 1 - track.structure_vote, track.structure_vote - track.screen_vote, track.screen_vote
-    return template.cost - float(np.log(np.dot(template.classes, votes) + 1e-3))
+    return template.cost - math.log(max(_vote(template, track), 1e-3))
 
 
 def likely_templates(track: Track, priors: Priors) -> dict[Kind, float]:
-    """The templates that are worth trying for a track, each with the least that it can cost."""
-    costs = {
-        name: template_cost(template, track)
-        + min(
-            (head_factor.shape_cost(track.descriptions, s) for s in template.described_as),
-            default=0,
-        )
-        for name, template in TEMPLATES.items()
-        if name not in priors.absent and not (template.is_fixed and track.moves)
-    }
-    ranked = sorted(costs, key=costs.__getitem__)
-    return {name: costs[name] for name in ranked if costs[name] < costs["solid"] + _UNLIKELY}
+    """The templates that are worth trying for a track, likeliest first.
+
+    Each has what it costs by the segmenter's class and the head's shape. A solid is always there.
+    """
+    costs = {}
+    for name, template in TEMPLATES.items():
+        if name not in priors.absent and (_vote(template, track) > _LEAST_VOTE or not template.fit):
+            shapes = (head_factor.shape_cost(track.descriptions, s) for s in template.described_as)
+            costs[name] = template_cost(template, track) + min(shapes, default=0)
+    return dict(sorted(costs.items(), key=lambda item: item[1]))
