@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -28,15 +28,20 @@ _RESOLVED = 1.5  # Pixels between two edges that can be told apart.
 _NEAREST = 0.2  # Metres. Edges are cut off at this depth.
 
 
-def silhouette(camera: Camera, boxes: Sequence[Box], shape: Sequence[int]) -> Array:
-    """The pixels whose centres the boxes cover, above the floor."""
+def filled(hulls: Iterable[Array], shape: Sequence[int]) -> Array:
+    """The pixels whose centres are in the convex hull of any of some sets of pixels."""
     canvas = np.zeros((shape[0], shape[1]), np.uint8)
-    for box in boxes:
-        pixels = camera.project(np.maximum(box.corners, (-np.inf, 0, -np.inf)))
+    for pixels in hulls:
         # OpenCV fills every pixel that the outline touches, so draw the outline half a pixel in.
         pixels = pixels.clip(-3e4, 3e4) - 0.5 - 0.4 * np.sign(pixels - pixels.mean(axis=0))
         cv2.fillConvexPoly(canvas, cv2.convexHull((pixels * 16).astype(np.int32)), 1, shift=4)
     return canvas > 0
+
+
+def silhouette(camera: Camera, boxes: Sequence[Box], shape: Sequence[int]) -> Array:
+    """The pixels whose centres the boxes cover, above the floor."""
+    corners = (np.maximum(box.corners, (-np.inf, 0, -np.inf)) for box in boxes)
+    return filled(map(camera.project, corners), shape)
 
 
 class _Samples(NamedTuple):

@@ -1,15 +1,19 @@
-"""The one cost by which hypotheses are compared: how badly each is drawn, and how odd it is."""
+"""The one cost by which hypotheses are compared: a negative log-posterior.
+
+It adds the misfit of a hypothesis's drawing to its track's outlines and crop, the head's negative
+log-likelihood, and the priors on its template, size, distance and motion.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 
 import cv2
 import numpy as np
 
 from derender.fit.body import first_frames
-from derender.fit.edges import Edges
+from derender.fit.edges import Edges, filled
 from derender.fit.outline import OTHER_SHAPES, noise_of, surcharge
 from derender.geometry import Box
 from derender.geometry.rotation import Array
@@ -17,7 +21,7 @@ from derender.reconstruct.drawing import Drawing
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.shapes import head_factor
 from derender.reconstruct.shapes.resting import AFLOAT
-from derender.reconstruct.shapes.templates import TEMPLATES, template_cost
+from derender.reconstruct.shapes.templates import TEMPLATES, count_cost, template_cost
 from derender.track.history import spread
 from derender.track.outlines import CUT, INSIDE, KIND, ON_EDGE, POINT, middles
 from derender.track.types import Track
@@ -32,8 +36,6 @@ _MOTIONS = {"still": 0.0, "lift": 1.0, "hinge": 1.5, "slide": 2.0, "upright": 2.
 _MISCOVERED = 100.0  # For a drawing that shares no pixel with its mask: so 1 for each 0.01 of IoU.
 _BLUR = 0.5  # Pixels, by which the rim of a mask errs.
 _CREASELESS = 6.0  # For boxes of whose inner edges the image shows none, as against all.
-_PIECE = 0.5  # For each further box.
-_MISCOUNTED = 1.5  # For each box that it has more, or fewer, than the segmenter detected.
 _DEPTH_SPREAD = 0.3  # Of the log of its distance, beyond that of the others.
 _ALOFT = 3.0  # For being in the air throughout, in motion.
 _RESIZED = 6.0  # For growing or shrinking.
@@ -51,11 +53,12 @@ class Cost:
         self, drawing: Drawing, priors: Priors, boxes: Sequence[Box] = (), views: int = _VIEWS
     ) -> None:
         """`boxes` show about how far away things are. With one view, a track's crop is all."""
-        self.drawing, self._priors, self._view_count = drawing, priors, views
+        self.drawing, self._priors, self._more_views = drawing, priors, views - 1
         self._usual_depth = float(np.median([self._depth(box) for box in boxes] or np.inf))
         self.views, self._misfits = cache(self._views), cache(self._draw_and_compare)
         self._own, self.hollowness = cache(self._own_cost), cache(self._hollowness)
-        self.edges = cache(lambda track: Edges(track.crop))
+        self.disagreement = cache(self._disagreement)
+        self._edges = cache(lambda track: Edges(track.crop))
 
     def _depth(self, box: Box) -> float:
         return max(float(self.drawing.camera.to_camera(box.center)[2]), 1e-3)
@@ -67,11 +70,7 @@ class Cost:
     def _views(self, track: Track) -> list[tuple[int, Array]]:
         """Some frames and their outlines: where it stays longest, and wherever else it changes."""
         rows, frames = np.unique(track.rows[track.seen]), first_frames(track)
-        rows = (
-            rows[spread(len(rows), self._view_count - 1)]
-            if min(len(rows), self._view_count) > 1
-            else rows[:0]
-        )
+        rows = rows[spread(len(rows), self._more_views)] if len(rows) > 1 else rows[:0]
         views = [(track.crop_frame, track.outline)] * (1 if track.moves else 1 + len(rows) // 2)
         return views + [(int(frames[row]), track.outlines[row]) for row in rows]
 
@@ -107,30 +106,33 @@ class Cost:
             return np.inf
         return _UNEXPLAINED + track.sureness**2 * (_SURE + _WELL_DETECTED * track.detected.mean())
 
+    def _overlap(self, track: Track, hulls: Iterable[Array]) -> float:
+        crop = track.crop
+        drawn = filled((pixels - crop.corner for pixels in hulls), crop.mask.shape)
+        return self._edges(track).overlap_of(drawn)
+
     def overlap(self, hypothesis: Hypothesis) -> float:
         """The IoU of its drawing with its track's mask, where nothing is in front."""
-        track = hypothesis.track
-        drawn = self.drawing.cover(hypothesis.bodies, track.crop_frame, track.crop)
-        return self.edges(track).overlap_of(drawn)
+        frame = hypothesis.track.crop_frame
+        drawn = (self.drawing.of(body, body.pose(frame) or body.rest) for body in hypothesis.bodies)
+        return self._overlap(hypothesis.track, (polygon.corners for polygon in drawn))
 
     def _uncovered(self, track: Track, overlap: float) -> float:
         """The cost of an IoU with a track's mask, beyond what the blur of its rim explains."""
-        solid = self.edges(track).solid.view(np.uint8)
+        solid = self._edges(track).solid.view(np.uint8)
         rim = sum(map(len, cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]))
         return _MISCOVERED * max(1 - overlap - _BLUR * rim / max(cv2.countNonZero(solid), 1), 0)
 
     def _hollowness(self, track: Track) -> float:
         """About the least that a convex shape pays for a track's mask: what its hull would pay."""
-        hull = np.zeros(track.crop.mask.shape, np.uint8)
-        cv2.fillConvexPoly(hull, (track.outline[:, POINT] - track.crop.corner).astype(np.int32), 1)
-        return self._uncovered(track, self.edges(track).overlap_of(hull > 0))
+        return self._uncovered(track, self._overlap(track, [track.outline[:, POINT]]))
 
     def _crop_misfit(self, hypothesis: Hypothesis) -> float:
         """What an outline, being convex, cannot show: the mask's hollows, and the inner edges."""
         track, bodies = hypothesis.track, hypothesis.bodies
         if bodies[0].shape in OTHER_SHAPES:
             return 0.0
-        cost, edges = self._uncovered(track, self.overlap(hypothesis)), self.edges(track)
+        cost, edges = self._uncovered(track, self.overlap(hypothesis)), self._edges(track)
         if all(body.shape == "cube" for body in bodies):
             boxes = [body.pose(track.crop_frame) or body.rest for body in bodies]
             cost += _CREASELESS * (0.5 - edges.creases(self.drawing.camera, boxes))
@@ -143,8 +145,8 @@ class Cost:
         cost = hypothesis.cost + _MOTIONS[hypothesis.motion]
         cost += np.mean([template_cost(TEMPLATES[name], track) for name in hypothesis.templates])
         cost += np.mean([each.cost for each in hypothesis.structures] or 0)
-        cost += priors.separate * (len(hypothesis.structures) > 1) + _PIECE * (len(bodies) - 1)
-        cost += _MISCOUNTED * abs(len(bodies) - track.crop.piece_count)
+        cost += priors.separate * (len(hypothesis.structures) > 1)
+        cost += count_cost(len(bodies), track)
         votes = np.array([1 - track.structure_vote, track.structure_vote]) + 0.03
         spreads = np.array([priors.object_spread, _STRUCTURE_SPREAD])
         misses = np.log(np.cbrt(whole.volume) / (USUAL_WIDTH, _USUAL_STRUCTURE)) / spreads
@@ -174,7 +176,7 @@ class Cost:
 
     def _own_cost(self, hypothesis: Hypothesis) -> float:
         """The terms that do not depend on its neighbours."""
-        terms = self._crop_misfit, self._disagreement, self._oddness
+        terms = self._crop_misfit, self.disagreement, self._oddness
         return sum(term(hypothesis) for term in terms)
 
     def of(self, fit: Fit, track: Track) -> float:

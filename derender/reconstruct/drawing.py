@@ -16,7 +16,6 @@ from derender.geometry import Box, Camera
 from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
-from derender.track.types import Crop
 
 _KEPT = 4096  # Polygons, and pairs of them.
 _FAR_OUT = 1e5  # Pixels.
@@ -87,18 +86,6 @@ class Drawing:
     def of(self, body: Body, box: Box) -> Polygon:
         """A body with no track is part of the ground."""
         return self.polygon(body.shape, box, 0.0 if body.track else -np.inf)
-
-    def cover(self, bodies: Iterable[Body], frame: int, crop: Crop) -> Array:
-        """The pixels of a crop whose centres some bodies cover."""
-        canvas = np.zeros(crop.mask.shape, np.uint8)
-        for body in bodies:
-            pixels = (self.of(body, body.pose(frame) or body.rest).corners - crop.corner).clip(
-                -3e4, 3e4
-            )
-            # OpenCV fills every pixel that the outline touches, so draw the outline half a pixel in.
-            pixels = pixels - 0.5 - 0.4 * np.sign(pixels - pixels.mean(axis=0))
-            cv2.fillConvexPoly(canvas, cv2.convexHull((pixels * 16).astype(np.int32)), 1, shift=4)
-        return canvas > 0
 
     def _is_in_front(self, polygon: Polygon, other: Polygon) -> bool:
         if min(len(polygon.corners), len(other.corners)) < 3:

@@ -63,11 +63,9 @@ def fit_scene(layout: Layout) -> SceneFit:
             fit = _better(cost, fit, proposal)
     fixed = (each for each in fit.values() if each.structures or obstacle_odds(each) > 0)
     repairs.traced_on = obstacles = [body for each in fixed for body in each.bodies] + layout.ground
-    fit = {
-        **fit,
-        **{t: proposer.upright(t, mover, obstacles) for t, mover in layout.movers.items()},
-    }
-    fit = {**fit, **{t: Hypothesis(t) for t in scene.doubtful if not proposer.world.is_ground(t)}}
+    moving = {t: proposer.upright(t, mover, obstacles) for t, mover in layout.movers.items()}
+    doubtful = {t: Hypothesis(t) for t in scene.doubtful if not proposer.world.is_ground(t)}
+    fit = {**fit, **moving, **doubtful}
     for _ in range(_ROUNDS):
         before = fit
         # What is lowest in the picture comes first, since the rest may stand on it.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 
 import numpy as np
 
@@ -27,6 +27,10 @@ def carriers(fit: Fit, track: Track) -> list[Body]:
     """The bodies near a track that it could stand on."""
     bodies = (body for other in neighbors(fit, track) for body in fit[other].bodies)
     return [body for body in bodies if body.shape in FLAT_TOPPED]
+
+
+def _singly(hypotheses: Iterable[Hypothesis]) -> Iterator[Proposal]:
+    return ([each] for each in hypotheses)
 
 
 class Repairs:
@@ -68,9 +72,10 @@ class Repairs:
             return  # Too little of it shows to bear it out.
         if found := first_structures(proposer, [track]):
             yield [found[track]]
+            yield from _singly(rivals(proposer, track, others, self._cost.of(fit, track)))
             return
         if track.moves:
-            yield from ([each] for each in proposer.solid(track, others, True))
+            yield from _singly(proposer.solid(track, others, True))
             return
         for base in self._underfoot(fit, track):  # Alone, it could be any spot on the floor.
             for stacked in self._stacked(fit, track, base):
@@ -89,7 +94,7 @@ class Repairs:
         """Other templates, if what it costs now leaves room for them to do better."""
         if track not in self._proposer.scene.doubtful and self._is_new("reshape", track):
             others, cost = self._others(fit, track), self._cost.of(fit, track)
-            yield from ([each] for each in rivals(self._proposer, fit[track], others, cost))
+            yield from _singly(rivals(self._proposer, track, others, cost))
 
     def _underfoot(self, fit: Fit, track: Track) -> list[Body]:
         """The bodies that its foot is over in the picture, while they rest."""
@@ -108,7 +113,7 @@ class Repairs:
         proposer, lower = self._proposer, base.track
         assert lower
         if fit[lower].structures or fit[lower].motion != "still":
-            yield from ([each] for each in proposer.standing(track, base))
+            yield from _singly(proposer.standing(track, base))
             return
         beneath = (body for body in self._others(fit, lower) if body.rest is base.supports[0])
         for carrier in proposer.standing(lower, next(beneath, None), carries=True):
@@ -130,12 +135,8 @@ class Repairs:
                 continue
             if base not in self.traced_on:
                 yield [self._proposer.retraced(current, self._others(fit, track))]
-            if (
-                base.track
-                and len(base.poses) == 1
-                and base.supports[0] == "air"
-                and not fit[base.track].structures
-            ):
+            is_aloft = len(base.poses) == 1 and base.supports[0] == "air"
+            if is_aloft and base.track and not fit[base.track].structures:
                 # Little else says how far away a plank is, but what rolls along it does.
                 moved = self._proposer.carrying(fit[base.track], current.bodies[0])
                 others = self._others({**fit, base.track: moved}, track)
@@ -160,12 +161,12 @@ class Repairs:
         if not current.bodies or not self._is_new("move", track):
             return
         if current.motion == "upright" and self._is_misdrawn(fit, track):
-            yield from ([each] for each in self._proposer.solid(track, others, False))
+            yield from _singly(self._proposer.solid(track, others, False))
         elif not track.moves and self._changes(fit, track):
             if current.structures:
                 yield [self._proposer.structure(track, list(current.structures), True)]
             if len(current.bodies) == 1:
-                yield from ([each] for each in self._proposer.solid(track, others, True))
+                yield from _singly(self._proposer.solid(track, others, True))
 
     def tumble(self, fit: Fit, track: Track) -> Iterator[Proposal]:
         moves = fit[track].motion != "still" or self._changes(fit, track)

@@ -24,6 +24,7 @@ from derender.reconstruct.shapes.blocks import ROUGHNESS, fit_blocks
 from derender.reconstruct.shapes.movers import Shortlists, fit_movers
 from derender.reconstruct.shapes.parts import parts_of
 from derender.reconstruct.shapes.resting import AFLOAT, fit_resting
+from derender.reconstruct.shapes.templates import starts_as_solid
 from derender.track.outlines import are_usable
 from derender.track.types import Observations
 from derender.worlds.generic import World
@@ -61,10 +62,11 @@ def _rough_figures(
         for t in tracks[:_MOST_THINGS]
         if not (t.screen_vote > 0.5 and t.moves) and not world.is_ground(t)
     ]
+    solids = [track for track in tracks if starts_as_solid(track, world.priors)]
     pieces = [
         part.outline
         for track in tracks
-        if track.structure_vote > 0.5 and track.crop.piece_count <= 2
+        if track not in solids and track.crop.piece_count <= 2
         for part in parts_of(track).values() or [track]
     ]
     pieces = [outline for outline in pieces if are_usable(outline)][:_MOST_THINGS]
@@ -74,7 +76,6 @@ def _rough_figures(
         figures += [
             Figure(blocks[n], Outlines(own[None, None], ROUGHNESS)) for n, own in enumerate(pieces)
         ]
-    solids = [track for track in tracks if track.structure_vote <= 0.5]
     moving = {
         t: t.outlines.astype(float) for t in solids if t.moves and are_usable(t.outlines).any()
     }

@@ -123,8 +123,8 @@ class Fitter:
 
     def ramp(self, square: bool) -> Iterator[Structure]:
         whole, *platforms = (each._block(square).values[0, 0] for each in (self, *self._parts[:3]))
-        starts = [*slopes.profile_starts(whole, slopes.RAMP_PROFILES, self.priors)]
-        starts += [s for each in platforms for s in slopes.platform_starts(each, self.priors)]
+        starts = [*slopes.profile_starts([whole], slopes.RAMP_PROFILES, self.priors)]
+        starts += slopes.platform_starts(platforms, self.priors)
         model = structures.ramp(np.array(starts)[:, :FAR_RUN], square, self.priors)
         for figure in map(self._on_mask, self._on_outline(model, slopes.ramp_pieces)):
             if slopes.ramp_pieces(figure.model.values[0, 0]):
@@ -133,27 +133,19 @@ class Fitter:
     def prism(self, square: bool) -> Iterator[Structure]:
         """The edges of its slabs are not its own, so it is fitted to its outline.
 
-        The head describes a lone wedge as the slab under its slope, which starts and steers the fit.
+        The head describes a lone wedge as the slab under its slope, which steers the fit.
         """
-        camera, blocks = self.camera.pinhole, [self._block(square).values[0, 0]]
-        if (
-            not square
-        ):  # Slopes are mostly filmed from the side, whichever way the room's lines run.
-            blocks += [*enclosed(camera, self.track.outline[None], np.array([camera.euler[1]]))[0]]
-        starts = [
-            s
-            for each in blocks
-            for s in slopes.profile_starts(each, slopes.PRISM_PROFILES, self.priors)
-        ]
-        slabs = [
-            d for d in self.track.descriptions[:1] if d.outputs[UPRIGHT] < 0 and not self._parts
-        ]
-        starts += [s for each in slabs for s in slopes.described_start(camera, each, self.priors)]
-        model = structures.prism(np.array(starts), square, self.priors)
+        camera, track, priors = self.camera.pinhole, self.track, self.priors
+        # Slopes are mostly filmed from the side, whichever way the room's lines run.
+        side_on = enclosed(camera, track.outline[None], np.array([camera.euler[1]]))[0, 0]
+        blocks = [self._block(square).values[0, 0], *[side_on] * (not square)]
+        starts = [*slopes.profile_starts(blocks, slopes.PRISM_PROFILES, priors)]
+        slabs = [d for d in track.descriptions[:1] if d.outputs[UPRIGHT] < 0 and not self._parts]
+        starts += slopes.described_starts(camera, slabs, priors)
+        model = structures.prism(np.array(starts), square, priors)
         if slabs:
-            rule = head_factor.box_rule(
-                camera, [slabs] * len(starts), "cube", False, structures.near_slab
-            )
+            views = [slabs] * len(starts)
+            rule = head_factor.box_rule(camera, views, "cube", False, structures.near_slab)
             model = replace(model, rules=(*model.rules, rule))
         for each in self._on_outline(model, slopes.prism_pieces):
             pieces = slopes.prism_pieces(each.values[0, 0])

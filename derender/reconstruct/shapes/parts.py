@@ -17,7 +17,7 @@ _PARTS: WeakKeyDictionary[Track, dict[int, Track]] = WeakKeyDictionary()  # Ever
 
 
 def part_of(track: Track, numbers: tuple[int, ...]) -> Track | None:
-    """Cut some pieces out of a track's crop. The others may hide them. None if they are tiny."""
+    """Cut one or two pieces out of a crop. The others may hide them. None if they are tiny."""
     crop = track.crop
     own = np.isin(crop.pieces, numbers)
     solid = own & (crop.mask > 0.5)
@@ -35,7 +35,7 @@ def part_of(track: Track, numbers: tuple[int, ...]) -> Track | None:
     beside = Patch.of(window, grow(blocked, 1)).at(outlines.beyond(outline, 2)) > 0
     outline[beside, outlines.KIND] = outlines.CUT
     outline[:, outlines.POINT] += corner
-    part = replace(part, pieces=np.zeros(image.shape[:2], np.uint8))
+    part = replace(part, pieces=np.isin(crop.pieces[area], numbers[1:]).astype(np.uint8))
     return replace(track, crop=part, outline=outline, descriptions=())
 
 

@@ -6,6 +6,7 @@ board that leans on it. Both begin with a platform's values, and then a run and 
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -26,10 +27,10 @@ _LEAST_RAMP = 0.17  # Metres: of its run and of its platform's sides.
 
 
 def profile_starts(
-    block: Array, profiles: Sequence[tuple[float, float]], priors: Priors
+    blocks: Sequence[Array], profiles: Sequence[tuple[float, float]], priors: Priors
 ) -> Iterator[Array]:
     """A prism's values for each profile that fills a block, at each of four headings."""
-    for quarters in range(4):
+    for block, quarters in itertools.product(blocks, range(4)):
         whole = structures.turned(block, quarters)
         along = matrix_from_euler(0, whole[HEADING])[::2, 0]
         for near, far in np.multiply(profiles, whole[WIDTH]):
@@ -38,18 +39,22 @@ def profile_starts(
             yield np.array([*middle, plateau, *whole[DEPTH:], near, thickness, far])
 
 
-def platform_starts(platform: Array, priors: Priors) -> Iterator[Array]:
-    """A prism's values for a usual slope on each side of a platform."""
-    run = max(priors.slope_length.value**2 - platform[HEIGHT] ** 2, 0.2) ** 0.5
-    for quarters in range(4):
+def platform_starts(platforms: Sequence[Array], priors: Priors) -> Iterator[Array]:
+    """A prism's values for a usual slope on each side of each platform."""
+    for platform, quarters in itertools.product(platforms, range(4)):
+        run = max(priors.slope_length.value**2 - platform[HEIGHT] ** 2, 0.2) ** 0.5
         yield np.append(
             structures.turned(platform, quarters), (run, priors.slope_thickness.value, 0)
         )
 
 
-def described_start(camera: Camera, description: Description, priors: Priors) -> Iterator[Array]:
-    """The values of the wedge under the tilted slab that the head describes, if it reaches the floor."""
-    if np.isfinite(depth := description.depth_on(camera, 0)):
+def described_starts(
+    camera: Camera, slabs: Sequence[Description], priors: Priors
+) -> Iterator[Array]:
+    """The values of the wedge under each tilted slab that the head describes."""
+    for description in slabs:
+        if np.isnan(depth := description.depth_on(camera, 0)):
+            continue
         slab = description.box(camera, depth)
         sides = slab.frame[:, np.argsort(slab.size)[1:]].T
         across, up = sides[np.argsort(np.abs(sides[:, 1]))]
