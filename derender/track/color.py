@@ -136,6 +136,10 @@ def _body_of(pixels: Array) -> tuple[Array, bool]:
     return body, bool((odd & body).mean() > _MOTLEY)
 
 
+def is_grey(color: Array) -> bool:
+    return bool(color_distance(color, np.full(3, 128.0)) <= ALIKE)
+
+
 def core_of(mask: Array) -> tuple[Array, int]:
     """The part of a boolean mask that is surely inside, and by how many pixels it may be off."""
     slack = max(round(np.sqrt(np.count_nonzero(mask)) * 0.04), 1)
@@ -179,7 +183,11 @@ def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> t
         )
         odds[rim] *= ours < theirs + SAME_COLOR / 5
     sharp = 1 / (1 + np.exp(-cv2.GaussianBlur(odds, (0, 0), 0.6)) * (1 - prior) / prior)
-    count, parts = cv2.connectedComponents((sharp > 0.5).astype(np.uint8))
+    solid = sharp > 0.5
+    if is_grey(usual_color(image[core][::3])):
+        # The edges of a floor's pattern are grey too, so what it gains must not be a thin streak.
+        solid &= grow(grow(solid, -(slack // 2)), slack // 2) | (mask > 0.5)
+    count, parts = cv2.connectedComponents(solid.view(np.uint8))
     joined = np.bincount(parts[core], minlength=count) > 0.02 * core.sum()
     joined[0] = False
     return sharp * grow(joined[parts], 1) if joined.any() else mask, inside

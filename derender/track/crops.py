@@ -11,7 +11,7 @@ import numpy as np
 from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
 from derender.track import outlines
-from derender.track.color import ALIKE, FRINGE, color_distance, grow, sharpen, unlikeness
+from derender.track.color import ALIKE, FRINGE, grow, is_grey, sharpen, unlikeness
 from derender.track.history import History
 from derender.track.patch import Grid, Patch
 from derender.track.tracklets import joined
@@ -109,8 +109,8 @@ class Exposure:
         area = np.count_nonzero(mask > 0.5)
         for other, patch in neighbors.items():  # Where two masks overlap, the smaller is the surer.
             mask *= ~patch.solid | (patch.area > 0.7 * area or bool(alike[other]))
-        roams = large and not subject.moves and color_distance(color, 128 * np.ones(3)) > ALIKE
-        sharp = sharpen(image, mask, twins, bool(roams))[0] if by_color else mask
+        roams = large and not subject.moves and not is_grey(color)
+        sharp = sharpen(image, mask, twins, roams)[0] if by_color else mask
         mask = sharp * ~(grow(twins, FRINGE) & (mask < 0.5))
         outline = outlines.trace(Patch.of(self.grid.window - np.tile(corner, 2), mask), image)
         outline[:, outlines.POINT] += corner

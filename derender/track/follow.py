@@ -93,8 +93,12 @@ def _odds(
         if rival is not thing and not rival.is_ground and place.patch.nears(grid.window):
             there = place.patch.onto(grid, place.drift(moment.index)) > 0.5
             rivals += rival.palette.take(cells) * _nearness(there, reach) if there.any() else 0
-    planes = cells, cells_of(before), cv2.absdiff(crop, before), near, imprint, rivals
+    change = cv2.absdiff(crop, before)
+    planes = cells, cells_of(before), change, near, imprint, rivals
     ratios = _ratios(thing.palette, reference.room, *map(np.ravel, planes)).reshape(near.shape)
+    if thing.is_structure and imprint.any():
+        # It may be the room's colour, so it can gain only pixels that have changed.
+        ratios[~was & (change.max(axis=2) <= _UNCHANGED)] = 1 / _SUREST
     return cv2.GaussianBlur(np.log(ratios), (3, 3), 0.6)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import scipy
 
 from derender.geometry.rotation import Array
+from derender.models.detections import mask_iou
 from derender.state.labels import OBSTACLE
 from derender.track import outlines
 from derender.track.color import differs
@@ -23,6 +24,7 @@ log = logging.getLogger(__name__)
 _LEAST_DETECTED = 0.35  # The share of the keyframes that show it in which it must be detected.
 _LEAST_SCORE = 0.6  # Its mean. Between this and `Track.sureness`, the fit decides.
 _LEAST_BRIEF_SCORE = 0.95  # For what is detected once.
+_SAME_MASK = 0.85  # The IoU that the masks of a still structure keep, while small things pass.
 _CLEAREST = 5  # Keyframes that are averaged into a crop.
 
 
@@ -137,10 +139,25 @@ class History:
         )
 
     @cached_property
+    def _keeps_its_mask(self) -> bool:
+        """Whether the segmenter finds it in the same place in every keyframe."""
+        if (self.rows == UNSEEN).any() or not len(self.sightings) > 1:
+            return False
+        masks = np.array([self.mask(key) for key in self.sightings])
+        return bool(mask_iou(masks, self.footprint[None]).min() > _SAME_MASK)
+
+    @cached_property
     def moves(self) -> bool:
-        """A large thing may also tip, or leave by the picture's border."""
-        if self.travels or not self.thing.is_structure:
+        """A large thing may also tip, or leave by the picture's border.
+
+        Following it by colour can stray where something passes, so its masks must move too.
+        """
+        if not self.thing.is_structure:
             return self.travels
+        if self._keeps_its_mask:
+            return False
+        if self.travels:
+            return True
         rest, beside = (
             self.reaches[self._rest],
             self.outlines[..., outlines.KIND] == outlines.BESIDE,
