@@ -59,7 +59,7 @@ class PoseFits(NamedTuple):
     poses: Array  # (n, 6)
     covariances: Array  # (n, 3, 3): of its position.
     misfits: Array  # In pixels.
-    costs: Array  # Of the outline and the mode.
+    modes: Array  # Its row of the prior.
 
 
 def _starts(
@@ -141,4 +141,4 @@ def fit_poses(
         poses[:, ANGLES] = angles_of(_continuous(rotations_of(poses), body.symmetries))
     frames = placed(body.pieces, poses)[:, None]
     misfits = Outlines(outlines[:, None]).misfits(camera.pinhole, body.shape, frames)[:, 0]
-    return PoseFits(poses, covariances[rows, modes], misfits, costs[rows, modes])
+    return PoseFits(poses, covariances[rows, modes], misfits, modes)

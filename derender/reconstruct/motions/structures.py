@@ -104,7 +104,9 @@ def follow_structure(
         )
 
     def costed(rival: _Rival) -> tuple[float, _Rival]:
-        return fit(rival, views).costs.mean(), rival
+        fits = fit(rival, views)
+        misfits = scan(pinhole, placed(rival.body.pieces, fits.poses), seen.outlines[views], 0.01)
+        return np.mean(misfits.diagonal() + [rival.prior[m].cost for m in fits.modes]), rival
 
     is_board = len(frames) == 1 and size[::2].min() < _THIN * size[1]
     lift = _Rival("lift", priors.FLIPPED if is_board else priors.LIFTED, frames, rest)
@@ -119,6 +121,8 @@ def follow_structure(
         hinge = screens.fit_hinge(camera, sample, np.array([track.outline, tallest]), world)
         rivals.append(costed(_Rival("hinge", priors.HINGED, *screens.hinge_of(hinge))))
     cost, best = min(rivals, key=lambda pair: pair[0])
+    # A hinged board has a shape of its own, which may explain the outlines without any motion.
+    at_rest = min(at_rest, costed(best._replace(prior=priors.STILL))[0])
     log.info("a structure's motion costs %.0f if still, and %.0f as a %s", at_rest, cost, best.kind)
     if cost > _ACCEPTED * at_rest:
         return None
