@@ -11,12 +11,14 @@ from derender.fit.body import Body
 from derender.fit.outline import unit_points
 from derender.geometry import Box, Camera
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.reconstruct.motions.viterbi import cheapest_path
 from derender.state.labels import OCCLUDER
 
 AIR, UNKNOWN = -1, -2
 SIZE_ERROR = 0.02  # The share by which depth from apparent size errs, frame after frame.
 _FIT_ERROR = 0.004  # Metres, of the height of a surface on a box.
+_LOWEST = 0.006  # The least height that shows, as a share of the camera's.
 _WIDEST, _ANY_SIZE = 1.8, 0.01  # The log of the oddest size; and the prior's weight on any.
 _OVERHANG = 0.08
 # The costs of a frame in the air while it falls, moves otherwise, or is still; and of
@@ -110,6 +112,26 @@ def common_scale(
     return float(np.exp(np.median(near))) if len(near) else 1.0
 
 
+def _with_whole_jumps(supports: Array, logs: Array) -> Array:
+    """A jump's low ends are too like walking to be told frame by frame. It goes on outward for as
+    long as its height, by apparent size, falls about as a parabola's would."""
+    supports = supports.copy()
+    for start, stop in runs_of(supports == AIR):
+        for edge, way in ((start - 1, -1), (stop, 1)):
+            if not 0 <= edge < len(supports) or (surface := supports[edge]) < 0:
+                continue
+            rows = np.arange(edge, len(supports) if way > 0 else -1, way)[: 2 * (stop - start) + 3]
+            heights = np.append(logs[edge - way, surface], logs[rows, surface])
+            least = np.nanmin(np.append(heights[1:], 1)).clip(0) + _LOWEST
+            falling = (
+                (supports[rows] == surface)
+                & (heights[1:] > least)
+                & (np.diff(heights) < _LOWEST / 2)
+            )
+            supports[rows[np.logical_and.accumulate(falling)]] = AIR
+    return supports
+
+
 def find_supports(scales: Array, spreads: Array, stillness: Array, falling: Array) -> Array:
     """For each frame, a surface's index, `AIR` or `UNKNOWN`.
 
@@ -126,4 +148,5 @@ def find_supports(scales: Array, spreads: Array, stillness: Array, falling: Arra
     switches = 1 - np.eye(count + 1)
     switches[count, :count] = switches[:count, count] = _SWITCH
     path = cheapest_path(costs * known[:, None], switches)
-    return np.where(known, np.where(path == count, AIR, path), UNKNOWN)
+    supports = np.where(known, np.where(path == count, AIR, path), UNKNOWN)
+    return _with_whole_jumps(supports, np.log(scales))

@@ -87,8 +87,6 @@ def _falling(camera: Camera, seen: Sightings, centers: Array) -> Array:
     pixels, depths = camera.project_with_depth(centers)
     drops = pixels[:, 1] * np.median(depths) / camera.fy
     accelerations = (1, -2, 1) @ _around(seen, seen.firsts, drops, _FALL_LAG) / _FALL_LAG**2
-    # Beside a take-off or a landing, the jolt hides the fall.
-    accelerations = scipy.ndimage.maximum_filter1d(accelerations, 3)
     return np.interp(accelerations, _FALL_ACCELERATIONS, (0, 1)) * seen.whole
 
 
