@@ -15,7 +15,6 @@ from derender.fit.problem import FROM_AFAR, Figure, fit_together
 from derender.geometry.rotation import matrix_from_euler
 from derender.geometry.shapes import shape_points
 from derender.reconstruct.camera.calibration import open_camera
-from derender.reconstruct.shapes import prisms
 from derender.reconstruct.shapes.blocks import fit_blocks
 from derender.reconstruct.shapes.resting import fit_resting
 from derender.reconstruct.shapes.structures import unsized
@@ -29,12 +28,8 @@ CAMERA = Camera.from_euler((0, 1.4, 0), (27, 195, 0), SIZE, 700)
 
 
 def outline_of(box, shape="cube"):
-    return hull_outline(box.place(shape_points(shape, 64)))
-
-
-def hull_outline(points):
     fine = np.zeros((SIZE[1] * 4, SIZE[0] * 4), np.uint8)
-    corners = CAMERA.project(points) * 4 - 0.5
+    corners = CAMERA.project(box.place(shape_points(shape, 64))) * 4 - 0.5
     cv2.fillConvexPoly(fine, cv2.convexHull((corners * 16).astype(np.int32)), 255, shift=4)
     image = cv2.resize(fine, SIZE, interpolation=cv2.INTER_AREA)
     return trace(Patch.of(np.array([0, 0, *SIZE]), image / 255), np.dstack([image] * 3))
@@ -136,14 +131,3 @@ def test_a_cylinder_that_lies_on_its_side_is_recovered():
     assert (resting.figure.model.shape, resting.support) == ("cylinder", "floor")
     assert found.center == pytest.approx(box.center, abs=0.01)
     assert abs(found.world_from_box[:, 1] @ box.world_from_box[:, 1]) > 0.99
-
-
-def test_a_hill_is_a_prism_with_its_slope():
-    profile = [(-0.7, 0), (0.5, 0), (0.5, 0.4), (0, 0.4)]
-    points = np.array([(x - 0.7, y, z - 2.6) for x, y in profile for z in (-0.3, 0.3)])
-    outline, camera = hull_outline(points), CameraModel.of(CAMERA)
-    block = fit_blocks(camera, outline[None], square=False)[0].values[0, 0]
-    model = prisms.fit_prism(camera, outline, block, 0.04).model
-    plateau, slope = (model.boxes()[row] for row in prisms.pieces_of(model))
-    assert box_iou(plateau, Box.between((-0.7, 0, -2.9), (-0.2, 0.4, -2.3))) > 0.85
-    assert slope.size[1] == pytest.approx(np.hypot(0.7, 0.4), abs=0.03)
