@@ -49,4 +49,5 @@ class Priors:
     screen_heading: float  # Degrees: the spread about facing the camera.
     screen_distance: float | None = None  # Where its foot is out of view.
     absent: tuple[str, ...] = ()  # The shape templates that the world does not have.
+    lifts_walls: bool = False  # A wall that floats is fitted on the floor, and then lifted.
     wall_color: Color | None = None  # Without it, nothing says whether a wall is transparent.

@@ -81,15 +81,18 @@ def count_cost(boxes: int, track: Track) -> float:
 def likely_templates(track: Track, priors: Priors) -> dict[Kind, float]:
     """The templates that are worth trying for a track, likeliest first.
 
-    Each has the least that it costs by the segmenter's class, the number of detections and the
-    head's shape. A solid is always among them.
+    Each has the least that it costs by the segmenter's class, the number of detections, and the
+    head's shape and support. A solid is always among them, and is the only one off the floor.
     """
-    costs = {}
+    costs, on_floor = {}, 0.0
+    if track.descriptions and not (priors.lifts_walls or track.moves):
+        on_floor = head_factor.support_cost(track.descriptions[0], "floor")
     for name, template in TEMPLATES.items():
         if name not in priors.absent and (_vote(template, track) > _LEAST_VOTE or not template.fit):
             shapes = (head_factor.shape_cost(track.descriptions, s) for s in template.described_as)
             costs[name] = template_cost(template, track) + min(shapes, default=0)
             costs[name] += min(count_cost(count, track) for count in template.counts)
+            costs[name] += on_floor if template.fit else 0
     return dict(sorted(costs.items(), key=lambda item: item[1]))
 
 

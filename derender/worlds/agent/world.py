@@ -97,6 +97,7 @@ class AgentWorld(World):
         screen_heading=0.02,
         screen_distance=OCCLUDER_DISTANCE,
         absent=("prism",),
+        lifts_walls=True,
         wall_color=OBSTACLE_COLOR,
     )
 
