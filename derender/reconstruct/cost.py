@@ -37,7 +37,7 @@ _MISCOVERED = 100.0  # For a drawing that shares no pixel with its mask: so 1 fo
 _BLUR = 0.5  # Pixels, by which the rim of a mask errs.
 _CREASELESS = 6.0  # For boxes of whose inner edges the image shows none, as against all.
 _DEPTH_SPREAD = 0.3  # Of the log of its distance, beyond that of the others.
-_ALOFT = 3.0  # For being in the air throughout, in motion.
+_ALOFT = 3.0  # For being in the air throughout, in free fall. Otherwise `AFLOAT` is added.
 _RESIZED = 6.0  # For growing or shrinking.
 #: A small thing's longest side over its next, and the cost of each e-fold beyond that.
 _STOUT, _ELONGATED = 2.5, 4.0
@@ -158,8 +158,9 @@ class Cost:
         cost += _ELONGATED * max(elongation, 0) * (1 - track.structure_vote)
         volumes = [pose.volume for pose in body.poses if pose]
         cost += _RESIZED * (max(volumes, default=0) > 1.1 * min(volumes, default=0))
-        aloft = np.mean([support == "air" for support in body.supports])
-        return cost + _ALOFT * aloft * bool(hypothesis.trajectory)
+        if path := hypothesis.trajectory:
+            cost += np.mean(path.flying * (_ALOFT + AFLOAT * (1 - path.falling)))
+        return cost
 
     def _disagreement(self, hypothesis: Hypothesis) -> float:
         """The head's negative log-likelihood of its shape, its box and its support."""

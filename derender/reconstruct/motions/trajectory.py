@@ -45,6 +45,7 @@ class Trajectory:
     sigmas: Array
     touched: Array  # A row of `surfaces`, or one of `contact`'s two negative values.
     flying: Array
+    falling: Array  # From 0 to 1: how surely it accelerates as in free flight.
 
     @property
     def path(self) -> Array:
@@ -189,5 +190,5 @@ def trace(
     held = seen.rows[np.maximum.accumulate(np.arange(len(path)) * seen.seen)]
     poses = centered(values[held], path)
     return Trajectory(
-        seen, shape, width_spread, surfaces, fits, size, poses, sigmas, touched, flying
+        seen, shape, width_spread, surfaces, fits, size, poses, sigmas, touched, flying, falling
     )
