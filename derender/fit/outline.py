@@ -28,7 +28,7 @@ class Hull(NamedTuple):
 
 
 #: Most such things miss their box's corners. A frame, as of a table, does not.
-OTHER_SHAPES = {"other": Hull(0.5, 0.15), "frame": Hull(1.0, 0.008)}
+OTHER_SHAPES = {"other": Hull(0.4, 0.15), "frame": Hull(1.0, 0.008)}
 _VAGUE = 0.25  # What each point costs, for each e-fold of that noise over a plain solid's.
 _LEAST_POINTS = 30  # It pays for so many, or else all that is half hidden would be such a thing.
 _DENTED = 1.5  # What a dent in a plain solid costs, a point.

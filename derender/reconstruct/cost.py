@@ -128,9 +128,12 @@ class Cost:
         return self._uncovered(track, self._overlap(track, [track.outline[:, POINT]]))
 
     def _crop_misfit(self, hypothesis: Hypothesis) -> float:
-        """What an outline, being convex, cannot show: the mask's hollows, and the inner edges."""
+        """What an outline, being convex, cannot show: the mask's hollows, and the inner edges.
+
+        A moving thing's crop is one blurred moment, so it counts only where it is the only view.
+        """
         track, bodies = hypothesis.track, hypothesis.bodies
-        if bodies[0].shape in OTHER_SHAPES:
+        if bodies[0].shape in OTHER_SHAPES or (track.moves and self._more_views):
             return 0.0
         cost, edges = self._uncovered(track, self.overlap(hypothesis)), self._edges(track)
         if all(body.shape == "cube" for body in bodies):
