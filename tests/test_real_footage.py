@@ -49,3 +49,27 @@ def test_flat_clips_come_out_whole(derenderer, real, name, things):
     state = derenderer(real / "flat" / name)
     assert (state.world, state.quality.verdict, len(state.scenes)) == ("above", "good", 1)
     assert {sum(e.label <= 9 for e in frame.entities) for frame in state.frames} == {things}
+
+
+def test_the_clips_that_a_release_once_got_wrong(derenderer, real):
+    paths = sorted((real / "regressions").glob("*.gif"))
+    assert paths
+    for state in map(derenderer, paths):
+        assert state.camera.source == "rig:two_goals"
+        assert {tuple(e.id for e in frame.entities) for frame in state.frames[10:]} == {
+            ("agent", "goal_1", "goal_2")
+        }
+
+
+@pytest.mark.parametrize(
+    "name", ["hill_climber_meets_cone", "cube_slides_off_ramp", "ball_off_plank_into_cup"]
+)
+def test_a_slope_carries_what_is_on_it(derenderer, real, name):
+    """The second labelled frame of each clip has one thing on a slope."""
+    labels = json.loads((real / "stimuli" / f"{name}.boxes.json").read_text())
+    state = derenderer(real / "stimuli" / f"{name}.mp4")
+    entities = state.frames[labels["frames"][1]["index"]].entities
+    slopes = [
+        e.id for e in entities if e.label == 10 and np.abs(e.box.world_from_box[1]).max() < 0.99
+    ]
+    assert sum(entity.support in slopes for entity in entities) == 1

@@ -5,7 +5,8 @@ import shapely
 from scipy.ndimage import map_coordinates
 
 from derender.geometry.distortion import Distortion
-from derender.track.color import usual_color
+from derender.models.detections import mask_box
+from derender.track.color import sharpen, usual_color
 from derender.track.distortion import find_distortion
 from derender.track.edges import locate_edges, profiles
 from derender.track.patch import Patch
@@ -92,3 +93,13 @@ def test_a_contour_follows_a_dent_that_the_hull_spans(cell):
     (contour,) = patch.contours
     assert (shapely.Polygon(contour / cell) ^ true).area < 0.06 * true.area
     assert shapely.Polygon(patch.hull / cell).area > 1.4 * true.area
+
+
+def test_a_grey_things_mask_does_not_run_along_the_edges_of_a_checked_floor():
+    y, x = np.indices((300, 400))
+    floor = cv2.GaussianBlur(np.uint8(255 * ((x // 40 + y // 25) % 2)), (0, 0), 1.5)
+    true = (abs(x - 200) < 70) & (abs(y - 150) < 90)
+    image = np.dstack([np.where(true, np.uint8(140), floor)] * 3)
+    rough = cv2.GaussianBlur(np.float32(true), (0, 0), 3)
+    sharp = sharpen(image, rough, np.zeros_like(true))[0] > 0.5
+    assert np.abs(mask_box(sharp) - mask_box(true)).max() <= 2
