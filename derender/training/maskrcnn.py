@@ -58,7 +58,10 @@ class SegmenterBatches(Batches):
         ids, labels = np.empty_like(images[..., 0]), np.zeros((len(rows), most), np.int64)
         boxes = np.tile(np.array([0, 0, *window], np.float32), (len(rows), most, 1))
         for row, example in enumerate(examples):
-            pair = read_image(example.path), cv2.imdecode(example.ids, cv2.IMREAD_GRAYSCALE)
+            pair = (
+                read_image(example.path),
+                np.asarray(cv2.imdecode(example.ids, cv2.IMREAD_GRAYSCALE)),
+            )
             images[row], ids[row] = augment(rng, *pair, self.phase.network.width, window)
             for index, label in enumerate(example.labels):
                 if np.count_nonzero(mask := ids[row] == index + 1) >= _FEWEST_PIXELS:

@@ -111,8 +111,7 @@ def bars(sheet: Sheet) -> None:
         for way in (-1, 1):
             sheet.wall((x + way * half, ground), (x + way * half * 1.2, ground - tall), thickness)
     if rng.random() < 0.25:
-        sheet.screen(
-            sheet.area * rng.uniform(0.35, 0.65, 2), sheet.area * rng.uniform(0.12, 0.6, 2)
-        )
+        place, (wide, tall) = sheet.area * rng.uniform([[0.35], [0.12]], [[0.65], [0.6]], (2, 2))
+        sheet.screen(place, (wide, tall))
     velocities = np.zeros((len(balls), 2))
     _simulate(sheet, balls, velocities, _GRAVITY * sheet.unit, rng.uniform(0.1, 0.6))
