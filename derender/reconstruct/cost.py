@@ -169,12 +169,13 @@ class Cost:
         """The head's negative log-likelihood of its shape, its box and its support."""
         described, bodies = hypothesis.track.descriptions, hypothesis.bodies
         body, shapes = bodies[0], TEMPLATES[hypothesis.templates[0]].described_as
-        shapes = ("cube", "other") if len(bodies) > 1 else shapes or (body.shape,)
+        shapes = ("cube", "other") if len(hypothesis.templates) > 1 else shapes or (body.shape,)
         cost = min(head_factor.shape_cost(described, shape) for shape in shapes)
         for description in described:
             box = _bounds([each.pose(description.frame) or each.rest for each in bodies])
             misses = head_factor.box_cost(self.drawing.camera, description, body.shape, box)
             misses += head_factor.support_cost(description, body.support_at(description.frame))
+            misses += head_factor.upright_cost(description) * (hypothesis.motion == "upright")
             cost += misses / len(described)
         return cost
 

@@ -6,6 +6,7 @@ algorithm then picks one of those fits for each outline, preferring those that t
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import NamedTuple
@@ -18,9 +19,11 @@ from derender.fit.outline import Outlines
 from derender.fit.problem import fit
 from derender.geometry import Camera
 from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_euler
+from derender.models.description import Description
 from derender.reconstruct.motions.priors import ANGLES, PITCH, POSITION, ROLL, YAW, Prior
 from derender.reconstruct.motions.viterbi import cheapest_path
-from derender.reconstruct.shapes import gravity
+from derender.reconstruct.shapes import gravity, head_factor
+from derender.reconstruct.shapes.solids import evidence_of
 
 _TURN_PER_COST = 6.0  # Degrees by which a body turns for each unit of cost.
 _DEPTH_WEIGHT = 0.01  # Of a guessed position's depth, against its place in the picture.
@@ -51,6 +54,7 @@ class RigidBody:
     roughness: float = 0.0  # The share of its extent by which an outline may miss it.
     symmetries: Array = field(default_factory=lambda: np.eye(3)[None])  # Turns that leave it alone.
     falls: bool = False  # Whether it may take any orientation, and tends to lie on the floor.
+    descriptions: Sequence[Description] = ()  # For a shape that an outline says little of.
 
 
 class PoseFits(NamedTuple):
@@ -78,16 +82,26 @@ def _starts(
 
 
 def _refined(
-    camera: CameraModel, body: RigidBody, outlines: Array, starts: Array, stds: Array
+    camera: CameraModel, body: RigidBody, outlines: Array, owners: Array, starts: Array, stds: Array
 ) -> tuple[Array, Array, Array]:
-    """Fit each start (n, 6) to its outline. Returns the poses, their costs and covariances."""
+    """Fit each start (n, 6) to the outline that owns it. Returns poses, costs and covariances."""
     pieces, values = body.pieces, starts[:, None].copy()
     if body.falls:  # Its angles are a further turn from the start, which avoids gimbal lock.
         pieces, values[..., ANGLES] = rotations_of(values)[:, :, None] @ pieces, 0
     model = Model(body.shape, partial(placed, pieces), 0, values, values, stds[:, None], _LIMITS)
     if body.falls:
         model = replace(model, rules=gravity.falling(body.shape, model.build))
-    fitted = fit(camera, model, Outlines(outlines[:, None], body.roughness), _SLACKS, 2)
+    evidence = Outlines(outlines[owners, None], body.roughness)
+    if body.descriptions:
+        rows, inverse = np.unique(owners, return_inverse=True)
+        described, build = head_factor.carried(body.descriptions, outlines[rows]), model.build
+        views = [[described[row]] for row in inverse]
+        rule = head_factor.box_rule(
+            camera.pinhole, views, body.shape, False, lambda values: build(values)[..., 0, :, :]
+        )
+        model = replace(model, rules=(*model.rules, rule))
+        evidence = evidence_of(body.shape, evidence.outlines)
+    fitted = fit(camera, model, evidence, _SLACKS, 2)
     poses = fitted.model.values[:, 0]
     if body.falls:
         poses[:, ANGLES] = angles_of(rotations_of(poses) @ rotations_of(starts))
@@ -127,7 +141,7 @@ def fit_poses(
     rows, (starts, stds) = np.arange(len(outlines)), _starts(camera.pinhole, guesses, prior, rests)
     owners = rows.repeat(len(prior))
     parts = [
-        _refined(camera, body, outlines[owners[batch]], starts[batch], stds[batch])
+        _refined(camera, body, outlines, owners[batch], starts[batch], stds[batch])
         for batch in (slice(first, first + _BATCH) for first in range(0, len(owners), _BATCH))
     ]
     poses, costs, covariances = (

@@ -9,7 +9,7 @@ import numpy as np
 
 from derender.fit.camera import CameraModel
 from derender.fit.model import FIXED, FREE
-from derender.fit.outline import OTHER_SHAPES, Outlines, unit_points
+from derender.fit.outline import OTHER_SHAPES, unit_points
 from derender.fit.problem import FROM_NEAR, fit
 from derender.geometry.box import SYMMETRIES
 from derender.geometry.rotation import Array, matrix_from_euler
@@ -23,7 +23,7 @@ from derender.reconstruct.shapes import head_factor
 from derender.reconstruct.shapes.gravity import falling
 from derender.reconstruct.shapes.movers import Mover, spaced_rows
 from derender.reconstruct.shapes.poses import BEARING, OBLONG, SIZE, centers_of, sizes_of, values_at
-from derender.reconstruct.shapes.solids import build, solid
+from derender.reconstruct.shapes.solids import build, evidence_of, solid
 from derender.track.outlines import are_whole
 
 _ROUGHNESS = 0.01  # Of a tumbling solid's outline, as a share of its extent.
@@ -34,7 +34,7 @@ _SPINS = matrix_from_euler(0, np.arange(0, 90, 360 / 32))  # With the cube's, a 
 _DIRECTIONS = np.random.default_rng(0).normal(size=(3, 16))
 
 
-def _solid(shape: str, size: Array, falls: bool = False) -> RigidBody:
+def _solid(shape: str, size: Array, seen: Sightings, falls: bool = False) -> RigidBody:
     """A solid as a rigid body.
 
     Its symmetries are the turns after which it reaches as far in each of some directions.
@@ -42,9 +42,8 @@ def _solid(shape: str, size: Array, falls: bool = False) -> RigidBody:
     turns, points = (SYMMETRIES @ _SPINS[:, None]).reshape(-1, 3, 3), unit_points(shape) * size
     reaches = (points @ (turns.swapaxes(1, 2) @ _DIRECTIONS)).max(axis=1)
     is_symmetry = np.abs(reaches - reaches[0]).max(axis=1) < 1e-3 * size.max()
-    return RigidBody(
-        shape, np.diag([*size, 0])[None, :3], _ROUGHNESS * falls, turns[is_symmetry], falls
-    )
+    pieces, described = np.diag([*size, 0])[None, :3], seen.descriptions if shape == "other" else ()
+    return RigidBody(shape, pieces, _ROUGHNESS * falls, turns[is_symmetry], falls, described)
 
 
 def follow_upright(
@@ -60,7 +59,7 @@ def follow_upright(
     if shape == "cone" and mover.tilts:
         prior = priors.rocking(camera.pinhole.euler[1])
     guesses = seen.guesses(camera.pinhole, centers_of(values), mover.views)
-    fits = fit_poses(camera, _solid(shape, size), seen.outlines, guesses, prior)
+    fits = fit_poses(camera, _solid(shape, size, seen), seen.outlines, guesses, prior)
     return trace(camera.pinhole, shape, seen, fits, size, surfaces, mover.width_spread)
 
 
@@ -87,7 +86,7 @@ def _refitted_size(
     described = head_factor.carried(seen.descriptions, outlines[views])
     rules = head_factor.box_rule(camera.pinhole, [described], shape, False), *falling(shape, build)
     model = replace(solid(shape, values[None, views], stds), rules=rules)
-    fitted = fit(camera, model, Outlines(outlines[None, views], _ROUGHNESS), FROM_NEAR)
+    fitted = fit(camera, model, evidence_of(shape, outlines[None, views], _ROUGHNESS), FROM_NEAR)
     return sizes_of(fitted.model.values[0, 0])
 
 
@@ -107,12 +106,12 @@ def follow_tumbling(
     anchor = int(np.searchsorted(seen.firsts, frame - seen.start, "right").clip(1) - 1)
     size = sizes_of(rest)
     guesses = seen.guesses(camera.pinhole, centers_of(rest), seen.outlines[anchor])
-    body, keys = _solid(shape, size, True), spaced_rows(seen.outlines, _KEY_OUTLINES)
+    body, keys = _solid(shape, size, seen, True), spaced_rows(seen.outlines, _KEY_OUTLINES)
     prior = priors.tumbling(_orientations(body.symmetries, build(rest)[0, :, :3] / size))
     poses = fit_poses(camera, body, seen.outlines[keys], guesses[keys], prior).poses
     size = _refitted_size(camera, shape, seen, seen.outlines[keys], values_at(size, poses))
     after = np.searchsorted(keys, np.arange(len(guesses)))[:, None]
     nearest = poses.take(after + (-2, -1, 0, 1), axis=0, mode="clip")
-    body, prior = _solid(shape, size, True), priors.tumbling(np.zeros((4, 3)))
+    body, prior = _solid(shape, size, seen, True), priors.tumbling(np.zeros((4, 3)))
     fits = fit_poses(camera, body, seen.outlines, guesses, prior, nearest)
     return trace(camera.pinhole, shape, seen, fits, size, surfaces, 1.0)

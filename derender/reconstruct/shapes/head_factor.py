@@ -112,6 +112,13 @@ def support_cost(description: Description, support: Support) -> float:
     return SUPPORT_WEIGHT * float(np.log(odds.max() / odds[SUPPORTS.index(name)]))
 
 
+def upright_cost(description: Description) -> float:
+    """What it costs to take a thing for upright, as against tilted; 0 if that is the likelier."""
+    return SUPPORT_WEIGHT * float(
+        np.clip(-description.outputs[outputs.UPRIGHT], 0, -np.log(_SURPRISE))
+    )
+
+
 @lru_cache(maxsize=512)  # Each form asks for the same ones.
 def _data(camera: Camera, description: Description, has_heading: bool, has_height: bool) -> Array:
     middle, diagonal = outputs.anchor_of(description.mask_box)

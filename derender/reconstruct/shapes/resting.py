@@ -113,7 +113,7 @@ def fit_resting(
         for row, (number, support, _, cost) in enumerate(tried):
             model, evidence = (
                 shaped.model[row],
-                Outlines(outlines[number][None, None], solids.ROUGHNESS),
+                solids.evidence_of(form.shape, outlines[number][None, None]),
             )
             if (
                 support == "air"

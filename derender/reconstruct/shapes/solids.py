@@ -40,6 +40,8 @@ from derender.worlds.priors import USUAL_WIDTH, Form
 
 ANY_TURN = 36.0  # Degrees: the spread that is as vague as a quarter turn.
 ROUGHNESS = 0.003  # By this share of its extent, a real thing is not quite its form.
+#: The same, for a toy. The head knows where its box is better than a hull of no real shape does.
+_DESCRIBED_ROUGHNESS = 0.5
 _LIMITS = np.array([0.3, 0.3, 0.5, 15, 1, 1, 1, 15, 15, 15])
 _FROM_THE_HEAD = (0.6, 0.2, 0.05, 0)  # Slacks.
 
@@ -51,6 +53,11 @@ def build(values: Array) -> Array:
 def solid(shape: str, values: Array, spreads: Array, usual: Array | None = None) -> Model:
     usual = values if usual is None else usual
     return Model(shape, build, X, values, usual, spreads, _LIMITS, (), posed)
+
+
+def evidence_of(shape: str, outlines: Array, roughness: float = ROUGHNESS) -> Outlines:
+    """Outlines, for a fit in which the head's description is a factor too."""
+    return Outlines(outlines, _DESCRIBED_ROUGHNESS if shape == "other" else roughness)
 
 
 def is_poor(shape: str, misfit: float, extent: float) -> bool:
@@ -115,7 +122,7 @@ def fit_form(
         rules.append(gravity.contact_rule(form.shape, build, np.where(leans, levels, np.nan)))
     model = solid(form.shape, values[:, None], spreads[:, None], means[:, None])
     outlines = np.array([description.outline for description in described])
-    evidence = Outlines(outlines[owners, None], ROUGHNESS)
+    evidence = evidence_of(form.shape, outlines[owners, None])
     fitted = fit(camera, replace(model, rules=tuple(rules)), evidence, _FROM_THE_HEAD)
     costs = np.nan_to_num(fitted.costs + fitted.occam + penalties + turned * turns, nan=np.inf)
     best = np.lexsort((costs, owners))[np.searchsorted(owners, np.arange(len(described)))]
@@ -174,7 +181,7 @@ def fit_one_shape(
         fitted = fit(
             camera,
             replace(Model.joined(models), rules=(rule,)),
-            Outlines(outlines[None], ROUGHNESS),
+            evidence_of(own.form.shape, outlines[None]),
             (0.2, 0.06, 0.02, 0),
         )
         # The views of one thing err alike, so together they count as about three.

@@ -57,7 +57,7 @@ TEMPLATES: dict[Kind, Template] = {
     "block": Template(Fitter.block, (0.0, 1.0, 0.1), 0.0, _BOX, is_convex=True),
     "door": Template(Fitter.door, _OBSTACLE, 0.0, _COMPOUND, (3,), _DOOR, gain=4.0),
     "ramp": Template(Fitter.ramp, _OBSTACLE, 0.0, _COMPOUND, (2,), _RAMP),
-    "prism": Template(Fitter.prism, _OBSTACLE, 1.5, _COMPOUND, (1, 2, 3), *_HILL, is_convex=True),
+    "prism": Template(Fitter.prism, _OBSTACLE, 1.5, _BOX, (1, 2, 3), *_HILL, is_convex=True),
     "plan": Template(Fitter.plan, _OBSTACLE, 2.0, _COMPOUND, range(2, 21), _WALLS, turns=False),
     "solid": Template(None, (1.0, 0.03, 0.03)),
 }
