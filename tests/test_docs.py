@@ -32,6 +32,7 @@ def short_config(name):
     config = yaml.safe_load((CONFIGS / f"{name}.yaml").read_text())
     for phase in ("maskrcnn", "head"):
         config[phase] |= {"steps": 1, "imagenet": None, "train_frames": 2, "validation_frames": 1}
+        config[phase] |= {"batch": 2, "micro_batch": 2, "loader_workers": 0}
     Path("short.yaml").write_text(yaml.safe_dump(config))
     return "short.yaml"
 

@@ -17,7 +17,7 @@ from derender.track.types import Keyframe
 
 _LEAST_OVERLAP = 0.3  # IoU with where a thing was followed to; twice this, whatever the colour.
 _PART = 0.6  # The share of a detection that must be inside a thing to be a piece of it.
-_LEAST_NEW_SCORE = 0.5
+_LEAST_NEW_SCORE, _SURE = 0.5, 0.9
 _JUST_LOST = 0.2  # Seconds. What was lost before that is left to `linking`.
 _FLOOR_COLOR = 0.035
 _GREY = 3  # Grey levels between a colour's channels.
@@ -111,7 +111,7 @@ def _is_another(one: Detection, host: Patch, color: Array, large: bool) -> bool:
         small = vote > 0.95 or (vote > 0.7 and unlikeness(color, one.color) > SAME_COLOR / 3)
         return bool(small and share < 0.5)
     unlike = unlikeness(color, one.color) > ALIKE
-    return bool(unlike and one.score > 0.9 and 0.2 < share < 0.8)
+    return bool(unlike and one.score > _SURE and 0.2 < share < 0.8)
 
 
 def _without_twins(detections: list[Detection]) -> list[Detection]:
@@ -180,5 +180,13 @@ def match(
     result.known |= {adrift[row]: [rest[column]] for row, column in found.items()}
     result.stuck = {thing for thing in adrift if _is_stuck(thing, result.known)}
     rest = [one for column, one in enumerate(rest) if column not in found.values()]
-    result.new = list(_touching([one for one in rest if one.score > _LEAST_NEW_SCORE], key))
+    # An unsure detection beside a moving thing may be its blur. If not, it is found once they part.
+    stirring = [t.place.patch for t in shown if not t.is_structure and t.place.index == key.index]
+    new = [
+        one
+        for one in rest
+        if one.score
+        > (_SURE if any(p.nears(one.patch.box) for p in stirring) else _LEAST_NEW_SCORE)
+    ]
+    result.new = list(_touching(new, key))
     return result

@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import scipy
 
 from derender.geometry.rotation import Array
-from derender.models.description import Description
+from derender.models.description import FACE, Description
 from derender.models.detections import Detections
 from derender.state.labels import AGENT, OCCLUDER
 from derender.track.color import area_around, grow, lightness
@@ -134,9 +135,10 @@ class Track:
 
     @property
     def agent_vote(self) -> float:
-        return (
-            float(self.votes[AGENT - 1] / np.maximum(self.votes.sum(), 1e-6) + self.face_vote) / 2
-        )
+        """The mean of the segmenter's vote and the head's probability of a face."""
+        faces = scipy.special.expit([each.outputs[FACE] for each in self.descriptions])
+        share = self.votes[AGENT - 1] / np.maximum(self.votes.sum(), 1e-6)
+        return float((faces.mean() if len(faces) else share) + self.face_vote) / 2
 
 
 @dataclass(frozen=True, eq=False)

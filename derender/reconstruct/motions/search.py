@@ -18,6 +18,7 @@ from derender.fit.model import FIXED, FREE, Model
 from derender.fit.outline import Outlines
 from derender.fit.problem import fit
 from derender.geometry import Camera
+from derender.geometry.camera import NEAR
 from derender.geometry.rotation import Array, euler_from_matrix, matrix_from_euler
 from derender.models.description import Description
 from derender.reconstruct.motions.priors import ANGLES, PITCH, POSITION, ROLL, YAW, Prior
@@ -26,6 +27,7 @@ from derender.reconstruct.shapes import gravity, head_factor
 from derender.reconstruct.shapes.solids import evidence_of
 
 _TURN_PER_COST = 6.0  # Degrees by which a body turns for each unit of cost.
+_DEPTH_PER_COST = 0.01  # The share by which a tumbling body's depth changes for each.
 _DEPTH_WEIGHT = 0.01  # Of a guessed position's depth, against its place in the picture.
 _BATCH = 1024  # Fits that are made at once.
 _SLACKS = (0.5, 0.15, 0.04, 0)
@@ -149,7 +151,11 @@ def fit_poses(
         for each in zip(*parts, strict=True)
     )
     costs = costs + [mode.cost for mode in prior]
-    modes = cheapest_path(costs, _turn_costs(rotations_of(poses), body.symmetries))
+    steps = _turn_costs(rotations_of(poses), body.symmetries)
+    if body.falls:  # A wrong orientation makes up for its size by being nearer or farther.
+        logs = np.log(camera.pinhole.to_camera(poses[..., POSITION])[..., 2].clip(NEAR))
+        steps += np.abs(np.roll(logs, 1, axis=0)[..., None] - logs[:, None]) / _DEPTH_PER_COST
+    modes = cheapest_path(costs, steps)
     poses = poses[rows, modes]
     if len(body.symmetries) > 1:
         poses[:, ANGLES] = angles_of(_continuous(rotations_of(poses), body.symmetries))

@@ -23,6 +23,7 @@ from derender.track.outlines import middles
 from derender.worlds.priors import USUAL_WIDTH
 
 _OTHER_SIZE_ERROR = 0.07  # As `contact.SIZE_ERROR`, for a thing that is no plain solid.
+_PARTLY_HIDDEN = 3.0  # How many times more its apparent size errs when a part of it is hidden.
 _LAG = 0.15  # Seconds over which it is seen to be still, or to change its size.
 _FALL_LAG = 0.06  # Seconds, each way, over which an acceleration is measured.
 _FALL_ACCELERATIONS = 1.0, 3.0  # m/s^2: from which a thing may be falling, and surely is.
@@ -86,9 +87,10 @@ def _stillness(seen: Sightings) -> Array:
 def _falling(camera: Camera, seen: Sightings, centers: Array) -> Array:
     """From 0 to 1 for each frame: how surely it accelerates down the picture, as in free flight."""
     pixels, depths = camera.project_with_depth(centers)
-    drops = pixels[:, 1] * np.median(depths) / camera.fy
-    accelerations = (1, -2, 1) @ _around(seen, seen.firsts, drops, _FALL_LAG) / _FALL_LAG**2
-    return np.interp(accelerations, _FALL_ACCELERATIONS, (0, 1)) * seen.whole
+    places = pixels @ (1, 1j) * np.median(depths) / camera.fy
+    accelerations = (1, -2, 1) @ _around(seen, seen.firsts, places, _FALL_LAG) / _FALL_LAG**2
+    downward = accelerations.imag - np.abs(accelerations.real)  # A push sideways is no fall.
+    return np.interp(downward, _FALL_ACCELERATIONS, (0, 1)) * seen.whole
 
 
 def size_changes(
@@ -175,7 +177,8 @@ def trace(
     centers = centers_of(values)[seen.rows]
     rays = centers - camera.position
     along = np.einsum("ni,nij,nj->n", rays, covariances, rays) ** 0.5 / (rays**2).sum(axis=1)
-    spreads = np.where(seen.seen & (along < 0.1), np.hypot(along, error), np.inf)
+    errors = error * np.where(whole, 1, _PARTLY_HIDDEN)
+    spreads = np.where(seen.seen & (along < 0.1), np.hypot(along, errors), np.inf)
     supports = contact.find_supports(scales, spreads, _stillness(seen), falling)
     touched, flying = _with_gaps_filled(supports)
     # A jump's first and last frames are too low to tell from walking, so they anchor nothing.
