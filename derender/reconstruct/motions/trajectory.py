@@ -161,6 +161,8 @@ def trace(
     error, whole = _OTHER_SIZE_ERROR if shape in OTHER_SHAPES else contact.SIZE_ERROR, seen.whole
     values = values_at(size, fits.poses)
     on_floor = _scales(camera, shape, seen, values, surfaces[:1])[0][seen.firsts, 0]
+    doubts = (fits.misfits / (2 * np.median(fits.misfits) + 0.1)).clip(1) ** 4
+    on_floor[doubts > 1] = np.nan  # What is being hidden also looks smaller, but fits badly.
     falling = _falling(camera, seen, centers_of(values))
     values = scaled(values, camera, size_changes(camera, seen, values, on_floor, falling))
     values = scaled(values, camera, USUAL_WIDTH / np.median(widths_of(values)))
@@ -172,7 +174,6 @@ def trace(
         values = scaled(values, camera, scale)
     scales, clear = _scales(camera, shape, seen, values, surfaces)
 
-    doubts = (fits.misfits / (2 * np.median(fits.misfits) + 0.1)).clip(1) ** 4
     covariances = (fits.covariances * doubts[:, None, None])[seen.rows]
     centers = centers_of(values)[seen.rows]
     rays = centers - camera.position
