@@ -73,3 +73,9 @@ def test_a_slope_carries_what_is_on_it(derenderer, real, name):
         e.id for e in entities if e.label == 10 and np.abs(e.box.world_from_box[1]).max() < 0.99
     ]
     assert sum(entity.support in slopes for entity in entities) == 1
+
+
+def test_a_ball_that_falls_above_the_horizon_does_not_set_the_cameras_height(derenderer, real):
+    state = derenderer(real / "things" / "impossible.mp4")
+    assert len(state.ids) == 4
+    assert state.camera.position[1] > 0.5

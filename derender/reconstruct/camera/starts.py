@@ -27,7 +27,7 @@ _USUAL_LARGE = 0.8  # Metres across: for a scene with no small thing.
 
 
 def _log_widths(camera: CameraModel, tracks: Sequence[Track]) -> Array:
-    """Of each thing, if it stands on the floor; NaN if its foot is above the horizon."""
+    """Of each thing, if it stands on the floor; NaN if its foot is mostly above the horizon."""
     pinhole, widths = camera.pinhole, []
     for track in tracks:
         views = track.outline[None]
@@ -37,7 +37,7 @@ def _log_widths(camera: CameraModel, tracks: Sequence[Track]) -> Array:
         across = np.sqrt(np.ptp(views[..., POINT], axis=1).prod(axis=1)) / pinhole.fx / 1.15
         fall = across / 2 - pinhole.rays(middles(views)[0])[:, 1]
         logs = np.log(across * pinhole.position[1] / fall.clip(1e-3))
-        widths.append(np.quantile(logs, 0.3) if fall.max() > 0.01 else np.nan)
+        widths.append(np.quantile(logs, 0.3) if np.quantile(fall, 0.7) > 0.01 else np.nan)
     return np.array(widths)
 
 
