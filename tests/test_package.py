@@ -40,6 +40,7 @@ def imports_of(part):
         ({"reconstruct"}, RECONSTRUCTING),
         (DERENDERING, DERENDERING),
         ({"synth"}, BASE | {"synth", "video"}),
+        ({"classifiers"}, DERENDERING | {"classifiers", "evaluation", "synth"}),
         ({"reasoning"}, REASONING),
         ({"measures"}, BASE | {"measures", "video", "viz"}),
         ({"review"}, DERENDERING | REASONING | {"evaluation", "measures", "review"}),
