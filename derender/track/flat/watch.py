@@ -22,8 +22,9 @@ from derender.track.flat.figures import (
     parts_of,
     window_at,
 )
+from derender.track.flat.fixtures import with_fixtures
 from derender.track.flat.following import Follower, Picture
-from derender.track.flat.kinds import BOLD, is_thing, sort_out
+from derender.track.flat.kinds import BOLD, is_thing
 from derender.track.flat.tracks import Scene, joined
 from derender.track.guide import Detector
 from derender.track.history import spread
@@ -145,8 +146,7 @@ def observe_flat(
     whole = resize(picture, video.size)
     scene = Scene(step, numbers, {numbers[frame]: each for frame, each in found.items()})
     things = [track for track in map(scene.of_trail, trails) if is_thing(track, unit * step, whole)]
-    walls = [scene.of_bar(bar, picture) for bar in bars]
-    tracks = tuple(sort_out(things, walls, unit * step))
+    tracks = tuple(with_fixtures(whole, things, [*found.values()], ignored, len(times)))
     log.info("frames %d to %d are flat, with %d things", frames[0], frames[-1], len(tracks))
     shown = [{n: s.shown for n, s in trail.sprites.items() if s.shown} for trail in trails]
     nothing = np.zeros(video.size[::-1], bool)
