@@ -271,7 +271,8 @@ class Derenderer:
         self, video: Source, options: Options, shared: Optics | None, progress: Progress | None
     ) -> tuple[Optics, Seen]:
         hints = options.hints.for_video(video.path)
-        picture = Cleaned(video, hints.ignore, _between(progress, 0, _SURVEYED, video), hints.crop)
+        heard = _between(progress, 0, _SURVEYED, video)
+        picture = Cleaned(video, hints.ignore, heard, hints.crop, not shared or shared.is_flat)
         if shared and picture.scenes and picture.size != shared.size:
             cause = "its picture is {}x{} and another's is {}x{}, so they cannot share a camera"
             raise InputError(video.path, cause.format(*picture.size, *shared.size))
@@ -280,6 +281,10 @@ class Derenderer:
             if shared
             else optics_of(picture, options, self._networks)
         )
+        if picture.keeps_border and not optics.is_flat:  # Only a drawing has walls for a border.
+            picture = Cleaned(video, hints.ignore, crop=hints.crop)
+            solid = optics_of(picture, replace(options, world="generic"), self._networks)
+            optics = replace(solid, is_guess=optics.is_guess)
         heard = _between(progress, _SURVEYED, _WATCHED, video)
         return optics, watch(
             picture, optics, hints.id_images, self._networks, options.every_frame, heard

@@ -23,6 +23,8 @@ _SHARP_ALONG = 40  # The greatest such difference along a line, of every fourth 
 _SHARPER = 2.5  # How many times greater it is at the picture's edge.
 _NARROWEST_FILL = 0.05  # A share of the frame.
 _INSIDE = 0.9  # The share of all change that must be within the picture.
+_THICKEST_WALL = 0.07  # A share of the frame's longer side.
+_LEAKING = 0.25  # The share of a border's length along which it ends in no edge.
 
 
 class Window(NamedTuple):
@@ -154,6 +156,25 @@ def find_window(seen: Survey) -> Window:
         elif _share_a_paint(colors):
             return window
     return _within_fill(sides, width, height)
+
+
+def may_be_drawn(window: Window, image: Array) -> bool:
+    """Whether the border round this window could be part of the picture, if that is flat.
+
+    It could be an arena's walls if the paint next to the window is thin, or is equally thick on all
+    four sides. It could be the paper if that paint carries on into the window.
+    """
+    (height, width), (left, top, right, bottom) = image.shape[:2], window
+    columns, rows = image[top:bottom:4].swapaxes(0, 1), image[:, left:right:4]
+    widths, depths, leaks = (left, top, width - right, height - bottom), [0], [0.0]
+    for lines, own in zip((columns, rows, columns[::-1], rows[::-1]), widths, strict=True):
+        if own > 2:  # Codecs smear the nearest two lines.
+            colors = np.median(lines[own - 3 :: -1], axis=1)
+            steps = np.abs(colors[2:] - colors[:-2]).max(axis=1) > 3 * _STEP
+            depths.append(int(steps.argmax()) if steps.any() else own)
+            leaks.append((np.abs(lines[own + 3] - colors[0]).max(axis=1) <= _STEP).mean())
+    is_thin = max(depths) < _THICKEST_WALL * max(width, height)
+    return bool(is_thin or np.ptp(widths) <= 2 or max(leaks) > _LEAKING)
 
 
 def _is_titled(widths: tuple[int, ...], height: int) -> bool:

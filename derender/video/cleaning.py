@@ -12,7 +12,7 @@ import numpy as np
 from derender.errors import InputError
 from derender.geometry.rotation import Array
 from derender.state.images import MIN_SIDE
-from derender.video.borders import Window, find_window
+from derender.video.borders import Window, find_window, may_be_drawn
 from derender.video.denoising import NOISY, denoised, group_length
 from derender.video.marks import find_marks
 from derender.video.panels import find_panels
@@ -64,7 +64,8 @@ class Cleaned:
     """The frames of a video that show a scene. `corner` is their place in the whole picture.
 
     Making one reads the video once, and `progress` hears each frame's number. What happens in
-    the regions to `ignore` divides no scenes, and only what is within `crop` is read.
+    the regions to `ignore` divides no scenes, and only what is within `crop` is read. With
+    `may_be_flat`, a border that may be a flat animation's walls or paper is left in the picture.
     """
 
     def __init__(
@@ -73,12 +74,15 @@ class Cleaned:
         ignore: Sequence[Sequence[float]] = (),
         progress: Callable[[int], None] = lambda _: None,
         crop: Sequence[float] | None = None,
+        may_be_flat: bool = False,
     ) -> None:
         self._video, self._expected, self.fps = Recording(video), video.expected_frames, video.fps
         self.whole_size, self.ignored = video.size, _mask_of(ignore, video)
         self._window = _window_of(crop, video)
         seen = self._surveyed(progress)
-        if (window := find_window(seen)).size != self._window.size:
+        has_border = (window := find_window(seen)).size != self._window.size
+        self.keeps_border = has_border and may_be_flat and may_be_drawn(window, seen.mean)
+        if has_border and not self.keeps_border:
             self._window = window.moved(*self._window[:2])
             log.info("the picture is within pixels %s", tuple(self._window))
             seen = self._surveyed(lambda _: None)
