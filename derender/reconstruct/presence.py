@@ -19,6 +19,8 @@ _LEAST_AREA = 30  # ...if that is so many pixels.
 _BRIEF_SECONDS = 1.0  # What is back this soon was missed, not gone.
 _ONWARD_SECONDS = 0.5  # For how long a thing that goes out of sight may keep moving...
 _PACE_SECONDS = 0.3  # ...at its usual pace over this last while.
+_AT_EDGE = 1.5  # Its widths: a thing that is this near to being out of the picture may be leaving.
+_STEEP = 0.15  # The slope of a ray along which a thing can be moved and keep its height.
 _UNSEEN_SIGMA = 0.3  # Metres.
 
 
@@ -47,6 +49,41 @@ def _carried_on(body: Body, drawing: Drawing, times: Array) -> Body:
     return replace(
         body, poses=[*body.poses, *onward], sigmas=sigmas, supports=[*body.supports, None]
     )
+
+
+def _beyond_edge(body: Body, box: Box | None, drawing: Drawing) -> Box | None:
+    """The box moved just out of the picture, if it is at an edge."""
+    if not box:
+        return None
+    low, high = np.reshape(drawing.of(body, box).extent, (2, 2))
+    shifts = np.vstack([np.diag(-high - 1), np.diag(drawing.size - low + 1)])
+    shift = shifts[np.abs(shifts).sum(axis=1).argmin()]
+    if np.abs(shift).sum() > _AT_EDGE * (high - low).max():
+        return None
+    pixel, depth = drawing.camera.project_with_depth(box.center)
+    ray = drawing.camera.rays(pixel + shift)
+    way = drawing.camera.position + depth * ray - box.center
+    return box.moved(way - ray * way[1] / ray[1] if ray[1] < -_STEEP else way)
+
+
+def _kept_outside(body: Body, drawing: Drawing, bodies: Sequence[Body]) -> Body:
+    """A thing that leaves the picture and comes back elsewhere has not crossed it unseen.
+
+    It waits outside the edge where it left for half of the time, and then where it comes back.
+    """
+    if not body.track or len(body.poses) < 2:
+        return body
+    poses = list(body.poses)
+    for start, stop in runs_of(~body.track.seen[body.start : body.start + len(poses)]):
+        if not start or stop == len(poses):
+            continue
+        left, back = (_beyond_edge(body, poses[row], drawing) for row in (start - 1, stop))
+        middle = (start + stop) // 2
+        if left and back:
+            halfway = left.moved((back.center - left.center) / 2)
+            if _shown(drawing, body, halfway, bodies, body.start + middle) > _PLAIN:
+                poses[start:stop] = [left] * (middle - start) + [back] * (stop - middle)
+    return body if poses == list(body.poses) else replace(body, poses=poses)
 
 
 def _present(body: Body, drawing: Drawing, bodies: Sequence[Body], times: Array) -> Array:
@@ -79,6 +116,7 @@ def _present(body: Body, drawing: Drawing, bodies: Sequence[Body], times: Array)
 
 def with_presence(bodies: Sequence[Body], drawing: Drawing, times: Array) -> list[Body]:
     """A thing that is out of sight stays, until its place is seen to be empty."""
+    bodies = [_kept_outside(body, drawing, bodies) for body in bodies]
     bodies, results = [_carried_on(body, drawing, times) for body in bodies], []
     for body in bodies:
         if body.track and not body.track.seen.all():

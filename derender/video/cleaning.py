@@ -13,6 +13,7 @@ from derender.errors import InputError
 from derender.geometry.rotation import Array
 from derender.state.images import MIN_SIDE
 from derender.video.borders import Window, find_window, may_be_drawn
+from derender.video.counters import counter_mask, ticking_boxes
 from derender.video.denoising import NOISY, denoised, group_length
 from derender.video.marks import find_marks
 from derender.video.panels import find_panels
@@ -80,6 +81,8 @@ class Cleaned:
         self.whole_size, self.ignored = video.size, _mask_of(ignore, video)
         self._window = _window_of(crop, video)
         seen = self._surveyed(progress)
+        if self._ignore_counters(seen):
+            seen = self._surveyed(lambda _: None)
         has_border = (window := find_window(seen)).size != self._window.size
         self.keeps_border = has_border and may_be_flat and may_be_drawn(window, seen.mean)
         if has_border and not self.keeps_border:
@@ -89,10 +92,11 @@ class Cleaned:
         self.corner, self.size, self.times = self._window[:2], self._window.size, seen.times
         #: In the pixels of the whole frame, if it seems to hold several pictures.
         self.panels = [panel.moved(*self.corner) for panel in find_panels(seen)]
-        shots, cards = find_shots(seen.thumbnails, video.fps)
+        shots, cards, flashes = find_shots(seen.thumbnails, video.fps)
         self.scenes = [shot.frames for shot in shots]
-        #: When each frame was taken, or NaN if it only repeats the last to fill the frame rate.
+        #: When each frame was taken, or NaN if it only repeats the last, or a flash hides it.
         self.taken = true_times(seen.thumbnails, self.scenes, seen.times, video.fps)
+        self.taken[flashes] = np.nan
         self._lights = {n: own for s in shots for n, own in zip(s.frames, s.lights, strict=True)}
         # Frames may repeat, and then most show no noise.
         noises = [seen.noises[n] for scene in self.scenes for n in scene[1:]]
@@ -116,6 +120,20 @@ class Cleaned:
         if cards and self.sample is not None:
             for card in self._cropped({cards[0].clearest, cards[-1].clearest}):
                 self.marks |= find_marks(card.image, self.sample)
+
+    def _ignore_counters(self, seen: Survey) -> bool:
+        """Add any frame counter or clock to what is ignored, and say whether there is one."""
+        if not (boxes := list(ticking_boxes(seen.thumbnails))):
+            return False
+        (frame,) = self._cropped({len(seen.times) * 3 // 4})
+        if not (counters := counter_mask(frame.image, boxes)).any():
+            return False
+        log.info("a counter or a clock is ignored")
+        if self.ignored is None:
+            self.ignored = np.zeros(self.whole_size[::-1], bool)
+        left, top, right, bottom = self._window
+        self.ignored[top:bottom, left:right] |= counters
+        return True
 
     def _surveyed(self, progress: Callable[[int], None]) -> Survey:
         ignored = None if self.ignored is None else self.carry(self.ignored)

@@ -21,6 +21,8 @@ _TO_BT709 = {
 }
 _WHITE = 203  # cd/m², of a white thing in an HDR picture.
 _GAMMA = 2.4
+_HLG_PEAK, _HLG_GAMMA = 1000, 1.2  # The reference display's cd/m², and its system gamma.
+_LUMINANCE = 0.2627, 0.6780, 0.0593  # The shares of BT.2020's red, green and blue.
 _KNEE = 0.85  # Of white. Brighter colours are compressed, and keep their hue.
 
 
@@ -30,7 +32,7 @@ def needs_mapping(frame: VideoFrame) -> bool:
 
 @cache
 def _light(transfer: int) -> Array:
-    """For each 16-bit value, as a share of white."""
+    """For each 16-bit value, as a share of white. For HLG it is the scene's light, from 0 to 1."""
     signal = np.linspace(0, 1, 2**16)
     if transfer == _PQ:
         root = signal ** (1 / 78.84375)
@@ -38,14 +40,16 @@ def _light(transfer: int) -> Array:
         return (10_000 / _WHITE * share).astype(np.float32)
     if transfer == _HLG:
         high = (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12
-        scene = np.where(signal < 0.5, signal**2 / 3, high)
-        return (1000 / _WHITE * scene**1.2).astype(np.float32)  # The display's gamma, by channel.
+        return np.where(signal < 0.5, signal**2 / 3, high).astype(np.float32)
     return (signal**_GAMMA).astype(np.float32)
 
 
 def tone_mapped(image: Array, frame: VideoFrame) -> Array:
     """From a frame's 16-bit RGB to 8-bit BT.709."""
     light = _light(frame.color_trc).take(image)
+    if frame.color_trc == _HLG:  # The display's gamma acts on luminance, so hues are kept.
+        luminance = cv2.transform(light, np.array([_LUMINANCE]))
+        light *= _HLG_PEAK / _WHITE * cv2.pow(luminance, _HLG_GAMMA - 1)[..., None]
     if matrix := _TO_BT709.get(frame.color_primaries):
         light = cv2.transform(light, np.array(matrix)).clip(0)
     if frame.color_trc in (_PQ, _HLG):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -18,9 +18,10 @@ _ROOM_KEPT = 0.2  # The share of its detail that stays, if it is the same room.
 _LEAST_AREA = 4  # Pixels of a thumbnail.
 _SUDDEN = 1.5  # How many times greater a cut's change is than any near it in time...
 _NEAR_SECONDS = 0.25  # ...which allows for a slow animation whose frames repeat.
-_STEP = 2.4  # Times its extent: the farthest that a thing goes at once within a scene.
+_LEAST_JUMP = 8  # Pixels of a thumbnail, beyond 1.5 times the jumps of comparable changes near it.
+_SERIES_SECONDS = 1.0  # Jumps within this time of each other are a series.
+_SAMPLED_PIXELS = 150  # The most changed pixels whose colours are sought.
 _LAG_SECONDS, _LONGEST_DISSOLVE = 0.12, 4.0
-_RESTLESS_SECONDS = 1.0  # What jumps twice more within this time is a marker, and no cut.
 _SWEEPING, _LONGEST_SWEEP = 0.025, 3.0  # The share of the picture that changes in a lag; seconds.
 _RING = np.ones((3, 3), np.uint8)
 
@@ -49,106 +50,82 @@ def change_between(before: Array, after: Array) -> Array:
     return change * (change > _CHANGED)
 
 
-@dataclass(frozen=True, eq=False)
-class _Spot:
-    """A connected part of a change."""
-
-    zone: Array
-    middle: Array
-    extent: int
-    growth: float  # How much more it stands out from its surroundings after than before.
-    colors: tuple[Array, Array]  # Its mean ones, before and after.
-
-    def steps_to(self, other: _Spot) -> bool:
-        """Whether what was here may now be there, as in the next cell of a grid."""
-        is_near = np.linalg.norm(self.middle - other.middle) < _STEP * max(
-            self.extent, other.extent
-        )
-        return bool(is_near and np.abs(self.colors[0] - other.colors[1]).max() < 4 * _CHANGED)
+def _distances_to_color(picture: Array, other: Array, pixels: Array, tolerances: Array) -> Array:
+    """For each of some pixels (n, 2), how far away the other picture has its colour."""
+    height, width = picture.shape[:2]
+    table = np.hypot(*np.ogrid[-height:height, -width:width]).astype(np.float32)
+    distances = np.full(len(pixels), table.max())
+    for number, ((y, x), tolerance) in enumerate(zip(pixels, tolerances, strict=True)):
+        color = picture[y, x].astype(float)
+        if (is_like := cv2.inRange(other, color - tolerance, color + tolerance)).any():
+            from_here = table[height - y :, width - x :][:height, :width]
+            distances[number] = cv2.minMaxLoc(from_here, is_like)[0]
+    return distances
 
 
-def _spots(before: Array, after: Array, change: Array) -> Iterator[_Spot]:
-    _, parts, boxes, middles = cv2.connectedComponentsWithStats((change > 0).view(np.uint8))
-    for part in np.flatnonzero(boxes[1:, cv2.CC_STAT_AREA] >= _LEAST_AREA) + 1:
-        own = parts == part
-        zone = cv2.dilate(own.view(np.uint8), _RING) > 0
-        ring = zone if own.all() else zone & ~own
-        was, now = (
-            np.abs(image[own] - np.median(image[ring], axis=0)).mean() + 1
-            for image in (before, after)
-        )
-        colors = before[own].mean(axis=0), after[own].mean(axis=0)
-        yield _Spot(zone, middles[part], int(boxes[part, 2:4].max()), now / was, colors)
+def _jump_length(before: Array, after: Array) -> float:
+    """How many pixels things jump, if something leaves one place and something arrives at another.
 
-
-def _beyond_a_shift(before: Array, after: Array) -> Array:
-    """The pixels whose colour the other picture has nowhere beside them: no edge crept there."""
-    new = [
-        cv2.absdiff(one, one.clip(cv2.erode(other, _RING), cv2.dilate(other, _RING)))
-        for one, other in ((before, after), (after, before))
-    ]
-    return largest_channel(np.maximum(*new)) > _CHANGED
-
-
-def is_another(
-    before: Array, after: Array, usual: Sequence[Array] = (), may_step: bool = True
-) -> bool:
-    """Whether most of the picture changes, or something goes from one place and comes to another.
-
-    Things that only appear, or only vanish, are events of one scene. So is a change that is
-    little greater than any of the `usual` ones.
+    It is about 0 where things only appear, only vanish, or change where they stand: those are
+    events of one scene.
     """
     change = change_between(before, after)
-    shares = sorted((own > 0).mean() for own in usual)
-    if (share := (change > 0).mean()) > _ANOTHER_ROOM:
-        return bool(len(shares) < 2 or share > 3 * shares[-2])  # The greatest may be another cut.
-    new = _beyond_a_shift(before, after)
-    every = list(_spots(before, after, change))
-    spots = [
-        spot
-        for spot in every
-        if new[spot.zone].any()
-        and all(change[spot.zone].sum() > _SUDDEN * own[spot.zone].sum() for own in usual)
-    ]
-    steps = every * may_step
-    gone = [a for a in spots if a.growth < 1.5 and not any(a.steps_to(b) for b in steps)]
-    come = [b for b in spots if b.growth > 1 / 1.5 and not any(a.steps_to(b) for a in steps)]
-    return any(
-        np.linalg.norm(a.middle - b.middle) > 1.6 * max(a.extent, b.extent)
-        for a, b in itertools.product(gone, come)
+    is_clear = change > cv2.dilate(change, _RING) * 0.6  # An edge's mixed colours are no thing's.
+    if len(pixels := np.argwhere(is_clear)) < 2 * _LEAST_AREA:
+        return 0.0
+    pixels, before = pixels[:: len(pixels) // _SAMPLED_PIXELS + 1], _relit(before, after)
+    tolerances = np.maximum(change[*pixels.T] / 2, _CHANGED)
+    left = _distances_to_color(before, after, pixels, tolerances)
+    arrived = _distances_to_color(after, before, pixels, tolerances)
+    order, count = np.argsort(left - arrived), max(_LEAST_AREA, len(pixels) // 10)
+    new, old = order[:count], order[-count:]  # The tenths that most plainly arrive, and leave.
+    apart = np.linalg.norm(pixels[new, None] - pixels[old], axis=2).min(axis=0).mean()
+    return float(max(min((arrived - left)[new].min(), (left - arrived)[old].min(), apart), 0))
+
+
+def _changed_share(before: Array, after: Array) -> float:
+    return float((change_between(before, after) > 0).mean())
+
+
+def is_another(before: Array, after: Array) -> bool:
+    """Whether two pictures show different rooms, or one room with its things in other places."""
+    return (
+        _changed_share(before, after) > _ANOTHER_ROOM or _jump_length(before, after) > _LEAST_JUMP
     )
 
 
 def hard_cuts(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[int]:
-    """The first frame after each."""
+    """The first frame after each sudden change of the room, and after each isolated jump.
 
-    def change(number: int) -> Array:
-        return change_between(thumbnails[number - 1], thumbnails[number])
+    A jump among others like it is how things move in this video, as in a grid world,
+    at a low frame rate, or under an eye-tracker's marker.
+    """
 
-    steps, reach = frames[1:], max(round(_NEAR_SECONDS * fps), 2)
-    amounts = np.array([change(number).sum() for number in steps], float)
-    busy = np.flatnonzero(amounts > 2 * _LEAST_AREA * _CHANGED).tolist()
+    def pair(row: int) -> tuple[Array, Array]:
+        return thumbnails[frames[row]], thumbnails[frames[row + 1]]
 
-    def is_restless(row: int) -> bool:
-        """Whether it is one of a small thing's many jumps, as an eye-tracker's marker makes."""
-        others = [r for r in busy if 1 < abs(r - row) <= _RESTLESS_SECONDS * fps]
-        jumps = (
-            r
-            for r in others
-            if amounts[r] > max(amounts[row] / 3, 2 * amounts[max(r - 2, 0) : r + 3].mean())
-        )
-        return (change(steps[row]) > 0).mean() < _ANOTHER_ROOM / 10 and len([*jumps]) >= 2
+    rows = np.arange(len(frames) - 1)
+    amounts = np.array([float(change_between(*pair(row)).sum()) for row in rows.tolist()])
+    busy = rows[amounts > 2 * _LEAST_AREA * _CHANGED]
 
-    def near(row: int) -> list[int]:
-        return [r for r in range(max(row - reach, 0), min(row + reach + 1, len(steps))) if r != row]
+    @cache
+    def jump(row: int) -> float:
+        return _jump_length(*pair(row))
 
-    sudden = [row for row in busy if np.count_nonzero(amounts[near(row)] * 1.2 > amounts[row]) < 2]
-    may_step = len(sudden) > 1 or sudden == busy  # A lone jump among smooth motion is no step.
-    for row in sudden:
-        number, usual = steps[row], [change(steps[r]) for r in near(row)]
-        before, after = thumbnails[number - 1], thumbnails[number]
-        if is_another(before, after, usual, may_step) and not is_restless(row):
-            yield number
+    for place, row in enumerate(busy):
+        near = rows[(rows != row) & (np.abs(rows - row) <= max(_NEAR_SECONDS * fps, 2))]
+        if np.count_nonzero(_SUDDEN * amounts[near] > amounts[row]) > 1:  # One may be a cut too.
+            continue
+        if (share := _changed_share(*pair(row))) > _ANOTHER_ROOM:
+            is_cut = sum(3 * _changed_share(*pair(other)) > share for other in near) <= 1
+        else:
+            is_next = np.abs(np.arange(len(busy)) - place) <= 2
+            others = busy[(busy != row) & (is_next | (np.abs(busy - row) <= _SERIES_SECONDS * fps))]
+            others = others[amounts[others] > amounts[row] / 3]
+            excess = jump(row) - _LEAST_JUMP
+            is_cut = excess > 0 and all(excess > 1.5 * jump(other) for other in others)
+        if is_cut:
+            yield frames[row + 1]
 
 
 def _blends(before: Array, middle: Array, after: Array, least: int) -> bool:
@@ -183,7 +160,7 @@ def dissolves(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterato
             before, middle, after = (thumbnails[n] for n in (first, (first + last) // 2, last))
             if _is_fade(before, after):
                 continue
-            if (change_between(before, after) > 0).mean() < _ANOTHER_ROOM:  # Light blends too.
+            if _changed_share(before, after) < _ANOTHER_ROOM:  # Light blends too.
                 before, after = _relit(before, middle), _relit(after, middle)
             if _blends(before, middle, after, _CHANGED) and is_another(before, after):
                 yield range(first + 1, last)

@@ -36,6 +36,8 @@ _OPTIONS = {
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__ < "19" else {}
 _WITH_ALPHA = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # FFmpeg's own decoders drop WebM's.
 _PLANAR = {"yuv420p", "yuvj420p", "yuv422p", "yuvj422p", "yuv444p", "yuvj444p"}  # A byte a value.
+#: H.273's codes of the colour matrices that FFmpeg may be unable to convert to RGB.
+_MATRICES = {8: "YCgCo", 10: "BT.2020 with constant luminance", 11: "YDzDx", 14: "ICtCp"}
 _SAMPLED_PACKETS = 1000
 _FASTEST = 240  # A higher rate is only the tick of a variable-rate file's clock.
 
@@ -128,9 +130,16 @@ def _upright(image: Array, display: Array | None) -> Array:
     return np.ascontiguousarray(image[:: -1 if d < 0 else 1, :: -1 if a < 0 else 1])
 
 
-def _rgb(reformatter: VideoReformatter, frame: av.VideoFrame, width: int) -> Array:
+def _rgb(path: Path, reformatter: VideoReformatter, frame: av.VideoFrame, width: int) -> Array:
     def in_format(name: str) -> Array:
-        return reformatter.reformat(frame, width, frame.height, name, threads=1).to_ndarray()
+        try:
+            return reformatter.reformat(frame, width, frame.height, name, threads=1).to_ndarray()
+        except OSError as error:
+            if error.errno != errno.ENOTSUP:
+                raise
+            matrix = _MATRICES.get(frame.colorspace, f"number {frame.colorspace}")
+            cause = f"its colour matrix, {matrix}, cannot be read; export it with BT.709"
+            raise InputError(path, cause) from error
 
     if needs_mapping(frame):
         return tone_mapped(in_format("rgb48le"), frame)
@@ -140,8 +149,10 @@ def _rgb(reformatter: VideoReformatter, frame: av.VideoFrame, width: int) -> Arr
 
 
 def _planes(frame: av.VideoFrame) -> list[Array]:
+    """Top row first. A plane with a negative stride is stored from its bottom row up."""
     planes: Any = frame.planes
-    return [np.frombuffer(p, np.uint8).reshape(p.height, -1)[:, : p.width] for p in planes]
+    stored = (np.frombuffer(p, np.uint8).reshape(p.height, -1)[:, : p.width] for p in planes)
+    return [rows[:: np.sign(p.line_size)] for p, rows in zip(planes, stored, strict=True)]
 
 
 def decode(
@@ -164,6 +175,6 @@ def decode(
                 is_plain = frame.format.name in _PLANAR and display is None
                 changed = bands.changed(_planes(frame)) if bands and is_plain else None
                 if changed is None or changed.any():
-                    image = _upright(_rgb(reformatter, frame, width), display)
+                    image = _upright(_rgb(path, reformatter, frame, width), display)
                 # FFmpeg's own buffers are aligned, and fragment the heap if they are kept.
                 yield index, stamp - start, image if bands else image.copy(), changed

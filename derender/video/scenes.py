@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.video.cuts import change_between, dissolves, hard_cuts, sweeps
+from derender.video.cuts import change_between, dissolves, hard_cuts, is_another, sweeps
 from derender.video.light import Light, colors_of, lights_of
 
 log = logging.getLogger(__name__)
@@ -19,8 +19,11 @@ log = logging.getLogger(__name__)
 _BLANK = 6  # Grey levels between a blank thumbnail's lightest and darkest pixels.
 _FAINT = 0.45  # The share of its usual contrast under which a faded frame is not read.
 _DIP = 0.25  # The same, at the bottom of a fade that may lead to another picture.
+_WASHED = 0.8  # The same, beside a flash.
 _BLACK, _WHITE = 25, 240
 _PLAIN = 0.7  # The share of a card that is bare background.
+_SOLID_INK = 0.1  # The most of a text's ink that is over a pixel from its edge, in a thumbnail.
+_BRIEF_SECONDS = 0.3  # The longest flash, and the longest stray shot.
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,17 +91,28 @@ def _is_still(thumbnails: Sequence[Array], shot: Shot) -> bool:
     return all(np.count_nonzero(change_between(clear, thumbnails[n])) < 4 for n in some)
 
 
-def _cards(thumbnails: Sequence[Array], shots: list[Shot]) -> list[Shot]:
-    """A card is plain, in a video whose action has another background.
+def _is_text(thumbnail: Array, background: Array) -> bool:
+    """Whether all that is drawn on a plain picture is thin strokes."""
+    ink = np.abs(thumbnail - background).max(axis=2)
+    ink = (ink > ink.max() / 2).view(np.uint8)
+    return bool(cv2.erode(ink, np.ones((3, 3), np.uint8)).sum() < _SOLID_INK * ink.sum())
+
+
+def _without_cards(
+    thumbnails: Sequence[Array], shots: list[Shot], fps: float
+) -> tuple[list[Shot], list[Shot]]:
+    """The shots that are scenes, and the title cards: plain pictures with another background.
 
     A plain picture in which something moves is a scene, unless it is black or white and the
     rest of the video is not plain: then what moves is a cursor, a clock or an attention-getter.
+    Still text on the action's own background is no scene either, nor is a stray frame or two.
     """
     backgrounds = {shot: _background(thumbnails[shot.clearest]) for shot in shots}
     moving = [shot for shot in shots if not _is_still(thumbnails, shot)]
     rooms = [shot for shot in shots if backgrounds[shot] is None]
+    longest = max(len(shot.frames) for shot in shots)
 
-    def is_card(shot: Shot) -> bool:
+    def is_title(shot: Shot) -> bool:
         if (color := backgrounds[shot]) is None:
             return False
         if rooms and (color.max() < _BLACK or color.min() > _WHITE):
@@ -106,16 +120,53 @@ def _cards(thumbnails: Sequence[Array], shots: list[Shot]) -> list[Shot]:
         others = [] if shot in moving else [backgrounds[other] for other in moving or rooms]
         return bool(others) and all(o is None or np.abs(o - color).max() > 10 for o in others)
 
-    cards = [shot for shot in shots if is_card(shot)]
-    for card in cards:
-        log.info("frames %d to %d are a card", card.frames[0], card.frames[-1])
-    return cards
+    def is_scene(shot: Shot) -> bool:
+        if len(shot.frames) <= min(max(_BRIEF_SECONDS * fps, 1), longest / 10):
+            return False
+        if (color := backgrounds[shot]) is None or shot in moving or not moving:
+            return True
+        return not _is_text(thumbnails[shot.clearest], color)
+
+    titles = [shot for shot in shots if is_title(shot)]
+    return [shot for shot in shots if shot not in titles and is_scene(shot)], titles
 
 
-def find_shots(thumbnails: Sequence[Array], fps: float) -> tuple[list[Shot], list[Shot]]:
-    """The scenes and the cards, in order. Any other frame is blank, faint, or a mixture of two."""
+def _all_shots(thumbnails: Sequence[Array], fps: float) -> list[Shot]:
     contrasts = np.array([_contrast(thumbnails[number]) for number in range(len(thumbnails))])
     stretches = _stretches(thumbnails, contrasts, fps)
-    shots = [shot for own in stretches for shot in _shots(thumbnails, own, contrasts)]
-    cards = _cards(thumbnails, shots) if len(shots) > 1 else []
-    return [shot for shot in shots if shot not in cards], cards
+    return [shot for own in stretches for shot in _shots(thumbnails, own, contrasts)]
+
+
+def _flashes(thumbnails: Sequence[Array], shots: list[Shot], fps: float) -> Iterator[range]:
+    """Brief interruptions after which the picture goes on. Black frames always divide scenes."""
+
+    def clear_end(numbers: range) -> int:
+        """The first of some frames that the rise or the decay of a flash does not wash out."""
+        near = numbers[: int(_BRIEF_SECONDS * fps / 2) + 1]
+        contrasts = np.array([_contrast(thumbnails[number]) for number in near])
+        return near[int((contrasts >= _WASHED * contrasts.max()).argmax())]
+
+    lasting = [shot.frames for shot in shots if len(shot.frames) > _BRIEF_SECONDS * fps]
+    for before, after in itertools.pairwise(lasting):
+        if not 0 < after.start - before.stop <= _BRIEF_SECONDS * fps:
+            continue
+        last, first = clear_end(before[::-1]), clear_end(after)
+        is_lit = all(thumbnails[number].max() > _BLACK for number in range(last + 1, first))
+        if is_lit and not is_another(thumbnails[last], thumbnails[first]):
+            yield range(last + 1, first)
+
+
+def find_shots(thumbnails: Sequence[Array], fps: float) -> tuple[list[Shot], list[Shot], list[int]]:
+    """The scenes and the title cards, in order; and the frames of scenes that a flash hides.
+
+    Any other frame is blank, faint, a prompt, or a mixture of two pictures.
+    """
+    shots = _all_shots(thumbnails, fps)
+    held = {number: gap.start - 1 for gap in _flashes(thumbnails, shots, fps) for number in gap}
+    if held:
+        thumbnails = [thumbnails[held.get(number, number)] for number in range(len(thumbnails))]
+        shots = _all_shots(thumbnails, fps)
+    scenes, titles = _without_cards(thumbnails, shots, fps) if len(shots) > 1 else (shots, [])
+    for card in (shot for shot in shots if shot not in scenes):
+        log.info("frames %d to %d are a card", card.frames[0], card.frames[-1])
+    return scenes, titles, [n for n in held if any(n in scene.frames[1:] for scene in scenes)]

@@ -1,4 +1,4 @@
-"""The scene from above, with the agents' paths. As in the video, far is up and +x is left."""
+"""The scene from above, with the agents' paths. It is turned as the video shows it."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from derender.geometry.rotation import Array
 from derender.geometry.shapes import SHAPES, shape_points
 from derender.state import Entity, VideoState
 from derender.state.labels import AGENT, OBSTACLE, is_slab
+from derender.state.records import FLAT_WORLDS
 from derender.viz import draw
 
 _ROOM, _GRID, _SLAB, _WALL = (24, 26, 30), (44, 47, 54), (62, 58, 52), (70, 110, 84)
@@ -23,16 +24,19 @@ _LEAST_SPAN, _MARGIN = 3.0, 0.4  # Metres.
 
 
 class PlanView:
-    """Draws squares of `side` pixels, all of the one area that holds `entities`."""
+    """Draws squares of `side` pixels, all of the one area that holds `entities`.
 
-    def __init__(self, entities: Iterable[Entity], side: int) -> None:
+    A 3D scene's camera faces -z, so +x is left and +z is down. A flat `world` has the reverse.
+    """
+
+    def __init__(self, entities: Iterable[Entity], side: int, world: str | None = None) -> None:
         poses = {
             (e.center, e.size): e for e in entities if e.label <= OBSTACLE and not is_slab(e.id)
         }
         points = np.concatenate([e.box.corners for e in poses.values()] or [_USUAL_MIDDLE])[:, ::2]
         self._middle = (points.min(axis=0) + points.max(axis=0)) / 2
         span = max(np.ptp(points, axis=0).max() + 2 * _MARGIN, _LEAST_SPAN)
-        self.side, self._scale = side, side / span
+        self.side, self._scale = side, side / span * (-1 if world in FLAT_WORLDS else 1)
         self._step = 10 ** math.floor(math.log10(span / 2))  # Of the grid.
         self._room = np.full((side, side, 3), _ROOM, np.uint8)
 
@@ -85,7 +89,7 @@ class PathPanel:
 
     def __init__(self, state: VideoState, side: int) -> None:
         self._state = state
-        self._view = PlanView((e for frame in state.frames for e in frame.entities), side)
+        self._view = PlanView((e for f in state.frames for e in f.entities), side, state.world)
         rows, ends, flying = [], [], []
         for row, (earlier, frame) in enumerate(itertools.pairwise(state.frames), 1):
             before = {e.id: e.center for e in earlier.entities if e.label == AGENT}

@@ -12,7 +12,6 @@ from derender.fit.body import Body
 from derender.geometry.flat import Plane
 from derender.geometry.rotation import Array
 from derender.geometry.runs import runs_of
-from derender.state.labels import AGENT
 from derender.track.flat.grids import grid_lines
 from derender.track.outlines import are_whole
 from derender.track.types import Observations, Track
@@ -34,10 +33,8 @@ class FlatWorld(World):
     def name(self) -> str:  # type: ignore[override]
         return self.plane.view
 
-    def oversize(self, bodies: Sequence[Body]) -> float:
-        agents = [body for body in bodies if body.label == AGENT]
-        widths = [b.rest.size[0] for b in agents or bodies if b.label <= AGENT]
-        return float(np.median(widths or USUAL_WIDTH)) / USUAL_WIDTH
+    def width_of(self, body: Body) -> float:
+        return float(body.rest.size[0])
 
 
 def _width(things: Sequence[Track], scene: Observations) -> float:

@@ -30,6 +30,17 @@ _FORMS = (
     Form("other", Usual(0.9, 0.6), oblong=0.5, cost=-1.0),
     Form("frame", Usual(0.8, 0.6), oblong=0.5, cost=3.0),
 )
+#: A thing sets the scale only with this share of the evidence that the best-seen thing has.
+_LASTING = 0.25
+
+
+def _evidence(body: Body) -> float:
+    """The share of the frames that show a body, times the probability that it is a thing."""
+    if not (track := body.track):
+        return 0.0
+    # The segmenter may not know a drawn thing, which is plain all the same.
+    is_sure = track.is_pointed_at or track.cutout
+    return float(track.seen.mean() * (1 if is_sure else track.score**2))
 
 
 class World:
@@ -77,11 +88,19 @@ class World:
         return odds > 0
 
     def oversize(self, bodies: Sequence[Body]) -> float:
-        """By how much to shrink the scene: to make its agents, or else its objects, 0.2 m wide."""
-        agents = [body for body in bodies if body.label == AGENT]
-        small = agents or [body for body in bodies if body.label < AGENT]
-        widths = [body.rest.size[::2].prod() ** 0.5 for body in small]
+        """By how much to shrink the scene: to make its agents, or else its objects, 0.2 m wide.
+
+        A thing that is seen briefly, such as a flare, or that may be no thing has no say.
+        """
+        small = [body for body in bodies if body.label <= AGENT]
+        evidence = np.array([_evidence(body) for body in small])
+        lasting = [*itertools.compress(small, evidence >= _LASTING * evidence.max(initial=0))]
+        agents = [body for body in lasting if body.label == AGENT]
+        widths = [self.width_of(body) for body in agents or lasting]
         return float(np.median(widths)) / USUAL_WIDTH if widths else 1.0
+
+    def width_of(self, body: Body) -> float:
+        return float(body.rest.size[::2].prod() ** 0.5)
 
     def origin(self, scene: Observations, camera: Camera, places: Array) -> Array:
         """The x and z to give the camera, so that `places` (n, 3) are around x = 0, z = -3."""

@@ -60,14 +60,16 @@ def as_pq(nits):
 
 
 def as_hlg(nits):
-    scene = (nits / 1000) ** (1 / 1.2)
+    """BT.2100's inverse OOTF, and then its OETF."""
+    luminance = (nits / 1000 @ (0.2627, 0.6780, 0.0593))[..., None]
+    scene = nits / 1000 * luminance ** (1 / 1.2 - 1)
     high = 0.17883277 * np.log((12 * scene - 0.28466892).clip(1e-6)) + 0.55991073
     return np.where(scene < 1 / 12, np.sqrt(3 * scene), high)
 
 
 @pytest.mark.parametrize(("code", "signal", "white"), [(16, as_pq, 0.58), (18, as_hlg, 0.75)])
 def test_hdr_has_the_colours_of_the_clean_file(tmp_path, code, signal, white):
-    assert signal(np.array(203.0)) == pytest.approx(white, abs=0.005)  # As BT.2408 says.
+    assert signal(np.full(3, 203.0)) == pytest.approx(white, abs=0.005)  # As BT.2408 says.
     to_2020 = [(0.6274, 0.3293, 0.0433), (0.0691, 0.9195, 0.0114), (0.0164, 0.0880, 0.8956)]
     picture = np.tile(PAINTS.repeat(16, axis=0), (32, 1, 1))
     values = 65535 * signal(203 * (picture / 255) ** 2.4 @ np.transpose(to_2020))

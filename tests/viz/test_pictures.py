@@ -40,6 +40,14 @@ def test_the_path_from_above_grows_as_the_camera_sees_it():
     )
 
 
+def test_the_plan_of_a_flat_animation_is_turned_as_its_picture_is():
+    """From above, +x is right in the picture and +z is up."""
+    state = state_of(*[[("agent", 9, cube(x, z=z))] for x, z in [(0, 0), (0, 1), (2, 1)]])
+    panel = PathPanel(state.model_copy(update={"world": "above"}), 300)
+    upward = where(panel.draw(1), YELLOW)
+    assert [*upward.min(axis=0), *upward.max(axis=0)] == pytest.approx([40, 90, 60, 200], abs=3)
+
+
 def test_the_report_shows_in_a_browser_with_no_other_file(run, dataset, page, tmp_path):
     name = "<img src=x onerror=alert(1)> é"
     truth = load_state(shutil.copytree(dataset / CLIP, tmp_path / "truth" / name))
