@@ -8,8 +8,8 @@ from functools import cache, partial
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d
-from scipy.optimize import nnls
 
+from derender.geometry.hulls import separation
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import SHAPES, shape_points
 from derender.measures.areas import outline_of
@@ -20,20 +20,7 @@ from derender.state.labels import OCCLUDER
 APPROACH = 0.08  # Seconds over which one thing is seen to near another.
 _STEPS = 16  # Round a solid, which keeps it within 1% of its size.
 _LEVEL = np.array([1, 0, 1])
-_STIFFNESS = 1e3
 _STEEPEST = 0.5  # The cosine of the steepest slope that holds a thing up.
-
-
-def separation(a: Array, b: Array) -> Array:
-    """The shortest vector from the hull of the points `b` to that of `a`; 0 if they overlap.
-
-    A point of a hull is a mean of its points, with weights that are not negative and sum to 1.
-    """
-    origin, unit = a[0], max(float(np.abs(np.vstack([a, b]) - a[0]).max()), 1e-9)
-    points = np.vstack([a - origin, origin - b]).T / unit
-    sums = _STIFFNESS * np.repeat(np.eye(2), (len(a), len(b)), axis=1)
-    weights = nnls(np.vstack([points, sums]), (0, 0, 0, _STIFFNESS, _STIFFNESS), maxiter=1000)[0]
-    return points @ weights * unit
 
 
 class Solid:

@@ -63,6 +63,9 @@ def assemble(
         ranges.append(SceneRange(start=scene.start, stop=stop, camera=own))
         if own:
             warnings.append(SEVERAL_CAMERAS)
+    findings += [
+        finding("missing_frames", range(len(entities)), 3, detail=w) for w in reel.warnings
+    ]
     is_flat = first.world in FLAT_WORLDS
     if (
         reel.is_grey

@@ -12,6 +12,11 @@ from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.geometry.runs import runs_of
 from derender.reconstruct.drawing import Drawing
+from derender.reconstruct.motions.falling import (
+    behind_what_hides_it,
+    with_hidden_falls,
+    with_moving_supports,
+)
 from derender.state.labels import AGENT
 
 _PLAIN = 0.4  # With this share of it in view, a thing would have been seen...
@@ -116,7 +121,11 @@ def _present(body: Body, drawing: Drawing, bodies: Sequence[Body], times: Array)
 
 def with_presence(bodies: Sequence[Body], drawing: Drawing, times: Array) -> list[Body]:
     """A thing that is out of sight stays, until its place is seen to be empty."""
+    if not any(body.track and body.track.cutout for body in bodies):
+        bodies = [with_moving_supports(body, bodies, times) for body in bodies]
+        bodies = [behind_what_hides_it(body, bodies, drawing.camera, times) for body in bodies]
     bodies = [_kept_outside(body, drawing, bodies) for body in bodies]
+    bodies = [with_hidden_falls(body, times) for body in bodies]
     bodies, results = [_carried_on(body, drawing, times) for body in bodies], []
     for body in bodies:
         if body.track and not body.track.seen.all():

@@ -30,6 +30,7 @@ from derender.worlds.priors import Usual
 
 _LOWEST = Usual(0.4, 0.6)  # An aspect.
 FLAT_TOPPED = ("cube", "cylinder", "bowl", SLOPE, *OTHER_SHAPES)
+_TUMBLING_AGENT = 15.0  # The cost of tumbling, for a thing that surely has a face.
 _GUESSED = 0.3  # The share by which a distance errs that only the other things suggest.
 
 
@@ -199,6 +200,5 @@ class Proposer:
         seen = Sightings.of(track, self.scene.times, outlines)
         for frame, shape, values in self._rests(current, others):
             trajectory = follow_tumbling(self.camera, shape, seen, frame, values, surfaces)
-            yield Hypothesis(
-                track, [solid_body(track, trajectory)], "tumble", trajectory=trajectory
-            )
+            body, cost = solid_body(track, trajectory), _TUMBLING_AGENT * track.agent_vote
+            yield Hypothesis(track, [body], "tumble", cost, trajectory=trajectory)

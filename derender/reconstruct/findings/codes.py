@@ -26,6 +26,15 @@ MESSAGES = {
     "Do not rely on its position or size.",
     "under_floor": "Part of {} comes out under the floor. "
     "Look at the overlay; unless it does sink, do not rely on its position.",
+    "poor_fit": "No shape fits {} well, so its size and its place are rough. Look at the overlay.",
+    "unusual_size": "{} comes out unlike the usual 0.2 m wide, so the camera may be wrong. "
+    "Give the camera, or the world generic.",
+    "hangs_in_air": "{} stays in the air without falling, and is reported so. "
+    "Unless the video shows that, point at what carries it, or give its support.",
+    "leaps_in_depth": "{} leaps towards the camera or away from it, and is reported so. "
+    "Unless the video shows that, point at what carries it, or give its support or its size.",
+    "rebounds_from_nothing": "{} rebounds where nothing was found, and is reported so. "
+    "Unless the video shows that, point at what it hits, or say that it is an agent.",
     "uncertain_role": "Whether {} is an agent, an object or an obstacle is a guess. "
     "Point at it with a hint, and give its role.",
     "uncertain_camera": "The picture does not settle the camera, so depths may be wrong. "
@@ -42,6 +51,8 @@ MESSAGES = {
     "Resize the video to its true shape, or give a camera with fx and fy.",
     "too_many_things": "More things were in view than are followed, and the rest are left out. "
     "Ignore the regions that do not matter.",
+    "missing_frames": "In the folder, {}, so times and speeds after that are wrong. "
+    "Restore them, or number the frames without a gap.",
     "no_agent": "The scene looks like one of AGENT's, but no agent was found. "
     "Point at it with a hint, and give its role.",
     "colors_guessed": "The video has no colour, so objects' labels are guesses "

@@ -12,10 +12,13 @@ from derender.fit.camera import FOCAL, PITCH
 from derender.fit.outline import unit_points
 from derender.geometry import Box
 from derender.reconstruct.camera.viewpoint import Viewpoint
+from derender.reconstruct.drawing import Drawing
 from derender.reconstruct.findings.codes import finding
+from derender.reconstruct.findings.events import impossible_events
 from derender.reconstruct.stage import Stage
 from derender.state.labels import AGENT
 from derender.state.records import Finding
+from derender.track.outlines import middles
 from derender.track.tracker import MAX_THINGS
 from derender.track.types import Observations
 from derender.worlds.priors import USUAL_WIDTH
@@ -23,6 +26,8 @@ from derender.worlds.priors import USUAL_WIDTH
 _DEPTH = 0.3  # The most sigma along any axis, as a share of the body's own extent along it.
 _THINNEST = 0.25  # No extent counts as less than this share of the body's middle side.
 _SUNK, _LASTING = 0.25, 0.1  # A share of its height, and of the frames that show it.
+_MISFIT = 0.05  # An outline's greatest distance from its drawing, as a share of its extent.
+_ODD_WIDTH = 0.25  # The log of an agent's width over the usual one.
 _GUESSED = 0.35  # The log odds of a role.
 _ANGLE, _FOCAL = 2.0, 0.09  # The most sigma of the camera's pitch in degrees, and of its log focal.
 
@@ -54,6 +59,26 @@ def _under_floor(scene: Observations, body: Body, ground: float) -> Iterator[Fin
         yield finding("under_floor", scene.start + frames[depths > 1], depths.max(), body.name)
 
 
+def _misfit(body: Body, bodies: Sequence[Body], drawing: Drawing) -> float:
+    """How far its track's outline is from the drawing of its pieces, as a severity."""
+    if not (track := body.track):
+        return 1.0
+    pieces = (each for each in bodies if each.track is track)
+    polygons = (drawing.of(each, each.pose(track.crop_frame) or each.rest) for each in pieces)
+    misses = np.min([polygon.misses(track.outline) for polygon in polygons], axis=0)
+    return float(np.abs(misses).max() / middles(track.outline)[1] / _MISFIT)
+
+
+def _odd_width(body: Body) -> float:
+    """For an agent, how far its width is from AGENT's; over 1 is too far."""
+    return (body.label == AGENT) * abs(float(np.log(body.rest.size[0] / USUAL_WIDTH))) / _ODD_WIDTH
+
+
+def _never_lands(scene: Observations, body: Body) -> bool:
+    is_aloft = all(support in ("air", None) for support in body.supports)
+    return body.label == AGENT and is_aloft and not scene.is_flat
+
+
 def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Body]) -> Iterator[Finding]:
     """What the fit itself knows to be weak."""
     frames = range(scene.start, scene.stop)
@@ -69,12 +94,20 @@ def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Body]) ->
     sigmas = np.sqrt(np.diag(viewpoint.covariance))
     if (loose := max(sigmas[PITCH] / _ANGLE, sigmas[FOCAL] / _FOCAL)) > 1:
         yield finding("uncertain_camera", frames, loose)
+    drawing = Drawing(viewpoint.camera.pinhole, scene.size)
+    yield from impossible_events(scene, bodies, drawing)
     for body in bodies:
+        if body.poor:
+            yield finding("poor_fit", frames, _misfit(body, bodies, drawing), body.name)
+        if viewpoint.world.name == "agent" and (oddness := _odd_width(body)) > 1:
+            yield finding("unusual_size", frames, oddness, body.name)
+        if _never_lands(scene, body):
+            yield finding("hangs_in_air", frames, 1, body.name)
         if not scene.is_flat:
             yield from _uncertain_depth(scene, body)
             yield from _under_floor(scene, body, viewpoint.world.ground)
         if body.role_odds < _GUESSED:
-            yield finding("uncertain_role", frames, 1, body.name)
+            yield finding("uncertain_role", frames, 2 - body.role_odds / _GUESSED, body.name)
 
 
 def notes(scene: Observations, stage: Stage, bodies: Sequence[Body]) -> Iterator[str]:
@@ -92,9 +125,9 @@ def notes(scene: Observations, stage: Stage, bodies: Sequence[Body]) -> Iterator
         yield "no agent was found"
     for agent in agents:
         width = agent.rest.size[0]
-        if viewpoint.world.name == "agent" and abs(np.log(width / USUAL_WIDTH)) > 0.25:
+        if viewpoint.world.name == "agent" and _odd_width(agent) > 1:
             yield f"{agent.name} comes out {width:.2f} m wide, so the camera may be wrong"
-        elif not scene.is_flat and all(support in ("air", None) for support in agent.supports):
+        elif _never_lands(scene, agent):
             yield f"{agent.name} never touches anything, so the camera may be wrong"
     if poor := [body.name for body in bodies if body.poor]:
         yield f"the fit is poor for {', '.join(poor)}"

@@ -9,6 +9,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from derender.fit.model import FIXED
 from derender.geometry.rotation import Array
 
@@ -18,6 +20,7 @@ YAW, PITCH, ROLL = 3, 4, 5
 #: The costs of a frame in which a structure is not at rest, by what it does.
 _LIFT_COST, _HINGE_COST, _SLIDE_COST, _FLIP_COST, _SWIVEL_COST = 3.0, 4.0, 4.5, 6.0, 9.0
 _TILT_COST = 2.0  # Of a frame in which an upright thing is tilted far.
+_CLIMB = 35.0  # Degrees: the usual pitch of an agent that climbs a slope, or looks up.
 _ANY_ANGLE = 60.0  # Degrees: a standard deviation that leaves an angle to the outline.
 _SLIGHTLY, _TILT = 6.0, 12.0  # Degrees: those of a heading that is known, and of an agent's tilt.
 
@@ -59,15 +62,17 @@ def rocking(heading: float) -> Prior:
 
 
 def upright(yaws: Array, turns: bool, tilts: bool) -> Prior:
-    """A mode for each of some headings."""
+    """A mode for each of some headings. With `tilts`, also for climbing a slope any way."""
     stds = _ANY_ANGLE * turns, _TILT * tilts, _TILT * tilts
-    return [Mode("xyz", stds, (yaw, 0, 0)) for yaw in yaws]
+    climbs = yaws[0] + np.arange(0, 360, 45) if tilts else []
+    level = [Mode("xyz", stds, (yaw, 0, 0)) for yaw in yaws]
+    return level + [Mode("xyz", stds, (yaw, -_CLIMB, 0), _TILT_COST) for yaw in climbs]
 
 
 def looking(turns: bool, tilts: bool) -> Prior:
     """For an agent whose heading is about known. With `tilts`, it may look up or down."""
     stds = _SLIGHTLY * turns, _TILT * tilts, FIXED
-    return [Mode("xyz", stds), Mode("xyz", stds, (0, -35, 0), _TILT_COST)][: 1 + tilts]
+    return [Mode("xyz", stds), Mode("xyz", stds, (0, -_CLIMB, 0), _TILT_COST)][: 1 + tilts]
 
 
 def tumbling(orientations: Array) -> Prior:

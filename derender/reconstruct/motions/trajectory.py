@@ -179,8 +179,11 @@ def trace(
     rays = centers - camera.position
     along = np.einsum("ni,nij,nj->n", rays, covariances, rays) ** 0.5 / (rays**2).sum(axis=1)
     errors = error * np.where(whole, 1, _PARTLY_HIDDEN)
-    spreads = np.where(seen.seen & (along < 0.1), np.hypot(along, errors), np.inf)
-    supports = contact.find_supports(scales, spreads, _stillness(seen), falling)
+    # A scrap of an outline says little of depth, but what stays still must rest on something.
+    stillness = _stillness(seen)
+    is_telling = seen.seen & ((along < 0.1) | (stillness == 1))
+    spreads = np.where(is_telling, np.hypot(along, errors), np.inf)
+    supports = contact.find_supports(scales, spreads, stillness, falling)
     touched, flying = _with_gaps_filled(supports)
     # A jump's first and last frames are too low to tell from walking, so they anchor nothing.
     loose = np.convolve(flying, np.ones(3), "full")[1:-1] > 0
