@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from derender.geometry.rotation import Array
-from derender.state.labels import CLASS_COUNT
+from derender.state.labels import AGENT, CLASS_COUNT
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +22,7 @@ class Detections:
     windows: Array  # (n, 4): left, top, right, bottom in pixels; may pass the frame's border.
     probabilities: Array  # (n, 11): column k is label k + 1; the rest of 1 is background.
     grids: Array  # (n, m, m)
+    ids: Sequence[int] = ()  # Their values in the user's id image, if they come from one.
 
     def __post_init__(self) -> None:
         count = len(self.grids)
@@ -54,6 +55,11 @@ class Detections:
     def scores(self) -> Array:
         """The probability that each is an entity of any class."""
         return self.probabilities.sum(axis=1).clip(0, 1)
+
+    @property
+    def thing_scores(self) -> Array:
+        """The probability that each is an agent or an object."""
+        return self.probabilities[:, :AGENT].sum(axis=1)
 
     def soft_mask(self, row: int, size: tuple[int, int] | None = None) -> Array:
         """Probabilities (h, w) over the whole frame, or over the frame resized to `size`."""

@@ -19,10 +19,11 @@ from derender.reconstruct.take import Take
 from derender.state.records import FLAT_WORLDS
 from derender.track.corrections import Pixels
 from derender.track.distortion import find_distortion
+from derender.track.existence import trusting_judge
 from derender.track.flat.flatness import GUESSED_ODDS, flat_odds
-from derender.track.guide import Guide
-from derender.track.options import TrackerOptions
-from derender.track.watch import observe
+from derender.track.given_masks import GivenMasks
+from derender.track.keyframes import choose_keyframes
+from derender.track.watch import Watcher
 from derender.video.cleaning import Cleaned
 from derender.video.id_images import IdImages
 from derender.video.reader import Footage
@@ -30,7 +31,6 @@ from derender.video.repeats import WithoutRepeats
 from derender.video.straightened import Straightened
 
 _GIVEN_MASK_SECONDS = 0.15  # Between keyframes, when the user's masks make them cheap.
-_KEYFRAME_BYTES = 500e6
 
 
 @dataclass(frozen=True)
@@ -120,14 +120,23 @@ def watch(
     if marks.any():
         ignored = marks if ignored is None else ignored | marks
     video = WithoutRepeats(whole, picture.taken)
-    guide, options = Guide(ignored), TrackerOptions(kept_bytes=_KEYFRAME_BYTES * picture.is_slow)
+    watcher = Watcher(video, networks, optics.is_flat, ignored)
+    interval = None
     if id_images:
         ids = IdImages(id_images, len(picture.times), picture.whole_size)
-        guide = replace(guide, ids_of=lambda frame: video.carry(ids[video.originals[frame]]))
-        options = replace(options, keyframe_seconds=_GIVEN_MASK_SECONDS, patience=1)
-    if every_frame or picture.is_grey:  # Between keyframes, things are followed by their colours.
-        options = replace(options, keyframe_seconds=0, by_color=not picture.is_grey)
-    scenes = observe(video, networks, options, progress, guide, optics.is_flat)
+        masks = GivenMasks(lambda n: video.carry(ids[video.originals[n]]), networks.segmenter)
+        watcher, interval = (
+            replace(watcher, given_masks=masks, judge=trusting_judge),
+            _GIVEN_MASK_SECONDS,
+        )
+    if picture.is_grey and not optics.is_flat:
+        watcher, interval = replace(watcher, by_color=False), 0
+    keyframes = []
+    for scene in video.scenes:
+        frames = video.originals[scene.start : scene.stop]
+        thumbnails, times = map(picture.thumbnails.__getitem__, frames), picture.taken[frames]
+        keyframes.append(choose_keyframes(thumbnails, times, 0 if every_frame else interval))
+    scenes = watcher.observe(keyframes, progress)
     return Seen.of(picture, video, [Take(scene) for scene in scenes], networks.segmenter)
 
 

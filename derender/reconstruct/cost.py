@@ -7,12 +7,12 @@ log-likelihood, and the priors on its template, size, distance and motion.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 
 import cv2
 import numpy as np
 
-from derender.fit.body import first_frames
+from derender.fit.body import Body, first_frames
 from derender.fit.edges import Edges, filled
 from derender.fit.outline import OTHER_SHAPES, noise_of, surcharge
 from derender.geometry import Box
@@ -22,7 +22,7 @@ from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.shapes import head_factor
 from derender.reconstruct.shapes.resting import AFLOAT
 from derender.reconstruct.shapes.templates import TEMPLATES, count_cost, template_cost
-from derender.track.history import spread
+from derender.track.keyframes import spread
 from derender.track.outlines import CUT, INSIDE, KIND, ON_EDGE, POINT, middles
 from derender.track.types import Track
 from derender.worlds.priors import USUAL_WIDTH, Priors
@@ -42,8 +42,29 @@ _RESIZED = 6.0  # For growing or shrinking.
 #: A small thing's longest side over its next, and the cost of each e-fold beyond that.
 _STOUT, _ELONGATED = 2.5, 4.0
 _USUAL_STRUCTURE, _STRUCTURE_SPREAD = 0.5, 1.0  # Its width, and the spread of the log of that.
-#: For leaving a track unexplained: at the least; if it is sure; and if it is always detected too.
-_UNEXPLAINED, _SURE, _WELL_DETECTED = 6.0, 30.0, 100.0
+#: For leaving a track at even odds unexplained; and its log's rise with each unit of odds.
+_UNEXPLAINED, _PER_ODDS = 20.0, 0.6
+
+
+def views_of(track: Track, count: int = _VIEWS) -> list[tuple[int, Array]]:
+    """Some frames and their outlines: where it stays longest, and wherever else it changes."""
+    rows, frames = np.unique(track.rows[track.seen]), first_frames(track)
+    rows = rows[spread(len(rows), count - 1)] if len(rows) > 1 else rows[:0]
+    views = [(track.crop_frame, track.outline)] * (1 if track.moves else 1 + len(rows) // 2)
+    return views + [(int(frames[row]), track.outlines[row]) for row in rows]
+
+
+def outline_misses(
+    drawing: Drawing, bodies: Sequence[Body], others: Sequence[Body], frame: int, outline: Array
+) -> Array:
+    """How many pixels each point is outside what the `others` leave in sight of the bodies."""
+    pixels, distances = outline[:, POINT], np.full(len(outline), 1e3)
+    for body in bodies:
+        polygon = drawing.of(body, body.pose(frame) or body.rest)
+        covers = drawing.in_front(polygon, others, frame)
+        shown = np.max([polygon.misses(outline), *(-each.outside(pixels) for each in covers)], 0)
+        distances = np.minimum(distances, shown)
+    return distances
 
 
 class Cost:
@@ -55,7 +76,10 @@ class Cost:
         """`boxes` show about how far away things are. With one view, a track's crop is all."""
         self.drawing, self._priors, self._more_views = drawing, priors, views - 1
         self._usual_depth = float(np.median([self._depth(box) for box in boxes] or np.inf))
-        self.views, self._misfits = cache(self._views), cache(self._draw_and_compare)
+        self.views, self._misfits = (
+            cache(partial(views_of, count=views)),
+            cache(self._draw_and_compare),
+        )
         self._own, self.hollowness = cache(self._own_cost), cache(self._hollowness)
         self.disagreement = cache(self._disagreement)
         self._edges = cache(lambda track: Edges(track.crop))
@@ -66,13 +90,6 @@ class Cost:
     def farther(self, box: Box) -> float:
         """Than things usually are, as a ratio."""
         return self._depth(box) / self._usual_depth
-
-    def _views(self, track: Track) -> list[tuple[int, Array]]:
-        """Some frames and their outlines: where it stays longest, and wherever else it changes."""
-        rows, frames = np.unique(track.rows[track.seen]), first_frames(track)
-        rows = rows[spread(len(rows), self._more_views)] if len(rows) > 1 else rows[:0]
-        views = [(track.crop_frame, track.outline)] * (1 if track.moves else 1 + len(rows) // 2)
-        return views + [(int(frames[row]), track.outlines[row]) for row in rows]
 
     def _misfit(self, shape: str, outline: Array, distances: Array) -> float:
         """From how far each point is outside what is drawn."""
@@ -87,12 +104,7 @@ class Cost:
     def _draw_and_compare(self, hypothesis: Hypothesis, others: Sequence[Hypothesis]) -> Array:
         bodies, misfits = [body for other in others for body in other.bodies], []
         for frame, outline in self.views(hypothesis.track):
-            pixels, distances = outline[:, POINT], np.full(len(outline), 1e3)
-            for body in hypothesis.bodies:
-                polygon = self.drawing.of(body, body.pose(frame) or body.rest)
-                covers = self.drawing.in_front(polygon, bodies, frame)
-                shown = np.max([polygon.misses(outline), *(-c.outside(pixels) for c in covers)], 0)
-                distances = np.minimum(distances, shown)
+            distances = outline_misses(self.drawing, hypothesis.bodies, bodies, frame, outline)
             misfits.append(self._misfit(hypothesis.bodies[0].shape, outline, distances))
         return np.array(misfits)
 
@@ -102,9 +114,9 @@ class Cost:
 
     @staticmethod
     def _unexplained(track: Track) -> float:
-        if track.is_pointed_at:
-            return np.inf
-        return _UNEXPLAINED + track.sureness**2 * (_SURE + _WELL_DETECTED * track.detected.mean())
+        return (
+            np.inf if track.is_pointed_at else _UNEXPLAINED * float(np.exp(_PER_ODDS * track.odds))
+        )
 
     def _overlap(self, track: Track, hulls: Iterable[Array]) -> float:
         crop = track.crop

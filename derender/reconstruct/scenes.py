@@ -95,7 +95,10 @@ def reconstruct(
         fitted = Scene(camera.pinhole, scene.size, bodies, len(scene.times))
         doubt = camera_doubt(viewpoint, stage.is_measured)
         entities = list(Writer(fitted, scene.times, frame, doubt).frames())
-        findings = [*doubts(scene, viewpoint, bodies), *check_picture(scene, pinhole, entities)]
+        findings = [
+            *doubts(scene, viewpoint, bodies),
+            *check_picture(scene, camera.pinhole, bodies),
+        ]
         if wishes.world == "auto" and is_no_stimulus(scene, bodies, findings):
             findings = [finding("no_stimulus", range(scene.start, scene.stop), 10)]
             entities, bodies = [[] for _ in entities], []

@@ -57,6 +57,14 @@ def _draw_effect(rng: Generator, kind: str, scene: Scene, frame: int, image: Arr
     image[:] = image + opacity * (np.array(color) - image)
 
 
+def _draw_marker(rng: Generator, frame: int, image: Array) -> None:
+    """An eye-tracker's disc or ring, which rests and leaps."""
+    places = (rng.uniform(0.05, 0.95, (16, 2)) * image.shape[1::-1]).astype(int)
+    radius, color = round(image.shape[1] * rng.uniform(0.012, 0.035)), any_color(rng)
+    place, stroke = places[frame // rng.integers(5, 20) % 16], int(rng.choice((-1, -1, 2)))
+    cv2.circle(image, place.tolist(), radius, color, stroke, cv2.LINE_AA)
+
+
 def _fill_hull(labels: Array, scene: Scene, points: Array, kind: str) -> None:
     pixels = scene.camera.project(points).clip(-1e4, 1e4).astype(np.int32)
     cv2.fillConvexPoly(labels, cv2.convexHull(pixels), (CLUTTER.index(kind),))
@@ -93,6 +101,8 @@ def with_overlays(scene: Scene, shot: Shot, labelled: bool = False) -> Shot:
         elif kind == "pointer":
             drift = rng.normal(0, 0.15, 2) * np.sin(frame / rng.uniform(8, 30, 2))
             add_cursor(rng, image, drift)
+        elif kind == "marker":
+            _draw_marker(rng, frame, image)
         else:
             add_text(rng, image, ids, f"{frame:03d}" if kind == "counter" else None)
         changed = cv2.absdiff(image, before).max(axis=2) > _VISIBLE_CHANGE

@@ -58,7 +58,7 @@ class Prop:
 
 @dataclass(frozen=True)
 class Overlay:
-    """A caption, a counter, a pointer, a trail or a flare, drawn over each frame from a seed."""
+    """A caption, counter, pointer, gaze marker, trail or flare, drawn on frames from a seed."""
 
     kind: str
     seed: int

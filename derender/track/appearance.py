@@ -13,6 +13,8 @@ from derender.geometry.rotation import Array
 from derender.track.color import SAME_COLOR, chromaticity, lightness
 
 _SAMPLES = 48
+_MEAN_WEIGHT = 0.6  # Under 1, since one view of a pattern may lack some of its colours.
+_LIGHTNESS = 0.1, 0.25  # The weights of log lightness against chromaticity: in 3D, and if flat.
 _WIDTH = 0.7 * SAME_COLOR  # Of the kernel by which two colours are alike.
 
 
@@ -21,10 +23,10 @@ class Appearance:
     points: Array  # (n, 3), in which distance is `unlikeness`.
 
     @classmethod
-    def of(cls, pixels: Array) -> Appearance:
-        """Of RGB colours (n, 3)."""
+    def of(cls, pixels: Array, is_flat: bool = False) -> Appearance:
+        """Of RGB colours (n, 3). A flat thing has no shading, so its lightness says more."""
         some = pixels[np.linspace(0, len(pixels) - 1, _SAMPLES).astype(int)]
-        return cls(np.column_stack([chromaticity(some), 0.1 * lightness(some)]))
+        return cls(np.column_stack([chromaticity(some), _LIGHTNESS[is_flat] * lightness(some)]))
 
     @classmethod
     def pooled(cls, several: Sequence[Appearance]) -> Appearance:
@@ -40,6 +42,11 @@ class Appearance:
         return self._kernel(self)
 
     def unlikeness(self, other: Appearance) -> float:
-        """For two plain things, that of their colours."""
+        """From the cosine of their kernel densities, or else from their mean colours.
+
+        For two plain things it is about the distance between their colours.
+        """
         cosine = self._kernel(other) / (self.plainness * other.plainness) ** 0.5
-        return _WIDTH * float(-2 * np.log(np.clip(cosine, 1e-12, 1))) ** 0.5
+        apart = np.linalg.norm(self.points.mean(axis=0) - other.points.mean(axis=0))
+        densities = _WIDTH * float(-2 * np.log(np.clip(cosine, 1e-12, 1))) ** 0.5
+        return max(densities, _MEAN_WEIGHT * float(apart))

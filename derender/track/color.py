@@ -41,6 +41,10 @@ def usual_color(pixels: Array) -> Array:
     return ordered[:, [(len(pixels) - 1) // 2, len(pixels) // 2]].sum(axis=1) / 2
 
 
+def mean_color(image: Array, mask: Array) -> Array:
+    return np.array(cv2.mean(image, mask.view(np.uint8))[:3], np.float32)
+
+
 def chromaticity(rgb: ArrayLike) -> Array:
     """(..., 2), which shade and shadow leave nearly alone. Grey is 0; pure red is 0.75 from it."""
     return np.stack(_chromaticities(rgb), axis=-1)
@@ -154,17 +158,26 @@ def _own_palette(cells: Array, around: Array) -> Array:
     return palette_of(cells[~foreign]) if 0.02 < foreign.mean() < 0.5 else palette
 
 
-def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> tuple[Array, Array]:
+def thing_palette(image: Array, mask: Array, is_flat: bool) -> Array:
+    """The palette of a boolean mask. In 3D, it leaves out the rim, eyes and highlights."""
+    (core, slack), cells = core_of(mask), cells_of(image)
+    if is_flat or core.sum() < 4:
+        return palette_of(cells[mask])
+    body = cells[core][_body_of(image[core])[0]]
+    return _own_palette(body, palette_of(cells[~grow(mask, slack + 1)]))
+
+
+def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> Array:
     """Move a soft mask's border to where the colours change; it stays where they do not.
 
     The mask is a prior, and the colours inside it and around it give the likelihood. What is
     neither inside the mask nor joined to it is left out. With `roams`, a hue that is the thing's
-    alone is followed however far it goes. Also returns the thing's palette.
+    alone is followed however far it goes.
     """
     core, slack = core_of((mask > 0.5) & ~blocked)
     around, cells = ~grow(mask > 0.3, slack + 1) & ~blocked, cells_of(image)
     if core.sum() < 4 or around.sum() < 16:
-        return mask, palette_of(cells[mask >= mask.max() / 2])
+        return mask
     outside = palette_of(cells[around])
     body = core.copy()
     body[core], is_motley = _body_of(image[core])
@@ -190,4 +203,4 @@ def sharpen(image: Array, mask: Array, blocked: Array, roams: bool = False) -> t
     count, parts = cv2.connectedComponents(solid.view(np.uint8))
     joined = np.bincount(parts[core], minlength=count) > 0.02 * core.sum()
     joined[0] = False
-    return sharp * grow(joined[parts], 1) if joined.any() else mask, inside
+    return sharp * grow(joined[parts], 1) if joined.any() else mask

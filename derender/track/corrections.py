@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import itertools
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -20,6 +20,8 @@ from derender.models.detections import Segmenter, mask_box
 from derender.state.labels import AGENT, CLASS_COUNT, OBSTACLE, OCCLUDER
 from derender.track import outlines
 from derender.track.editing import during, joined, without
+from derender.track.hint_masks import first_mask
+from derender.track.hinted import track_from
 from derender.track.pointing import (
     Pointer,
     box_at,
@@ -31,7 +33,6 @@ from derender.track.pointing import (
     tracks_meant,
     under,
 )
-from derender.track.seeking import first_mask, sought
 from derender.track.types import Observations, Track
 from derender.video.reader import Footage
 
@@ -56,11 +57,6 @@ class Pixels:
         self.image = lru_cache(_KEPT)(lambda n: next(video.frames({scene.start + n})).image)
         self._sought: dict[bytes, Track | list[Track]] = {}
 
-    def _images(self) -> Iterator[Array]:
-        return (
-            each.image for each in self._video.frames(range(self._scene.start, self._scene.stop))
-        )
-
     def _seek(self, pointer: Pointer) -> Track | list[Track]:
         scene, image = self._scene, self.image(pointer.frame)
         if not (found := first_mask(pointer, image, self._segmenter)):
@@ -68,7 +64,7 @@ class Pixels:
         known = (
             [] if pointer.mask is not None else filling(scene, pointer.frame, mask_box(found[0]))
         )
-        return known or sought(scene, pointer, image, found, self._images())
+        return known or track_from(self._video, scene, pointer, image, *found)
 
     def seek(self, pointer: Pointer) -> Track | list[Track]:
         """A new track; or the old ones that it proves to be, or none if nothing stands out."""
@@ -119,12 +115,11 @@ class _Editor:
         """The new ones take the place of the first, and its pointers if they are one."""
         scene = self.scene
         place = next((n for n, t in enumerate(scene.tracks) if t in old), len(scene.tracks))
-        tracks, doubtful, burnt_in = (
-            tuple(t for t in each if t not in old)
-            for each in (scene.tracks, scene.doubtful, scene.burnt_in)
+        tracks, doubtful = (
+            tuple(t for t in each if t not in old) for each in (scene.tracks, scene.doubtful)
         )
         tracks = (*tracks[:place], *new, *tracks[place:])
-        self.scene = replace(scene, tracks=tracks, doubtful=doubtful, burnt_in=burnt_in)
+        self.scene = replace(scene, tracks=tracks, doubtful=doubtful)
         for pointer, own in self.meant.items():
             if set(own) & set(old):
                 heirs = [t for t in new if len(new) == 1 or t.seen[pointer.frame]]
@@ -162,7 +157,7 @@ class _Editor:
         if isinstance(found, Track):
             return [self._add(found)]
         scene = self.scene
-        return [t for t in found if t in (*scene.tracks, *scene.doubtful, *scene.burnt_in)]
+        return [t for t in found if t in (*scene.tracks, *scene.doubtful)]
 
     def point(self, pointer: Pointer) -> None:
         tracks = tracks_meant(self.scene, pointer, lambda: self._pixels.image(pointer.frame))
@@ -198,7 +193,7 @@ class _Editor:
                 cuts.append(_leap(track, one.frame, other.frame))
             elif track in self.meant[one] and track in self.meant[other]:
                 self._tell_apart(track, one, other)
-        if cuts and track in (*self.scene.tracks, *self.scene.doubtful, *self.scene.burnt_in):
+        if cuts and track in (*self.scene.tracks, *self.scene.doubtful):
             numbers = np.searchsorted(cuts, np.arange(len(track.rows)), "right")
             pieces = (during(track, numbers == n, self._pixels.image) for n in range(len(cuts) + 1))
             self._replace([track], list(pieces))
@@ -223,7 +218,6 @@ class _Editor:
         pointers = self._pointers(track)
         if told(pointers, "remove"):
             self._replace([track], [])
-            self.scene = replace(self.scene, removed=(*self.scene.removed, track))
             return
         role, still = told(pointers, "role"), told(pointers, "still")
         shapes = [each for each in pointers if each.hint.shape]

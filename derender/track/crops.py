@@ -12,9 +12,9 @@ from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
 from derender.track import outlines
 from derender.track.color import ALIKE, FRINGE, grow, is_grey, sharpen, unlikeness
+from derender.track.detecting import joined
 from derender.track.history import History
 from derender.track.patch import Grid, Patch
-from derender.track.tracklets import joined
 from derender.track.types import UNSEEN, Crop, Keyframe
 
 
@@ -110,7 +110,7 @@ class Exposure:
         for other, patch in neighbors.items():  # Where two masks overlap, the smaller is the surer.
             mask *= ~patch.solid | (patch.area > 0.7 * area or bool(alike[other]))
         roams = large and not subject.moves and not is_grey(color)
-        sharp = sharpen(image, mask, twins, roams)[0] if by_color else mask
+        sharp = sharpen(image, mask, twins, roams) if by_color else mask
         mask = sharp * ~(grow(twins, FRINGE) & (mask < 0.5))
         outline = outlines.trace(Patch.of(self.grid.window - np.tile(corner, 2), mask), image)
         outline[:, outlines.POINT] += corner

@@ -20,7 +20,7 @@ from derender.track.types import UNSEEN, Crop, Cutout, Track
 Pictures = Callable[[int], Array]  # A scene's frame.
 
 _SHIFT = 0.15  # Of its extent: a thing that goes so far moves.
-_ROUND, _SQUARE = 0.85, 0.9  # The share of its circle, or of its rectangle, that a figure fills.
+_ASKEW = 0.85  # A figure whose turned box is this much smaller than its upright one is turned.
 
 
 def crop_of(image: Array, mask: Array) -> Crop:
@@ -31,16 +31,11 @@ def crop_of(image: Array, mask: Array) -> Crop:
     return Crop(grid.window[:2], grid.take(image), nothing > 0, own, nothing)
 
 
-def polygons_of(mask: Array, corner: Array) -> list[Array]:
-    found = cv2.findContours(mask.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    return [each[:, 0] + 0.5 + corner for each in found]
-
-
 def _rectangle(polygons: Sequence[Array]) -> Array:
     """Turned by at most 45 degrees, and not at all if that is hardly tighter."""
     points = np.concatenate(polygons).astype(np.float32)
     middle, sides, turn = cv2.minAreaRect(points)
-    if np.prod(sides) > _ROUND * np.prod(extents := np.ptp(points, axis=0)):
+    if np.prod(sides) > _ASKEW * np.prod(extents := np.ptp(points, axis=0)):
         return np.array([*(points.min(axis=0) + extents / 2), *(extents + 1), 0])
     quarters = round(turn / 90)
     return np.array([*middle, *np.add(sides[:: (-1) ** quarters], 1), turn - 90 * quarters])
@@ -50,17 +45,6 @@ def _throughout(rectangles: Array, seen: Array) -> Array:
     """Between two sightings it goes straight."""
     frames = np.arange(len(seen))
     return np.column_stack([np.interp(frames, frames[seen], each) for each in rectangles[seen].T])
-
-
-def cutout_of(polygons: Sequence[Sequence[Array]], rows: Array) -> Cutout:
-    """Of a rigid figure, of which the first polygons show all."""
-    rectangles = np.array([_rectangle(each) for each in polygons])
-    rectangles[:, 2:] = rectangles[0, 2:]
-    points = np.concatenate(polygons[0]).astype(np.float32)
-    area = sum(cv2.contourArea(each.astype(np.float32)) for each in polygons[0])
-    shape = "cube" if area > _SQUARE * np.prod(rectangles[0, 2:4] - 1) else "other"
-    shape = "sphere" if area > _ROUND * np.pi * cv2.minEnclosingCircle(points)[1] ** 2 else shape
-    return Cutout(shape, _throughout(rectangles[rows], rows != UNSEEN))
 
 
 def _shifts(around: Array) -> bool:

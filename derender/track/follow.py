@@ -1,141 +1,217 @@
-"""Finding a thing in a frame that the segmenter has not seen, by its colours and what changed."""
+"""Following a thing into a frame that the segmenter has not seen.
+
+Each pixel near the thing gets a likelihood ratio: its colour under the thing's palette, against
+the background and the other moving things. The thing's last shape is located in that map by
+cross-correlation, and then serves as a spatial prior for labelling the pixels.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from derender.compiled import Bytes, Cells, Singles, kernel
 from derender.geometry.rotation import Array
-from derender.track import outlines
-from derender.track.color import ALIKE, BINS, cells_of, grow, unlikeness
-from derender.track.eyes import Eyes, find_eyes
-from derender.track.patch import Grid, Patch
-from derender.track.tracklets import Glimpse, Place, Tracklet, step_for
+from derender.track.background import Background
+from derender.track.color import BINS, cells_of, differs, grow, mean_color
+from derender.track.patch import Grid, Patch, step_for
+from derender.track.tracklets import Tracklet, TrackState
 
 _UNCHANGED = 12  # Grey levels.
-# The probabilities, in a palette's terms, of a pixel's old colour and of another shade of it.
-_SAME, _SHADED = 0.15, 0.002
-_ROOM = 0.3  # The weight of the room's palette.
-_NOVEL = 5e-5  # The probability of a colour that nothing known has.
-_FAR = 0.06  # The least weight of a thing's palette, however far from where it is expected.
-_SUREST = 150.0  # The greatest odds of one pixel.
-_, _HUES, _SHADES = BINS
-_STOUT = 8  # Cells across.
-_REGROWN = np.array([[0, 1, 1, 1, 0], *[[1] * 5] * 3, [0, 1, 1, 1, 0]], np.uint8)
+# Probabilities, on a palette's scale: that the background keeps its colour; that it takes another
+# shade of it; and that it takes a colour that is new.
+_SAME, _SHADED, _NOVEL = 0.15, 0.002, 5e-5
+_ROOM = 0.3  # The weight of the room's palette, which stands for a background that is not known.
+_RIVAL = 0.8  # That of another thing's palette. Under 1, twins share the pixels of their overlap.
+_FAR = 0.06  # The least prior odds of a pixel, however far it is from the thing's shape.
+_SUREST = 5.0  # The greatest log odds of one pixel...
+_DECISIVE = 2.0  # ...and the most that count when a shape is located.
+_STRAYING = 0.15  # The cost of being one width off course, where a perfect match gains 1.
+#: A shape that matches no better than this stays on course: near it, and in a wide search.
+_LEAST_MATCH, _LEAST_WIDE_MATCH = -0.2, 0.2
+_RECOLORED = 45  # Grey levels. Such a change of a thing's mean colour costs half a match.
+_CONTESTED = 0.02  # The share of a thing's pixels that a twin must claim for them to overlap.
+_GROWTH = 1.3  # The most area that a small thing may have, as a multiple of its detections'.
+_STEP = 2.7  # Widths: the farthest that a thing goes in one frame, as from cell to cell.
+_STOUT = 8  # Cells across. From this thickness, a streak is no part of a thing.
 _LEAST_AREA = 6  # Pixels.
+_, _HUES, _SHADES = BINS
+_REGROWN = np.array([[0, 1, 1, 1, 0], *[[1] * 5] * 3, [0, 1, 1, 1, 0]], np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
-    """A frame, and where each thing that shows in it is."""
+class FrameContext:
+    """A frame, and the state of each thing that shows in it."""
 
     index: int
     image: Array
     thumbnail: Array
-    places: dict[Tracklet, Place]
+    states: dict[Tracklet, TrackState]
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    """A keyframe's picture, and the palette of all in it that is no thing."""
+    """What a frame is expected to show where nothing has come since the last keyframe."""
 
-    image: Array
-    room: Array
+    image: Array  # The keyframe, with the background painted over the things that have moved.
+    room: Array  # The palette of all in it that is no thing.
+    imprints: dict[Tracklet, Patch]  # The things that it still shows.
+
+    @classmethod
+    def of(cls, frame: FrameContext, background: Background, room: Array) -> Reference:
+        image, imprints = frame.image.copy(), {}
+        for thing, state in frame.states.items():
+            grid = Grid.around(state.patch.box, 4, image.shape[1::-1])
+            left, top, right, bottom = grid.window.astype(int)
+            crop, behind = frame.image[top:bottom, left:right], background.take(grid)
+            mask = state.patch.onto(grid) > 0.5
+            moved = differs(crop, behind, 2 * _UNCHANGED)
+            if np.count_nonzero(moved & mask) > 0.9 * np.count_nonzero(mask) or (
+                background.is_flat and np.count_nonzero(moved & mask) > np.count_nonzero(mask) / 2
+            ):
+                cv2.copyTo(behind, grow(mask, 3).view(np.uint8), image[top:bottom, left:right])
+            else:
+                imprints[thing] = state.patch
+        return cls(image, room, imprints)
 
 
 def _nearness(mask: Array, reach: float) -> Array:
+    """The log of a prior that is 1 on a mask, and falls by a factor of e in each `reach`."""
     distance = cv2.distanceTransform((~mask).view(np.uint8), cv2.DIST_L2, 3)
-    return np.exp(np.minimum(distance, 50 * reach) * np.float32(-1 / reach))
+    return np.minimum(distance, 50 * reach) * np.float32(-1 / reach)
 
 
 @kernel
-def _ratios(
-    palette: Singles,
-    room: Singles,
-    cells: Cells,
-    old_cells: Cells,
-    change: Bytes,
-    near: Singles,
-    imprint: Bytes,
-    rivals: Singles,
+def _likelihoods(
+    palette: Singles, room: Singles, cells: Cells, old_cells: Cells, change: Bytes, imprint: Bytes
 ) -> Array:
-    """How much likelier each pixel is under the thing's palette than under all else.
+    """(2, n): the probability of each pixel's colour if it shows the thing, or the background.
 
-    `old_cells` are those of the last keyframe, and `change` is each channel's since then.
-    `imprint` is 1 about where that shows the thing, and 2 well inside it.
+    `old_cells` are the reference's colours, and `change` is each channel's difference from them.
+    `imprint` is 1 about where the reference shows the thing itself, and 2 well inside that.
     """
-    ratios = np.empty(len(cells), np.float32)
+    both = np.empty((2, len(cells)), np.float32)
     for n in range(len(cells)):
         is_same = max(change[3 * n], change[3 * n + 1], change[3 * n + 2]) <= _UNCHANGED
         apart = abs(np.int32(cells[n] // _SHADES) - np.int32(old_cells[n] // _SHADES))
         is_shaded = (apart <= 1) | (abs(apart - _HUES) <= 1)
-        own = palette[cells[n]] * max(near[n], _FAR) * (5 if (imprint[n] > 1) & is_same else 1)
-        other = _ROOM * room[cells[n]] + _NOVEL + rivals[n]
-        other += 0 if imprint[n] else _SAME * is_same + _SHADED * is_shaded
-        ratios[n] = min(max(own / other, 1 / _SUREST), _SUREST)
-    return ratios
+        both[0, n] = palette[cells[n]] * (5 if (imprint[n] > 1) & is_same else 1)
+        both[1, n] = _ROOM * room[cells[n]] + _NOVEL
+        both[1, n] += 0 if imprint[n] else _SAME * is_same + _SHADED * is_shaded
+    return both
 
 
-def _odds(
-    thing: Tracklet, grid: Grid, moment: Moment, reference: Reference, near: Array, reach: float
-) -> Array:
-    """The log odds that each cell shows the thing, not the room or another thing."""
-    crop, before = grid.take(moment.image), grid.take(reference.image)
-    cells, imprint, rivals = cells_of(crop), np.zeros(near.shape, np.uint8), np.zeros_like(near)
-    if thing.imprint and thing.imprint.nears(grid.window):
-        was = thing.imprint.onto(grid) > 0.5
+def _evidence(
+    thing: Tracklet,
+    grid: Grid,
+    crop: Array,
+    frame: FrameContext,
+    reference: Reference,
+    reach: float,
+) -> tuple[Array, Array]:
+    """The log likelihood ratio of each cell for the thing, and the cells that a twin contests."""
+    before = grid.take(reference.image)
+    cells, change = cells_of(crop), cv2.absdiff(crop, before)
+    imprint, rivals = np.zeros(cells.shape, np.uint8), np.zeros(cells.shape, np.float32)
+    if (patch := reference.imprints.get(thing)) and patch.nears(grid.window):
+        was = patch.onto(grid) > 0.5
         imprint = grow(was, 2).view(np.uint8) + grow(was, -1)
-    for rival, place in moment.places.items():
-        if rival is not thing and not rival.is_ground and place.patch.nears(grid.window):
-            there = place.patch.onto(grid, place.drift(moment.index)) > 0.5
-            rivals += rival.palette.take(cells) * _nearness(there, reach) if there.any() else 0
-    change = cv2.absdiff(crop, before)
-    planes = cells, cells_of(before), change, near, imprint, rivals
-    ratios = _ratios(thing.palette, reference.room, *map(np.ravel, planes)).reshape(near.shape)
+    for rival, state in frame.states.items():
+        is_in_reference = state.patch is reference.imprints.get(rival)
+        if (
+            rival is thing
+            or rival in thing.nested
+            or is_in_reference
+            or not state.shape.nears(grid.window)
+        ):
+            continue
+        if (there := state.shape.onto(grid, state.drift(frame.index)) > 0.5).any():
+            rivals += rival.palette.take(cells) * np.exp(_nearness(there, reach))
+    planes = map(np.ravel, (cells, cells_of(before), change, imprint))
+    own, other = _likelihoods(thing.palette, reference.room, *planes).reshape(2, *cells.shape)
     if thing.is_structure and imprint.any():
-        # It may be the room's colour, so it can gain only pixels that have changed.
-        ratios[~was & (change.max(axis=2) <= _UNCHANGED)] = 1 / _SUREST
-    return cv2.GaussianBlur(np.log(ratios), (3, 3), 0.6)
+        # It may have the room's colour, so it can gain only pixels that have changed.
+        other[~was & (change.max(axis=2) <= _UNCHANGED)] = np.inf
+    return np.log(own) - np.log(other + _RIVAL * rivals), rivals > 0.3 * own
 
 
-def _search(
-    thing: Tracklet, last: Place, moment: Moment, reference: Reference, margin: float
-) -> Patch | None:
-    patch, drift = last.patch, last.drift(moment.index)
-    step, size = step_for(patch.area), moment.image.shape[1::-1]
-    grid = Grid.around((patch.box.reshape(2, 2) + drift).ravel(), margin, size, step)
-    expected = patch.onto(grid, drift) > 0.4
-    reach = (1 + 0.12 * patch.area**0.5 + 0.3 * float(np.hypot(*drift))) / step
-    near = _nearness(expected, reach)
-    odds = _odds(thing, grid, moment, reference, near, reach)
+def _locate(evidence: Array, expected: Array, recoloring: Array | None) -> Array:
+    """The shift in cells that best brings a shape from where it is expected onto the evidence.
+
+    A wide search also weighs `recoloring`, which is each cell's colour less the thing's mean one.
+    """
+    left, top, width, height = cv2.boundingRect(expected.view(np.uint8))
+    if not width:
+        return np.zeros(2)
+    shape = expected[top : top + height, left : left + width].astype(np.float32)
+    rows, columns, area = height // 2, width // 2, shape.sum()
+
+    def means(plane: Array) -> Array:
+        padded = cv2.copyMakeBorder(plane, rows, rows, columns, columns, cv2.BORDER_CONSTANT)
+        return cv2.matchTemplate(padded, shape, cv2.TM_CCORR) / area
+
+    matches, least = means(evidence.clip(-_DECISIVE, _DECISIVE)) / _DECISIVE, _LEAST_MATCH
+    if recoloring is not None:
+        changes = np.abs([*map(means, cv2.split(recoloring))]).max(axis=0)
+        matches, least = matches - (changes / _RECOLORED) ** 2 / 2, _LEAST_WIDE_MATCH
+    y, x = np.ogrid[: len(matches), : matches.shape[1]]
+    away = np.hypot(x := x - columns - left, y := y - rows - top) / area**0.5
+    row, column = np.unravel_index((matches - _STRAYING * away).argmax(), matches.shape)
+    return np.array([x[0, column], y[row, 0]]) * (matches[row, column] > least)
+
+
+def _label(thing: Tracklet, odds: Array, near: Array, last: Patch, step: int) -> Array | None:
+    """Choose the connected regions of positive log odds that make up the thing."""
     likely: Array = (odds > 0).view(np.uint8)
-    if patch.area > _STOUT * step * patch.span:  # Then a streak is some other thing's rim.
+    if last.area > _STOUT * step * last.span:
         likely &= cv2.dilate(grow(likely, -1).view(np.uint8), _REGROWN)
-    count, parts = cv2.connectedComponents(likely)
-    if count < 2:
-        return None
+    count, parts, boxes, _ = cv2.connectedComponentsWithStats(likely)
     inside = likely.view(bool)
     sizes = np.bincount(numbers := parts[inside], minlength=count) * step**2
     weights = np.bincount(numbers, near[inside], count) * step**2
-    # A scrap counts only where the thing was expected; a whole likeness of it counts anywhere.
-    merits = np.where(sizes > 0.3 * patch.area, weights + 0.1 * sizes, weights)
-    if merits.max() < max(_LEAST_AREA, 0.02 * patch.area):
+    if weights.max() < max(min(_LEAST_AREA, last.area / 3), 0.02 * last.area):
         return None
-    main = merits.argmax()
+    main = weights.argmax()
     kept = (weights > 0.5 * sizes) & (sizes > 0.04 * sizes[main])
     kept &= weights[main] > 0.3 * sizes[main]
-    if np.count_nonzero(kept) > kept[main] and not thing.is_structure:
-        # Its pieces, as on either side of a post, are together no wider than it.
-        boxes = cv2.connectedComponentsWithStats(likely)[2]
+    if not thing.is_structure:  # Its pieces, as on either side of a post, are no wider than it.
         ends = np.hstack([-boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]])
         spans = np.maximum(ends, ends[main]).reshape(-1, 2, 2).sum(axis=1).max(axis=1)
         kept &= spans * step < 1.1 * thing.span
     kept[main] = True
-    return Patch(grid, kept.astype(np.float32).take(parts))
+    return kept.astype(np.float32).take(parts)
+
+
+def _search(
+    thing: Tracklet, last: TrackState, frame: FrameContext, reference: Reference, is_wide: bool
+) -> TrackState | None:
+    shape, drift, step = last.shape, last.drift(frame.index), step_for(last.shape.area)
+    size, width, speed = frame.image.shape[1::-1], shape.area**0.5, float(np.hypot(*drift))
+    margin = 0.3 * width + 0.5 * speed + 5 + is_wide * max(_STEP * width, 0.08 * max(size), speed)
+    grid = Grid.around(shape.box + np.tile(drift, 2), margin, size, step)
+    crop, reach = grid.take(frame.image), (1 + 0.12 * width) / step
+    evidence, contested = _evidence(thing, grid, crop, frame, reference, reach)
+    recoloring = crop - last.color if is_wide else None
+    shift = drift + grid.cell * _locate(evidence, shape.onto(grid, drift) > 0.4, recoloring)
+    prior = _nearness(shape.onto(grid, shift) > 0.4, reach + 0.1 * speed / step)
+    for floor in (np.log(_FAR), -np.inf):  # What would outgrow its detections has leaked.
+        odds = (evidence + np.maximum(prior, floor)).clip(-_SUREST, _SUREST)
+        mask = _label(thing, cv2.GaussianBlur(odds, (3, 3), 0.6), np.exp(prior), shape, step)
+        if mask is None:
+            return None
+        patch = Patch(grid, mask)
+        if thing.is_structure or patch.area < _GROWTH * thing.area + 4 * width:
+            break
+    frames = min(max(frame.index - last.index, -3), 3) or 1
+    if floor == -np.inf or contested[patch.solid].mean() > _CONTESTED:
+        shape, velocity = shape.moved(shift), (shift / frames + last.velocity) / 2
+    else:
+        shape, velocity = patch, (patch.middle - shape.middle) / frames
+    moved = replace(last, patch=patch, shape=shape, index=frame.index, thumbnail=frame.thumbnail)
+    color = mean_color(crop, patch.solid)
+    return replace(moved, color=color, velocity=velocity * (not last.lost), lost=False)
 
 
 def _is_clipped(patch: Patch, size: tuple[int, ...]) -> bool:
@@ -144,36 +220,16 @@ def _is_clipped(patch: Patch, size: tuple[int, ...]) -> bool:
     return bool(((np.abs(patch.box - window) < 2) & (window != (0, 0, *size))).any())
 
 
-def follow(thing: Tracklet, last: Place, moment: Moment, reference: Reference) -> Patch | None:
-    """Look where it is expected, and then more widely unless it was already lost."""
-    size, width = moment.image.shape[1::-1], last.patch.area**0.5
-    margin = 0.3 * width + 0.5 * float(np.hypot(*last.drift(moment.index))) + 5
-    found = _search(thing, last, moment, reference, margin)
-    shrunk = found is None or found.area < 0.5 * last.patch.area
-    if _is_clipped(found, size) if found and not shrunk else not last.lost:
-        wide = max(2.5 * width, 0.08 * max(size)) + margin
-        found = _search(thing, last, moment, reference, wide) or found
-    return found
-
-
-def glimpse(
-    thing: Tracklet, patch: Patch, image: Array, places: Mapping[Tracklet, Place]
-) -> Glimpse:
-    outline, eyes = outlines.trace(patch, image), Eyes()
-    if not thing.is_structure:
-        eyes, spoiled = find_eyes(image, patch, outline, thing.color)
-        outline[spoiled & (outline[:, outlines.KIND] != outlines.CUT), outlines.KIND] = (
-            outlines.INSIDE
-        )
-    others = {
-        other: place.patch
-        for other, place in places.items()
-        if other is not thing and not other.is_ground and place.patch.nears(patch.box, 7)
-    }
-    small = [
-        (own, bool(unlikeness(other.color, thing.color) < ALIKE))
-        for other, own in others.items()
-        if not other.is_structure
-    ]
-    outlines.mark_neighbors(outline, small, [own for t, own in others.items() if t.is_structure])
-    return Glimpse(outline.astype(np.float32), patch.contours, eyes)
+def follow(
+    thing: Tracklet, last: TrackState, frame: FrameContext, reference: Reference
+) -> TrackState | None:
+    """Search where the thing is expected. If it was in plain view and is not there, look wider."""
+    found = _search(thing, last, frame, reference, False)
+    if found and _is_clipped(found.patch, frame.image.shape[1::-1]):
+        return _search(thing, last, frame, reference, True) or found
+    is_there = found and found.patch.area > last.patch.area / 2
+    if found and is_there and np.abs(found.color - last.color).max() < _RECOLORED:
+        return found
+    if last.lost or last.patch.area < thing.area / 2:
+        return found
+    return _search(thing, last, frame, reference, True) or found

@@ -41,14 +41,14 @@ def as_grid(mask: Array) -> tuple[Array, Array]:
     return window, grid / max(grid.max(), 1e-6)
 
 
-def guessed_votes(mask: Array, image: Array) -> Array:
+def guessed_votes(patch: Patch, image: Array) -> Array:
     """For a thing that the segmenter does not see: an obstacle if it is large or long."""
-    sides = cv2.minAreaRect(cv2.findNonZero(mask.view(np.uint8)))[1]
-    votes = np.zeros(CLASS_COUNT)
-    if mask.mean() > _SMALL or max(sides) > 3 * min(sides) + 3:
+    sides, votes = cv2.minAreaRect(patch.hull.astype(np.float32))[1], np.zeros(CLASS_COUNT)
+    if patch.area > _SMALL * image[..., 0].size or max(sides) > 3 * min(sides) + 3:
         votes[OBSTACLE - 1] = 1
     else:
-        votes[[nearest_goal_label(np.median(image[mask], axis=0)) - 1, AGENT - 1]] = 0.7, 0.3
+        color = np.median(patch.grid.take(image)[patch.solid], axis=0)
+        votes[[nearest_goal_label(color) - 1, AGENT - 1]] = 0.7, 0.3
     return votes
 
 
@@ -73,8 +73,8 @@ class GivenMasks:
                 self._votes[value] = (
                     0.5 * self._votes[value]
                     + (weights * (weights > 0.1)) @ found.probabilities
-                    + 0.05 * guessed_votes(masks[value], image)
+                    + 0.05 * guessed_votes(own, image)
                 )
         self._calls += 1
         votes = np.array([self._votes[value] for value in masks])
-        return Detections(size, windows, votes / votes.sum(axis=1, keepdims=True), grids)
+        return Detections(size, windows, votes / votes.sum(axis=1, keepdims=True), grids, [*masks])

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,23 +13,16 @@ from derender.geometry.rotation import Array
 from derender.models.detections import mask_iou
 from derender.state.labels import OBSTACLE
 from derender.track import outlines
+from derender.track.association import adjoining
 from derender.track.color import differs
-from derender.track.matching import adjoining
-from derender.track.tracklets import Detection, Glimpse, Tracklet, box_of, joined
-from derender.track.types import UNSEEN, Keyframe
+from derender.track.detecting import Detection, box_of, joined
+from derender.track.keyframes import spread
+from derender.track.neighbors import marked_outlines
+from derender.track.tracklets import Observation, Tracklet
+from derender.track.types import UNSEEN, Keyframe, Track
 
-log = logging.getLogger(__name__)
-
-_LEAST_DETECTED = 0.35  # The share of the keyframes that show it in which it must be detected.
-_LEAST_SCORE = 0.6  # Its mean. Between this and `Track.sureness`, the fit decides.
-_LEAST_BRIEF_SCORE = 0.95  # For what is detected once.
 _SAME_MASK = 0.85  # The IoU that the masks of a still structure keep, while small things pass.
 _CLEAREST = 5  # Keyframes that are averaged into a crop.
-
-
-def spread(count: int, most: int) -> Array:
-    """At most `most` indices, evenly spaced."""
-    return np.unique(np.linspace(0, count - 1, most).round().astype(int)) if count else np.arange(0)
 
 
 def _is_lifted_from(reaches: Array) -> Array:
@@ -45,13 +37,34 @@ def _is_lifted_from(reaches: Array) -> Array:
 @dataclass(frozen=True, eq=False)
 class History:
     thing: Tracklet
-    glimpses: list[Glimpse]
-    rows: Array  # For each frame, its glimpse or `UNSEEN`.
+    observations: list[Observation]
+    rows: Array  # For each frame, its observation or `UNSEEN`.
     sightings: dict[Keyframe, list[Detection]]
+
+    def at(self, frame: int) -> Observation | None:
+        return None if (row := self.rows[frame]) == UNSEEN else self.observations[row]
+
+    def among(self, others: Sequence[History | Track]) -> History:
+        """With the points of its outlines marked that may be the edges of the others."""
+        marked = marked_outlines(self, [other for other in others if other is not self])
+        pairs = zip(self.observations, marked, strict=True)
+        return replace(self, observations=[replace(seen, outline=own) for seen, own in pairs])
+
+    @property
+    def color(self) -> Array:
+        return self.thing.color
+
+    @property
+    def is_structure(self) -> bool:
+        return self.thing.is_structure
+
+    @cached_property
+    def contours(self) -> list[Sequence[Array]]:
+        return [seen.contours for seen in self.observations]
 
     @cached_property
     def outlines(self) -> Array:
-        return np.array([glimpse.outline for glimpse in self.glimpses])
+        return np.array([seen.outline for seen in self.observations])
 
     @cached_property
     def reaches(self) -> Array:
@@ -167,11 +180,12 @@ class History:
 
 
 def _history(thing: Tracklet, count: int) -> History:
-    numbers: dict[Glimpse | None, int] = {None: UNSEEN}
-    frames = sorted(thing.glimpses)
-    values = [numbers.setdefault(thing.glimpses[frame], len(numbers) - 1) for frame in frames]
+    numbers: dict[Observation | None, int] = {None: UNSEEN}
+    frames = sorted(thing.observations)
+    values = [numbers.setdefault(thing.observations[frame], len(numbers) - 1) for frame in frames]
     rows = np.array([UNSEEN, *values])[np.searchsorted(frames, np.arange(count), "right")]
-    return History(thing, [glimpse for glimpse in numbers if glimpse], rows, thing.sightings)
+    sightings = {key: found for key, found in thing.sightings.items() if rows[key.index] != UNSEEN}
+    return History(thing, [each for each in numbers if each], rows, sightings)
 
 
 def _from_earlier(history: History, keyframes: Sequence[Keyframe]) -> History:
@@ -185,46 +199,28 @@ def _from_earlier(history: History, keyframes: Sequence[Keyframe]) -> History:
     return replace(history, rows=rows)
 
 
-def _is_real(history: History, keyframes: Sequence[Keyframe]) -> bool:
-    shown = [key for key in keyframes if history.rows[key.index] != UNSEEN]
-    detected = sum(key in history.sightings for key in shown) / max(len(shown), 1)
-    is_brief = len(history.sightings) == 1 and len(keyframes) > 2
-    real = detected >= _LEAST_DETECTED and history.score > (
-        _LEAST_BRIEF_SCORE if is_brief else _LEAST_SCORE
-    )
-    if not real:
-        log.info(
-            "passed over a detection near pixel %s: score %.2f, in %d of %d keyframes",
-            history.thing.place.patch.middle.round().astype(int).tolist(),
-            *(history.score, len(history.sightings), len(shown)),
-        )
-    return bool(real)
-
-
-def _join_touching(histories: list[History]) -> list[History]:
+def join_touching(odds: Mapping[History, float]) -> dict[History, float]:
     """Obstacles of one colour that touch and never move were pieces of one, found apart."""
-    still = [h for h in histories if h.thing.votes.argmax() + 1 == OBSTACLE]
+    still = [h for h in odds if h.thing.votes.argmax() + 1 == OBSTACLE and odds[h] > 0]
     if len(still) < 2:
-        return histories
+        return dict(odds)
     linked = adjoining([own.footprint for own in still], [own.thing.color for own in still])
     # Pieces of one colour trade pixels, so each need only keep within the two of them.
     stays = np.array([[one.keeps_within(other) for other in still] for one in still])
     count, groups = scipy.sparse.csgraph.connected_components(linked & stays & stays.T)
-    whole = []
+    whole = {}
     for group in range(count):
         members = [history for history, own in zip(still, groups, strict=True) if own == group]
         main = max(members, key=lambda history: history.footprint.sum())
         keys = sorted({key for one in members for key in one.sightings}, key=lambda key: key.index)
         both = {key: [i for one in members for i in one.sightings.get(key, [])] for key in keys}
-        whole.append(replace(main, sightings=both) if len(members) > 1 else main)
-    return [history for history in histories if history not in still] + whole
+        whole[replace(main, sightings=both) if len(members) > 1 else main] = odds[main]
+    return {history: odds[history] for history in odds if history not in still} | whole
 
 
 def histories_of(
     things: Sequence[Tracklet], keyframes: Sequence[Keyframe], count: int
 ) -> list[History]:
-    """Of the things that are real, in a scene of `count` frames."""
-    histories = [_history(thing, count) for thing in things if not thing.is_ground]
-    histories = [h for h in histories if any(h.rows[key.index] != UNSEEN for key in h.sightings)]
-    histories = [_from_earlier(history, keyframes) for history in histories]
-    return _join_touching([history for history in histories if _is_real(history, keyframes)])
+    """Those of a scene of `count` frames."""
+    histories = (_history(thing, count) for thing in things)
+    return [_from_earlier(history, keyframes) for history in histories if history.sightings]

@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.track.appearance import Appearance
-from derender.track.color import SAME_COLOR
-from derender.track.matching import best_pairs
+from derender.track.association import best_pairs
+from derender.track.color import ALIKE, SAME_COLOR
 from derender.track.outlines import middles
 from derender.track.tracklets import Tracklet
 
-_SURE = 0.8  # The score that a tracklet must once have had, to be linked.
 _COURSE_SECONDS = 0.12  # Over which a course is measured.
 _AT_ONCE_SECONDS = 0.2  # What is back in its place so soon may have changed its colour.
 _BOTH_SECONDS = 0.15  # For so long, two tracklets of one thing may both be seen.
 # Merits: of being alike; of being on or short of its course; of keeping its speed and its way.
 _ALIKE, _ON_COURSE, _STEADY = 1.2, 1.0, 1.0
+_HANDOVER, _SAME_MASK = 3.0, 0.4  # The merit of two tracklets whose masks have had this IoU.
+_SAME_ID = 3.0  # That of having one value in the user's id images.
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,26 +31,29 @@ class End:
     time: float
     place: Array
     velocity: Array
-    span: float
+    sides: Array  # Of its box.
     appearance: Appearance
     is_structure: bool
+    given_id: int
 
     @classmethod
     def of(cls, tracklet: Tracklet, times: Array, way: int) -> End:
         """The first for `way` 1, and the last for -1."""
-        glimpses = sorted(tracklet.glimpses.items())
-        # A glimpse holds until the next, so a thing that stands has a course of nothing.
-        stops = [frame - 1 for frame, _ in glimpses[1:]] + [len(times) - 1]
+        # What is followed on after its last detection may have strayed, unless it is then lost.
+        end = len(times) - 1 if way > 0 or tracklet.state.lost else tracklet.last_sighted
+        known = sorted(pair for pair in tracklet.observations.items() if pair[0] <= end)
+        # An observation holds until the next, so a thing that stands has a course of nothing.
+        stops = [frame - 1 for frame, _ in known[1:]] + [end]
         shown = {
-            n: g
-            for (start, g), stop in zip(glimpses, stops, strict=True)
-            if g
-            for n in (start, stop)
+            frame: seen
+            for (start, seen), stop in zip(known, stops, strict=True)
+            if seen
+            for frame in (start, stop)
         }
         frames = np.array(sorted(shown))[::way]
         outlines = np.array([shown[frame].outline for frame in frames])
-        places, spans = middles(outlines)
-        sizes = np.ptp(outlines[..., :2], axis=1).prod(axis=1)
+        places, extents = middles(outlines)[0], np.ptp(outlines[..., :2], axis=1) + 1
+        sizes = extents.prod(axis=1)
         # A sliver may show for long before enough of it does to be detected.
         detected = times[[key.index for key in tracklet.sightings][::way][0]]
         is_near = way * (times[frames] - times[frames[0]]) < 1
@@ -60,17 +64,24 @@ class End:
         velocity = (places[other] - places[0]) / (when[other] - when[0] or 1)
         found = [each[0] for each in tracklet.sightings.values()][::way][:5]
         appearance = Appearance.pooled([each.appearance for each in found])
-        span = float(np.median(spans[full][: other + 1]))
+        sides = np.median(extents[full][: other + 1], axis=0)
         return cls(
-            times[frames[0]], when[0], places[0], velocity, span, appearance, tracklet.is_structure
+            times[frames[0]],
+            when[0],
+            places[0],
+            velocity,
+            sides,
+            appearance,
+            tracklet.is_structure,
+            found[0].given_id,
         )
 
 
-def merit_of(last: End, first: End) -> float:
+def _merit(last: End, first: End) -> float:
     """Positive if they may be one thing."""
     if first.time <= last.time:
         return 0.0
-    offset, span = first.place - last.place, max(last.span, first.span)
+    offset, span = first.place - last.place, max(*last.sides, *first.sides)
     ahead = last.velocity * (first.time - last.time)
     # It may have gone on as it was going, or stopped.
     share = np.clip(offset @ ahead / (ahead @ ahead + 1e-6), 0, 1.5)
@@ -83,35 +94,51 @@ def merit_of(last: End, first: End) -> float:
     if (gap := first.seen - last.seen) < -_BOTH_SECONDS and not is_passing:
         return 0.0
     turn = np.hypot(*(first.velocity - last.velocity)) / (np.hypot(*last.velocity) + span)
-    grown = max(abs(np.log(first.span / last.span)) - 0.5, 0)
+    grown = max(abs(np.log(first.sides.max() / last.sides.max())) - 0.5, 0)
+    reshaped = min(np.abs(np.log(first.sides / last.sides)).mean(), 1)
     if gap < _AT_ONCE_SECONDS and late < 0.5 and not grown:
         unlike = min(unlike, _ALIKE + _ON_COURSE / 2)
     merit = _ON_COURSE * np.exp(-(far**2)) + _STEADY * np.exp(-(late**2) - turn**2)
-    merit += _ALIKE - unlike - 0.1 * min(far, 4) - 2 * grown
+    merit += _ALIKE - unlike - 0.1 * min(far, 4) - 2 * grown - 0.7 * reshaped
+    merit += _SAME_ID * (0 != last.given_id == first.given_id)
     # Walls are often alike, and do not wander.
     return float(merit - 0.8 * (structures == 1) - 1.5 * (structures > 0 and gap > 1 and far > 0.5))
 
 
-def links(
-    lasts: Sequence[End], firsts: Sequence[End], merit: Callable[[End, End], float] = merit_of
-) -> list[tuple[int, int]]:
-    """Which of `firsts` carries on which of `lasts`: the latest first, so that chains join up."""
-    merits = [[merit(last, first) for first in firsts] for last in lasts]
-    pairs = best_pairs(np.reshape(merits, (len(lasts), len(firsts))))
-    return sorted(pairs, key=lambda pair: -firsts[pair[1]].time)
+def _hands_over(earlier: Tracklet, later: Tracklet) -> bool:
+    """Whether both followed one thing, from when the later started until the earlier ended."""
+    frames = next(iter(later.sightings)).index, earlier.last_sighted
+    if not next(iter(earlier.sightings)).index < frames[0] <= frames[1] < later.last_sighted:
+        return False
+    pairs = ((earlier.at(frame), later.at(frame)) for frame in frames)
+    is_alike = earlier.appearance.unlikeness(later.appearance) < ALIKE
+    return is_alike and all(a and b and a.patch().overlap(b.patch()) > _SAME_MASK for a, b in pairs)
 
 
 def linked(tracklets: Sequence[Tracklet], times: Array) -> list[Tracklet]:
-    """Each that is lost takes in the one, if any, that best carries it on."""
-    sure = [
-        each
-        for each in tracklets
-        if not each.is_ground and any(each.glimpses.values())
-        if max(found[0].score for found in each.sightings.values()) > _SURE
-    ]
-    lost = [each for each in sure if each.place.lost]
-    lasts, firsts = [End.of(t, times, -1) for t in lost], [End.of(t, times, 1) for t in sure]
-    for row, column in (pairs := links(lasts, firsts)):
-        lost[row].take_in(sure[column])
-    later = {sure[column] for _, column in pairs}
-    return [each for each in tracklets if each not in later]
+    """Continue each tracklet that has ended with the later one, if any, that fits it best.
+
+    Merits are scaled by both tracklets' scores, so a weak one cannot take a sure one's place.
+    """
+    shown = [each for each in tracklets if any(each.observations.values())]
+    starts = {each: min(n for n, seen in each.observations.items() if seen) for each in shown}
+    scores = {each: max(one[0].score for one in each.sightings.values()) for each in shown}
+    later = [each for each in shown if next(iter(each.sightings)).index > 0]
+    ended = [t for t in shown if t.state.lost or starts[t] <= t.last_sighted < t.state.index]
+    lasts, firsts = [End.of(t, times, -1) for t in ended], [End.of(t, times, 1) for t in later]
+    merits = [[_merit(last, first) for first in firsts] for last in lasts]
+    weights = np.outer([scores[each] for each in ended], [scores[each] for each in later])
+    handovers = np.reshape(
+        [[_hands_over(one, other) for other in later] for one in ended], weights.shape
+    )
+    table = np.where(handovers, _HANDOVER, np.reshape(merits, weights.shape)) * weights
+    pairs = list(best_pairs(table))
+    for row, column in pairs:  # Its margin is what the best assignment without it would lose.
+        rival = table.copy()
+        rival[row, column] = 0
+        margin = sum(table[pair] for pair in pairs) - sum(rival[p] for p in best_pairs(rival))
+        later[column].links.append((starts[later[column]], margin / weights[row, column]))
+    for row, column in sorted(pairs, key=lambda pair: -firsts[pair[1]].time):  # So chains join up.
+        ended[row].take_in(later[column], ended[row].last_sighted * handovers[row, column])
+    taken = {later[column] for _, column in pairs}
+    return [each for each in shown if each not in taken]

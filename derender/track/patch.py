@@ -16,7 +16,13 @@ from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
 
 _THUMBNAIL_WIDTH = 210
+_CELLS_ACROSS = 44  # A thing is followed at a resolution that makes it at least this wide.
 _RIM = 0.35 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # From a cell's centre.
+
+
+def step_for(area: float) -> int:
+    """The side, in pixels, of the cells in which a thing of this area is followed."""
+    return max(int(area**0.5 / _CELLS_ACROSS), 1)
 
 
 def thumbnail(image: Array) -> Array:
@@ -80,6 +86,25 @@ class Patch:
     @classmethod
     def of(cls, window: Array, values: Array) -> Patch:
         return cls(Grid(window, (values.shape[1], values.shape[0])), values.astype(np.float32))
+
+    @classmethod
+    def at_window(cls, window: tuple[slice, slice], values: Array, cell: ArrayLike = 1) -> Patch:
+        """From the rows and columns that it takes in a picture, whose cells have this size."""
+        corners = np.array([window[1].start, window[0].start]) + [(0, 0), values.shape[::-1]]
+        return cls.of((corners * np.asarray(cell, float)).ravel(), values)
+
+    @classmethod
+    def within(cls, polygons: Sequence[Array]) -> Patch:
+        """The inside of some polygons (n, 2), which are in pixels."""
+        corners = np.concatenate(polygons)
+        low, high = np.floor(corners.min(axis=0)) - 1, np.ceil(corners.max(axis=0)) + 1
+        size = np.ceil((high - low) / step_for((high - low).prod())).astype(int)
+        cells = [((each - low) * size / (high - low) * 8 - 4).astype(np.int32) for each in polygons]
+        values = cv2.fillPoly(np.zeros(size[::-1], np.uint8), cells, (1,), shift=3)
+        return cls.of(np.append(low, high), values)
+
+    def moved(self, shift: Array) -> Patch:
+        return Patch(Grid(self.grid.window + np.tile(shift, 2), self.grid.size), self.values)
 
     def onto(self, grid: Grid, shift: ArrayLike = 0) -> Array:
         across, down = (self.grid.cell / grid.cell).tolist()
@@ -158,12 +183,6 @@ class Patch:
     def overlap(self, other: Patch) -> float:
         shared = self.shared(other)
         return shared / max(self.area + other.area - shared, 1e-6)
-
-    def likeness(self, other: Patch) -> float:
-        """Their IoU, once their middles are brought together."""
-        moved = other.onto(self.grid, self.middle - other.middle) > 0.5
-        shared = np.count_nonzero(self.solid & moved) * self.grid.cell.prod()
-        return float(shared / max(self.area + other.area - shared, 1e-6))
 
     def overshoot(self, box: Array) -> float:
         """How far it goes past a box, in that box's extents, and more than a mask errs by."""

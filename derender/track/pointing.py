@@ -94,7 +94,7 @@ def _is_behind(track: Track, pointer: Pointer, image: Callable[[], Array]) -> bo
 
 
 def _shown(scene: Observations, frame: int) -> list[Track]:
-    return [each for each in (*scene.tracks, *scene.doubtful, *scene.burnt_in) if each.seen[frame]]
+    return [each for each in (*scene.tracks, *scene.doubtful) if each.seen[frame]]
 
 
 def under(scene: Observations, pointer: Pointer) -> list[Track]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.track.color import grow
-from derender.track.history import spread
+from derender.track.keyframes import spread
 from derender.track.types import Keyframe
 
 _EDGE = 12  # Grey levels, in a thumbnail.

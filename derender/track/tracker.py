@@ -1,261 +1,291 @@
-"""Watching one scene: the segmenter sees some keyframes, and things are followed between them."""
+"""The multi-object tracker, for 3D scenes, flat animations and things that the user points at.
+
+Between keyframes, each thing whose pixels change is followed (`follow.py`). At a keyframe:
+
+1. Associate: detections are assigned to the followed things (`association.py`).
+2. Correct: a thing that disagrees with its detection takes the detection's mask.
+3. Spawn: every other detection starts a tracklet, however weak it is.
+4. Follow back: corrected and new things are followed back through the frames before.
+5. Prune: tracklets that are no longer detected stop being followed.
+
+Afterwards, `linking.py` joins tracklets across gaps and `existence.py` judges which are things.
+The camera must be still, and the segmenter never depends on the tracker's state.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.geometry.visibility import extent_iou
-from derender.track.color import cells_of, differs, grow, palette_of
-from derender.track.follow import Moment, Reference, follow, glimpse
-from derender.track.guide import Detector
-from derender.track.linking import linked
-from derender.track.matching import Matching, is_ground, match
-from derender.track.options import TrackerOptions
-from derender.track.patch import Grid, Patch, thumbnail
+from derender.track import outlines
+from derender.track.association import ANOTHER, WITHIN, associate
+from derender.track.background import Background
+from derender.track.color import (
+    ALIKE,
+    cells_of,
+    differs,
+    grow,
+    mean_color,
+    palette_of,
+    thing_palette,
+)
+from derender.track.detecting import Detection, box_of, joined, refined
+from derender.track.eyes import Eyes, find_eyes
+from derender.track.flat.turning import signature_of
+from derender.track.follow import FrameContext, Reference, follow
+from derender.track.patch import Grid, Patch, step_for, thumbnail
 from derender.track.recent import Recent
-from derender.track.schedule import Schedule
-from derender.track.tracklets import Glimpse, Place, Tracklet, box_of, detections_of, refined
+from derender.track.tracklets import Observation, Tracklet, TrackState
 from derender.track.types import Keyframe
 from derender.video.reader import Frame
 
-MAX_THINGS = 60  # Followed at once. More are passed over.
-_FEW_FRAMES = 4  # Over so few, the way between two detections is a velocity.
-_KEPT_BYTES = 100e6  # Of recent frames, if all of each one changes.
-
-
-def _box_area(box: Array) -> float:
-    return float((box[2:] - box[:2]).prod())
+MAX_THINGS = 60  # That are followed at once. Past this, the least sure detections start nothing.
+_CHANGE, _STIRRED = 10, 14  # Grey levels of a thumbnail: for a frame to be read; and a thing.
+_SURE = 0.9  # The score of a detection that can overrule following.
+_AGREEMENT = 0.7  # The IoU of two masks that agree.
+_OVERSHOOT = 0.2  # The most by which a followed mask may pass a sure detection, in its extents.
+_CLUMP = 2.0  # An unsure detection of so many times a thing's area is of several things.
+_OUTGROWN = 1.45  # What is followed back to so many times its span has strayed.
+_SCRAP = 0.3  # So little of a thing's area is followed back no further than the last keyframe.
+_GIVEN_UP = 0.15  # The confidence under which a tracklet is no longer followed.
+_RECENT_BYTES = 100e6  # Of frames that are kept for following back, if all of each one changes.
 
 
 class Tracker:
-    """Give it a scene's frames in order, then `finish`. Frames count from the scene's first."""
+    """Give it a scene's frames in order. Frames count from the scene's first.
 
-    def __init__(
-        self, size: tuple[int, int], fps: float, detect: Detector, options: TrackerOptions
-    ) -> None:
-        self.size, self.fps, self.detect, self.options = size, fps, detect, options
+    In a grey 3D video a shadow looks like its thing, so `by_color` is false, every frame that
+    changes must be a keyframe, and masks are the segmenter's own.
+    """
+
+    def __init__(self, background: Background, by_color: bool = True) -> None:
         self.things: list[Tracklet] = []
-        self.keyframes: list[Keyframe] = []
-        self.times: list[float] = []
-        kept = min(_KEPT_BYTES / 3 / np.prod(size), 1.2 * options.keyframe_seconds * fps)
-        self._recent = Recent(max(int(kept), 8), size[1])
-        self._latest: Moment
         self.is_crowded = False
-        self._schedule = Schedule(options)
+        self._background, self._by_color, (width, height) = background, by_color, background.size
+        self._recent = Recent(max(int(_RECENT_BYTES / (3 * width * height)), 8), height)
+        self._followed: list[Tracklet] = []
+        self._frame: FrameContext | None = None
+        self._last_key = 0
+        self._smooth: Array  # The blurred thumbnail of the last frame in which anything changed.
 
-    def _shown(self) -> dict[Tracklet, Place]:
-        return {thing: thing.place for thing in self.things if not thing.place.lost}
-
-    def see(self, frame: Frame) -> None:
-        time, image, index = frame.time, frame.image, len(self.times)
-        repeats = index and image is self._latest.image
-        small = self._latest.thumbnail if repeats else thumbnail(image)
+    def see(self, frame: Frame, key: Keyframe | None, detections: Sequence[Detection] = ()) -> None:
+        """Take the next frame, with its detections if it is a keyframe."""
+        last, image = self._frame, frame.image
+        small = last.thumbnail if last and image is last.image else thumbnail(image)
+        states = {thing: thing.state for thing in self._followed if not thing.state.lost}
+        self._frame = context = FrameContext(last.index + 1 if last else 0, image, small, states)
         self._recent.note(frame.changed)
-        self.start = frame.index - index
-        self.times.append(time)
-        self._latest = moment = Moment(index, image, small, self._shown())
-        smooth = small if repeats else cv2.blur(small, (2, 2))
-        if not index:
-            self._grid, self._kept = Grid.over(small, self.size), smooth
-        elif not repeats and cv2.norm(smooth, self._kept, cv2.NORM_INF) > self.options.change:
-            claimed, doubt = self._follow_all(moment)
-            lost = any(thing.place.lost for thing in self.things)
-            self._schedule.changed(time, self._kept, smooth, claimed, doubt, lost)
-            self._kept = smooth
-            self._recent.append(moment)
-        if time >= self._schedule.due:
-            self._segment(moment)
+        smooth = self._smooth if last and image is last.image else cv2.blur(small, (2, 2))
+        if not last:
+            self._grid, self._smooth = Grid.over(small, self._background.size), smooth
+        elif cv2.norm(smooth, self._smooth, cv2.NORM_INF) > _CHANGE:
+            self._smooth = smooth
+            self._follow_all(context)
+            self._recent.append(context)
+        if key:
+            self._update(context, key, detections)
+            self._recent.append(context)
 
-    def finish(self) -> None:
-        if self._schedule.due < np.inf:
-            self._segment(self._latest)
-        self.things = linked(self.things, np.array(self.times))
-
-    def _is_stirred(self, thing: Tracklet, place: Place, moment: Moment, claimed: Array) -> bool:
-        """Whether its part of the picture has changed, other than by what moves in front of it."""
-        area, whole, rim = place.zone
-        zone, now = rim if thing.is_structure and not place.lost else whole, moment.thumbnail[area]
-        changed = differs(now, place.thumbnail[area], self.options.change + 4) & zone
-        least = max(0.04 * np.count_nonzero(zone), 4) if thing.is_structure or place.lost else 2
-        if np.count_nonzero(changed) >= least and not place.drift(moment.index).any():
-            changed &= ~grow(claimed[area], 3 if thing.is_structure else 1)
-        return bool(np.count_nonzero(changed) >= least)
-
-    def _moved(self, last: Place, patch: Patch, moment: Moment) -> Place:
-        frames = min(max(moment.index - last.index, -3), 3) or 1
-        shift = patch.middle - last.patch.middle
-        velocity = shift / frames * (not last.lost)
-        return Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
-
-    def _is_under_way(self, thing: Tracklet) -> bool:
-        return bool(np.hypot(*thing.course) > self.options.under_way * thing.span / self.fps)
-
-    def _is_scrap(self, thing: Tracklet) -> bool:
-        return bool(thing.place.patch.area < self.options.scrap * thing.area)
+    def _observe(self, thing: Tracklet, patch: Patch, image: Array) -> Observation:
+        outline, eyes, signature = outlines.trace(patch, image), Eyes(), None
+        if self._background.is_flat:
+            signature = signature_of(patch, image)
+        elif not thing.is_structure:
+            eyes, spoiled = find_eyes(image, patch, outline, thing.color)
+            spoiled &= outline[:, outlines.KIND] != outlines.CUT
+            outline[spoiled, outlines.KIND] = outlines.INSIDE
+        return Observation(outline.astype(np.float32), patch.contours, eyes, signature)
 
     @staticmethod
-    def _lose(thing: Tracklet, moment: Moment, since: float = np.inf) -> None:
-        thing.place = replace(thing.place, thumbnail=moment.thumbnail, lost=True)
-        since = int(min(since, moment.index))
-        for frame in [frame for frame in thing.glimpses if frame > since]:
-            del thing.glimpses[frame]
-        thing.glimpses[since] = None
-        moment.places.pop(thing, None)
+    def _is_stirred(thing: Tracklet, state: TrackState, frame: FrameContext, passed: Array) -> bool:
+        """Whether its part of the picture has changed, other than where something has `passed`."""
+        area, whole, rim = state.zone
+        zone = rim if thing.is_structure and not state.lost else whole
+        changed = differs(frame.thumbnail[area], state.thumbnail[area], _STIRRED) & zone
+        least = max(0.04 * np.count_nonzero(zone), 4) if thing.is_structure or state.lost else 1
+        if np.count_nonzero(changed) >= least and not state.drift(frame.index).any():
+            changed &= ~grow(passed[area], 3 if thing.is_structure else 1)
+        return bool(np.count_nonzero(changed) >= least)
 
-    def _follow_all(self, moment: Moment) -> tuple[Array, bool]:
-        """The thumbnail's pixels that things which stirred cover, and whether any is in doubt."""
-        claimed, doubt, found = np.zeros(moment.thumbnail.shape[:2], bool), False, []
-        for thing in sorted(self.things, key=lambda thing: -np.hypot(*thing.place.velocity)):
-            last = thing.place
-            # Where one that was under way was lost, another may well come out.
-            is_gone = last.lost and self._is_under_way(thing)
-            if thing.is_ground or is_gone or not self._is_stirred(thing, last, moment, claimed):
+    def _follow_all(self, frame: FrameContext) -> None:
+        """The fastest come first, since they explain the changes where they pass."""
+        passed = np.zeros(frame.thumbnail.shape[:2], bool)
+        for thing in sorted(self._followed, key=lambda each: -np.hypot(*each.state.velocity)):
+            if not self._is_stirred(thing, last := thing.state, frame, passed):
                 continue
-            if not self.options.by_color:  # It is left for the segmenter to place.
-                thing.place = last if last.lost else replace(last, index=moment.index)
-                claimed |= last.footprint & (not thing.is_structure)
+            if (state := follow(thing, last, frame, self._reference)) is None:
+                thing.lose(frame.index)
+                thing.state = replace(thing.state, thumbnail=frame.thumbnail)
+                frame.states.pop(thing, None)
+                if last.velocity.any():  # Where it went out of sight, another may well come out.
+                    self._followed.remove(thing)
                 continue
-            if (patch := follow(thing, last, moment, self._reference)) is None:
-                doubt |= not last.lost and last.patch.span > thing.span / 2
-                self._lose(thing, moment)
-                continue
-            was = (detected := next(reversed(thing.sightings.values())))[0].patch
-            is_most = not last.lost and max(patch.area, last.patch.area) > 0.7 * was.area
-            doubt |= is_most and patch.likeness(last.patch) < self.options.steady
-            doubt |= _box_area(patch.box) > self.options.outgrown * _box_area(box_of(detected)) + 50
-            thing.place = moment.places[thing] = self._moved(last, patch, moment)
-            if abs(np.log(patch.area / was.area)) < 0.25:
-                thing.course = (thing.course + thing.place.velocity) / 2
-            if patch.overlap(last.patch) < 0.97 or not thing.is_structure:
-                claimed |= thing.place.footprint | last.footprint
-            found.append(thing)
-        for thing in found:
-            thing.glimpses[moment.index] = glimpse(
-                thing, thing.place.patch, moment.image, moment.places
-            )
-        return claimed, doubt
+            thing.state = frame.states[thing] = state
+            thing.observations[frame.index] = self._observe(thing, state.patch, frame.image)
+            is_moved = not thing.is_structure or state.patch.overlap(last.patch) < 0.97
+            if is_moved and thing.confidence > 0.5 and not thing.nested:
+                passed |= state.footprint | last.footprint
 
-    def _way_back(
-        self, thing: Tracklet, now: Moment
-    ) -> Iterator[tuple[Moment, Place, Glimpse | None]]:
-        """From a keyframe through the frames before it, until it is lost or was followed well."""
-        place, seen = replace(thing.place, velocity=np.zeros(2)), thing.glimpses[now.index]
-        before = [key.index for key in thing.sightings][-2:-1] or [-1]
-        nothing = np.zeros(now.thumbnail.shape[:2], bool)
-        for moment in self._recent.backwards():
-            if moment.index >= now.index:
-                continue
-            if moment.index <= before[0]:
-                return
-            if self._is_stirred(thing, place, moment, nothing):
-                patch = follow(thing, place, moment, self._reference)
-                if patch is None or patch.span > self.options.outgrown * thing.span + 4:
-                    return
-                place = self._moved(place, patch, moment)
-                seen = glimpse(thing, patch, moment.image, moment.places)
-            followed = moment.places.get(thing)
-            if followed and followed.patch.overlap(place.patch) > self.options.agreement:
-                return
-            yield moment, place, seen
+    def _state_at(self, pieces: list[Detection], frame: FrameContext) -> tuple[TrackState, Array]:
+        """A state and a palette from a thing's detections."""
+        size = self._background.size
+        if self._by_color:
+            patch = refined(pieces, self._sure, frame.image)
+        else:
+            grid = Grid.around(box_of(pieces), 4, size)
+            patch = Patch(grid, joined(pieces, grid))
+        grid = Grid.around(patch.box, 0.4 * patch.area**0.5 + 4, size, step_for(patch.area))
+        crop, mask = grid.take(frame.image), patch.covers(grid)
+        color, velocity = mean_color(crop, mask), np.zeros(2)
+        state = TrackState(patch, patch, color, frame.index, frame.thumbnail, self._grid, velocity)
+        return state, thing_palette(crop, mask, self._background.is_flat)
 
-    def _follow_back(self, thing: Tracklet, now: Moment) -> None:
-        """A new thing whose way leads onto one of which only a scrap is left is the rest of it."""
-        way = list(self._way_back(thing, now))
-        is_piece = len(thing.sightings) == 1 and any(
-            extent_iou(place.patch.box[None], theirs.patch.box[None]) > self.options.agreement
-            for moment, place, _ in way
-            for other, theirs in moment.places.items()
-            if other is not thing and not other.is_structure and self._is_scrap(other)
+    def _correct(
+        self, thing: Tracklet, pieces: list[Detection], missed: list[Tracklet], frame: FrameContext
+    ) -> bool:
+        """Compare a thing with its detections, and return whether it takes their mask instead."""
+        old, area = thing.state, sum(each.patch.area for each in pieces)
+        is_sure = pieces[0].score > _SURE
+        overshoots = is_sure and old.patch.overshoot(box_of(pieces)) > _OVERSHOOT
+        is_unmoved = old.index <= thing.last_sighted and area < 1.2 * old.patch.area
+        is_clump = (not is_sure and area > _CLUMP * old.patch.area) or any(
+            pieces[0].patch.shared(other.state.patch) > WITHIN * other.state.patch.area
+            for other in missed
+            if other.confidence > 0.5 and other not in thing.nested and not thing.is_structure
         )
-        if not is_piece:
-            for moment, place, seen in way:
-                thing.glimpses[moment.index], moment.places[thing] = seen, place
-
-    def _anchor(self, thing: Tracklet, matching: Matching, moment: Moment) -> bool:
-        """Compare a thing with its detection, and take that instead if they disagree."""
-        place, before = thing.place, list(thing.sightings)[-2].index
-        detections = matching.known[thing]
-        area = sum(one.patch.area for one in detections)
-        # A streak of its colour adds little to its area, and much to its outline.
-        is_sure = detections[0].score > self.options.sure_score
-        overshoots = is_sure and place.patch.overshoot(box_of(detections)) > self.options.overshoot
-        unmoved = place.index <= before and area < 1.2 * place.patch.area
-        is_clump = (
-            not is_sure and area > self.options.clump * place.patch.area and self.options.by_color
-        )
-        if (unmoved or is_clump) and not (place.lost or overshoots):
+        if (is_unmoved or (is_clump and self._by_color)) and not overshoots:
             return False
-        patch, palette = refined(
-            detections, matching.everything, moment.image, self.options.by_color
-        )
+        state, palette = self._state_at(pieces, frame)
         thing.palette = (thing.palette + palette) / 2
-        if not (self.options.by_color or place.lost):
-            thing.place = self._moved(replace(place, index=before), patch, moment)
-            thing.course = (thing.course + thing.place.velocity) / 2
-            return True
-        if not (place.lost or overshoots) and patch.overlap(place.patch) > self.options.agreement:
+        agrees = not overshoots and state.patch.overlap(old.patch) > _AGREEMENT
+        if self._by_color and (agrees or pieces[0].score < thing.confidence / 2):
             return False
-        last = list(thing.sightings.values())[-2][0].patch
-        thing.course = (detections[0].patch.middle - last.middle) / (moment.index - before)
-        velocity = thing.course * (moment.index - before <= _FEW_FRAMES)
-        thing.place = Place(patch, moment.index, moment.thumbnail, self._grid, velocity)
+        thing.state = replace(state, velocity=old.velocity)
         return True
 
-    def _lose_undetected(self, matching: Matching, moment: Moment) -> None:
-        for thing in [thing for thing in self._shown() if thing not in matching.known]:
-            place = thing.place
-            if not self.options.by_color and place.index == moment.index and not thing.is_structure:
-                self._lose(thing, moment)
-            elif self._is_under_way(thing) and self._is_scrap(thing):
-                self._lose(thing, moment, place.index + 1)  # That was the last of it, or never it.
-            elif thing in matching.stuck:
-                self._lose(thing, moment, next(reversed(thing.sightings)).index + _FEW_FRAMES)
+    def _spawn(self, pieces: list[Detection], key: Keyframe, frame: FrameContext) -> Tracklet:
+        thing = Tracklet(*self._state_at(pieces, frame), confidence=pieces[0].score)
+        thing.sight(key, pieces)
+        self.things.append(thing)
+        self._followed.append(thing)
+        return thing
 
-    def _begin(self, matching: Matching, key: Keyframe, moment: Moment) -> list[Tracklet]:
-        """Tracklets for the detections that are of no known thing."""
-        room, begun = max(MAX_THINGS - len(self._shown()), 0), []
-        self.is_crowded |= len(matching.new) > room
-        for found in matching.new[:room]:
-            patch, palette = refined(
-                found, matching.everything, moment.image, self.options.by_color
+    def _follow_back(self, thing: Tracklet, now: FrameContext, missed: list[Tracklet]) -> None:
+        """Follow it until it is lost, or until it meets its own path or that of a thing like it.
+
+        If that thing was `missed` at this keyframe, they are one. A missed thing that it meets and
+        does not look like had strayed onto it.
+        """
+        state, seen = replace(thing.state, velocity=np.zeros(2)), thing.observations[now.index]
+        since = max((key.index for key in thing.sightings if key.index < now.index), default=-1)
+        nothing = np.zeros(now.thumbnail.shape[:2], bool)
+        for frame in self._recent.backwards():
+            if frame.index >= now.index:
+                continue
+            is_scrap = state.patch.area < _SCRAP * thing.area
+            if frame.index <= since or (is_scrap and frame.index < self._last_key):
+                return
+            # It must not compete with the tracklets that it may turn out to be.
+            others = {k: s for k, s in frame.states.items() if k not in missed}
+            if self._is_stirred(thing, state, frame, nothing):
+                found = follow(thing, state, replace(frame, states=others), self._reference)
+                if found is None or found.patch.span > _OUTGROWN * thing.span + 4:
+                    return
+                state, seen = found, self._observe(thing, found.patch, frame.image)
+            for other, met in list(frame.states.items()):
+                if (since >= 0 and other is not thing) or met.patch.overlap(
+                    state.patch
+                ) < _AGREEMENT:
+                    continue
+                if other.appearance.unlikeness(thing.appearance) < ANOTHER:
+                    if other in missed:
+                        missed.remove(other)
+                        self._merge(other, thing, now)
+                    return
+                if (
+                    other in missed
+                    and other.last_sighted < frame.index
+                    and thing.confidence > other.confidence
+                ):
+                    self._drop(other, frame.index, now)
+            if not thing.state.velocity.any():
+                thing.state = now.states[thing] = replace(thing.state, velocity=state.velocity)
+            thing.observations[frame.index], frame.states[thing] = seen, state
+
+    def _drop(self, thing: Tracklet, since: int, now: FrameContext) -> None:
+        """Stop following a thing, which has been out of sight from the frame `since`."""
+        thing.lose(since)
+        now.states.pop(thing, None)
+        self._followed = [each for each in self._followed if each is not thing]
+
+    def _merge(self, earlier: Tracklet, later: Tracklet, now: FrameContext) -> None:
+        earlier.take_in(later)
+        earlier.confidence, earlier.nested = max(earlier.confidence, later.confidence), later.nested
+        self.things.remove(later)
+        self._followed = [each for each in self._followed if each not in (earlier, later)] + [
+            earlier
+        ]
+        now.states[earlier] = now.states.pop(later)
+        if later in self._reference.imprints:
+            self._reference.imprints[earlier] = self._reference.imprints[later]
+        for other in later.nested:
+            other.nested.add(earlier)
+
+    def _prune(self, missed: list[Tracklet], frame: FrameContext) -> None:
+        """Stop following what has moved and has long been missed, or is stuck on a twin."""
+        for thing in missed:
+            if thing.state.lost or thing.state.index <= thing.last_sighted:
+                continue
+            patch = thing.state.patch
+            is_stuck = thing.confidence < 0.5 and any(
+                each.patch.shared(patch) > WITHIN * patch.area
+                and each.appearance.unlikeness(thing.appearance) < ALIKE
+                for each in self._sure
             )
-            place = Place(patch, moment.index, moment.thumbnail, self._grid, np.zeros(2))
-            begun.append(thing := Tracklet(place, palette, found[0].color, found[0].appearance))
-            thing.is_ground = is_ground(found[0], key)
-            thing.sight(key, found)
-        self.things += begun
-        return begun
+            if is_stuck or thing.confidence < _GIVEN_UP or not self._by_color:
+                self._drop(thing, (thing.last_sighted + frame.index + 1) // 2, frame)
 
-    def _reference_in(self, moment: Moment) -> Reference:
-        free = np.ones(moment.thumbnail.shape[:2], bool)
-        for thing in self.things:
-            thing.imprint = None if thing.place.lost else thing.place.patch
-            free &= ~thing.place.footprint | thing.is_ground | thing.place.lost
-        return Reference(moment.image, palette_of(cells_of(moment.thumbnail)[grow(free, -1)]))
+    def _update_nesting(self, new: list[Tracklet]) -> None:
+        """Two are nested from when one starts within the other, until they part."""
+        for thing in self._followed:
+            patch = thing.state.patch
+            for other in list(self._followed if thing in new else thing.nested):
+                least = WITHIN * min(patch.area, other.state.patch.area)
+                if other is not thing and patch.shared(other.state.patch) > least:
+                    thing.nested.add(other)
+                    other.nested.add(thing)
+                else:
+                    thing.nested.discard(other)
 
-    def _segment(self, moment: Moment) -> None:
-        image, options, placed = moment.image, self.options, []
-        found = self.detect(self.start + moment.index, image, options.least_score)
-        self.keyframes.append(key := Keyframe(moment.index, moment.thumbnail, found))
-        matching = match(self.things, detections_of(found, image), key, self.fps)
-        for thing, detections in matching.known.items():
-            thing.sight(key, detections)
-            trusted = not thing.is_ground and thing not in matching.merged
-            placed += [thing] * (trusted and self._anchor(thing, matching, moment))
-        strayed = any(matching.known[thing][0].score > options.sure_score for thing in placed)
-        self._lose_undetected(matching, moment)
-        placed += self._begin(matching, key, moment)
-        moment.places.update(self._shown())
-        self._reference = self._reference_in(moment)
-        for thing in placed:
-            thing.glimpses[moment.index] = glimpse(thing, thing.place.patch, image, moment.places)
-            if not thing.is_ground and options.by_color:
-                self._follow_back(thing, moment)
-                thing.bridge(round(options.bridged_seconds * self.fps))
-        self._schedule.keyed(self.times[-1], bool(placed), strayed)
-        self._recent.append(moment)
+    def _update(self, frame: FrameContext, key: Keyframe, detections: Sequence[Detection]) -> None:
+        self._sure = [each for each in detections if each.score > 0.5]
+        known, fresh = associate(list(frame.states), detections, self._grid)
+        missed = [thing for thing in frame.states if thing not in known]
+        placed = [t for t, pieces in known.items() if self._correct(t, pieces, missed, frame)]
+        for thing, pieces in known.items():
+            thing.sight(key, pieces)
+            thing.confidence = 0.6 * thing.confidence + 0.4 * pieces[0].score
+        for thing in missed:
+            thing.confidence *= 0.6
+        room = max(MAX_THINGS - len(frame.states), 0)
+        self.is_crowded |= any(pieces[0].score > _SURE for pieces in fresh[room:])
+        new = [self._spawn(pieces, key, frame) for pieces in fresh[:room]]
+        frame.states.update({t: t.state for t in self._followed if not t.state.lost})
+        self._update_nesting(new)
+        free = np.ones(frame.thumbnail.shape[:2], bool)
+        for thing, state in frame.states.items():
+            free &= ~state.footprint | (thing.confidence < 0.5)
+        palette = palette_of(cells_of(frame.thumbnail)[grow(free, -1)])
+        self._reference = Reference.of(frame, self._background, palette)
+        # What was lost since the last keyframe may also be one of the new things.
+        missed += [t for t in self.things if t.state.lost and t.state.index >= self._last_key]
+        for thing in placed + new:
+            thing.observations[frame.index] = self._observe(thing, thing.state.patch, frame.image)
+            if self._by_color and thing in frame.states:
+                self._follow_back(thing, frame, missed)
+        self._prune(missed, frame)
+        self._last_key = frame.index

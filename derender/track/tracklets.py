@@ -1,135 +1,58 @@
-"""What the tracker keeps while it watches: keyframes, and each thing's state so far."""
+"""What the tracker keeps of each thing while it follows it."""
 
 from __future__ import annotations
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.geometry.visibility import extent_iou
-from derender.models.detections import Detections
 from derender.state.labels import AGENT
 from derender.track.appearance import Appearance
-from derender.track.color import ALIKE, FRINGE, area_around, grow, sharpen, usual_color
+from derender.track.color import area_around, grow, usual_color
+from derender.track.detecting import Detection
 from derender.track.eyes import Eyes
 from derender.track.patch import Grid, Patch
 from derender.track.types import Keyframe
 
-_BRIDGED = 0.7  # The IoU of two boxes.
-_CELLS_ACROSS = 44  # A thing is followed at a resolution that makes it at least this wide.
-
-
-def step_for(area: float) -> int:
-    """The side, in pixels, of the cells in which a thing of this area is followed."""
-    return max(int(area**0.5 / _CELLS_ACROSS), 1)
+_COASTING_FRAMES = 3  # A thing that has not been measured for longer has stood still.
+_RECENT = 3  # The sightings from which a thing's present size and look are taken.
 
 
 @dataclass(frozen=True, eq=False)
-class Detection:
-    """One detection."""
-
-    patch: Patch
-    votes: Array
-    color: Array
-    appearance: Appearance
-
-    @property
-    def score(self) -> float:
-        return float(self.votes.sum())
-
-    @property
-    def label(self) -> int:
-        return int(self.votes.argmax()) + 1
-
-    @property
-    def is_structure(self) -> bool:
-        """An obstacle or a screen, by the segmenter's word."""
-        return self.label > AGENT
-
-
-def detections_of(found: Detections, image: Array) -> list[Detection]:
-    detections = []
-    for window, grid, votes in zip(found.windows, found.grids, found.probabilities, strict=True):
-        cells = np.argwhere(grid >= 0.85 * grid.max())[:, ::-1]
-        pixels = window[:2] + (cells + 0.5) / len(grid) * (window[2:] - window[:2])
-        x, y = pixels.clip(0, np.array(image.shape[1::-1]) - 1).astype(int).T
-        if grid.max() > 0.5:
-            patch, colors = Patch.of(window, grid), image[y, x]
-            detections.append(Detection(patch, votes, usual_color(colors), Appearance.of(colors)))
-    return detections
-
-
-def box_of(detections: list[Detection]) -> Array:
-    if len(detections) == 1:
-        return detections[0].patch.box
-    boxes = np.array([detection.patch.box for detection in detections])
-    return np.append(boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0))
-
-
-def joined(detections: list[Detection], grid: Grid) -> Array:
-    nothing = np.zeros(grid.size[::-1], np.float32)
-    return sum((detection.patch.onto(grid) for detection in detections), nothing).clip(0, 1)
-
-
-def refined(
-    detections: list[Detection], everything: list[Detection], image: Array, by_color: bool
-) -> tuple[Patch, Array]:
-    """The patch that some detections make together, and its palette.
-
-    With `by_color`, its border is moved to where colours change, though not into another of
-    `everything` that looks like it.
-    """
-    box = box_of(detections)
-    area = sum(detection.patch.area for detection in detections)
-    grid = Grid.around(box, 0.4 * area**0.5 + 4, image.shape[1::-1], step_for(area))
-    crop, mask = grid.take(image), joined(detections, grid)
-    others = [one for one in everything if one not in detections and one.patch.nears(grid.window)]
-    alike = [one for one in others if one.appearance.unlikeness(detections[0].appearance) < ALIKE]
-    twins = grow(joined(alike, grid) > 0.5, FRINGE) & (mask < 0.5)
-    sharp, palette = sharpen(crop, mask, twins)
-    sharp = sharp * ~twins
-    return Patch(grid, sharp if by_color and sharp.max() > 0.5 else mask), palette
-
-
-@dataclass(frozen=True, eq=False)
-class Glimpse:
-    """A thing in one frame."""
+class Observation:
+    """What shows of a thing in one frame."""
 
     outline: Array
     contours: Sequence[Array]
     eyes: Eyes
+    signature: Array | None = None  # Of a flat thing, from which its turn is measured.
 
-    @property
+    @cached_property
     def box(self) -> Array:
         return np.append(self.outline[:, :2].min(axis=0), self.outline[:, :2].max(axis=0))
 
-    def moved(self, offset: Array) -> Glimpse:
-        outline = self.outline + np.pad(offset, (0, 3)).astype(np.float32)
-        eyes = self.eyes._replace(column=self.eyes.column + offset[0])
-        return Glimpse(outline, [each + offset for each in self.contours], eyes)
+    def nears(self, other: Observation, margin: float) -> bool:
+        (left, top, right, bottom), (a, b, c, d) = self.box.tolist(), other.box.tolist()
+        return max(left - c, a - right, top - d, b - bottom) < margin
 
-
-class Zone(NamedTuple):
-    """Where a thing would change the thumbnail if it stirred."""
-
-    area: tuple[slice, slice]
-    whole: Array  # Booleans over `area`.
-    rim: Array
+    def patch(self) -> Patch:
+        return Patch.within(self.contours)
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
-    """Where a thing was last measured, and the thumbnail of that frame."""
+class TrackState:
+    """Where a thing was last measured."""
 
-    patch: Patch
+    patch: Patch  # What showed of it.
+    shape: Patch  # The same, but whole while it overlaps something of its own colour.
+    color: Array  # The mean one.
     index: int
-    thumbnail: Array
-    grid: Grid
+    thumbnail: Array  # Of that frame.
+    grid: Grid  # Of the thumbnail.
     velocity: Array  # Pixels a frame.
     lost: bool = False  # It was looked for here, and not found.
 
@@ -138,80 +61,73 @@ class Place:
         return self.patch.covers(self.grid)
 
     @cached_property
-    def zone(self) -> Zone:
+    def zone(self) -> tuple[tuple[slice, slice], Array, Array]:
+        """A window of the thumbnail, with the pixels of the thing in it, and those of its rim."""
         own = self.footprint[area := area_around(self.footprint, 4)]
-        return Zone(area, whole := grow(own, 1), whole & ~grow(own, -1))
+        return area, (whole := grow(own, 1)), whole & ~grow(own, -1)
 
     def drift(self, index: int) -> Array:
-        """How far it has gone by another frame. One that was not measured for a while stood."""
+        """How far it is expected to have gone by another frame."""
         frames = index - self.index
-        return self.velocity * frames * (abs(frames) <= 3 and not self.lost)
+        return self.velocity * frames * (abs(frames) <= _COASTING_FRAMES and not self.lost)
 
 
 @dataclass(eq=False)
 class Tracklet:
-    place: Place
-    palette: Array
-    color: Array
-    appearance: Appearance
-    is_structure: bool = False
-    is_ground: bool = False  # A piece of the floor, which is not followed.
-    imprint: Patch | None = None  # Where the last keyframe shows it.
-    course: Array = field(default_factory=lambda: np.zeros(2))  # Its velocity when last whole.
-    #: By frame; each holds until the next. None is out of sight.
-    glimpses: dict[int, Glimpse | None] = field(default_factory=dict)
+    state: TrackState
+    palette: Array  # The probability of each colour.
+    #: By frame. Each holds until the next, and None means out of sight.
+    observations: dict[int, Observation | None] = field(default_factory=dict)
+    #: By keyframe. A structure may be detected in several pieces.
     sightings: dict[Keyframe, list[Detection]] = field(default_factory=dict)
+    confidence: float = 0.0  # A running mean of its scores, in which a miss counts as 0.
+    #: Those that may be other readings of the same pixels, and so do not compete for them.
+    nested: set[Tracklet] = field(default_factory=set)
+    #: For each gap, the frame after it, and the margin by which its link beat the next best one.
+    links: list[tuple[int, float]] = field(default_factory=list)
+
+    def sight(self, key: Keyframe, pieces: list[Detection]) -> None:
+        self.sightings[key] = pieces
+        recent = [each[0] for each in itertools.islice(reversed(self.sightings.values()), 15)]
+        votes = np.sum([each.votes for each in recent], axis=0)
+        self.is_structure = bool(votes[AGENT:].sum() > votes[:AGENT].sum())
+        self.given_id = pieces[0].given_id
+        self.color = usual_color(np.array([each.color for each in recent]))
+        self.appearance = Appearance.pooled([each.appearance for each in recent[:_RECENT]])
+        self.span = max(each.patch.span for each in recent[:_RECENT])
+        self.area = max(each.patch.area for each in recent[:_RECENT])
 
     @property
     def votes(self) -> Array:
-        each = [np.mean([one.votes for one in own], axis=0) for own in self.sightings.values()]
+        """The mean probability of each label."""
+        each = [
+            np.mean([one.votes for one in pieces], axis=0) for pieces in self.sightings.values()
+        ]
         return np.mean(each, axis=0)
 
     @property
-    def span(self) -> float:
-        """In pixels: the most that it has lately been detected with."""
-        return max(
-            own[0].patch.span for own in itertools.islice(reversed(self.sightings.values()), 2)
-        )
+    def last_sighted(self) -> int:
+        return next(reversed(self.sightings)).index
 
-    @property
-    def area(self) -> float:
-        """The same, of its area."""
-        return max(
-            each[0].patch.area for each in itertools.islice(reversed(self.sightings.values()), 3)
-        )
+    def lose(self, since: int) -> None:
+        """Mark it as out of sight from this frame on."""
+        self.state = replace(self.state, lost=True)
+        self.observations = {n: each for n, each in self.observations.items() if n < since}
+        self.observations[since] = None
 
-    def sight(self, key: Keyframe, detections: list[Detection]) -> None:
-        self.sightings[key] = detections
-        recent = list(self.sightings.values())[-15:]
-        self.color = usual_color(np.array([each[0].color for each in recent]))
-        votes = np.sum([own[0].votes for own in recent], axis=0)
-        self.appearance = Appearance.pooled([each[0].appearance for each in recent[-3:]])
-        self.is_structure = bool(votes[AGENT:].sum() > votes[:AGENT].sum())
+    def at(self, frame: int) -> Observation | None:
+        return self.observations.get(max((n for n in self.observations if n <= frame), default=-1))
 
-    def bridge(self, most: int) -> None:
-        """Between its last two detections, if they are at most so many frames apart, a glimpse
-        that is far from both gives way to the nearer's, moved along the line between them."""
-        frames = [key.index for key in itertools.islice(reversed(self.sightings), 2)][::-1]
-        first, last = (self.glimpses.get(frame) for frame in (frames[0], frames[-1]))
-        if not (first and last and frames[-1] - frames[0] <= most):
-            return
-        for frame in range(frames[0] + 1, frames[-1]):
-            share = (frame - frames[0]) / (frames[-1] - frames[0])
-            expected = (1 - share) * first.box + share * last.box
-            followed, nearer = self.glimpses.get(frame), last if share > 0.5 else first
-            if not followed or extent_iou(followed.box[None], expected[None]) < _BRIDGED:
-                self.glimpses[frame] = nearer.moved((expected - nearer.box).reshape(2, 2).mean(0))
+    def take_in(self, later: Tracklet, since: int = 0) -> None:
+        """Continue it with another tracklet, which overrules it from that one's first frame on.
 
-    def retire(self) -> None:
-        """Let go of what only following needs, which is most of its memory."""
-        del self.place, self.palette
-        self.imprint = None
-
-    def take_in(self, later: Tracklet) -> None:
-        start = min(frame for frame, glimpse in later.glimpses.items() if glimpse)
-        self.glimpses = {n: each for n, each in self.glimpses.items() if n < start} | later.glimpses
-        self.sightings = dict(
-            sorted((self.sightings | later.sightings).items(), key=lambda pair: pair[0].index)
-        )
-        self.place = later.place
+        That is never before the frame `since`.
+        """
+        since = max(since, min(frame for frame, seen in later.observations.items() if seen))
+        self.lose(since)
+        self.observations[since] = later.at(since)
+        self.observations |= {n: seen for n, seen in later.observations.items() if n > since}
+        self.links += later.links
+        sightings = sorted((self.sightings | later.sightings).items(), key=lambda s: s[0].index)
+        self.sightings, self.state, self.palette = dict(sightings), later.state, later.palette
+        self.sight(*sightings[-1])

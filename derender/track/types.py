@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,17 +14,11 @@ from derender.geometry.rotation import Array
 from derender.models.description import FACE, Description
 from derender.models.detections import Detections
 from derender.state.labels import AGENT, OCCLUDER
-from derender.track.color import area_around, grow, lightness
-from derender.track.outlines import CUT, KIND
+from derender.track.color import area_around
 from derender.track.patch import Grid, Patch
 from derender.track.shelf import Shelf, Shelved
 
 UNSEEN = -1
-# The scores at which sureness starts, and the range over which it then rises.
-_MARK, _SHADED, _TRAVELLING, _RANGE = 0.72, 0.55, 0.5, 0.3
-_RELIEF = 0.08, 0.2  # Ranges of log lightness: the most of a flat mark, and the least of a solid.
-SURE = 0.6  # The sureness of a track that is taken for a thing before it is fitted.
-_OWN_EDGE = 0.4  # A share of an outline.
 _BESIDE = 4  # Pixels.
 
 
@@ -51,14 +45,6 @@ class Crop:
     @property
     def piece_count(self) -> int:
         return int(self.pieces.max()) + 1
-
-    @cached_property
-    def relief(self) -> float:
-        """0 if the thing is evenly lit, as a mark on the floor is; 1 if it has light and shade."""
-        whole = self.mask > 0.5
-        core = next((m for m in (grow(whole, -2), grow(whole, -1)) if m.sum() > 8), None)
-        ends = (0, 0) if core is None else np.quantile(lightness(self.image[core]), (0.1, 0.9))
-        return float(np.interp(np.ptp(ends), _RELIEF, (0, 1)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,7 +76,10 @@ class Track:
     is_pointed_at: bool = False  # By a hint...
     role: str = ""  # ...which may say what it is.
     cutout: Cutout | None = None
-    #: The head's, of a few frames: first that of its crop. A flat or a hinted thing has none.
+    odds: float = np.inf  # The log odds of its being a thing, and no other track's.
+    #: Frames in which it comes into sight, and the margin of its identity there against the next.
+    links: Sequence[tuple[int, float]] = ()
+    #: The head's, of a few frames: first that of its crop. A flat wall has none.
     descriptions: Sequence[Description] = ()
 
     @cached_property
@@ -101,23 +90,13 @@ class Track:
         return Patch.of(np.append(corner, corner + values.shape[::-1]), values)
 
     @cached_property
-    def sureness(self) -> float:
-        """0 to 1. Things score about 1, and marks on a floor or a wall 0.5 to 0.8.
-
-        What travels or has relief is no mark, but what has the floor's hue may be a shadow.
-        What never shows an edge of its own is a part of what surrounds it.
-        """
-        least = _TRAVELLING if self.moves else _MARK + (_SHADED - _MARK) * self.crop.relief
-        if self.floorlike:
-            least = _MARK + (_SHADED - _MARK) * self.crop.relief / 2
-        own = (self.outlines[..., KIND] != CUT).mean(axis=1).max() / _OWN_EDGE
-        sureness = np.clip((self.score - least) / _RANGE, 0, 1) * min(own, 1)
-        return 1.0 if self.is_pointed_at else float(sureness)
-
-    @cached_property
     def structure_vote(self) -> float:
         """The segmenter's probability that it is an obstacle or a screen."""
         return float(self.votes[AGENT:].sum() / max(self.votes.sum(), 1e-6))
+
+    @property
+    def is_structure(self) -> bool:
+        return self.structure_vote > 0.5
 
     @property
     def screen_vote(self) -> float:
@@ -150,7 +129,7 @@ class Lines:
 
 @dataclass(frozen=True, eq=False)
 class Keyframe:
-    """A frame that the segmenter saw, before any choice: a result is checked against these."""
+    """A frame that the segmenter saw, and all that it found there."""
 
     index: int  # In its scene.
     thumbnail: Array
@@ -175,13 +154,9 @@ class Observations:
     slabs: Array  # (n, points, 5): outlines of pieces of the floor that were detected as obstacles.
     is_crowded: bool  # More was detected than is followed.
     shifts: bool  # The whole picture moves, as when the camera does.
-    keyframes: tuple[Keyframe, ...] = ()
-    ignored: Array = field(default_factory=lambda: np.zeros((1, 1), bool))  # A mask of any size.
+    keyframes: tuple[int, ...] = ()  # Their frames.
     doubtful: tuple[Track, ...] = ()  # Less sure than `tracks`. The loop may add them.
-    burnt_in: tuple[Track, ...] = ()  # Cursors and logos, which are not among `tracks`.
-    removed: tuple[Track, ...] = ()  # Nor are those that a hint says are no things.
-    is_flat: bool = False  # Then each track has a cutout...
-    unexplained: Sequence[tuple[int, Array]] = ()  # ...and these frames and boxes show others.
+    is_flat: bool = False  # Then each track has a cutout.
 
     @property
     def stop(self) -> int:
@@ -191,6 +166,6 @@ class Observations:
         """With its crops on a shelf."""
         tracks: dict[str, Any] = {
             name: tuple(replace(track, crop=track.crop.on(shelf)) for track in getattr(self, name))
-            for name in ("tracks", "doubtful", "burnt_in")
+            for name in ("tracks", "doubtful")
         }
         return replace(self, background=self.background.on(shelf), **tracks)

@@ -89,6 +89,7 @@ class Cleaned:
             self._window = window.moved(*self._window[:2])
             log.info("the picture is within pixels %s", tuple(self._window))
             seen = self._surveyed(lambda _: None)
+        self.thumbnails = seen.thumbnails
         self.corner, self.size, self.times = self._window[:2], self._window.size, seen.times
         #: In the pixels of the whole frame, if it seems to hold several pictures.
         self.panels = [panel.moved(*self.corner) for panel in find_panels(seen)]

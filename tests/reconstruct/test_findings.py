@@ -7,18 +7,14 @@ import cv2
 import numpy as np
 import pytest
 
-from derender import Box, Entity
-from derender.models.detections import Detections
+from derender import Box
+from derender.pipeline.options import Options
 from derender.reconstruct.findings.codes import MESSAGES
-from derender.reconstruct.findings.picture import check_picture
+from derender.reconstruct.take import Take
 from derender.synth.filming import film
 from derender.synth.motion import Step
-from derender.synth.truth import true_entities
-from derender.track.options import TrackerOptions
-from derender.track.watch import observe
 from derender.video.arrays import ArrayVideo
-from derender.video.cleaning import Cleaned
-from tests.builders import LANE, codes, cube, goal, scene_of, walk, wall
+from tests.builders import LANE, codes, goal, scene_of, walk, wall
 
 
 @pytest.fixture(scope="module")
@@ -32,59 +28,55 @@ def images(renderer, scene):
 
 
 @pytest.fixture(scope="module")
-def observed(derenderer, images):
-    return observe(Cleaned(ArrayVideo(images)), derenderer._networks, TrackerOptions())[0]
+def watched(derenderer, images):
+    return derenderer.watch(ArrayVideo(images), Options.checked(), None)
 
 
-def changed(name, change):
-    def spoil(entity):
-        box = change(entity.box) if entity.id == name else entity.box
-        return box and Entity.from_box(entity.id, entity.label, box, True, shape=entity.shape)
-
-    return lambda entities: list(filter(None, map(spoil, entities)))
+def findings_of(derenderer, watched):
+    (state,) = derenderer.states([watched], Options.checked(), False)
+    return {(each.code, each.entity): each for each in state.quality.findings}
 
 
-def found(observed, scene, spoil):
-    frames = [spoil(list(own)) for own in true_entities(scene)]
-    return list(check_picture(observed, scene.camera, frames))
-
-
-def test_the_truth_and_our_own_result_are_good(derenderer, observed, scene, images):
-    assert not found(observed, scene, list)
-    assert derenderer(images).quality.verdict == "good"
+def test_a_right_result_is_good(derenderer, watched):
+    assert not findings_of(derenderer, watched)
 
 
 @pytest.mark.parametrize(
-    ("spoil", "code", "entity"),
+    ("name", "change", "code"),
     [
-        (changed("goal", lambda _: None), "unexplained_detection", None),
-        (changed("barrier", lambda _: None), "unexplained_detection", None),
-        (changed("agent", lambda _: None), "unexplained_motion", None),
-        (changed("agent", lambda _: cube(0.9, z=LANE)), "unsupported_entity", "agent"),
-        (changed("goal", lambda _: cube(-1.0, z=LANE + 0.5)), "unsupported_entity", "goal"),
-        (changed("goal", lambda b: Box(b.center, b.size * (1, 2, 1))), "poor_outline", "goal"),
-        (changed("barrier", lambda b: Box(b.center, b.size * 1.4)), "poor_outline", "barrier"),
-        (
-            lambda own: [*own, Entity.from_box("ghost", 2, cube(-0.7, z=-3.4), True)],
-            "unsupported_entity",
-            "ghost",
-        ),
+        ("goal", None, "unexplained_detection"),
+        ("barrier", None, "unexplained_detection"),
+        ("agent", None, "unexplained_motion"),
+        ("agent", lambda box: box.moved((0.3, 0, 0)), "poor_outline"),
+        ("goal", lambda box: box.moved((0, 0, 0.5)), "poor_outline"),
+        ("goal", lambda box: Box(box.center, box.size * (1, 2, 1)), "poor_outline"),
+        ("barrier", lambda box: Box(box.center, box.size * 1.4), "poor_outline"),
     ],
 )
-def test_a_spoiled_state_gets_the_finding_that_names_its_fault(
-    observed, scene, spoil, code, entity
+def test_a_spoiled_fit_gets_the_finding_that_names_its_fault(
+    derenderer, watched, scene, monkeypatch, name, change, code
 ):
-    findings = {(own.code, own.entity): own for own in found(observed, scene, spoil)}
-    finding = findings[code, entity]
+    def spoiled(bodies, *_):
+        (body,) = (each for each in bodies if each.name == name)
+        wrong = [replace(body, poses=[*map(change, body.poses)])] if change else []
+        return wrong + [each for each in bodies if each is not body]
+
+    monkeypatch.setattr("derender.reconstruct.scenes.with_presence", spoiled)
+    finding = findings_of(derenderer, watched)[code, name if change else None]
     assert finding.worst_frame in finding.frames
     assert max(finding.frames) < scene.frame_count
-    assert entity is None or entity in finding.message
+    assert not change or name in finding.message
 
 
-def test_a_mover_that_the_segmenter_never_sees_is_reported(observed, scene):
-    blind = [replace(own, detections=Detections.empty(scene.size)) for own in observed.keyframes]
-    findings = found(replace(observed, keyframes=blind), scene, lambda _: [])
-    assert [finding.code for finding in findings] == ["unexplained_motion"]
+@pytest.mark.parametrize(
+    ("doubt", "code"),
+    [({"odds": 0.8}, "unsupported_entity"), ({"links": [(9, 0.05)]}, "uncertain_identity")],
+)
+def test_a_close_decision_about_a_track_is_a_finding(derenderer, watched, doubt, code):
+    scene = watched.takes[0].scene
+    tracks = tuple(replace(track, **doubt) if track.moves else track for track in scene.tracks)
+    doubted = replace(watched, takes=[Take(replace(scene, tracks=tracks))])
+    assert list(findings_of(derenderer, doubted)) == [(code, "agent")]
 
 
 @pytest.mark.parametrize("motion", ["pan", "zoom", "shake"])

@@ -117,7 +117,7 @@ def test_one_box_or_mask_finds_a_patterned_thing(scene, shots, way, tmp_path, mo
         images.append(image)
     blind = Derenderer.load(device="cpu")
     monkeypatch.setattr(blind._networks.segmenter, "detect", lambda *_: [Detections.empty(SIZE)])
-    monkeypatch.setattr("derender.track.guide.MovingThings.added_to", lambda _, found, __: found)
+    monkeypatch.setattr("derender.track.detecting._regions", lambda *_: ())
     write_image(tmp_path / "mask.png", 255 * (mask := agent_in(shots[8], 8)).astype(np.uint8))
     place = {"box": (mask_box(mask) + (-3, -3, 3, 3)).tolist(), "mask": tmp_path / "mask.png"}
     hint = {way: place[way], "frame": 8, "role": "agent", "shape": "cube"}

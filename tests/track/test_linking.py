@@ -5,11 +5,12 @@ import pytest
 
 from derender.track.appearance import Appearance
 from derender.track.color import unlikeness
+from derender.track.detecting import Detection
 from derender.track.eyes import Eyes
 from derender.track.linking import linked
 from derender.track.outlines import around
 from derender.track.patch import Patch
-from derender.track.tracklets import Detection, Glimpse, Place, Tracklet
+from derender.track.tracklets import Observation, Tracklet, TrackState
 from derender.track.types import Keyframe
 
 BLUE, RED, WHITE = (2, 80, 160), (200, 30, 30), (235, 235, 235)
@@ -23,21 +24,21 @@ def looks(*colors):
 def tracklet(frames, first_x, last_x, color=BLUE):
     for frame, x in zip(frames, np.linspace(first_x, last_x, len(frames)), strict=True):
         patch = Patch.of(np.array([x, 100.0, x + 40, 140]), np.ones((8, 8)))
-        place = Place(patch, frame, None, None, np.zeros(2), frames.stop < len(TIMES))
-        if frame == frames.start:
-            made = Tracklet(place, None, np.array(color), looks(color))
-        made.place, made.glimpses[frame] = (
-            place,
-            Glimpse(around(patch.hull), patch.contours, Eyes()),
+        state = TrackState(
+            patch, patch, color, frame, None, None, np.zeros(2), frames.stop < len(TIMES)
         )
+        if frame == frames.start:
+            made = Tracklet(state, None)
+        made.state = state
+        made.observations[frame] = Observation(around(patch.hull), patch.contours, Eyes())
         found = Detection(patch, np.eye(11)[8], np.array(color, float), looks(color))
         made.sight(Keyframe(frame, None, None), [found])
-    made.glimpses |= {frames.stop: None} if place.lost else {}
+    made.observations |= {frames.stop: None} if state.lost else {}
     return made
 
 
 def ends(tracklets):
-    return [round(each.place.patch.box[0]) for each in linked(tracklets, TIMES)]
+    return [round(each.state.patch.box[0]) for each in linked(tracklets, TIMES)]
 
 
 def test_twins_that_pass_out_of_sight_keep_their_courses():
@@ -79,5 +80,13 @@ def test_plain_things_are_as_unlike_as_their_colours_and_patterns_are_themselves
 def test_a_sliver_that_shows_for_long_is_not_the_size_of_its_thing():
     back = tracklet(range(85, 100), 160, 216)
     sliver = Patch.of(np.array([156, 115.0, 161, 121]), np.ones((8, 8)))
-    back.glimpses[40] = Glimpse(around(sliver.hull), sliver.contours, Eyes())
+    back.observations[40] = Observation(around(sliver.hull), sliver.contours, Eyes())
     assert ends([tracklet(range(30), 0, 116), back]) == [216]
+
+
+@pytest.mark.parametrize(("color", "is_close"), [(BLUE, True), (RED, False)])
+def test_a_link_has_a_small_margin_if_another_would_do_as_well(color, is_close):
+    hiding = [tracklet(range(30), 0, 116), tracklet(range(30), 0, 116, color)]
+    (thing,) = (t for t in linked([*hiding, tracklet(range(70, 100), 280, 396)], TIMES) if t.links)
+    ((frame, margin),) = thing.links
+    assert (frame, margin < 0.3) == (70, is_close)

@@ -6,9 +6,8 @@ import tempfile
 import numpy as np
 import pytest
 
-from derender.pipeline import watching
-from derender.track import watch
-from derender.track.follow import Moment
+from derender.track import pictures, watch
+from derender.track.follow import FrameContext
 from derender.track.recent import Recent
 from derender.track.shelf import Shelf
 from derender.track.types import Crop
@@ -32,7 +31,7 @@ def test_the_latest_moments_come_back_whole_and_newest_first(seed):
         recent.note(changed)
         if rng.random() < 0.7:
             kept.insert(0, (index, image.tobytes()))
-            recent.append(moment := Moment(index, image, image, {}))
+            recent.append(moment := FrameContext(index, image, image, {}))
             recent.append(moment)
         assert [(each.index, each.image.tobytes()) for each in recent.backwards()] == kept[:6]
 
@@ -58,9 +57,11 @@ def test_keyframes_on_disk_save_a_decoding_and_change_nothing(derenderer, sample
     monkeypatch.setattr(Video, "frames", lambda *a: readings.append(a) or frames(*a))
     monkeypatch.setattr(recording, "_MOST_BYTES", 0)
     state, fewer = derenderer(sample), len(readings)
-    monkeypatch.setattr(watching, "_KEYFRAME_BYTES", 1e6)
+    monkeypatch.setattr(pictures, "_MOST_BYTES", 1e6)
     assert derenderer(sample) == state
-    assert len(readings) == 2 * fewer + 1
-    monkeypatch.setattr(watching, "_KEYFRAME_BYTES", 1e9)
+    assert len(readings) > 2 * fewer
+    monkeypatch.setattr(pictures, "_MOST_BYTES", 1e9)
+    monkeypatch.setattr(pictures, "_IN_MEMORY", 0)
+    assert derenderer(sample) == state
     monkeypatch.setattr(tempfile, "tempdir", "/no/such/folder")
     assert derenderer(sample) == state

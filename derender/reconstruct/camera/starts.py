@@ -12,7 +12,7 @@ from derender.fit.lines import LineFactor, Segments
 from derender.fit.problem import camera_factors
 from derender.fit.solver import solve
 from derender.geometry.rotation import Array
-from derender.track.history import spread
+from derender.track.keyframes import spread
 from derender.track.outlines import POINT, are_whole, middles
 from derender.track.types import Track
 from derender.worlds.priors import USUAL_WIDTH

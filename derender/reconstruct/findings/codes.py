@@ -35,6 +35,8 @@ MESSAGES = {
     "Unless the video shows that, point at what carries it, or give its support or its size.",
     "rebounds_from_nothing": "{} rebounds where nothing was found, and is reported so. "
     "Unless the video shows that, point at what it hits, or say that it is an agent.",
+    "uncertain_identity": "Where {} comes back into sight, it may be another thing. "
+    "Look at the overlay, and name it before and after with hints.",
     "uncertain_role": "Whether {} is an agent, an object or an obstacle is a guess. "
     "Point at it with a hint, and give its role.",
     "uncertain_camera": "The picture does not settle the camera, so depths may be wrong. "

@@ -116,8 +116,6 @@ def notes(scene: Observations, stage: Stage, bodies: Sequence[Body]) -> Iterator
         yield "the camera seems to move, and the fit assumes that it does not"
     if scene.is_crowded:
         yield f"more than {MAX_THINGS} things were in view at once, and the rest are left out"
-    if scene.burnt_in:
-        yield "what looks like a cursor or a logo is left out: point at it if it is a thing"
     agents = [body for body in bodies if body.label == AGENT]
     if not bodies:
         yield "no entities were found"

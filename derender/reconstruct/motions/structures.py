@@ -21,7 +21,7 @@ from derender.reconstruct.shapes import screens
 from derender.reconstruct.shapes.blocks import ROUGHNESS
 from derender.reconstruct.shapes.obstacles import Structure
 from derender.reconstruct.shapes.solids import is_poor
-from derender.track.history import spread
+from derender.track.keyframes import spread
 from derender.track.outlines import are_usable, middles
 from derender.track.types import Track
 from derender.worlds.priors import Priors

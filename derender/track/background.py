@@ -1,0 +1,148 @@
+"""A scene's background, which is the median of its keyframes, and the regions that differ."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from derender.geometry.rotation import Array
+from derender.models.detections import Detections, resize
+from derender.track.color import area_around, differs, grow, is_no_shadow
+from derender.track.flat.background import inpainted
+from derender.track.patch import Grid, Patch
+
+_LONGEST, _LONGEST_FLAT = 700, 1100  # Pixels. A larger picture is reduced by a whole factor.
+CONTRAST = 26  # Grey levels by which the foreground differs from the background, in some channel.
+LEAST_AREA = 8  # Cells of a region.
+_LARGEST_FILLED = 0.04  # Of the picture. A larger ring is an enclosure, and no outlined thing.
+_LARGEST_GHOST = 0.12  # The same share, of the box around a ghost.
+_MOST_CHANGED = 0.4  # If more of the picture differs than this share, the camera has moved.
+_SURE_THING = 0.5  # The score from which an agent or an object is left out of the median.
+_MARGIN = 0.14  # Around such a thing, as a share of its width.
+_SQUARE = np.ones((3, 3), np.uint8)
+
+
+def regions_of(mask: Array) -> Iterator[tuple[tuple[slice, slice], Array]]:
+    """The window and the mask of each connected region, with any small holes filled."""
+    contours, tree = cv2.findContours(mask.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    for number, contour in enumerate(contours):
+        left, top, width, height = cv2.boundingRect(contour)
+        if tree[0, number, 3] < 0 and width * height >= LEAST_AREA:
+            window = np.s_[max(top - 2, 0) : top + height + 2, max(left - 2, 0) : left + width + 2]
+            region, shift = (
+                np.zeros_like(mask[window], np.uint8),
+                (-window[1].start, -window[0].start),
+            )
+            depth = int(cv2.contourArea(contour) > _LARGEST_FILLED * mask.size)
+            cv2.drawContours(region, contours, number, (1,), cv2.FILLED, 8, tree, depth, shift)
+            if cv2.countNonZero(region) >= LEAST_AREA:
+                yield window, region.view(bool)
+
+
+def edge_strength(picture: Array, region: Array) -> float:
+    """The mean step of colour across a region's border."""
+    steps = cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, _SQUARE)
+    return float(steps[grow(region, 1) & ~grow(np.pad(region, 1), -1)[1:-1, 1:-1]].mean())
+
+
+def _masked_median(images: Sequence[Array], hidden: Array) -> Array:
+    """For each pixel, the colour of middle lightness among the images that do not hide it."""
+    hidden = hidden & ~hidden.all(axis=0)
+    levels = np.array([cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in images], np.uint16)
+    ranks = (levels + np.uint16(256) * hidden) * np.uint16(64)
+    keys = list(ranks + np.arange(len(images), dtype=np.uint16)[:, None, None])
+    for last in range(len(keys) - 1, 0, -1):  # A sorting network is faster than `np.sort` here.
+        for row in range(last):
+            pair = keys[row : row + 2]
+            keys[row : row + 2] = np.minimum(*pair), np.maximum(*pair)
+    middle = (~hidden).sum(axis=0, dtype=np.uint8) // 2
+    chosen, result = np.choose(middle, keys) % 64, images[0].copy()
+    for number, image in enumerate(images):
+        cv2.copyTo(image, (chosen == number).view(np.uint8), result)
+    return result
+
+
+def _things_in(found: Detections, size: tuple[int, int]) -> Array:
+    covered = np.zeros(size[::-1], bool)
+    for mask in found[found.thing_scores > _SURE_THING].masks(size):
+        area = area_around(mask, margin := 2 + round(_MARGIN * np.count_nonzero(mask) ** 0.5))
+        covered[area] |= grow(mask[area].copy(), margin)
+    return covered
+
+
+def reduced(image: Array, is_flat: bool) -> Array:
+    """A frame at the size of its background."""
+    step = -(-max(image.shape) // (_LONGEST_FLAT if is_flat else _LONGEST))
+    return resize(image, (image.shape[1] // step, len(image) // step)) if step > 1 else image
+
+
+@dataclass(frozen=True, eq=False)
+class Background:
+    """The picture without what moves. It still shows the things that never do."""
+
+    image: Array  # At a reduced size.
+    size: tuple[int, int]  # That of the frames.
+    is_flat: bool
+
+    @classmethod
+    def of(cls, images: Sequence[Array], found: Sequence[Detections], is_flat: bool) -> Background:
+        """Estimate it from up to 32 reduced keyframes and their detections.
+
+        A thing that the segmenter misses, and that rests for most of the time, stays in the median.
+        Its place differs in the other keyframes, and has a stronger edge in the median than there.
+        Such *ghosts* are painted over.
+        """
+        hidden = np.array([_things_in(each, images[0].shape[1::-1]) for each in found])
+        median = _masked_median(images, hidden)
+        for image, covered in zip(images, hidden, strict=True):
+            changed = cls(median, found[0].size, is_flat).changed(image) & ~covered
+            for window, region in regions_of(changed):
+                old, new = (edge_strength(each[window], region) for each in (median, image))
+                if old > 1.5 * new and region.size < _LARGEST_GHOST * changed.size:
+                    ghost = grow(region, 2) & ~covered[window]
+                    median[window][ghost] = image[window][ghost]
+        return cls(median, found[0].size, is_flat)
+
+    @cached_property
+    def grid(self) -> Grid:
+        return Grid.over(self.image, self.size)
+
+    def changed(self, image: Array) -> Array:
+        """Where a reduced frame differs. An edge that only shimmers by a pixel does not."""
+        changed = differs(image, self.image, CONTRAST)
+        if not 0 < np.count_nonzero(changed) < _MOST_CHANGED * changed.size:
+            return np.zeros_like(changed)
+        area = area_around(changed, 2)
+        crop, behind = image[area], self.image[area]
+        nearest = cv2.min(cv2.max(crop, cv2.erode(behind, _SQUARE)), cv2.dilate(behind, _SQUARE))
+        changed[area] &= grow(differs(crop, nearest, CONTRAST), 2)
+        return changed
+
+    def without_shadows(self, image: Array, changed: Array) -> Array:
+        """Those of the changed pixels that are no shadow. A flat picture casts none."""
+        lit = changed.copy()
+        if not self.is_flat:
+            lit[changed] = is_no_shadow(self.image[changed], image[changed])
+        return lit
+
+    def without(self, things: Sequence[Patch]) -> Array:
+        """At the frames' size, with the things that it still shows painted over."""
+        covered = np.zeros(self.image.shape[:2], bool)
+        for thing in things:
+            mask = thing.covers(self.grid)
+            area = area_around(mask, margin := 3 + round(_MARGIN * np.count_nonzero(mask) ** 0.5))
+            painted = inpainted(self.image[area], grown := grow(mask[area].copy(), margin - 1))
+            # Where the guess is about right, as around the thing, the picture itself is truer.
+            covered[area] |= grown & grow(differs(painted, self.image[area], CONTRAST // 2), 1)
+        return resize(inpainted(self.image, covered), self.size)
+
+    def take(self, grid: Grid) -> Array:
+        """Its colours on the cells of a grid."""
+        scale, shift = grid.cell / self.grid.cell, grid.window[:2] / self.grid.cell
+        matrix = np.column_stack([np.diag(scale), shift + scale / 2 - 0.5])
+        flags = cv2.WARP_INVERSE_MAP | cv2.INTER_LINEAR
+        return cv2.warpAffine(self.image, matrix, grid.size, None, flags, cv2.BORDER_REPLICATE)

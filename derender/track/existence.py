@@ -1,0 +1,242 @@
+"""Choosing the tracks that are things, so that each pixel is explained once.
+
+Candidates are judged in order of strength. The classifier `existence` weighs a candidate's scores,
+looks and motion over its whole track, and its relation to the things that were chosen before it.
+Of a candidate that it rejects, the classifier `parts` says whether it is the rest of one of those.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+import scipy
+
+from derender.geometry.rotation import Array
+from derender.models.classifier import shipped_classifier
+from derender.models.description import KIND, KINDS, Description
+from derender.state.labels import AGENT
+from derender.track import outlines
+from derender.track.color import SAME_COLOR, grow, lightness, unlikeness
+from derender.track.edges import profiles
+from derender.track.history import History
+from derender.track.keyframes import spread
+from derender.track.tracklets import Observation
+from derender.track.types import UNSEEN, Keyframe
+
+log = logging.getLogger(__name__)
+
+DOUBTFUL_ODDS = -1.5  # The least log odds of a candidate that the fit may still add.
+SURE_ODDS = 9.0  # Those of what is known to be a thing.
+_VIEWS = 8  # Keyframes in which a candidate is compared with the others.
+_TOUCHING = 4  # Pixels.
+_RESIZED = 0.3  # The log of the ratio of two areas that are hardly alike.
+_ASIDE = 0.45  # Of its width: how far a shadow or a reflection may be from straight below.
+
+Features = dict[str, float]
+
+
+def logit(probability: float) -> float:
+    return float(scipy.special.logit(np.clip(probability, 0.002, 0.998)))
+
+
+def looks_of(seen: Observation, image: Array, description: Description) -> Features:
+    """The features of one view: its shape, its edge and the head's opinion of it."""
+    outline, kinds = seen.outline.astype(float), np.exp(description.log_probabilities(KIND))
+    reach = 3 + 0.1 * outlines.middles(outline)[1]
+    offsets = np.array([-reach, -1.5, 1.5, reach])
+    across = profiles(image, outline[:, outlines.POINT], outline[:, outlines.NORMAL], offsets, 1)
+    narrow, wide = (np.abs(across[:, a] - across[:, b]).max(axis=1) for a, b in ((1, 2), (0, 3)))
+    inner, outer = (np.median(across[:, column], axis=0) for column in (0, 3))
+    patch, sides = seen.patch(), cv2.minAreaRect(seen.outline[:, :2].copy())[1]
+    return {
+        "contrast": np.log1p(np.quantile(np.maximum(narrow, wide), 0.3)),
+        "sharpness": float(np.median((narrow + 2) / (wide + 2)).clip(0, 1.2)),
+        "unlike_around": min(
+            float(unlikeness(inner * outer.sum() / max(inner.sum(), 1), outer)), 0.3
+        ),
+        "lighter": float(lightness(inner) - lightness(outer)),
+        "solidity": min(patch.area / max(outlines.areas(outline), 1), 1),
+        "roundness": patch.area
+        / (np.pi * cv2.minEnclosingCircle(seen.outline[:, :2].copy())[1] ** 2 + 1),
+        "elongation": np.ptp(np.log1p(sides)),
+        "size": np.log(patch.area / image[..., 0].size),
+        "head_thing": logit(kinds[KINDS.index("thing")]),
+        "head_part": logit(kinds[KINDS.index("part")]),
+    }
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    history: History
+    keyframes: Sequence[Keyframe]  # All of its scene's.
+    looks: Features
+
+    @cached_property
+    def shown(self) -> list[Keyframe]:
+        return [key for key in self.keyframes if self.history.at(key.index)]
+
+    @cached_property
+    def views(self) -> dict[int, Observation]:
+        frames = (self.shown[number].index for number in spread(len(self.shown), _VIEWS))
+        return {frame: seen for frame in frames if (seen := self.history.at(frame))}
+
+    @cached_property
+    def _scores(self) -> Array:
+        """In each keyframe that shows it. It is 0 where nothing is detected."""
+        found = (self.history.sightings.get(key, ()) for key in self.shown)
+        return np.array([max((each.score for each in pieces), default=0) for pieces in found])
+
+    @property
+    def strength(self) -> float:
+        """Of two that are detected equally well, the larger is the stronger."""
+        return float(self._scores.sum() / (len(self.shown) + 1) + 0.02 * self.looks["size"])
+
+    @cached_property
+    def travel(self) -> float:
+        """The log of 1 + how many spans it goes.
+
+        Being hidden only shrinks an outline, but one that travels gains ground and loses some.
+        """
+        reaches, spans = self.history.reaches, outlines.middles(self.history.outlines)[1]
+        gains = reaches - reaches[len(reaches) // 2]
+        distance = np.minimum(gains, -np.roll(gains, 8, axis=1)).max()
+        return float(np.log1p(np.clip(distance / np.median(spans), 0, 8)))
+
+    def _resemblance(self, other: Candidate) -> float:
+        unlike = self.history.thing.appearance.unlikeness(other.history.thing.appearance)
+        resized = self.looks["size"] - other.looks["size"]
+        return float(np.exp(-((unlike / SAME_COLOR) ** 2) - (resized / _RESIZED) ** 2))
+
+    def own_features(self) -> Features:
+        history, votes = self.history, self.history.thing.votes
+        found = [pieces[0] for pieces in history.sightings.values()]
+        places, spans = outlines.middles(history.outlines)
+        areas = np.log(outlines.areas(history.outlines)[history.rows[history.rows != UNSEEN]] + 1)
+        steps = np.diff(places, axis=0)
+        jerks = np.linalg.norm(np.diff(steps, axis=0), axis=1).sum()
+        corners = history.outlines[..., outlines.POINT]
+        at_border = (corners < 3) | (corners > np.subtract(self.keyframes[0].detections.size, 3))
+        return self.looks | {
+            "score": logit(history.score),
+            "best_score": logit(self._scores.max()),
+            "detected": float(np.mean(self._scores > 0)),
+            "sightings": np.log(min(len(found), 8)),
+            "shown": len(self.shown) / len(self.keyframes),
+            "structure": float(votes[AGENT:].sum() / votes.sum()),
+            "changed": float(np.mean([each.changed - each.shaded for each in found])),
+            "shaded": float(np.mean([each.shaded for each in found])),
+            "travel": self.travel,
+            "jerkiness": min(jerks / (np.linalg.norm(steps, axis=1).sum() + np.median(spans)), 2),
+            "resizing": min(float(np.ptp(np.quantile(areas, (0.2, 0.8)))), 2),
+            "at_border": float(at_border.any(axis=(1, 2)).mean()),
+        }
+
+    def relations(self, chosen: Sequence[Candidate]) -> tuple[Features, Candidate | None]:
+        """The features of its relation to chosen things, and the one that it touches most."""
+        covered, below = [], []
+        offsets: dict[Candidate, list[Array]] = {each: [] for each in chosen}
+        touches = dict.fromkeys(chosen, 0.0)
+        for frame, seen in self.views.items():
+            own, is_below = seen.patch(), False
+            taken = np.zeros_like(own.solid)
+            middle, width = (seen.box[:2] + seen.box[2:]) / 2, seen.box[2] - seen.box[0]
+            for other in chosen:
+                if not (theirs := other.history.at(frame)):
+                    continue
+                offset, breadth = (
+                    middle - (theirs.box[:2] + theirs.box[2:]) / 2,
+                    np.ptp(theirs.box[::2]),
+                )
+                offsets[other].append(offset)
+                is_below |= (
+                    abs(offset[0]) < _ASIDE * breadth and offset[1] > 0 and width < 1.3 * breadth
+                )
+                if seen.nears(theirs, _TOUCHING):
+                    mask = theirs.patch().onto(own.grid) > 0.5
+                    taken |= mask
+                    near = grow(mask, max(round(_TOUCHING / own.grid.cell[0]), 1))[own.solid]
+                    touches[other] += near.any() + near.mean()
+            covered.append(np.count_nonzero(own.solid & taken) / np.count_nonzero(own.solid))
+            below.append(is_below)
+        features = {
+            "covered": float(np.mean(covered)),
+            "below": float(np.mean(below)),
+            "twin": max(map(self._resemblance, chosen), default=0),
+            "others_travel": max((min(each.travel, 1) for each in chosen), default=0),
+        }
+        host = max(touches, key=touches.__getitem__, default=None)
+        if host is None or not touches[host]:
+            return features | {"touching": 0, "slip": 1.5, "unlike_host": 0.3, "smaller": 0}, None
+        slip = np.linalg.norm(offsets[host] - np.median(offsets[host], axis=0), axis=1).mean()
+        span = np.median(outlines.middles(self.history.outlines)[1])
+        return features | {
+            "touching": min(touches[host] / len(self.views), 1),
+            "slip": min(np.log1p(4 * slip / span), 1.5),
+            "unlike_host": min(
+                self.history.thing.appearance.unlikeness(host.history.thing.appearance), 0.3
+            ),
+            "smaller": float(np.clip(host.looks["size"] - self.looks["size"], -2, 3)),
+        }, host
+
+
+#: From a candidate, its features and its host: the log odds of being a thing, and a part.
+Judge = Callable[[Candidate, Features, "Candidate | None"], tuple[float, float]]
+
+
+def trained_judge(_: Candidate, features: Features, __: Candidate | None) -> tuple[float, float]:
+    thing, part = (shipped_classifier(name).log_odds(features) for name in ("existence", "parts"))
+    return thing, part
+
+
+def trusting_judge(_: Candidate, features: Features, __: Candidate | None) -> tuple[float, float]:
+    """For the user's own masks, each of which is a thing unless another track already has it."""
+    return SURE_ODDS if features["covered"] < 0.5 or features[
+        "detected"
+    ] > 0.5 else -SURE_ODDS, -SURE_ODDS
+
+
+def _around_both(ours: Observation, theirs: Observation) -> Observation:
+    outline = outlines.around_all([ours.outline, theirs.outline]).astype(np.float32)
+    contours = [*ours.contours, *theirs.contours]
+    return replace(ours, outline=outline, contours=contours, eyes=max(ours.eyes, theirs.eyes))
+
+
+def _with_part(whole: History, part: History) -> History:
+    """The part counts in the frames in which it touches the whole."""
+    seen, rows = whole.rows != UNSEEN, whole.rows.copy()
+    pairs, rows[seen] = np.unique(np.c_[whole.rows, part.rows][seen], axis=0, return_inverse=True)
+    observations = []
+    for ours, theirs in (
+        (whole.observations[a], b != UNSEEN and part.observations[b]) for a, b in pairs
+    ):
+        is_joined = theirs and ours.nears(theirs, _TOUCHING)
+        observations.append(_around_both(ours, theirs) if is_joined else ours)
+    sightings = {key: found + part.sightings.get(key, []) for key, found in whole.sightings.items()}
+    return replace(whole, observations=observations, rows=rows, sightings=sightings)
+
+
+def selected(
+    candidates: Sequence[Candidate], is_flat: bool, judge: Judge
+) -> Mapping[History, float]:
+    """The log odds of each track that may be a thing, with its parts joined to it."""
+    chosen: dict[Candidate, tuple[History, float]] = {}
+    doubtful = {}
+    for candidate in sorted(candidates, key=lambda each: -each.strength):
+        relations, host = candidate.relations(list(chosen))
+        features = candidate.own_features() | relations | {"flat": float(is_flat)}
+        odds, part_odds = judge(candidate, features, host)
+        place = next(iter(candidate.views.values())).box.round().astype(int).tolist()
+        log.info("what starts in %s has log odds %.1f, and %.1f as a part", place, odds, part_odds)
+        log.debug("its features are %s", {k: round(float(v), 2) for k, v in features.items()})
+        if odds > 0:
+            chosen[candidate] = candidate.history, odds
+        elif host and part_odds > 0:
+            chosen[host] = _with_part(chosen[host][0], candidate.history), chosen[host][1]
+        elif odds > DOUBTFUL_ODDS:
+            doubtful[candidate.history] = odds
+    return dict(chosen.values()) | doubtful
