@@ -99,7 +99,7 @@ def reconstruct(
             *doubts(scene, viewpoint, bodies),
             *check_picture(scene, camera.pinhole, bodies),
         ]
-        if wishes.world == "auto" and is_no_stimulus(scene, bodies, findings):
+        if wishes.world == "auto" and is_no_stimulus(scene, bodies):
             findings = [finding("no_stimulus", range(scene.start, scene.stop), 10)]
             entities, bodies = [[] for _ in entities], []
         warnings = list(notes(scene, stage, bodies))

@@ -17,6 +17,7 @@ from derender.track.patch import Grid, Patch
 
 _LONGEST, _LONGEST_FLAT = 700, 1100  # Pixels. A larger picture is reduced by a whole factor.
 CONTRAST = 26  # Grey levels by which the foreground differs from the background, in some channel.
+_FRINGE = 0.45  # A flat thing ends where its contrast falls to this share of that nearby.
 LEAST_AREA = 8  # Cells of a region.
 _LARGEST_FILLED = 0.04  # Of the picture. A larger ring is an enclosure, and no outlined thing.
 _LARGEST_GHOST = 0.12  # The same share, of the box around a ghost.
@@ -41,6 +42,13 @@ def regions_of(mask: Array) -> Iterator[tuple[tuple[slice, slice], Array]]:
             cv2.drawContours(region, contours, number, (1,), cv2.FILLED, 8, tree, depth, shift)
             if cv2.countNonZero(region) >= LEAST_AREA:
                 yield window, region.view(bool)
+
+
+def is_fringe(change: Array) -> Array:
+    """Where a change of colour is much less than beside it, as in the blur around a flat thing."""
+    red, green, blue = cv2.split(change)
+    steps = cv2.max(cv2.max(red, green), blue)
+    return steps < _FRINGE * cv2.dilate(steps, _SQUARE, iterations=2)
 
 
 def edge_strength(picture: Array, region: Array) -> float:
@@ -93,13 +101,19 @@ class Background:
         """Estimate it from up to 32 reduced keyframes and their detections.
 
         A thing that the segmenter misses, and that rests for most of the time, stays in the median.
-        Its place differs in the other keyframes, and has a stronger edge in the median than there.
+        In the other keyframes its place is more like the ground around it, and has a weaker edge.
         Such *ghosts* are painted over.
         """
         hidden = np.array([_things_in(each, images[0].shape[1::-1]) for each in found])
         median = _masked_median(images, hidden)
+        coarse = cv2.resize(median, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_NEAREST)
+        ground = cv2.resize(cv2.medianBlur(coarse, 15), median.shape[1::-1])
         for image, covered in zip(images, hidden, strict=True):
             changed = cls(median, found[0].size, is_flat).changed(image) & ~covered
+            ours, theirs = (
+                np.abs(e[changed] - ground[changed].astype(int)).max(1) for e in (median, image)
+            )
+            changed[changed] = theirs < ours
             for window, region in regions_of(changed):
                 old, new = (edge_strength(each[window], region) for each in (median, image))
                 if old > 1.5 * new and region.size < _LARGEST_GHOST * changed.size:
@@ -120,6 +134,8 @@ class Background:
         crop, behind = image[area], self.image[area]
         nearest = cv2.min(cv2.max(crop, cv2.erode(behind, _SQUARE)), cv2.dilate(behind, _SQUARE))
         changed[area] &= grow(differs(crop, nearest, CONTRAST), 2)
+        if self.is_flat:
+            changed[area] &= ~is_fringe(cv2.absdiff(crop, behind))
         return changed
 
     def without_shadows(self, image: Array, changed: Array) -> Array:

@@ -105,6 +105,12 @@ def _on_regions(detections: list[Detection], regions: Iterator[Patch], image: Ar
             detections[detections.index(best)] = replace(exact, changed=1.0, is_exact=True)
 
 
+def _within(detection: Detection, region: Patch) -> Detection:
+    """The part of it in a region, such as a door that is detected as one with its wall."""
+    grid, values = detection.patch.grid, detection.patch.values
+    return replace(detection, patch=Patch(grid, values * region.onto(grid) + 1e-3), changed=1.0)
+
+
 def detections_in(
     image: Array, found: Detections, background: Background, ignored: Array | None
 ) -> list[Detection]:
@@ -121,7 +127,12 @@ def detections_in(
             detection = replace(detection, given_id=found.ids[row] if found.ids else 0)
             detections.append(replace(detection, changed=moved, shaded=moved - unshaded))
     if background.is_flat:  # Its still walls are read from the background.
-        detections = [each for each in detections if each.changed > _MOVED or not each.is_structure]
+        moving = Patch(background.grid, grow(changed, 1).astype(np.float32))
+        detections = [
+            _within(each, moving) if each.is_structure and each.changed < 2 * _MOVED else each
+            for each in detections
+            if not each.is_structure or each.changed > _MOVED / 2
+        ]
     if not found.ids:
         if background.is_flat:
             _on_regions(detections, _regions(background, small, changed), image)

@@ -14,7 +14,7 @@ import numpy as np
 
 from derender.compiled import Bytes, Cells, Singles, kernel
 from derender.geometry.rotation import Array
-from derender.track.background import Background
+from derender.track.background import Background, is_fringe
 from derender.track.color import BINS, cells_of, differs, grow, mean_color
 from derender.track.patch import Grid, Patch, step_for
 from derender.track.tracklets import Tracklet, TrackState
@@ -58,6 +58,7 @@ class Reference:
     image: Array  # The keyframe, with the background painted over the things that have moved.
     room: Array  # The palette of all in it that is no thing.
     imprints: dict[Tracklet, Patch]  # The things that it still shows.
+    is_flat: bool
 
     @classmethod
     def of(cls, frame: FrameContext, background: Background, room: Array) -> Reference:
@@ -74,7 +75,7 @@ class Reference:
                 cv2.copyTo(behind, grow(mask, 3).view(np.uint8), image[top:bottom, left:right])
             else:
                 imprints[thing] = state.patch
-        return cls(image, room, imprints)
+        return cls(image, room, imprints, background.is_flat)
 
 
 def _nearness(mask: Array, reach: float) -> Array:
@@ -114,6 +115,8 @@ def _evidence(
     """The log likelihood ratio of each cell for the thing, and the cells that a twin contests."""
     before = grid.take(reference.image)
     cells, change = cells_of(crop), cv2.absdiff(crop, before)
+    if reference.is_flat:
+        change[is_fringe(change)] = 0
     imprint, rivals = np.zeros(cells.shape, np.uint8), np.zeros(cells.shape, np.float32)
     if (patch := reference.imprints.get(thing)) and patch.nears(grid.window):
         was = patch.onto(grid) > 0.5

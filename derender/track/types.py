@@ -156,6 +156,7 @@ class Observations:
     shifts: bool  # The whole picture moves, as when the camera does.
     keyframes: tuple[int, ...] = ()  # Their frames.
     doubtful: tuple[Track, ...] = ()  # Less sure than `tracks`. The loop may add them.
+    rejected: int = 0  # The number of candidates that are not even that.
     is_flat: bool = False  # Then each track has a cutout.
 
     @property

@@ -8,7 +8,7 @@ from __future__ import annotations
 import itertools
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -143,7 +143,8 @@ class Watcher:
                 itertools.islice(frames, len(numbers)),
             )
             odds = selected(self._candidates(scene, tracklets), self.is_flat, self.judge)
-            results.append(scene.observations(odds, self.networks.describer).on(shelf))
+            observed = scene.observations(odds, self.networks.describer)
+            results.append(replace(observed, rejected=len(tracklets) - len(odds)).on(shelf))
             log.info(
                 "frames %d to %d: %d keyframes, %d candidates, %d things",
                 *(numbers[0], numbers[-1], len(keys), len(tracklets), len(results[-1].tracks)),

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -10,9 +11,11 @@ import pytest
 from derender import Box
 from derender.pipeline.options import Options
 from derender.reconstruct.findings.codes import MESSAGES
+from derender.reconstruct.findings.purpose import is_no_stimulus
 from derender.reconstruct.take import Take
 from derender.synth.filming import film
 from derender.synth.motion import Step
+from derender.track.outlines import around
 from derender.video.arrays import ArrayVideo
 from tests.builders import LANE, codes, goal, scene_of, walk, wall
 
@@ -101,3 +104,15 @@ def test_pictures_of_no_room_are_never_good(derenderer):
 def test_the_manual_lists_every_code():
     page = (Path(__file__).parents[2] / "docs" / "quality.md").read_text()
     assert all(f"| `{code}` |" in page for code in MESSAGES)
+
+
+@pytest.mark.parametrize(
+    ("odds", "way", "is_film"),
+    [(2, 0, True), (6, 0, False), (2, 100, False)],
+    ids=["nothing plain", "plain solids", "one thing travels"],
+)
+def test_scraps_make_a_film_no_stimulus_only_if_nothing_is_plain_or_travels(odds, way, is_film):
+    outlines = np.array([around(np.add([(0, 0), (20, 0), (20, 20)], x)) for x in (0, way)])
+    track = SimpleNamespace(odds=odds, moves=True, is_pointed_at=False, outlines=outlines)
+    scene = SimpleNamespace(times=np.arange(3), is_flat=False, rejected=50)
+    assert is_no_stimulus(scene, [SimpleNamespace(track=track)] * 3) == is_film

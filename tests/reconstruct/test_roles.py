@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 
 from derender import Box
-from derender.reconstruct.findings.codes import finding
-from derender.reconstruct.findings.purpose import is_no_stimulus
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.roles import Course, obstacle_odds_in, signs_of
 
@@ -28,25 +26,6 @@ def test_what_swerves_among_things_that_fall_was_thrown_in_with_them(falling, is
     others = [course(-2 - n, (1 - TIMES).clip(0.1), 0) for n in range(falling)]
     signs = signs_of(SimpleNamespace(track=track, motion="upright"), swerving, others, [], TIMES)
     assert (signs.odds > 0) == is_agent
-
-
-@pytest.mark.parametrize(("score", "is_film"), [(0.9, True), (0.995, False)])
-def test_plain_solids_make_a_stimulus_though_what_moves_among_them_is_unexplained(score, is_film):
-    track = {"score": score, "moves": False, "is_pointed_at": False, "outlines": np.ones((1, 4, 5))}
-    bodies = [SimpleNamespace(name=n, poor=False, track=SimpleNamespace(**track)) for n in "abcde"]
-    scene = SimpleNamespace(times=TIMES, is_flat=False)
-    assert is_no_stimulus(scene, bodies, [finding("unexplained_motion", [1, 2])]) == is_film
-
-
-def test_a_thing_that_plainly_moves_makes_a_stimulus_though_all_are_drawn_badly():
-    seen = {"moves": True, "is_pointed_at": False, "outlines": np.ones((1, 4, 5))}
-    bodies = [
-        SimpleNamespace(name=name, poor=True, track=SimpleNamespace(score=score, **seen))
-        for name, score in zip("abc", (0.99, 0.8, 0.8), strict=True)
-    ]
-    scene = SimpleNamespace(times=TIMES, is_flat=False)
-    assert not is_no_stimulus(scene, bodies, [])
-    assert is_no_stimulus(scene, bodies[1:], [])
 
 
 def block(size, color=(90, 160, 90), structure_vote=0.15, motion="still"):
