@@ -7,10 +7,11 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+import shapely
+from shapely.affinity import translate
 
 from derender.fit.body import Body, Support
 from derender.fit.camera import CameraModel
-from derender.geometry import Box
 from derender.geometry.camera import PartialCamera
 from derender.geometry.flat import Plane, Rectangle
 from derender.geometry.rotation import Array
@@ -19,16 +20,18 @@ from derender.reconstruct.hypothesis import Hypothesis, Motion
 from derender.reconstruct.loop import SceneFit
 from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.roles import obstacle_odds
+from derender.track.flat.courses import IN_SIGHT
+from derender.track.outlines import areas
 from derender.track.types import Observations, Track
 from derender.worlds import WorldName
-from derender.worlds.flat import FlatWorld, plane_of
+from derender.worlds.flat import FlatWorld, flat_world
 
 _SIGMA = 0.5  # Pixels.
-_TOUCHING = 0.08  # Of a thing's height, and a pixel more.
+_TOUCHING = 0.06  # The gap at which things touch, as a share of the upper one's width.
 
 
 def flat_viewpoint(scene: Observations, name: WorldName) -> Viewpoint:
-    world = FlatWorld(plane_of(scene, name))
+    world = flat_world(scene, name)
     camera = world.plane.camera
     return Viewpoint(
         CameraModel.of(camera), world, "convention", PartialCamera.of(camera), np.zeros((7, 7))
@@ -49,25 +52,58 @@ def _body(plane: Plane, track: Track, category: str) -> Body:
     return replace(body, supports=["floor"], headings=rectangles[:, 4])
 
 
-def _supports(body: Body, bodies: Sequence[Body], metres: float) -> list[Support]:
-    """In a side view: the floor, the top of a body under it, or the air."""
-    assert body.track
-    bounds = cache(lambda box: (box.corners.min(axis=0), box.corners.max(axis=0)))
+def _silhouettes(track: Track) -> list[shapely.Geometry]:
+    """For each frame, its outline in pixels; or its rectangle, while it is mostly hidden."""
+    assert track.cutout
+    sizes = areas(track.outlines)
+    in_sight = track.seen & (sizes > IN_SIGHT * np.median(sizes))[track.rows]
+    traced = [
+        shapely.union_all([shapely.Polygon(each).buffer(0) for each in polygons if len(each) > 2])
+        for polygons in track.contours
+    ]
+    return [
+        traced[row] if shows and traced[row].area else shapely.Polygon(Rectangle(*box).corners)
+        for row, shows, box in zip(track.rows, in_sight, track.cutout.rectangles, strict=True)
+    ]
 
-    def support(box: Box, frame: int) -> Support:
-        (left, foot, _), (right, top, _) = bounds(box)
-        foot = box.center[1] - box.size[1] / 2 if body.shape == "sphere" else foot
-        reach = _TOUCHING * (top - foot) + metres
-        others = (other.pose(frame) for other in bodies if other is not body)
-        under: list[Support] = [
-            each
-            for each in others
-            if each and abs(bounds(each)[1][1] - foot) < reach
-            if bounds(each)[0][0] < right and left < bounds(each)[1][0]
-        ]
-        return "floor" if foot < reach else next(iter(under), "air")
 
-    return [support(box, body.start + n) for n, box in enumerate(body.poses) if box]
+def _reach(shape: shapely.Geometry) -> float:
+    return _TOUCHING * shape.convex_hull.area**0.5 + 1.5
+
+
+def _rests_on(upper: shapely.Geometry, lower: shapely.Geometry) -> bool:
+    """Whether a small step down would take it further into the other than a step up would."""
+    if not upper.dwithin(lower, reach := _reach(upper)):
+        return False
+    down, up = (translate(upper, 0, way).intersection(lower).area for way in (reach, -reach))
+    return bool(down > 2 * up)
+
+
+def _supports(bodies: dict[Track, Body], floor: float) -> dict[Track, list[Support]]:
+    """In a side view, what carries each body in each frame: the floor, another body, or the air.
+
+    A body carries others only if it is carried itself or is fixed, so things that touch as they
+    fall are in the air. A screen carries nothing.
+    """
+    shapes, rests_on = {track: _silhouettes(track) for track in bodies}, cache(_rests_on)
+    supports: dict[Track, list[Support]] = {track: [] for track in bodies}
+    for frame in range(max((len(track.rows) for track in bodies), default=0)):
+        there = {t: shapes[t][frame] for t, body in bodies.items() if body.pose(frame)}
+        found: dict[Track, Support] = {
+            t: "floor" for t, shape in there.items() if floor - shape.bounds[3] < _reach(shape)
+        }
+        firm = [t for t in there if t in found or not t.moves or t.structure_vote > 0.5]
+        for lower in firm:  # The list grows as bodies are found to be carried.
+            for upper in (t for t in there if t is not lower and t not in found):
+                if lower.screen_vote <= 0.5 and rests_on(there[upper], there[lower]):
+                    found[upper] = bodies[lower].pose(frame)
+                    firm += [upper] * (upper not in firm)
+        for track, shape in there.items():
+            # In a painted landscape, what stands still a little above the floor is farther back.
+            _, top, _, foot = shape.bounds
+            stands = not track.moves and track.structure_vote <= 0.5 and floor - foot < foot - top
+            supports[track].append(found.get(track, "floor" if stands else "air"))
+    return {track: own[: len(bodies[track].poses)] for track, own in supports.items()}
 
 
 def _is_floor(plane: Plane, track: Track) -> bool:
@@ -96,8 +132,10 @@ def fit_flat(scene: Observations, viewpoint: Viewpoint) -> SceneFit:
             category = "occluder" if track.screen_vote > track.structure_vote / 2 else "obstacle"
             fit[track] = replace(fit[track], bodies=[_body(plane, track, category)])
     if plane.floor is not None:
-        bodies = [hypothesis.bodies[0] for hypothesis in fit.values()]
-        for track, body in zip(fit, bodies, strict=True):
-            standing = replace(body, supports=_supports(body, bodies, plane.metres))
-            fit[track] = replace(fit[track], bodies=[] if _is_sky(standing, bodies) else [standing])
+        bodies = {track: hypothesis.bodies[0] for track, hypothesis in fit.items()}
+        for track, supports in _supports(bodies, plane.floor).items():
+            standing = replace(bodies[track], supports=supports)
+            fit[track] = replace(
+                fit[track], bodies=[] if _is_sky(standing, [*bodies.values()]) else [standing]
+            )
     return SceneFit(Proposer(scene, viewpoint.camera, viewpoint.world), fit, [])

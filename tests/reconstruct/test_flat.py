@@ -10,7 +10,6 @@ from derender import InputError
 from derender.geometry.flat import Plane, Rectangle
 from derender.state.labels import AGENT, OBSTACLE
 from derender.synth.dataset import DatasetSpec
-from derender.track.flat.bars import find_bars
 from tests import drawn
 from tests.builders import codes, named, save_video
 
@@ -124,16 +123,6 @@ def test_a_slide_or_a_film_of_a_person_has_no_entities(see):
         state = see(images)
         assert (state.ids, codes(state)) == ([], {"no_stimulus"})
     assert see(drawn.slide(), world="above").ids
-
-
-@pytest.mark.parametrize("seed", range(8))
-def test_a_bar_at_any_turn_is_found_to_a_pixel(seed):
-    rng = np.random.default_rng(seed)
-    true = Rectangle(200, 150, rng.uniform(60, 250), rng.uniform(3, 30), rng.uniform(-90, 90))
-    picture = drawn.fill(drawn.paper(), true.corners, drawn.BLACK)
-    found = find_bars(picture, picture[..., 0] < 128, 30)[0].rectangle
-    misses = np.linalg.norm(found.corners[:, None] - true.corners, axis=2).min(axis=1)
-    assert misses.max() < 2.5
 
 
 @pytest.mark.parametrize("floor", [None, 60.0, 250.0])

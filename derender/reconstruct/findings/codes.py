@@ -41,7 +41,7 @@ MESSAGES = {
     "Point at it with a hint, and give its role.",
     "uncertain_camera": "The picture does not settle the camera, so depths may be wrong. "
     "Give the camera or its focal length, or fit several videos with one camera.",
-    "uncertain_world": "Whether this is a flat animation or a 3D scene is a guess. "
+    "uncertain_world": "Whether this is 3D, or flat and seen from above or the side, is a guess. "
     "Give its world: generic for 3D, or above or side if it is flat.",
     "moving_camera": "The camera seems to move, and the fit assumes that it does not. "
     "Use a stretch of the video in which it is still.",

@@ -21,6 +21,7 @@ from derender.state.records import Finding
 from derender.track.outlines import middles
 from derender.track.tracker import MAX_THINGS
 from derender.track.types import Observations
+from derender.worlds.flat import FlatWorld
 from derender.worlds.priors import USUAL_WIDTH
 
 _DEPTH = 0.3  # The most sigma along any axis, as a share of the body's own extent along it.
@@ -84,6 +85,8 @@ def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Body]) ->
     frames = range(scene.start, scene.stop)
     if scene.shifts:
         yield finding("moving_camera", frames, 10)
+    if isinstance(viewpoint.world, FlatWorld) and viewpoint.world.is_guess:
+        yield finding("uncertain_world", frames, 5)
     if scene.is_crowded:
         yield finding("too_many_things", frames, 4)
     if not bodies:

@@ -134,7 +134,7 @@ def draw_backdrop(sheet: Sheet, size: tuple[int, int]) -> Array:
         if rng.random() < 0.5:
             _scenery(sheet, image, sheet.ground)
         row = round(sheet.ground)
-        if rng.random() < 0.8:
+        if rng.random() < 0.8 and sheet.behind:
             image[row:] = _surface(rng, sheet.behind[0], (size[0], size[1] - row), 0.35)
         else:
             image[row:] = style.paper

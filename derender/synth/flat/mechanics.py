@@ -21,7 +21,7 @@ _GRAVITY = 0.022  # Widths of a thing, per frame squared.
 _FALLING_SHAPES = ("disc", "disc", "disc", "square", "triangle")  # All are simulated as discs.
 
 
-def _simulate(
+def simulate(
     sheet: Sheet, discs: Sequence[Actor], velocities: Array, gravity: float, restitution: float
 ) -> None:
     """Move discs of equal mass among the sheet's walls and ground. Units are pixels and frames."""
@@ -87,9 +87,7 @@ def billiards(sheet: Sheet) -> None:
     aims = [balls[n - 1].place - ball.place + rng.normal(0, 9, 2) for n, ball in enumerate(balls)]
     speeds = sheet.area.max() * rng.uniform(0.004, 0.012, len(balls))
     speeds[1:] *= rng.random(len(balls) - 1) < 0.6
-    _simulate(
-        sheet, balls, np.array(aims) * (speeds / np.hypot(*np.transpose(aims)))[:, None], 0, 1
-    )
+    simulate(sheet, balls, np.array(aims) * (speeds / np.hypot(*np.transpose(aims)))[:, None], 0, 1)
 
 
 def bars(sheet: Sheet) -> None:
@@ -114,4 +112,4 @@ def bars(sheet: Sheet) -> None:
         place, (wide, tall) = sheet.area * rng.uniform([[0.35], [0.12]], [[0.65], [0.6]], (2, 2))
         sheet.screen(place, (wide, tall))
     velocities = np.zeros((len(balls), 2))
-    _simulate(sheet, balls, velocities, _GRAVITY * sheet.unit, rng.uniform(0.1, 0.6))
+    simulate(sheet, balls, velocities, _GRAVITY * sheet.unit, rng.uniform(0.1, 0.6))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from derender.synth.clutter import sample_overlays
-from derender.synth.flat import above, mechanics, side
+from derender.synth.flat import above, layouts, mechanics, side
 from derender.synth.flat.backdrop import draw_backdrop, sample_panel
 from derender.synth.flat.grid import grid_world
 from derender.synth.flat.scene import FlatScene, flat_scene
@@ -29,6 +29,12 @@ RICH_STORIES = (
     (above.landmarks, False), (mechanics.billiards, False), (side.bounce, True),
     (above.drift, False), (side.jump, True),
 )  # fmt: skip
+#: The classifiers of walls and of the view also train on these.
+LAYOUT_STORIES = (
+    layouts.gated_arena, layouts.rooms, layouts.counters, layouts.puzzle, layouts.tiled_floor,
+    layouts.fenced_blocks, layouts.gated_arena, layouts.free_fall, layouts.puzzle,
+    layouts.behind_bar, layouts.gated_arena, layouts.keyframed_bounce, layouts.dodge,
+)  # fmt: skip
 _PIXELS = 420 * 280, 900 * 600  # In a small picture and a large one.
 _ASPECTS = (1.0, 4 / 3, 4 / 3, 1.5, 16 / 9, 16 / 9)
 _UNITS = 0.035, 0.105  # A thing's width, as a share of the picture's.
@@ -42,6 +48,18 @@ def sample_flat_scene(
     story, is_painted = STORIES[index % len(STORIES)], False
     if rich:
         story, is_painted = RICH_STORIES[index % len(RICH_STORIES)]
+    return sample_story(rng, large, story, rich, is_painted, art)
+
+
+def sample_story(
+    rng: Generator,
+    large: bool,
+    story: Callable[[Sheet], None],
+    rich: bool = False,
+    is_painted: bool = False,
+    art: Sequence[Path] = (),
+) -> FlatScene:
+    """A scene of the given story, in any style and shape of picture."""
     aspect = rng.choice(_ASPECTS)
     width = math.sqrt(_PIXELS[large] * aspect)
     size = 2 * round(width / 2), 2 * round(width / aspect / 2)

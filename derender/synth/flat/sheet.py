@@ -72,12 +72,12 @@ class Sheet:
     is_painted: bool = False  # Its backdrop is a landscape or a tile map.
 
     def __post_init__(self) -> None:
-        self._wall = self.style.paint(self.rng, *self.behind)
+        self.wall_color = self.style.paint(self.rng, *self.behind)
         if self.ground is None and self.rng.random() < 0.5:
-            self._wall = self.style.ink
+            self.wall_color = self.style.ink
         self._brick = self.unit * self.rng.uniform(0.2, 0.4) * (self.rng.random() < 0.2)
 
-    def _add(self, label: int, sprite: Sprite, place: ArrayLike, turn: float = 0.0) -> Actor:
+    def add(self, label: int, sprite: Sprite, place: ArrayLike, turn: float = 0.0) -> Actor:
         kind = category_of(label).replace("goal", "object")
         name = f"{kind}_{sum(actor.name.startswith(kind) for actor in self.actors) + 1}"
         self.actors.append(Actor(name, label, sprite, np.append(place, turn)[None].astype(float)))
@@ -105,7 +105,7 @@ class Sheet:
         return sprites
 
     def thing(self, sprite: Sprite, place: ArrayLike, agent: bool, turn: float = 0.0) -> Actor:
-        return self._add(AGENT if agent else nearest_goal_label(sprite.color), sprite, place, turn)
+        return self.add(AGENT if agent else nearest_goal_label(sprite.color), sprite, place, turn)
 
     def wall(self, a: ArrayLike, b: ArrayLike, thickness: float) -> Actor:
         """Along the line from `a` to `b`."""
@@ -114,13 +114,13 @@ class Sheet:
         if dx == 0:  # An upright wall is tall, not turned.
             size, turn = size[::-1], 0
         rim = self.style.ink if thick and self.style.stroke else None
-        sprite = bar_sprite(size, self._wall, rim, self._brick * thick)
-        return self._add(OBSTACLE, sprite, np.add(a, b) / 2, turn)
+        sprite = bar_sprite(size, self.wall_color, rim, self._brick * thick)
+        return self.add(OBSTACLE, sprite, np.add(a, b) / 2, turn)
 
     def screen(self, place: ArrayLike, size: tuple[float, float]) -> Actor:
         things = [actor.sprite.color for actor in self.actors[:3]]
         rim = self.style.ink if self.style.stroke else None
-        return self._add(
+        return self.add(
             OCCLUDER, bar_sprite(size, self.style.paint(self.rng, *things), rim, 0), place
         )
 
