@@ -22,6 +22,7 @@ from derender.track.flat.view import side_odds
 from derender.track.types import Crop, Cutout, Track
 
 _LONGEST = 1100  # Pixels. A larger picture is read at a half or a third of its size.
+_MOST_KEYFRAMES = 8  # Those whose detections vote.
 _NEW = 0.35  # The share of a fixture that no larger one may cover.
 _JAR_WIDTH = 5.0  # The most, in widths of a thing.
 _MOVABLE = 1.5  # Widths of a thing. What moves and is no longer than this is no wall.
@@ -136,6 +137,7 @@ def with_fixtures(
     unit, size = usual_width(courses, picture), (picture.shape[1] // step, len(picture) // step)
     small = resize(picture[: size[1] * step, : size[0] * step], size)
     free = np.ones(size[::-1], bool) if ignored is None else resize(ignored.view("u1"), size) == 0
+    keyframes = keyframes[:: len(keyframes) // _MOST_KEYFRAMES + 1]
     candidates = candidates_in(small, [each.scaled(1 / step) for each in courses], keyframes)
     chosen = {each.bar.scaled(step): each.is_screen for each in _chosen(candidates, free)}
     walls = [bar for bar, is_screen in chosen.items() if not is_screen]
