@@ -95,7 +95,8 @@ class SamSegmenter:
             areas = (logits[rows] > 0).sum(axis=(1, 2))
             things.append((window, _pooled(found.probabilities[rows], areas), grid))
         things.sort(key=lambda thing: -thing[1].sum())
-        return Detections(found.size, *map(np.array, zip(*things, strict=True)))
+        windows, probabilities, grids = map(np.array, zip(*things, strict=True))
+        return Detections(found.size, windows, probabilities, grids)
 
     def detect(self, images: Sequence[Array], threshold: float = 0.5) -> list[Detections]:
         return list(map(self._outlined, images, self._detector.detect(images, threshold)))

@@ -60,7 +60,7 @@ def looks_of(seen: Observation, image: Array, description: Description) -> Featu
             float(unlikeness(inner * outer.sum() / max(inner.sum(), 1), outer)), 0.3
         ),
         "lighter": float(lightness(inner) - lightness(outer)),
-        "solidity": min(patch.area / max(outlines.areas(outline), 1), 1),
+        "solidity": min(patch.area / max(float(outlines.areas(outline)), 1), 1),
         "roundness": patch.area
         / (np.pi * cv2.minEnclosingCircle(seen.outline[:, :2].copy())[1] ** 2 + 1),
         "elongation": np.ptp(np.log1p(sides)),

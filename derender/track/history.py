@@ -193,7 +193,7 @@ def _from_earlier(history: History, keyframes: Sequence[Keyframe]) -> History:
     first, rows = next(iter(history.sightings)), history.rows.copy()
     start, mask = int((rows != UNSEEN).argmax()), history.mask(first)
     for key in reversed([key for key in keyframes if key.index < start]):
-        if differs(key.thumbnail, first.thumbnail, 12)[mask].mean() > 0.3:
+        if differs(key.thumbnail, first.thumbnail, 12)[mask].sum() >= 0.3 * mask.sum():
             break
         rows[key.index : start] = rows[start]
     return replace(history, rows=rows)
