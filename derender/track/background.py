@@ -25,6 +25,7 @@ _MOST_CHANGED = 0.4  # If more of the picture differs than this share, the camer
 _SURE_THING = 0.5  # The score from which an agent or an object is left out of the median.
 _MARGIN = 0.14  # Around such a thing, as a share of its width.
 _SQUARE = np.ones((3, 3), np.uint8)
+_NOWHERE = Patch.of(np.array([0, 0, 1, 1]), np.zeros((1, 1)))
 
 
 def regions_of(mask: Array) -> Iterator[tuple[tuple[slice, slice], Array]]:
@@ -95,6 +96,7 @@ class Background:
     image: Array  # At a reduced size.
     size: tuple[int, int]  # That of the frames.
     is_flat: bool
+    never_bare: Patch = _NOWHERE  # Where some agent or object is in every keyframe.
 
     @classmethod
     def of(cls, images: Sequence[Array], found: Sequence[Detections], is_flat: bool) -> Background:
@@ -119,7 +121,8 @@ class Background:
                 if old > 1.5 * new and region.size < _LARGEST_GHOST * changed.size:
                     ghost = grow(region, 2) & ~covered[window]
                     median[window][ghost] = image[window][ghost]
-        return cls(median, found[0].size, is_flat)
+        never_bare = Patch(Grid.over(median, found[0].size), hidden.all(axis=0).view(np.uint8))
+        return cls(median, found[0].size, is_flat, never_bare)
 
     @cached_property
     def grid(self) -> Grid:

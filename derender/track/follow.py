@@ -23,6 +23,8 @@ _UNCHANGED = 12  # Grey levels.
 # Probabilities, on a palette's scale: that the background keeps its colour; that it takes another
 # shade of it; and that it takes a colour that is new.
 _SAME, _SHADED, _NOVEL = 0.15, 0.002, 5e-5
+#: The share of a mask that differs from the background, if its thing or its structure has moved.
+_MOVED, _MOVED_STRUCTURE = 0.5, 0.9
 _ROOM = 0.3  # The weight of the room's palette, which stands for a background that is not known.
 _RIVAL = 0.8  # That of another thing's palette. Under 1, twins share the pixels of their overlap.
 _FAR = 0.06  # The least prior odds of a pixel, however far it is from the thing's shape.
@@ -55,27 +57,32 @@ class FrameContext:
 class Reference:
     """What a frame is expected to show where nothing has come since the last keyframe."""
 
-    image: Array  # The keyframe, with the background painted over the things that have moved.
+    keyframe: Array
+    image: Array  # The same, with the background painted over the things that have moved.
     room: Array  # The palette of all in it that is no thing.
-    imprints: dict[Tracklet, Patch]  # The things that it still shows.
-    is_flat: bool
+    resting: dict[Tracklet, Patch]  # The things that the background shows too.
+    background: Background
 
     @classmethod
     def of(cls, frame: FrameContext, background: Background, room: Array) -> Reference:
-        image, imprints = frame.image.copy(), {}
+        image, resting = frame.image.copy(), {}
         for thing, state in frame.states.items():
             grid = Grid.around(state.patch.box, 4, image.shape[1::-1])
             left, top, right, bottom = grid.window.astype(int)
             crop, behind = frame.image[top:bottom, left:right], background.take(grid)
-            mask = state.patch.onto(grid) > 0.5
-            moved = differs(crop, behind, 2 * _UNCHANGED)
-            if np.count_nonzero(moved & mask) > 0.9 * np.count_nonzero(mask) or (
-                background.is_flat and np.count_nonzero(moved & mask) > np.count_nonzero(mask) / 2
-            ):
+            mask = state.patch.covers(grid)
+            least = _MOVED_STRUCTURE if thing.is_structure and not background.is_flat else _MOVED
+            if np.count_nonzero(differs(crop, behind, _UNCHANGED) & mask) > least * mask.sum():
                 cv2.copyTo(behind, grow(mask, 3).view(np.uint8), image[top:bottom, left:right])
             else:
-                imprints[thing] = state.patch
-        return cls(image, room, imprints, background.is_flat)
+                resting[thing] = state.patch
+        return cls(frame.image, image, room, resting, background)
+
+    def for_thing(self, thing: Tracklet, grid: Grid) -> tuple[Array, Array]:
+        """The expected colours on a grid, and the cells in which those may be the thing's own."""
+        if patch := self.resting.get(thing):
+            return grid.take(self.keyframe), patch.onto(grid) > 0.5
+        return grid.take(self.image), self.background.never_bare.onto(grid) > 0.5
 
 
 def _nearness(mask: Array, reach: float) -> Array:
@@ -113,16 +120,15 @@ def _evidence(
     reach: float,
 ) -> tuple[Array, Array]:
     """The log likelihood ratio of each cell for the thing, and the cells that a twin contests."""
-    before = grid.take(reference.image)
+    before, was = reference.for_thing(thing, grid)
     cells, change = cells_of(crop), cv2.absdiff(crop, before)
-    if reference.is_flat:
+    if reference.background.is_flat:
         change[is_fringe(change)] = 0
-    imprint, rivals = np.zeros(cells.shape, np.uint8), np.zeros(cells.shape, np.float32)
-    if (patch := reference.imprints.get(thing)) and patch.nears(grid.window):
-        was = patch.onto(grid) > 0.5
-        imprint = grow(was, 2).view(np.uint8) + grow(was, -1)
+    if thing not in reference.resting:  # Where another thing always is, that one is the background.
+        was &= thing.state.shape.onto(grid) > 0.5
+    imprint, rivals = grow(was, 2).view(np.uint8) + grow(was, -1), np.zeros(cells.shape, np.float32)
     for rival, state in frame.states.items():
-        is_in_reference = state.patch is reference.imprints.get(rival)
+        is_in_reference = state.patch is reference.resting.get(rival)
         if (
             rival is thing
             or rival in thing.nested
@@ -134,7 +140,7 @@ def _evidence(
             rivals += rival.palette.take(cells) * np.exp(_nearness(there, reach))
     planes = map(np.ravel, (cells, cells_of(before), change, imprint))
     own, other = _likelihoods(thing.palette, reference.room, *planes).reshape(2, *cells.shape)
-    if thing.is_structure and imprint.any():
+    if thing.is_structure and thing in reference.resting:
         # It may have the room's colour, so it can gain only pixels that have changed.
         other[~was & (change.max(axis=2) <= _UNCHANGED)] = np.inf
     return np.log(own) - np.log(other + _RIVAL * rivals), rivals > 0.3 * own

@@ -230,8 +230,8 @@ class Tracker:
             earlier
         ]
         now.states[earlier] = now.states.pop(later)
-        if later in self._reference.imprints:
-            self._reference.imprints[earlier] = self._reference.imprints[later]
+        if later in self._reference.resting:
+            self._reference.resting[earlier] = self._reference.resting[later]
         for other in later.nested:
             other.nested.add(earlier)
 
