@@ -111,10 +111,11 @@ def _is_part(thing: Track, fixture: Track) -> bool:
     return bool(is_alike and thing.patch.shared(fixture.patch) > thing.patch.area / 2)
 
 
-def _as_thing(track: Track, unit: float) -> Track:
-    """What is compact and moves is no wall, whatever the segmenter says."""
-    sides = Course.of(track).sides
-    if track.moves and sides.max() < min(_MOVABLE * unit, 2 * sides.min()):
+def _as_thing(track: Track, unit: float, is_side: bool) -> Track:
+    """Whatever the segmenter says, no wall is compact and moves, and none falls."""
+    sides, rows = (course := Course.of(track)).sides, course.centers[:, 1]
+    falls = is_side and rows[-1] - rows[0] > sides.max() and track.screen_vote < 0.5
+    if falls or (track.moves and sides.max() < min(_MOVABLE * unit, 2 * sides.min())):
         return replace(track, votes=(track.votes + 1e-3) * (np.arange(CLASS_COUNT) < AGENT))
     return track
 
@@ -141,12 +142,12 @@ def with_fixtures(
     candidates = candidates_in(small, [each.scaled(1 / step) for each in courses], keyframes)
     chosen = {each.bar.scaled(step): each.is_screen for each in _chosen(candidates, free)}
     walls = [bar for bar, is_screen in chosen.items() if not is_screen]
-    jars = list(_jars(walls, unit))
-    jars = jars if jars and side_odds(courses, walls, picture) > 0 else []
+    is_side = side_odds(courses, walls, picture) > 0
+    jars = list(_jars(walls, unit)) if is_side else []
     groups = [[bar] for bar in chosen if not any(bar in jar for jar in jars)] + jars
     fixtures = [
         _track_of(bars, OCCLUDER if chosen[bars[0]] else OBSTACLE, picture, frame_count)
         for bars in groups
     ]
     kept = [t for t in things if not (t in boxes and any(_is_part(t, f) for f in fixtures))]
-    return [_as_thing(track, unit) for track in kept] + fixtures
+    return [_as_thing(track, unit, is_side) for track in kept] + fixtures
