@@ -11,10 +11,11 @@ import scipy
 
 from derender.fit.body import Body
 from derender.geometry.rotation import Array
+from derender.reconstruct.agency import agent_odds
 from derender.reconstruct.bodies import as_obstacle
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.loop import SceneFit
-from derender.reconstruct.roles import Course, Signs, obstacle_odds_in, signs_of
+from derender.reconstruct.roles import Course, courses_of, obstacle_odds_in
 from derender.reconstruct.shapes.poses import YAW
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 from derender.track.color import SAME_COLOR, unlikeness
@@ -26,7 +27,8 @@ log = logging.getLogger(__name__)
 _TOLD = 99.0  # Log odds.
 _TOLD_LABELS = {"obstacle": OBSTACLE, "screen": OCCLUDER}
 _OBSTACLE_NAMES = {OBSTACLE: "barrier{}", OCCLUDER: "occluder{}"}
-_ANOTHER = 1.2  # A difference of colour and size, past which two things are not one.
+_ANOTHER = 1.2  # A difference of colour, size and role, past which two things are not one.
+_OTHER_ROLE = 1.6  # The difference between a certain agent and a certain object.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,8 @@ class Identity:
 
     color: Array
     width: float
+    #: From -1 to 1: how plainly a scene has shown it to be an object, or an agent.
+    agency: float
     label: int = 0  # 0 until its role is settled.
     name: str | None = None  # The user's.
 
@@ -46,21 +50,19 @@ class _Member:
     fit: SceneFit
     hypothesis: Hypothesis
     course: Course
-    signs: Signs
+    agent_odds: float
     obstacle_odds: float
 
 
 def _members(fit: SceneFit, odds: dict[Hypothesis, float]) -> list[_Member]:
     """`odds` are those of each hypothesis for being an obstacle."""
-    times = fit.proposer.scene.times
-    courses = {each: Course.of(each, len(times)) for each in odds if odds[each] <= 0}
-    walls = [body.rest for each in odds if each not in courses for body in each.bodies]
-    members = []
-    for hypothesis, course in courses.items():
-        others = [other for other in courses.values() if other is not course]
-        signs = signs_of(hypothesis, course, others, walls, times)
-        members.append(_Member(fit, hypothesis, course, signs, odds[hypothesis]))
-    return members
+    things = [each for each in odds if odds[each] <= 0]
+    courses, obstacles = courses_of(things), courses_of(each for each in odds if odds[each] > 0)
+    found = agent_odds(courses, obstacles, fit.proposer.camera.pinhole, fit.proposer.scene.times)
+    return [
+        _Member(fit, hypothesis, course, own, odds[hypothesis])
+        for hypothesis, course, own in zip(things, courses, found, strict=True)
+    ]
 
 
 def _obstacles(fit: SceneFit, obstacle_odds: dict[Hypothesis, float]) -> list[Body]:
@@ -77,23 +79,39 @@ def _obstacles(fit: SceneFit, obstacle_odds: dict[Hypothesis, float]) -> list[Bo
     return bodies + fit.ground
 
 
+def _as_identities(members: Sequence[_Member]) -> list[Identity]:
+    """An agent may sit a scene out, so a thing is plainly an object only beside another agent."""
+    chances = scipy.special.expit([member.agent_odds for member in members])
+    return [
+        Identity(member.course.color, member.course.width, chance - (1 - chance) * chances.max())
+        for member, chance in zip(members, chances, strict=True)
+    ]
+
+
+def _difference(known: Identity, new: Identity) -> float:
+    looks = unlikeness(known.color, new.color) / SAME_COLOR + abs(np.log(known.width / new.width))
+    return float(looks + _OTHER_ROLE * max(-known.agency * new.agency, 0))
+
+
 def _identities(scenes: Sequence[list[_Member]], cast: list[Identity]) -> list[list[_Member]]:
-    """What has one colour and one size in several scenes is one thing. `cast` gains the new."""
+    """Group the members by Hungarian matching against `cast`, which gains those that are new.
+
+    What has one colour and one size in several scenes is one thing, unless its roles conflict.
+    """
     groups: list[list[_Member]] = [[] for _ in cast]
     for members in scenes:
-        new = [Identity(member.hypothesis.track.color, member.course.width) for member in members]
-        costs = np.zeros((len(cast), len(members)))
-        for row, column in np.ndindex(costs.shape):
-            costs[row, column] = unlikeness(cast[row].color, new[column].color) / SAME_COLOR
-            costs[row, column] += abs(np.log(cast[row].width / new[column].width))
+        new = _as_identities(members)
+        costs = np.reshape([_difference(a, b) for a in cast for b in new], (len(cast), len(new)))
         pairs = zip(*scipy.optimize.linear_sum_assignment(costs.clip(0, _ANOTHER)), strict=True)
         rows = {column: row for row, column in pairs if costs[row, column] < _ANOTHER}
         for column, member in enumerate(members):
-            if column in rows:
-                groups[rows[column]].append(member)
-            else:
+            if (row := rows.get(column)) is None:
                 groups.append([member])
                 cast.append(new[column])
+            else:
+                groups[row].append(member)
+                plainest = max(cast[row].agency, new[column].agency, key=abs)
+                cast[row] = replace(cast[row], agency=plainest)
     return groups
 
 
@@ -120,11 +138,11 @@ def _roles(
 ) -> list[tuple[int, float]]:
     """Each one's label, and the log odds by which that beats the next likeliest role.
 
-    The user's word comes first, then a label from other videos, then the signs.
+    The user's word comes first, then a label from other videos, then the classifier.
     """
     tracks = [[member.hypothesis.track for member in group] for group in groups]
     odds = np.array(
-        [np.quantile([member.signs.odds for member in group], 0.75) for group in groups]
+        [np.quantile([member.agent_odds for member in group], 0.75) for group in groups]
     )
     votes = np.array([np.mean([track.agent_vote for track in each]) for each in tracks])
     for row, (each, label) in enumerate(zip(tracks, settled, strict=True)):
@@ -138,9 +156,9 @@ def _roles(
         sureness = min(abs(odds[row]), *(-each.obstacle_odds for each in groups[row]))
         roles.append((AGENT if is_agent else int(np.bincount(codes).argmax()), sureness))
         log.info(
-            "colour %s is %s: log odds %.1f, from %s",
+            "colour %s is %s: log odds %.1f",
             *(groups[row][0].hypothesis.bodies[0].color, "an agent" if is_agent else "an object"),
-            *(odds[row], groups[row][0].signs),
+            odds[row],
         )
     return roles
 
@@ -159,7 +177,7 @@ def find_cast(
         roles |= dict.fromkeys(group, (number, label, odds))
     bodies = []
     for fit, members in zip(fits, scenes, strict=True):
-        places = [np.nanmedian(each.course.path, 0) for each in members if roles[each][1] != AGENT]
+        places = [each.course.place for each in members if roles[each][1] != AGENT]
         cast_bodies = [
             replace(
                 _body(member, label, np.reshape(places, (-1, 3))), identity=number, role_odds=odds
