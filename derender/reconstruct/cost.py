@@ -23,7 +23,7 @@ from derender.reconstruct.shapes import head_factor
 from derender.reconstruct.shapes.resting import AFLOAT
 from derender.reconstruct.shapes.templates import TEMPLATES, count_cost, template_cost
 from derender.track.keyframes import spread
-from derender.track.outlines import CUT, INSIDE, KIND, ON_EDGE, POINT, middles
+from derender.track.outlines import BESIDE, CUT, INSIDE, KIND, NORMAL, ON_EDGE, POINT, middles
 from derender.track.types import Track
 from derender.worlds.priors import USUAL_WIDTH, Priors
 
@@ -38,6 +38,7 @@ _BLUR = 0.5  # Pixels, by which the rim of a mask errs.
 _CREASELESS = 6.0  # For boxes of whose inner edges the image shows none, as against all.
 _DEPTH_SPREAD = 0.3  # Of the log of its distance, beyond that of the others.
 _ALOFT = 3.0  # For being in the air throughout, in free fall. Otherwise `AFLOAT` is added.
+_GRAZING = 15.0  # For seeming to roll along an edge throughout, and yet being in the air.
 _RESIZED = 6.0  # For growing or shrinking.
 #: A small thing's longest side over its next, and the cost of each e-fold beyond that.
 _STOUT, _ELONGATED = 2.5, 4.0
@@ -191,10 +192,17 @@ class Cost:
             cost += misses / len(described)
         return cost
 
+    def _coincidence(self, hypothesis: Hypothesis) -> float:
+        """The cost of flying along a structure's upper edge in the picture without touching it."""
+        views, body = self.views(hypothesis.track), hypothesis.bodies[0]
+        beside = [o[o[:, KIND] == BESIDE, NORMAL] for n, o in views if body.support_at(n) == "air"]
+        grazing = sum(len(normals) > 0 and normals[:, 1].min() > 0 for normals in beside)
+        return _GRAZING * grazing / len(views) if hypothesis.trajectory else 0.0
+
     def _own_cost(self, hypothesis: Hypothesis) -> float:
         """The terms that do not depend on its neighbours."""
         terms = self._crop_misfit, self.disagreement, self._oddness
-        return sum(term(hypothesis) for term in terms)
+        return sum(term(hypothesis) for term in terms) + self._coincidence(hypothesis)
 
     def of(self, fit: Fit, track: Track) -> float:
         if not fit[track].bodies:

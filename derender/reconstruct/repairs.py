@@ -140,7 +140,7 @@ class Repairs:
                 # Little else says how far away a plank is, but what rolls along it does.
                 moved = self._proposer.carrying(fit[base.track], current.bodies[0])
                 others = self._others({**fit, base.track: moved}, track)
-                yield [self._proposer.retraced(current, others), moved]
+                yield [self._proposer.retraced(current, others, moved.bodies[0]), moved]
             # Far behind it, the floor may carry the whole path, where it carries only a part.
             if all(each in ("air", "floor", None) for each in current.bodies[0].supports):
                 raised = self._proposer.retraced(current, self._others(fit, track), base)

@@ -26,7 +26,6 @@ MESSAGES = {
     "Do not rely on its position or size.",
     "under_floor": "Part of {} comes out under the floor. "
     "Look at the overlay; unless it does sink, do not rely on its position.",
-    "poor_fit": "No shape fits {} well, so its size and its place are rough. Look at the overlay.",
     "unusual_size": "{} comes out unlike the usual 0.2 m wide, so the camera may be wrong. "
     "Give the camera, or the world generic.",
     "hangs_in_air": "{} stays in the air without falling, and is reported so. "

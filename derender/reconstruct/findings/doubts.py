@@ -18,7 +18,6 @@ from derender.reconstruct.findings.events import impossible_events
 from derender.reconstruct.stage import Stage
 from derender.state.labels import AGENT
 from derender.state.records import Finding
-from derender.track.outlines import middles
 from derender.track.tracker import MAX_THINGS
 from derender.track.types import Observations
 from derender.worlds.flat import FlatWorld
@@ -27,7 +26,6 @@ from derender.worlds.priors import USUAL_WIDTH
 _DEPTH = 0.3  # The most sigma along any axis, as a share of the body's own extent along it.
 _THINNEST = 0.25  # No extent counts as less than this share of the body's middle side.
 _SUNK, _LASTING = 0.25, 0.1  # A share of its height, and of the frames that show it.
-_MISFIT = 0.05  # An outline's greatest distance from its drawing, as a share of its extent.
 _ODD_WIDTH = 0.25  # The log of an agent's width over the usual one.
 _GUESSED = 0.35  # The log odds of a role.
 _ANGLE, _FOCAL = 2.0, 0.09  # The most sigma of the camera's pitch in degrees, and of its log focal.
@@ -60,16 +58,6 @@ def _under_floor(scene: Observations, body: Body, ground: float) -> Iterator[Fin
         yield finding("under_floor", scene.start + frames[depths > 1], depths.max(), body.name)
 
 
-def _misfit(body: Body, bodies: Sequence[Body], drawing: Drawing) -> float:
-    """How far its track's outline is from the drawing of its pieces, as a severity."""
-    if not (track := body.track):
-        return 1.0
-    pieces = (each for each in bodies if each.track is track)
-    polygons = (drawing.of(each, each.pose(track.crop_frame) or each.rest) for each in pieces)
-    misses = np.min([polygon.misses(track.outline) for polygon in polygons], axis=0)
-    return float(np.abs(misses).max() / middles(track.outline)[1] / _MISFIT)
-
-
 def _odd_width(body: Body) -> float:
     """For an agent, how far its width is from AGENT's; over 1 is too far."""
     return (body.label == AGENT) * abs(float(np.log(body.rest.size[0] / USUAL_WIDTH))) / _ODD_WIDTH
@@ -100,8 +88,6 @@ def doubts(scene: Observations, viewpoint: Viewpoint, bodies: Sequence[Body]) ->
     drawing = Drawing(viewpoint.camera.pinhole, scene.size)
     yield from impossible_events(scene, bodies, drawing)
     for body in bodies:
-        if body.poor:
-            yield finding("poor_fit", frames, _misfit(body, bodies, drawing), body.name)
         if viewpoint.world.name == "agent" and (oddness := _odd_width(body)) > 1:
             yield finding("unusual_size", frames, oddness, body.name)
         if _never_lands(scene, body):

@@ -47,8 +47,9 @@ def _poor_outline(
         if (on_edge := outline[:, KIND] == ON_EDGE).any():
             misses = np.abs(outline_misses(drawing, own, others, frame, outline)[on_edge]) - 1
             shares[frame] = np.quantile(misses, 1 - _MISSING) / middles(outline)[1] / limit
-    if shares and (usual := np.quantile([*shares.values()], 1 - _LASTING)) > 1:
-        worst = max(shares, key=shares.__getitem__)
+    usual = np.quantile([*shares.values()] or 0, 1 - _LASTING)
+    if usual > 1 or any(body.poor for body in own):
+        worst = max(shares, key=shares.__getitem__, default=None)
         yield _about("poor_outline", scene, track, usual, own[0].name, worst)
 
 

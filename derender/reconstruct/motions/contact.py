@@ -21,6 +21,7 @@ _FIT_ERROR = 0.004  # Metres, of the height of a surface on a box.
 _LOWEST = 0.006  # The least height that shows, as a share of the camera's.
 _WIDEST, _ANY_SIZE = 1.8, 0.01  # The log of the oddest size; and the prior's weight on any.
 _OVERHANG = 0.08
+_GRAZING = 0.25  # Of half its height: how far a solid may miss an edge-on face that carries it.
 # The costs of a frame in the air while it falls, moves otherwise, or is still; and of
 # taking off or landing.
 _FALLING, _FLYING, _HOVERING, _SWITCH = -1.0, 1.8, 6.0, 3.0
@@ -91,6 +92,12 @@ def resting_scales(
         scale = 1 - gap / rise
         carried = (scale > 0.05) & surface.carries(camera.position + rays * scale[:, None])
         scales[carried, column] = scale[carried]
+        if surface.box:  # A solid that seems to touch an edge-on face is at that face's depth.
+            beside = rays @ (surface.box.center - camera.position) / (rays**2).sum(axis=1)
+            points = camera.position + rays * beside[:, None]
+            misses = (points @ surface.normal - surface.level) / (beside * clear[:, column]) - 1
+            grazes = ~carried & (np.abs(misses) < _GRAZING) & surface.carries(points)
+            scales[grazes, column] = beside[grazes]
     return scales
 
 

@@ -166,8 +166,9 @@ def trace(
     falling = _falling(camera, seen, centers_of(values))
     values = scaled(values, camera, size_changes(camera, seen, values, on_floor, falling))
     values = scaled(values, camera, USUAL_WIDTH / np.median(widths_of(values)))
-    steady = whole & (falling <= max(0.5, falling[whole].min()))
     bases = [column for column, surface in enumerate(surfaces) if surface.is_base]
+    # The edge of a base cuts the outline of what is on it, so those frames count too.
+    steady = (seen.seen if bases else whole) & (falling <= max(0.5, falling[whole].min()))
     for _ in range(_STEPS_TO_A_BASE if bases else 1):
         scales = _scales(camera, shape, seen, values, surfaces)[0][steady]
         scale = contact.common_scale(scales, width_spread, error, bases)
