@@ -22,7 +22,7 @@ from derender.track.flat.grids import grid_lines
 _TOUCHING = 0.1  # Widths of a thing, to which two pixels are added.
 _EDGE, _WIDE = 12, 0.6  # Grey levels across a floor's edge, along this share of the picture.
 _WINDOWS = (4, 6, 9, 14, 22, 34, 52)  # Frames, to which parabolas are fitted.
-_MISFIT = 0.06  # The most by which a flight strays from its parabola, as a share of the sag.
+_MISFIT = 0.055  # The most RMS distance of a flight from its parabola, as a share of the sag.
 
 
 def _feet(course: Course) -> Array:
@@ -78,8 +78,8 @@ def _sags(course: Course) -> Array:
         basis = np.vander(np.linspace(-1, 1, length), 3)
         windows = sliding_window_view(course.centers, length, axis=0)
         terms = windows @ np.linalg.pinv(basis).T
-        misses = np.abs(terms @ basis.T - windows).max(axis=(1, 2))
-        for start in np.flatnonzero(misses < _MISFIT * np.hypot(*terms[..., 0].T) - 0.05):
+        misses = np.sqrt(((terms @ basis.T - windows) ** 2).sum(axis=1).mean(axis=1))
+        for start in np.flatnonzero(misses < _MISFIT * np.hypot(*terms[..., 0].T) - 0.03):
             sags[start : start + length] = terms[start, :, 0]
     return sags
 
