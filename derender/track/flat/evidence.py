@@ -135,6 +135,13 @@ def _company(own: Candidate, kin: list[Candidate], size: tuple[int, int]) -> dic
     }
 
 
+def _repeats(bar: Bar, found: Sequence[Candidate]) -> bool:
+    """Whether a candidate of about its size is there already. None is, if it merges with the
+    ground that it stands on."""
+    middle = np.array(bar.rectangle[:2])
+    return any(e.bar.area < 2 * bar.area and e.bar.distances(middle) < 0 for e in found)
+
+
 def candidates_in(
     picture: Array, courses: Sequence[Course], keyframes: Sequence[Detections]
 ) -> list[Candidate]:
@@ -169,7 +176,7 @@ def candidates_in(
             "thing_vote": thing_vote,
             "fixture_vote": fixture_vote,
         }
-        if bar.paint < 0 and features["uniformity"] > _PLAIN:
+        if bar.paint < 0 and features["uniformity"] > _PLAIN and _repeats(bar, found):
             continue  # Its paint gives a more exact candidate.
         is_screen = features["hides"] > features["crossed"] or (
             screen_vote > 0.6 and not features["crossed"]
