@@ -27,8 +27,8 @@ log = logging.getLogger(__name__)
 _TOLD = 99.0  # Log odds.
 _TOLD_LABELS = {"obstacle": OBSTACLE, "screen": OCCLUDER}
 _OBSTACLE_NAMES = {OBSTACLE: "barrier{}", OCCLUDER: "occluder{}"}
-_ANOTHER = 1.2  # A difference of colour, size and role, past which two things are not one.
-_OTHER_ROLE = 1.6  # The difference between a certain agent and a certain object.
+_ANOTHER = 1.6  # A difference of colour, size and role, past which two things are not one.
+_OTHER_ROLE = 2.2  # The difference between a certain agent and a certain object.
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,7 +111,8 @@ def _identities(scenes: Sequence[list[_Member]], cast: list[Identity]) -> list[l
             else:
                 groups[row].append(member)
                 plainest = max(cast[row].agency, new[column].agency, key=abs)
-                cast[row] = replace(cast[row], agency=plainest)
+                color = np.mean([each.course.color for each in groups[row]], axis=0)
+                cast[row] = replace(cast[row], color=color, agency=plainest)
     return groups
 
 
