@@ -36,7 +36,7 @@ derenderer = cache(Derenderer.load)
 
 
 def clips_of(name: str, data: Path, split: str) -> dict[int, Clip]:
-    first = THING_LABS.start * (name == "things")
+    first = THING_LABS[0] * (name == "things")
     numbers, kind = range(first, first + VIDEOS[name][split == "test"]), KINDS[name]
     clips = rendered(data / ("lab" if kind == "lab" else name), numbers, split, kind=kind)
     return dict(zip(numbers, clips, strict=True))

@@ -159,8 +159,8 @@ def candidates_in(
         area, inside = bar.pixels(picture.shape)
         if not inside.any() or not bar.area:
             continue
-        if bar.paint < 0 and is_floor[area][inside].mean() > 0.5:
-            continue  # What was detected there has moved, and is not in the background.
+        if bar.paint < 0 and is_floor[area][inside].mean() > 1 - _PLAIN:
+            continue  # Some of what was detected there has moved, and is not in the background.
         thickness, length = sorted(bar.rectangle[2:4])
         thing_vote, fixture_vote, screen_vote = votes[:, area[0], area[1]][:, inside].mean(axis=1)
         features = _looks(bar, picture[area][inside], picture, floor)
