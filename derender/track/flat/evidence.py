@@ -154,7 +154,7 @@ def candidates_in(
     paints = [mask for mask in paints if is_floor[mask].mean() < 0.5]
     # A wall may have the colour of the grid that it runs along.
     paints += [mask & ~grid for mask in paints if 0.1 < grid[mask].mean() < 0.9]
-    votes, found = _vote_maps(keyframes, size), []
+    votes, found = _vote_maps(keyframes, size), list[Candidate]()
     for bar in (*find_bars(picture, paints, unit), *_detected_bars(keyframes, size)):
         area, inside = bar.pixels(picture.shape)
         if not inside.any() or not bar.area:
