@@ -20,12 +20,14 @@ from derender.io.atomic import atomic_path
 from derender.io.resources import CHECKPOINTS
 from derender.models.networks import Networks
 from derender.state.labels import AGENT, is_slab
-from derender.state.layout import Clip
+from derender.state.layout import SPLITS, Clip
 from derender.state.padding import PAD
 from derender.synth.clips import write_scene
 from derender.synth.dataset import DatasetSpec
 from derender.synth.filming import shared_renderer
+from derender.synth.flat import above, layouts
 from derender.synth.flat.painter import Painter
+from derender.synth.flat.sampler import sample_story
 from derender.synth.flat.scene import FlatScene
 from derender.synth.scene import Overlay, Scene
 from derender.track.detecting import MOTION_SCORE
@@ -56,11 +58,18 @@ SIGNS = dict.fromkeys(
     ("covered", "touching", "below", "head_part", "jerkiness", "resizing", "shaded"), -1
 )
 
-_KINDS = {
-    "lab": 1,
-    "flat": 0.8,
-    "scenes": 0.2,
-}  # The scenes of each kind, for each that is asked for.
+#: The scenes of each kind, for each one that is asked for. Layouts are flat, and tell `_STORIES`.
+_KINDS = {"lab": 1, "flat": 0.8, "scenes": 0.15, "layouts": 0.37}
+_STORIES = (
+    above.carry,
+    layouts.puzzle,
+    above.swarm,
+    layouts.behind_bar,
+    above.carry,
+    layouts.tiled_floor,
+    layouts.puzzle,
+    layouts.rooms,
+)
 _STRIDES = 1, 1, 3, 1, 1, 1, 6
 _OVERLAYS = "pointer", "counter", "marker", "pointer", "flare", "trail", "caption"
 _ON_IT = 0.6  # The share of a true candidate's mask that lies on its entity...
@@ -135,6 +144,9 @@ class TrueJudge:
 
 def scene_of(kind: str, split: str, index: int) -> Scene:
     """Overlays are more frequent than the generator makes them."""
+    if kind == "layouts":
+        rng = np.random.default_rng([SPLITS.index(split), index, 4])
+        return sample_story(rng, False, _STORIES[index % len(_STORIES)], True)
     spec = DatasetSpec.model_validate({"split": split, "kind": kind, "size": "small"})
     scene = spec.scene(index)[0]
     if index % 4 == 3 or (kind != "lab" and index % 4 == 1):
@@ -172,7 +184,9 @@ def labelled_candidates(split: str, count: int, data: Path) -> list[tuple[Featur
                 keys = choose_keyframes(
                     map(picture.thumbnails.__getitem__, frames), picture.times[frames]
                 )
-                Watcher(picture, networks, kind == "flat", judge=judge).observe([keys])
+                Watcher(picture, networks, isinstance(scene, FlatScene), judge=judge).observe(
+                    [keys]
+                )
                 labelled += judge.labelled
     return labelled
 

@@ -8,7 +8,16 @@ from pathlib import Path
 from derender.classifiers.existence import labelled_candidates, with_noise
 from derender.classifiers.fitting import Example
 
-SIGNS = {"touching": 1, "head_part": 1, "score": 1, "covered": -1, "slip": -1, "shaded": -1}
+SIGNS = {
+    "touching": 1,
+    "head_part": 1,
+    "score": 1,
+    "covered": -1,
+    "slip": -1,
+    "shaded": -1,
+    "elongation": -1,
+    "resizing": -1,
+}
 
 
 def examples(split: str, count: int, data: Path) -> Iterator[Example]:

@@ -21,7 +21,7 @@ from derender.track.ground import floor_color, is_floorlike
 from derender.track.history import History, join_touching
 from derender.track.keyframes import spread
 from derender.track.lines import find_lines
-from derender.track.patch import Grid
+from derender.track.patch import Grid, Patch
 from derender.track.pictures import KeyframePictures
 from derender.track.steadiness import camera_moves
 from derender.track.types import Crop, Keyframe, Lines, Observations, Track
@@ -140,7 +140,9 @@ class TrackedScene:
         tracks = {history: t for history, t in tracks.items() if (t.crop.mask > 0.5).any()}
         things = {history: track for history, track in tracks.items() if track.odds > 0}
         if is_flat:
-            picture = self.background.without([track.patch for track in things.values()])
+            # A trail begins under its thing's first place, where no keyframe shows the ground.
+            firsts = [Patch.within(t.contours[0]) for t in things.values() if t.moves and t.seen[0]]
+            picture = self.background.without([track.patch for track in things.values()] + firsts)
             found, nothing = (
                 [key.detections for key in self.keyframes],
                 np.broadcast_to(False, self.ignored.shape),

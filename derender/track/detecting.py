@@ -21,7 +21,7 @@ LEAST_SCORE = 0.35  # Of the segmenter's detections. Selection judges the weak o
 MOTION_SCORE = 0.3  # That of a region which only differs from the background.
 _MOVED = 0.4  # The share of a mask that differs from the background if its thing has moved.
 _IGNORED = 0.6  # A detection with this share of it in an ignored region is dropped.
-_SAME_REGION = 0.5  # The IoU from which a flat thing's mask gives way to its region's.
+GROWTH = 1.15  # The most that a small thing's diameter may be, as a multiple of its detection's.
 _MOST_REGIONS = 60
 
 
@@ -97,10 +97,10 @@ def _regions(background: Background, small: Array, changed: Array) -> Iterator[P
 def _on_regions(detections: list[Detection], regions: Iterator[Patch], image: Array) -> None:
     """A flat thing that is alone in a region takes that region's outline, which is exact."""
     for region in regions:
-        within = [each for each in detections if each.patch.shared(region) > each.patch.area / 2]
+        within = [each for each in detections if each.patch.shared(region) > 0.6 * each.patch.area]
         best = max(within, key=lambda each: each.patch.overlap(region), default=None)
         is_alone = best and all(e.patch.shared(best.patch) > e.patch.area / 2 for e in within)
-        if best and is_alone and best.patch.overlap(region) > _SAME_REGION:
+        if best and is_alone and region.diameter < GROWTH * best.patch.diameter + FRINGE:
             exact = Detection.of(region, best.votes, image, True)
             detections[detections.index(best)] = replace(exact, changed=1.0, is_exact=True)
 

@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 
 DOUBTFUL_ODDS = -1.5  # The least log odds of a candidate that the fit may still add.
 SURE_ODDS = 9.0  # Those of what is known to be a thing.
+_PART_ODDS = 1.0  # The least, since a wrong part spoils a thing more than a missing one does.
 _VIEWS = 8  # Keyframes in which a candidate is compared with the others.
 _TOUCHING = 4  # Pixels.
 _RESIZED = 0.3  # The log of the ratio of two areas that are hardly alike.
@@ -235,7 +236,7 @@ def selected(
         log.debug("its features are %s", {k: round(float(v), 2) for k, v in features.items()})
         if odds > 0:
             chosen[candidate] = candidate.history, odds
-        elif host and part_odds > 0:
+        elif host and part_odds > _PART_ODDS:
             chosen[host] = _with_part(chosen[host][0], candidate.history), chosen[host][1]
         elif odds > DOUBTFUL_ODDS:
             doubtful[candidate.history] = odds

@@ -16,6 +16,7 @@ from derender.compiled import Bytes, Cells, Singles, kernel
 from derender.geometry.rotation import Array
 from derender.track.background import Background, is_fringe
 from derender.track.color import BINS, cells_of, differs, grow, mean_color
+from derender.track.detecting import GROWTH
 from derender.track.patch import Grid, Patch, step_for
 from derender.track.tracklets import Tracklet, TrackState
 
@@ -35,7 +36,7 @@ _STRAYING = 0.15  # The cost of being one width off course, where a perfect matc
 _LEAST_MATCH, _LEAST_WIDE_MATCH = -0.2, 0.2
 _RECOLORED = 45  # Grey levels. Such a change of a thing's mean colour costs half a match.
 _CONTESTED = 0.02  # The share of a thing's pixels that a twin must claim for them to overlap.
-_GROWTH = 1.3  # The most area that a small thing may have, as a multiple of its detections'.
+_HELD = 6.0  # How many times steeper the prior is for a mask that has leaked.
 _STEP = 2.7  # Widths: the farthest that a thing goes in one frame, as from cell to cell.
 _STOUT = 8  # Cells across. From this thickness, a streak is no part of a thing.
 _LEAST_AREA = 6  # Pixels.
@@ -205,16 +206,17 @@ def _search(
     recoloring = crop - last.color if is_wide else None
     shift = drift + grid.cell * _locate(evidence, shape.onto(grid, drift) > 0.4, recoloring)
     prior = _nearness(shape.onto(grid, shift) > 0.4, reach + 0.1 * speed / step)
-    for floor in (np.log(_FAR), -np.inf):  # What would outgrow its detections has leaked.
-        odds = (evidence + np.maximum(prior, floor)).clip(-_SUREST, _SUREST)
-        mask = _label(thing, cv2.GaussianBlur(odds, (3, 3), 0.6), np.exp(prior), shape, step)
-        if mask is None:
+    # A mask that outgrows the thing's detections has leaked, so it is held to the thing's shape.
+    for is_held in (False, True):
+        weights = _HELD * prior if is_held else np.maximum(prior, np.log(_FAR))
+        odds = cv2.GaussianBlur((evidence + weights).clip(-_SUREST, _SUREST), (3, 3), 0.6)
+        if (mask := _label(thing, odds, np.exp(prior), shape, step)) is None:
             return None
         patch = Patch(grid, mask)
-        if thing.is_structure or patch.area < _GROWTH * thing.area + 4 * width:
+        if thing.is_structure or patch.diameter < GROWTH * thing.diameter + 2 * step:
             break
     frames = min(max(frame.index - last.index, -3), 3) or 1
-    if floor == -np.inf or contested[patch.solid].mean() > _CONTESTED:
+    if is_held or contested[patch.solid].mean() > _CONTESTED:
         shape, velocity = shape.moved(shift), (shift / frames + last.velocity) / 2
     else:
         shape, velocity = patch, (patch.middle - shape.middle) / frames

@@ -151,6 +151,11 @@ class Patch:
         corners = cv2.convexHull(rim.reshape(-1, 2).astype(np.float32))[:, 0]
         return corners * self.grid.cell + self.grid.window[:2]
 
+    @cached_property
+    def diameter(self) -> float:
+        """That of its enclosing circle, which does not change as it turns."""
+        return 2 * cv2.minEnclosingCircle(self.hull.astype(np.float32))[1]
+
     @property
     def contours(self) -> list[Array]:
         """A polygon (n, 2) around each of its pieces, in pixels."""

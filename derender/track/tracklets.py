@@ -95,6 +95,7 @@ class Tracklet:
         self.color = usual_color(np.array([each.color for each in recent]))
         self.appearance = Appearance.pooled([each.appearance for each in recent[:_RECENT]])
         self.span = max(each.patch.span for each in recent[:_RECENT])
+        self.diameter = max(each.patch.diameter for each in recent[:_RECENT])
         self.area = max(each.patch.area for each in recent[:_RECENT])
 
     @property

@@ -157,6 +157,29 @@ def chase(sheet: Sheet) -> None:
     _screen(sheet, 0.3)
 
 
+def swarm(sheet: Sheet) -> None:
+    """As `chase`, with things that are only a few pixels wide."""
+    sheet.unit = max(sheet.unit * sheet.rng.uniform(0.2, 0.45), 5)
+    chase(sheet)
+
+
+def carry(sheet: Sheet) -> None:
+    """Agents take objects along, which touch or overlap them. Some hold them from the start."""
+    rng = sheet.rng
+    for agent in _scatter(sheet, int(rng.integers(1, 3)), True, None, 0.3):
+        (sprite,) = sheet.sprites(1, False, None, 0.5)
+        offset = turned(rng.uniform(0, 360))[0] * (
+            agent.radius + rng.uniform(0.3, 1) * sprite.size[0] / 2
+        )
+        is_held = rng.random() < 0.6
+        load = sheet.thing(sprite, agent.place + offset if is_held else sheet.any_place(), False)
+        agent.go(paced([agent.place, load.place - offset], _speed(sheet)))
+        load.wait(len(agent.track))
+        path = wander(rng, agent.place, _speed(sheet), sheet.frames, 0.1)
+        agent.go(path := folded(path, sheet.unit, sheet.area - sheet.unit))
+        load.go(path + offset)
+
+
 def drift(sheet: Sheet) -> None:
     """Objects glide and spin, cross each other, and bounce off the border or leave."""
     rng, margin = sheet.rng, sheet.unit / 2
