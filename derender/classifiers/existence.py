@@ -55,7 +55,7 @@ SIGNS = dict.fromkeys(
     ),
     1,
 ) | dict.fromkeys(
-    ("covered", "touching", "below", "head_part", "jerkiness", "resizing", "shaded"), -1
+    ("covered", "touching", "below", "head_part", "jerkiness", "resizing", "shaded", "swept"), -1
 )
 
 #: The scenes of each kind, for each one that is asked for. Layouts are flat, and tell `_STORIES`.
@@ -146,7 +146,8 @@ def scene_of(kind: str, split: str, index: int) -> Scene:
     """Overlays are more frequent than the generator makes them."""
     if kind == "layouts":
         rng = np.random.default_rng([SPLITS.index(split), index, 4])
-        return sample_story(rng, False, _STORIES[index % len(_STORIES)], True)
+        flat = sample_story(rng, False, _STORIES[index % len(_STORIES)], True)
+        return replace(flat, overlays=(Overlay("trail", index),)) if index % 5 == 0 else flat
     spec = DatasetSpec.model_validate({"split": split, "kind": kind, "size": "small"})
     scene = spec.scene(index)[0]
     if index % 4 == 3 or (kind != "lab" and index % 4 == 1):

@@ -17,6 +17,7 @@ SIGNS = {
     "shaded": -1,
     "elongation": -1,
     "resizing": -1,
+    "swept": -1,
 }
 
 

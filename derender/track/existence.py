@@ -36,6 +36,7 @@ _PART_ODDS = 1.0  # The least, since a wrong part spoils a thing more than a mis
 _VIEWS = 8  # Keyframes in which a candidate is compared with the others.
 _TOUCHING = 4  # Pixels.
 _RESIZED = 0.3  # The log of the ratio of two areas that are hardly alike.
+_TRAVELLING = 0.7  # The `travel` of what goes its own span.
 _ASIDE = 0.45  # Of its width: how far a shadow or a reflection may be from straight below.
 
 Features = dict[str, float]
@@ -113,6 +114,20 @@ class Candidate:
         resized = self.looks["size"] - other.looks["size"]
         return float(np.exp(-((unlike / SAME_COLOR) ** 2) - (resized / _RESIZED) ** 2))
 
+    def _swept(self, chosen: Sequence[Candidate]) -> float:
+        """The share of it that lies where chosen things have been, as a trail does."""
+        frame, seen = max(
+            self.views.items(), key=lambda view: np.ptp(view[1].box.reshape(2, 2), 0).max()
+        )
+        own = seen.patch()
+        swept, cell = np.zeros(own.solid.shape, np.uint8), own.grid.cell
+        for history in (each.history for each in chosen if each.travel > _TRAVELLING):
+            rows = np.unique(history.rows[: frame + 1])
+            places, spans = outlines.middles(history.outlines)
+            path = ((places[rows[rows != UNSEEN]] - own.grid.window[:2]) / cell).astype(np.int32)
+            cv2.polylines(swept, [path], False, (1,), int(np.median(spans) / 2 / cell[0]) + 1)
+        return float(swept[own.solid].mean())
+
     def own_features(self) -> Features:
         history, votes = self.history, self.history.thing.votes
         found = [pieces[0] for pieces in history.sightings.values()]
@@ -167,6 +182,7 @@ class Candidate:
         features = {
             "covered": float(np.mean(covered)),
             "below": float(np.mean(below)),
+            "swept": self._swept(chosen),
             "twin": max(map(self._resemblance, chosen), default=0),
             "others_travel": max((min(each.travel, 1) for each in chosen), default=0),
         }
