@@ -36,8 +36,9 @@ from derender.state.padding import PAD
 from derender.synth.lab.sampler import FAMILIES
 from derender.training.head_examples import support_of
 from derender.video.reader import Video
+from derender.video.writer import write_video
 
-SETS = ("stimuli", "footage", "agent", "networks", *FAMILIES)
+SETS = ("stimuli", "copies", "footage", "agent", "networks", *FAMILIES)
 #: What each rung of the lab scenes' ladder is given.
 RUNGS = {"none": "no options", "masks": "true masks", "camera": "true masks and camera"}
 _NETWORK_FRAMES = 4  # Of each video, that the networks alone are scored on.
@@ -142,11 +143,37 @@ class Benchmark:
             self._note(case.name, "; ".join([state.quality.verdict, *map(" ".join, faults)]))
             kinds |= (own := {kind for kind, _ in faults})
             shares = {"whole": (not faults, 1), "wrong but good": (bool(faults) and is_good, 1)}
+            shares["whole but check"] = not (faults or is_good), not faults
             shares["things with no fault"] = len(things - faulty), len(things)
             videos.append(shares | dict.fromkeys(own, (1, 1)))
         counts = ", ".join(f"{k} {sum(k in each for each in videos)}" for k in sorted(kinds))
-        figures = "whole", "wrong but good", "things with no fault"
+        figures = "whole", "wrong but good", "whole but check", "things with no fault"
         return f"{table({'Real stimuli': videos}, figures)}\n\nClips with each fault: {counts}"
+
+    def copies(self) -> str:
+        """Whether mirrored and re-encoded copies of those clips have the same world and cast."""
+
+        def cast(case: Case) -> tuple[str | None, list[str]]:
+            state = self._fitted(case, Options.checked())[1]
+            things = {
+                e.id: e.category for f in state.frames for e in f.entities if e.label <= AGENT
+            }
+            return state.world, sorted(things.values())
+
+        videos = []
+        for case in self._chosen(real_cases("stimuli/*.boxes.json")):
+            shares, video, original = {}, Video(case.video), cast(case)
+            for form, way in (("mirrored", -1), ("re-encoded", 1)):
+                path = self.given.data / "copies" / f"{case.name}-{form}.mp4"
+                if not path.exists():
+                    with write_video(path, video.size, video.fps, crf=23) as append:
+                        for frame in video.frames():
+                            append(np.ascontiguousarray(frame.image[:, ::way]))
+                copy = cast(Case(path.stem, path, case.truth))
+                self._note(path.stem, "the same" if copy == original else f"{copy}, not {original}")
+                shares[form] = copy == original, 1
+            videos.append(shares)
+        return table({"The same world and cast": videos}, ("mirrored", "re-encoded"))
 
     def footage(self) -> str:
         """Other labs' footage that has true states, aligned with them."""
@@ -227,7 +254,7 @@ def main() -> None:
     parser.add_argument("--save", action="store_true", help="compare later runs with this one")
     benchmark = Benchmark(given := parser.parse_args())
     for name in given.sets:
-        if name in ("stimuli", "footage") and not real_data().is_dir():
+        if name in SETS[:3] and not real_data().is_dir():
             print(f"{name} is skipped: DERENDER_REAL_DATA does not name a folder\n")
             continue
         began = time.process_time()

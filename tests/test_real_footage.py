@@ -79,3 +79,9 @@ def test_a_ball_that_falls_above_the_horizon_does_not_set_the_cameras_height(der
     state = derenderer(real / "things" / "impossible.mp4")
     assert len(state.ids) == 4
     assert state.camera.position[1] > 0.5
+
+
+@pytest.mark.parametrize("name", ["clevrer_01000", "clevrer_02000"])
+def test_solids_that_slide_in_and_collide_are_objects(derenderer, real, name):
+    state = derenderer(real / "collisions" / f"{name}.mp4")
+    assert {entity.category for frame in state.frames for entity in frame.entities} == {"goal"}

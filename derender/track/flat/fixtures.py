@@ -64,21 +64,24 @@ def _track_of(bars: Sequence[Bar], label: int, picture: Array, frame_count: int)
     )
 
 
-def _chosen(candidates: Sequence[Candidate], free: Array) -> Iterator[Candidate]:
-    """Those that the classifier accepts, less any that larger ones cover or that is not `free`."""
+def _chosen(candidates: Sequence[Candidate], free: Array) -> Iterator[tuple[Candidate, float]]:
+    """Those that the classifier accepts, with their log odds.
+
+    Any that larger ones cover, or that is not `free`, is left out.
+    """
     classifier, free = shipped_classifier("walls"), free.copy()
     odds = np.array([classifier.log_odds(each.features) for each in candidates])
     regions = np.array([each.bar.region for each in candidates])
     areas = np.array([each.bar.area for each in candidates])
     for region in set(regions) - {-1}:  # The bars of one connected region share their evidence.
         odds[regions == region] += np.average(odds, weights=areas * (regions == region))
-    accepted = list(itertools.compress(candidates, odds > 0))
+    accepted = {each: float(own) for each, own in zip(candidates, odds, strict=True) if own > 0}
     for each in sorted(accepted, key=lambda each: (not each.features["one_paint"], -each.bar.area)):
         area, inside = each.bar.pixels(free.shape)
         if free[area][inside].mean() > _NEW:
             area, inside = each.bar.pixels(free.shape, 1)
             free[area] &= ~inside
-            yield each
+            yield each, accepted[each]
 
 
 def _jars(walls: Sequence[Bar], unit: float) -> Iterator[list[Bar]]:
@@ -140,13 +143,18 @@ def with_fixtures(
     free = np.ones(size[::-1], bool) if ignored is None else resize(ignored.view("u1"), size) == 0
     keyframes = keyframes[:: len(keyframes) // _MOST_KEYFRAMES + 1]
     candidates = candidates_in(small, [each.scaled(1 / step) for each in courses], keyframes)
-    chosen = {each.bar.scaled(step): each.is_screen for each in _chosen(candidates, free)}
+    chosen, odds = {}, {}
+    for each, own in _chosen(candidates, free):
+        chosen[bar := each.bar.scaled(step)], odds[bar] = each.is_screen, own
     walls = [bar for bar, is_screen in chosen.items() if not is_screen]
     is_side = side_odds(courses, walls, picture) > 0
     jars = list(_jars(walls, unit)) if is_side else []
     groups = [[bar] for bar in chosen if not any(bar in jar for jar in jars)] + jars
     fixtures = [
-        _track_of(bars, OCCLUDER if chosen[bars[0]] else OBSTACLE, picture, frame_count)
+        replace(
+            _track_of(bars, OCCLUDER if chosen[bars[0]] else OBSTACLE, picture, frame_count),
+            odds=min(map(odds.__getitem__, bars)),
+        )
         for bars in groups
     ]
     kept = [t for t in things if not (t in boxes and any(_is_part(t, f) for f in fixtures))]
