@@ -12,7 +12,7 @@ import numpy as np
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections, resize
 from derender.track.color import area_around, differs, grow, is_no_shadow
-from derender.track.flat.background import inpainted
+from derender.track.inpainting import inpainted
 from derender.track.patch import Grid, Patch
 
 _LONGEST, _LONGEST_FLAT = 700, 1100  # Pixels. A larger picture is reduced by a whole factor.

@@ -17,9 +17,9 @@ from derender.track.association import adjoining
 from derender.track.color import differs
 from derender.track.detecting import Detection, box_of, joined
 from derender.track.keyframes import spread
-from derender.track.neighbors import marked_outlines
+from derender.track.neighbors import Outlined, marked_outlines
 from derender.track.tracklets import Observation, Tracklet
-from derender.track.types import UNSEEN, Keyframe, Track
+from derender.track.types import UNSEEN, Keyframe
 
 _SAME_MASK = 0.85  # The IoU that the masks of a still structure keep, while small things pass.
 _CLEAREST = 5  # Keyframes that are averaged into a crop.
@@ -44,7 +44,7 @@ class History:
     def at(self, frame: int) -> Observation | None:
         return None if (row := self.rows[frame]) == UNSEEN else self.observations[row]
 
-    def among(self, others: Sequence[History | Track]) -> History:
+    def among(self, others: Sequence[Outlined]) -> History:
         """With the points of its outlines marked that may be the edges of the others."""
         marked = marked_outlines(self, [other for other in others if other is not self])
         pairs = zip(self.observations, marked, strict=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
@@ -12,22 +12,34 @@ from derender.geometry.rotation import Array
 from derender.track import outlines
 from derender.track.color import ALIKE, unlikeness
 from derender.track.patch import Patch
-from derender.track.types import UNSEEN, Track
-
-if TYPE_CHECKING:
-    from derender.track.history import History
+from derender.track.types import UNSEEN
 
 _NEAR = 7  # Pixels between two boxes.
 
 
-def _boxes(thing: History | Track) -> Array:
+class Outlined(Protocol):
+    """A track, or the history from which one is made."""
+
+    @property
+    def rows(self) -> Array: ...
+    @property
+    def outlines(self) -> Array: ...
+    @property
+    def contours(self) -> Sequence[Sequence[Array]]: ...
+    @property
+    def color(self) -> Array: ...
+    @property
+    def is_structure(self) -> bool: ...
+
+
+def _boxes(thing: Outlined) -> Array:
     """The low and high corners (frames, 2, 2) of its box. They are NaN while it is not seen."""
     pixels = thing.outlines[..., outlines.POINT]
     boxes = np.stack([pixels.min(axis=1), pixels.max(axis=1)], axis=1)
     return np.where(thing.rows[:, None, None] == UNSEEN, np.nan, boxes[thing.rows])
 
 
-def marked_outlines(thing: History, others: Sequence[History | Track]) -> Array:
+def marked_outlines(thing: Outlined, others: Sequence[Outlined]) -> Array:
     """Each outline is compared with the `others` in the first frame that it holds for."""
     frames = np.flatnonzero(thing.rows != UNSEEN)
     firsts = frames[np.unique(thing.rows[frames], return_index=True)[1]]
