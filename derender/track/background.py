@@ -121,7 +121,7 @@ class Background:
                 if old > 1.5 * new and region.size < _LARGEST_GHOST * changed.size:
                     ghost = grow(region, 2) & ~covered[window]
                     median[window][ghost] = image[window][ghost]
-        never_bare = Patch(Grid.over(median, found[0].size), hidden.all(axis=0).view(np.uint8))
+        never_bare = Patch(Grid.over(median, found[0].size), hidden.min(axis=0).view(np.uint8))
         return cls(median, found[0].size, is_flat, never_bare)
 
     @cached_property

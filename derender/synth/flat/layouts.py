@@ -214,7 +214,8 @@ def keyframed_bounce(sheet: Sheet) -> None:
     while (height := height * rng.uniform(0.3, 0.6)) > 0.1 * sheet.unit:
         arcs.append(height * (1 - np.abs(np.linspace(-1, 1, rng.integers(12, 40))) ** power))
     rows = rest - np.concatenate(arcs)
-    places = np.column_stack([np.linspace(*rng.uniform(0.2, 0.8, 2), len(rows)), rows])
+    first, last = rng.uniform(0.2, 0.8, 2)
+    places = np.column_stack([np.linspace(first, last, len(rows)), rows])
     sheet.thing(sprite, (places := places * (sheet.area[0], 1))[0], False).go(places)
     for (other,) in others:
         foot = sheet.ground - sheet.unit * rng.uniform(0, 0.6)
