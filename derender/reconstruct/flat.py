@@ -92,7 +92,7 @@ def _supports(bodies: dict[Track, Body], floor: float) -> dict[Track, list[Suppo
         found: dict[Track, Support] = {
             t: "floor" for t, shape in there.items() if floor - shape.bounds[3] < _reach(shape)
         }
-        firm = [t for t in there if t in found or not t.moves or t.structure_vote > 0.5]
+        firm = [t for t in there if t in found or not t.moves or t.is_structure]
         for lower in firm:  # The list grows as bodies are found to be carried.
             for upper in (t for t in there if t is not lower and t not in found):
                 if lower.screen_vote <= 0.5 and rests_on(there[upper], there[lower]):
@@ -101,7 +101,7 @@ def _supports(bodies: dict[Track, Body], floor: float) -> dict[Track, list[Suppo
         for track, shape in there.items():
             # In a painted landscape, what stands still a little above the floor is farther back.
             _, top, _, foot = shape.bounds
-            stands = not track.moves and track.structure_vote <= 0.5 and floor - foot < foot - top
+            stands = not track.moves and not track.is_structure and floor - foot < foot - top
             supports[track].append(found.get(track, "floor" if stands else "air"))
     return {track: own[: len(bodies[track].poses)] for track, own in supports.items()}
 
@@ -119,7 +119,7 @@ def _is_sky(body: Body, bodies: Sequence[Body]) -> bool:
     is_aloft = body.supports == ["air"] and body.rest.corners[:, 1].min() > max(
         tops, default=np.inf
     )
-    return is_aloft and body.track.structure_vote <= 0.5 and not body.track.is_pointed_at
+    return is_aloft and not body.track.is_structure and not body.track.is_pointed_at
 
 
 def fit_flat(scene: Observations, viewpoint: Viewpoint) -> SceneFit:

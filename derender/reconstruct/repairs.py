@@ -181,8 +181,8 @@ class Repairs:
                 yield [hypothesis]
 
     def drop(self, fit: Fit, track: Track) -> Iterator[Proposal]:
-        """It is a shadow or a mark, which fits no shape."""
-        if fit[track].bodies:
+        """It is a shadow or a mark, which fits no shape. What travels is neither."""
+        if fit[track].bodies and not fit[track].trajectory:
             yield [Hypothesis(track)]
 
     ALL = add, reshape, support, bring_near, move, tumble, drop

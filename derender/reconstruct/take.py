@@ -37,7 +37,7 @@ class Take:
     def for_camera(self) -> Take:
         """Hints for things leave the camera alone, unless no small thing was found without them."""
         plain = self.unhinted or self
-        is_enough = any(track.structure_vote <= 0.5 for track in plain.scene.tracks)
+        is_enough = any(not track.is_structure for track in plain.scene.tracks)
         return plain if is_enough or not self.pointers else self
 
     @cached_property

@@ -114,11 +114,7 @@ class TrackedScene:
         for key, image in self.pictures.of(keys):
             exposure.add(key.index, image, list(things))
         # Beside a pit's slabs, what looks like the floor is more of it.
-        floor = [
-            h
-            for h, t in things.items()
-            if len(self.slabs) and t.floorlike and t.structure_vote > 0.5
-        ]
+        floor = [h for h, t in things.items() if len(self.slabs) and t.floorlike and t.is_structure]
         room, _ = exposure.develop([history for history in things if history not in floor])
         room = replace(room, blocked=room.blocked | self.ignored)
         avoided = np.zeros(

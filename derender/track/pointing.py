@@ -58,7 +58,7 @@ def share_within(box: Array, outer: Array) -> float:
 
 def is_fixture(track: Track) -> bool:
     """An obstacle or a screen at rest, which may be several boxes."""
-    return track.structure_vote > 0.5 and not track.moves
+    return track.is_structure and not track.moves
 
 
 def _distance(track: Track, pointer: Pointer) -> float:
@@ -82,7 +82,7 @@ def color_miss(track: Track, pointer: Pointer, image: Array) -> float:
 
 def _is_behind(track: Track, pointer: Pointer, image: Callable[[], Array]) -> bool:
     """Whether a structure may only be behind the thing that is meant."""
-    if track.structure_vote <= 0.5 or pointer.hint.role in ("obstacle", "screen"):
+    if not track.is_structure or pointer.hint.role in ("obstacle", "screen"):
         return False
     if not pointer.hint.is_small and (track.moves or track.cutout):
         return False

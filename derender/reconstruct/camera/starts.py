@@ -31,7 +31,7 @@ def _log_widths(camera: CameraModel, tracks: Sequence[Track]) -> Array:
     pinhole, widths = camera.pinhole, []
     for track in tracks:
         views = track.outline[None]
-        if track.moves and track.structure_vote <= 0.5:
+        if track.moves and not track.is_structure:
             views = track.outlines[are_whole(track.outlines)]
             views = views[spread(len(views), 12)]
         across = np.sqrt(np.ptp(views[..., POINT], axis=1).prod(axis=1)) / pinhole.fx / 1.15
@@ -43,7 +43,7 @@ def _log_widths(camera: CameraModel, tracks: Sequence[Track]) -> Array:
 
 def at_usual_scale(camera: CameraModel, tracks: Sequence[Track]) -> CameraModel:
     """At the height which gives the small things their usual width."""
-    small = [track for track in tracks if track.structure_vote <= 0.5]
+    small = [track for track in tracks if not track.is_structure]
     widths = _log_widths(camera, small or tracks)
     if not np.isfinite(widths).any():
         return camera
@@ -55,7 +55,7 @@ def oddness(camera: CameraModel, tracks: Sequence[Track]) -> float:
     """The cost of things whose feet are above the horizon, and of small ones of unlike sizes."""
     widths = _log_widths(camera, tracks)
     small = widths[
-        np.isfinite(widths) & np.array([track.structure_vote <= 0.5 for track in tracks], bool)
+        np.isfinite(widths) & np.array([not track.is_structure for track in tracks], bool)
     ]
     unlike = np.log1p(((small - np.median(small)) / 0.6) ** 2).sum() if len(small) else 0
     return float(9 * np.isnan(widths).sum() + 2 * unlike)

@@ -31,4 +31,4 @@ def is_no_stimulus(scene: Observations, bodies: Sequence[Body]) -> bool:
     if scene.is_flat:
         return not any(track.moves or not track.seen.all() for track in (*tracks, *scene.doubtful))
     is_cluttered = scene.rejected > _CLUTTER * (1 + sum(t.odds > _PLAIN_ODDS for t in tracks))
-    return is_cluttered and not any(map(_travels, tracks))
+    return is_cluttered and not any(map(_travels, scene.tracks))

@@ -61,7 +61,7 @@ def check_proportions(
     """A finding, if most things whose proportions are known are off the same way."""
     if scene.is_flat:  # An oval may be drawn so.
         return
-    logs = [own for t in scene.tracks if t.structure_vote <= 0.5 for own in _ball(t, camera)]
+    logs = [own for t in scene.tracks if not t.is_structure for own in _ball(t, camera)]
     logs += _agents_shapes(max(entities, key=len)) if world == "agent" else []
     usual = float(np.median(logs or [0]))
     if np.sum(np.sign(usual) * np.array(logs) > _STRETCHED[0]) > len(logs) / 2:

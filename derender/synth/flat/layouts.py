@@ -129,11 +129,11 @@ def fenced_blocks(sheet: Sheet) -> None:
     """A ruled grid with a few fences, and blocks that are smaller than their cells."""
     rng = sheet.rng
     middles, side = _cells(sheet, rng.integers((5, 4), (9, 7)), 0.03)
-    xs, ys = sheet.grid = tuple(
+    xs, ys = (
         np.append(each - side / 2, each[-1] + side / 2)
         for each in (middles[0, :, 0], middles[:, 0, 1])
     )
-    thickness = side * rng.uniform(0.07, 0.14)
+    sheet.grid, thickness = (xs, ys), side * rng.uniform(0.07, 0.14)
     _frame(sheet, rectangle(xs[0], ys[0], xs[-1], ys[-1]), thickness, range(rng.choice((0, 3, 4))))
     free = rng.random(middles.shape[:2]) > 0.08
     block = bar_sprite((side * rng.uniform(0.7, 0.9),) * 2, sheet.style.ink, None, 0)

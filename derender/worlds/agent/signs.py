@@ -35,8 +35,8 @@ def has_pits(scene: Observations) -> bool:
 
 def looks_like_agent(scene: Observations) -> bool:
     """It has AGENT's cast, in AGENT's colours, before a wall."""
-    small = [track for track in scene.tracks if track.structure_vote <= 0.5]
-    large = [t for t in scene.tracks if t.structure_vote > 0.5 and not t.floorlike]
+    small = [track for track in scene.tracks if not track.is_structure]
+    large = [t for t in scene.tracks if t.is_structure and not t.floorlike]
     paints = np.array([labels.OBSTACLE_COLOR, labels.OCCLUDER_COLOR])
     painted = [color_distance(t.color, paints[int(t.screen_vote > 0.5)]) < _HUE for t in large]
     agents = [

@@ -66,7 +66,7 @@ def _resting_at(body: Body, box: Box, doubt: Array) -> Body:
 
 def _standing(scene: Observations, camera: Camera) -> tuple[Array, float]:
     """Roughly where the agent and the goals first are; and the agent's z, which is its lane."""
-    cast = sorted((t for t in scene.tracks if t.structure_vote <= 0.5), key=lambda t: -t.agent_vote)
+    cast = sorted((t for t in scene.tracks if not t.is_structure), key=lambda t: -t.agent_vote)
     pixels = [middles(track.outlines[track.rows[track.seen.argmax()]])[0] for track in cast]
     places = camera.cast(np.reshape(pixels, (-1, 2)), USUAL_WIDTH / 2)
     return places, places[0, 2] if cast and cast[0].agent_vote > 0.3 else -np.inf
@@ -126,7 +126,7 @@ class AgentWorld(World):
         return np.array([x, z])
 
     def is_ground(self, track: Track) -> bool:
-        looks_it = track.floorlike and track.structure_vote > 0.5
+        looks_it = track.floorlike and track.is_structure
         return bool(self.ground and looks_it and not track.is_pointed_at)
 
     def ground_bodies(self, scene: Observations, model: CameraModel) -> list[Body]:
@@ -144,7 +144,7 @@ class AgentWorld(World):
             * np.linalg.norm(placed.position - np.array([0, 0, -3]))
             / camera.fx
         )
-        pieces = [t.outline for t in scene.tracks if t.structure_vote > 0.5 and t.floorlike] + [
+        pieces = [t.outline for t in scene.tracks if t.is_structure and t.floorlike] + [
             *scene.slabs
         ]
         slabs = [
