@@ -5,7 +5,7 @@ import pytest
 
 from derender import Entity, box_iou, load_camera
 from derender.video.reader import Video
-from tests.builders import centers, named
+from tests.builders import centers, codes, named
 
 
 def test_the_ramp_clip(derenderer, real):
@@ -47,7 +47,9 @@ def test_the_navigation_clips(derenderer, real):
 @pytest.mark.parametrize(("name", "things"), [("discs.mp4", 3), ("grid.gif", 4)])
 def test_flat_clips_come_out_whole(derenderer, real, name, things):
     state = derenderer(real / "flat" / name)
-    assert (state.world, state.quality.verdict, len(state.scenes)) == ("above", "good", 1)
+    assert (state.world, len(state.scenes)) == ("above", 1)
+    # A faceless disc that moves once may be an agent or an object, and the state says so.
+    assert codes(state) <= ({"uncertain_role"} if name == "discs.mp4" else set())
     assert {sum(e.label <= 9 for e in frame.entities) for frame in state.frames} == {things}
 
 

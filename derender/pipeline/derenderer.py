@@ -283,8 +283,9 @@ class Derenderer:
         )
         if picture.keeps_border and not optics.is_flat:  # Only a drawing has walls for a border.
             picture = Cleaned(video, hints.ignore, crop=hints.crop)
-            solid = optics_of(picture, replace(options, world="generic"), self._networks)
-            optics = replace(solid, is_guess=optics.is_guess)
+            if (optics := optics_of(picture, options, self._networks)).is_flat:
+                solid = optics_of(picture, replace(options, world="generic"), self._networks)
+                optics = replace(solid, is_guess=True)
         heard = _between(progress, _SURVEYED, _WATCHED, video)
         return optics, watch(
             picture, optics, hints.id_images, self._networks, options.every_frame, heard

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -23,7 +23,7 @@ from derender.state.labels import AGENT
 from derender.track import outlines
 from derender.track.color import SAME_COLOR, grow, lightness, unlikeness
 from derender.track.edges import profiles
-from derender.track.history import History
+from derender.track.history import TOUCHING, History, with_part
 from derender.track.keyframes import spread
 from derender.track.tracklets import Observation
 from derender.track.types import UNSEEN, Keyframe
@@ -34,7 +34,6 @@ DOUBTFUL_ODDS = -1.5  # The least log odds of a candidate that the fit may still
 SURE_ODDS = 9.0  # Those of what is known to be a thing.
 _PART_ODDS = 1.0  # The least, since a wrong part spoils a thing more than a missing one does.
 _VIEWS = 8  # Keyframes in which a candidate is compared with the others.
-_TOUCHING = 4  # Pixels.
 _RESIZED = 0.3  # The log of the ratio of two areas that are hardly alike.
 _TRAVELLING = 0.7  # The `travel` of what goes its own span.
 _ASIDE = 0.45  # Of its width: how far a shadow or a reflection may be from straight below.
@@ -172,10 +171,10 @@ class Candidate:
                 is_below |= (
                     abs(offset[0]) < _ASIDE * breadth and offset[1] > 0 and width < 1.3 * breadth
                 )
-                if seen.nears(theirs, _TOUCHING):
+                if seen.nears(theirs, TOUCHING):
                     mask = theirs.patch().onto(own.grid) > 0.5
                     taken |= mask
-                    near = grow(mask, max(round(_TOUCHING / own.grid.cell[0]), 1))[own.solid]
+                    near = grow(mask, max(round(TOUCHING / own.grid.cell[0]), 1))[own.solid]
                     touches[other] += near.any() + near.mean()
             covered.append(np.count_nonzero(own.solid & taken) / np.count_nonzero(own.solid))
             below.append(is_below)
@@ -217,26 +216,6 @@ def trusting_judge(_: Candidate, features: Features, __: Candidate | None) -> tu
     ] > 0.5 else -SURE_ODDS, -SURE_ODDS
 
 
-def _around_both(ours: Observation, theirs: Observation) -> Observation:
-    outline = outlines.around_all([ours.outline, theirs.outline]).astype(np.float32)
-    contours = [*ours.contours, *theirs.contours]
-    return replace(ours, outline=outline, contours=contours, eyes=max(ours.eyes, theirs.eyes))
-
-
-def _with_part(whole: History, part: History) -> History:
-    """The part counts in the frames in which it touches the whole."""
-    seen, rows = whole.rows != UNSEEN, whole.rows.copy()
-    pairs, rows[seen] = np.unique(np.c_[whole.rows, part.rows][seen], axis=0, return_inverse=True)
-    observations = []
-    for ours, theirs in (
-        (whole.observations[a], b != UNSEEN and part.observations[b]) for a, b in pairs
-    ):
-        is_joined = theirs and ours.nears(theirs, _TOUCHING)
-        observations.append(_around_both(ours, theirs) if is_joined else ours)
-    sightings = {key: found + part.sightings.get(key, []) for key, found in whole.sightings.items()}
-    return replace(whole, observations=observations, rows=rows, sightings=sightings)
-
-
 def selected(
     candidates: Sequence[Candidate], is_flat: bool, judge: Judge
 ) -> Mapping[History, float]:
@@ -253,7 +232,7 @@ def selected(
         if odds > 0:
             chosen[candidate] = candidate.history, odds
         elif host and part_odds > _PART_ODDS:
-            chosen[host] = _with_part(chosen[host][0], candidate.history), chosen[host][1]
+            chosen[host] = with_part(chosen[host][0], candidate.history), chosen[host][1]
         elif odds > DOUBTFUL_ODDS:
             doubtful[candidate.history] = odds
     return dict(chosen.values()) | doubtful

@@ -39,6 +39,7 @@ _CONTESTED = 0.02  # The share of a thing's pixels that a twin must claim for th
 _HELD = 6.0  # How many times steeper the prior is for a mask that has leaked.
 _STEP = 2.7  # Widths: the farthest that a thing goes in one frame, as from cell to cell.
 _STOUT = 8  # Cells across. From this thickness, a streak is no part of a thing.
+_THIN = 0.07  # Half the width of a streak, as a share of the thing's.
 _LEAST_AREA = 6  # Pixels.
 _, _HUES, _SHADES = BINS
 _REGROWN = np.array([[0, 1, 1, 1, 0], *[[1] * 5] * 3, [0, 1, 1, 1, 0]], np.uint8)
@@ -177,6 +178,9 @@ def _label(thing: Tracklet, odds: Array, near: Array, last: Patch, step: int) ->
     likely: Array = (odds > 0).view(np.uint8)
     if last.area > _STOUT * step * last.span:
         likely &= cv2.dilate(grow(likely, -1).view(np.uint8), _REGROWN)
+        thin = round(_THIN * last.area**0.5 / step)  # Nor does it gain one, such as its trail.
+        if thin > 1 and not thing.is_structure:
+            likely &= grow(grow(likely, -thin), thin + 1) | (near == 1)
     count, parts, boxes, _ = cv2.connectedComponentsWithStats(likely)
     inside = likely.view(bool)
     sizes = np.bincount(numbers := parts[inside], minlength=count) * step**2

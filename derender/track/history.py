@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import scipy
@@ -22,6 +22,8 @@ from derender.track.tracklets import Observation, Tracklet
 from derender.track.types import UNSEEN, Keyframe
 
 _SAME_MASK = 0.85  # The IoU that the masks of a still structure keep, while small things pass.
+TOUCHING = 4  # Pixels between the boxes of a part and its whole.
+_AT_REST, _TOGETHER_FRAMES = 40, 4  # Two pieces come within so many pixels of rest at one time.
 _CLEAREST = 5  # Keyframes that are averaged into a crop.
 
 
@@ -199,22 +201,56 @@ def _from_earlier(history: History, keyframes: Sequence[Keyframe]) -> History:
     return replace(history, rows=rows)
 
 
+def _around_both(ours: Observation, theirs: Observation) -> Observation:
+    outline = outlines.around_all([ours.outline, theirs.outline]).astype(np.float32)
+    contours = [*ours.contours, *theirs.contours]
+    return replace(ours, outline=outline, contours=contours, eyes=max(ours.eyes, theirs.eyes))
+
+
+def with_part(whole: History, part: History) -> History:
+    """The part counts in the frames in which it touches the whole."""
+    seen, rows = whole.rows != UNSEEN, whole.rows.copy()
+    pairs, rows[seen] = np.unique(np.c_[whole.rows, part.rows][seen], axis=0, return_inverse=True)
+    observations = []
+    for ours, theirs in (
+        (whole.observations[a], b != UNSEEN and part.observations[b]) for a, b in pairs
+    ):
+        is_joined = theirs and ours.nears(theirs, TOUCHING)
+        observations.append(_around_both(ours, theirs) if is_joined else ours)
+    sightings = {key: found + part.sightings.get(key, []) for key, found in whole.sightings.items()}
+    return replace(whole, observations=observations, rows=rows, sightings=sightings)
+
+
+def _land_together(one: History, other: History) -> bool:
+    """Whether both travel, and come to rest at the same time, as a dropping doorway's pieces do."""
+    if not (one.travels and other.travels):
+        return False
+    frames = []
+    for history in (one, other):
+        is_near = np.abs(history.reaches - history.reaches[-1]).max(axis=1) < _AT_REST
+        frames.append(np.argmax(is_near[history.rows] & (history.rows != UNSEEN)))
+    return bool(np.ptp(frames) <= _TOGETHER_FRAMES)
+
+
 def join_touching(odds: Mapping[History, float]) -> dict[History, float]:
-    """Obstacles of one colour that touch and never move were pieces of one, found apart."""
+    """Join obstacles of one colour that touch, and that never move or move as one."""
     still = [h for h in odds if h.thing.votes.argmax() + 1 == OBSTACLE and odds[h] > 0]
     if len(still) < 2:
         return dict(odds)
     linked = adjoining([own.footprint for own in still], [own.thing.color for own in still])
     # Pieces of one colour trade pixels, so each need only keep within the two of them.
     stays = np.array([[one.keeps_within(other) for other in still] for one in still])
-    count, groups = scipy.sparse.csgraph.connected_components(linked & stays & stays.T)
+    together = np.array([[_land_together(one, other) for other in still] for one in still])
+    linked &= (stays & stays.T) | together
+    count, groups = scipy.sparse.csgraph.connected_components(linked)
     whole = {}
     for group in range(count):
         members = [history for history, own in zip(still, groups, strict=True) if own == group]
         main = max(members, key=lambda history: history.footprint.sum())
         keys = sorted({key for one in members for key in one.sightings}, key=lambda key: key.index)
         both = {key: [i for one in members for i in one.sightings.get(key, [])] for key in keys}
-        whole[replace(main, sightings=both) if len(members) > 1 else main] = odds[main]
+        moving = (each for each in members if each is not main and _land_together(main, each))
+        whole[replace(reduce(with_part, moving, main), sightings=both)] = odds[main]
     return {history: odds[history] for history in odds if history not in still} | whole
 
 

@@ -96,11 +96,12 @@ def _merit(last: End, first: End) -> float:
     turn = np.hypot(*(first.velocity - last.velocity)) / (np.hypot(*last.velocity) + span)
     grown = max(abs(np.log(first.sides.max() / last.sides.max())) - 0.5, 0)
     reshaped = min(np.abs(np.log(first.sides / last.sides)).mean(), 1)
-    if gap < _AT_ONCE_SECONDS and late < 0.5 and not grown:
+    if gap < _AT_ONCE_SECONDS and late < 0.5 and not (grown or structures):
         unlike = min(unlike, _ALIKE + _ON_COURSE / 2)
     merit = _ON_COURSE * np.exp(-(far**2)) + _STEADY * np.exp(-(late**2) - turn**2)
     merit += _ALIKE - unlike - 0.1 * min(far, 4) - 2 * grown - 0.7 * reshaped
     merit += _SAME_ID * (0 != last.given_id == first.given_id)
+    merit -= 3 * max(unlike - 1, 0) * (structures > 0)  # A structure never changes its paint.
     # Walls are often alike, and do not wander.
     return float(merit - 0.8 * (structures == 1) - 1.5 * (structures > 0 and gap > 1 and far > 0.5))
 

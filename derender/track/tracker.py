@@ -22,7 +22,7 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.track import outlines
-from derender.track.association import ANOTHER, WITHIN, associate
+from derender.track.association import WITHIN, associate
 from derender.track.background import Background
 from derender.track.color import (
     ALIKE,
@@ -201,7 +201,7 @@ class Tracker:
                     state.patch
                 ) < _AGREEMENT:
                     continue
-                if other.appearance.unlikeness(thing.appearance) < ANOTHER:
+                if other.appearance.unlikeness(thing.appearance) < ALIKE:
                     if other in missed:
                         missed.remove(other)
                         self._merge(other, thing, now)

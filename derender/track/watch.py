@@ -17,6 +17,7 @@ from derender.models.networks import Networks
 from derender.track import outlines
 from derender.track.assembly import TrackedScene
 from derender.track.background import Background, reduced
+from derender.track.burnt_in import without_burnt_in
 from derender.track.describing import describe
 from derender.track.detecting import LEAST_SCORE, detections_in
 from derender.track.existence import Candidate, Judge, looks_of, selected, trained_judge
@@ -144,6 +145,7 @@ class Watcher:
             )
             odds = selected(self._candidates(scene, tracklets), self.is_flat, self.judge)
             observed = scene.observations(odds, self.networks.describer)
+            observed = observed if self.is_flat else without_burnt_in(observed)
             results.append(replace(observed, rejected=len(tracklets) - len(odds)).on(shelf))
             log.info(
                 "frames %d to %d: %d keyframes, %d candidates, %d things",

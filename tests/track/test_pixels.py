@@ -101,5 +101,5 @@ def test_a_grey_things_mask_does_not_run_along_the_edges_of_a_checked_floor():
     true = (abs(x - 200) < 70) & (abs(y - 150) < 90)
     image = np.dstack([np.where(true, np.uint8(140), floor)] * 3)
     rough = cv2.GaussianBlur(np.float32(true), (0, 0), 3)
-    sharp = sharpen(image, rough, np.zeros_like(true))[0] > 0.5
+    sharp = sharpen(image, rough, np.zeros_like(true)) > 0.5
     assert np.abs(mask_box(sharp) - mask_box(true)).max() <= 2

@@ -55,7 +55,8 @@ def behind_what_hides_it(body: Body, bodies: Sequence[Body], camera: Camera, tim
             if other.track and (cover := other.pose(frame)) and cover.size.max() > width:
                 enter, leave = cover.span(eye, rays)
                 behind = (enter + leave) / 2 if other.shape in _HOLLOW else leave / (1 - 2 * radius)
-                needed += np.where(enter < 1, 1, behind)[(enter > 0) & (enter <= leave)].tolist()
+                is_hidden = enter < 1 - 2 * radius  # Its near side is behind the cover's too.
+                needed += np.where(is_hidden, 1, behind)[(enter > 0) & (enter <= leave)].tolist()
         scale = max(scale, min(needed, default=1))
     if scale == 1:
         return body
