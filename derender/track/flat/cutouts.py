@@ -59,8 +59,7 @@ def cutout_of(observations: Sequence[Observation], rows: Array) -> Cutout:
     assert reference is not None
     signatures = [e.signature for e, own in zip(observations, whole, strict=True) if own]
     turns = turns_of(signatures, reference)  # type: ignore[arg-type]
-    turns += _own_turn(corners[usual]) * (not is_round(reference))
-    turns -= 90 * round(turns[0] / 90)
+    turns += _own_turn(corners[whole.argmax()]) * (not is_round(reference)) - turns[0]
     turns = np.interp(firsts, firsts[whole], turns)
     axes = np.array([turned(turn) for turn in turns])
     local = [each @ own for each, own in zip(corners, axes, strict=True)]
