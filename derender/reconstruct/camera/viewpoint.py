@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 # How far a camera is let stray from a rig to test it, and the most by which it may prefer to.
 _RIG_SPREADS = np.array([0, 1.0, 1.5, 0.7, 0.04, 0, 0])
 _RIG_TOLERANCE = np.array([9, 0.15, 0.3, 0.15, 0.015, 9, 9])
-_TIPPED = 0.55  # Degrees.
+_TIPPED = 0.75  # Degrees. Two small things alone leave the pitch uncertain by about half a degree.
 _RIG_GAIN = 10.0  # A lower cost than the rig's, by more than this, overrules it.
 _LEAST_HEIGHT = 0.5  # Metres, of a camera above a pit's slabs.
 _USUAL_SIZE = 0.3  # The log of the most by which AGENT's things differ from their usual width.

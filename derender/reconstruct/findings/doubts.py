@@ -27,7 +27,7 @@ _DEPTH = 0.3  # The most sigma along any axis, as a share of the body's own exte
 _THINNEST = 0.25  # No extent counts as less than this share of the body's middle side.
 _SUNK, _LASTING = 0.25, 0.1  # A share of its height, and of the frames that show it.
 _ODD_WIDTH = 0.25  # The log of an agent's width over the usual one.
-_GUESSED = 1.0  # The log odds of a role. Under this, about four in ten are wrong.
+_GUESSED = 0.35  # The log odds of a role.
 _ANGLE, _FOCAL = 2.0, 0.09  # The most sigma of the camera's pitch in degrees, and of its log focal.
 
 
