@@ -227,7 +227,8 @@ def _land_together(one: History, other: History) -> bool:
         return False
     frames = []
     for history in (one, other):
-        is_near = np.abs(history.reaches - history.reaches[-1]).max(axis=1) < _AT_REST
+        # Pieces trade pixels on the sides where they meet, so most sides decide, and not all.
+        is_near = np.median(np.abs(history.reaches - history.reaches[-1]), axis=1) < _AT_REST
         frames.append(np.argmax(is_near[history.rows] & (history.rows != UNSEEN)))
     return bool(np.ptp(frames) <= _TOGETHER_FRAMES)
 
