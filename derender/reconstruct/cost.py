@@ -39,6 +39,7 @@ _CREASELESS = 6.0  # For boxes of whose inner edges the image shows none, as aga
 _DEPTH_SPREAD = 0.3  # Of the log of its distance, beyond that of the others.
 _ALOFT = 3.0  # For being in the air throughout, in free fall. Otherwise `AFLOAT` is added.
 _GRAZING = 15.0  # For seeming to roll along an edge throughout, and yet being in the air.
+_SLIDING_PIECES = 10.0  # For several boxes that slide as one, as a hill or a doorway seldom does.
 _RESIZED = 6.0  # For growing or shrinking.
 #: A small thing's longest side over its next, and the cost of each e-fold beyond that.
 _STOUT, _ELONGATED = 2.5, 4.0
@@ -163,6 +164,7 @@ class Cost:
         cost += np.mean([each.cost for each in hypothesis.structures] or 0)
         cost += priors.separate * (len(hypothesis.structures) > 1)
         cost += count_cost(len(bodies), track)
+        cost += _SLIDING_PIECES * (len(bodies) > 1 and hypothesis.motion == "slide")
         votes = np.array([1 - track.structure_vote, track.structure_vote]) + 0.03
         spreads = np.array([priors.object_spread, _STRUCTURE_SPREAD])
         misses = np.log(np.cbrt(whole.volume) / (USUAL_WIDTH, _USUAL_STRUCTURE)) / spreads

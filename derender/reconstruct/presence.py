@@ -122,7 +122,7 @@ def _present(body: Body, drawing: Drawing, bodies: Sequence[Body], times: Array)
 def with_presence(bodies: Sequence[Body], drawing: Drawing, times: Array) -> list[Body]:
     """A thing that is out of sight stays, until its place is seen to be empty."""
     if not any(body.track and body.track.cutout for body in bodies):
-        bodies = [with_moving_supports(body, bodies, times) for body in bodies]
+        bodies = [with_moving_supports(body, bodies, drawing.camera, times) for body in bodies]
         bodies = [behind_what_hides_it(body, bodies, drawing.camera, times) for body in bodies]
     bodies = [_kept_outside(body, drawing, bodies) for body in bodies]
     bodies = [with_hidden_falls(body, times) for body in bodies]

@@ -10,7 +10,7 @@ from derender.fit.model import box_of
 from derender.fit.outline import unit_points
 from derender.geometry.rotation import angle_between, matrix_from_euler
 from derender.reconstruct.motions import priors
-from derender.reconstruct.motions.contact import surfaces_of
+from derender.reconstruct.motions.contact import AIR, find_supports, surfaces_of
 from derender.reconstruct.motions.search import RigidBody, fit_poses, placed
 from derender.reconstruct.motions.sightings import Sightings
 from derender.reconstruct.motions.solids import follow_tumbling
@@ -80,3 +80,11 @@ def test_low_hops_are_in_the_air_and_rolling_is_not(height):
     trajectory = trace(PINHOLE, "sphere", seen, fits, size, surfaces_of([]), 0.4)
     assert trajectory.flying[lifts > 0.05].all() and trajectory.flying.any() == bool(height)
     assert np.linalg.norm(trajectory.path - centers, axis=1).max() < 0.04
+
+
+@pytest.mark.parametrize(("second", "flies"), [(1.02, False), (1.4, True)])
+def test_a_path_does_not_leap_in_depth_from_one_surface_to_another(second, flies):
+    """A ledge carries it, and then the floor would, if it were `second` times as far away."""
+    scales = np.column_stack([[np.nan] * 10 + [second] * 10, [1.0] * 10 + [np.nan] * 10])
+    supports = find_supports(scales, np.full(20, 0.3), np.zeros(20), np.zeros(20), 20)
+    assert (supports[0], supports[-1], AIR in supports) == (1, 0, flies)

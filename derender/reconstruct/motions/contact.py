@@ -26,6 +26,8 @@ _GRAZING = 0.25  # Of half its height: how far a solid may miss an edge-on face 
 # taking off or landing.
 _FALLING, _FLYING, _HOVERING, _SWITCH = -1.0, 1.8, 6.0, 3.0
 _ABSENT = 20.0
+_LEAP = 10.0  # The most cost of changing surface, which grows with the leap in depth that it takes.
+_STEP = 0.5  # Widths: the leap that costs 1.
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,12 +141,14 @@ def _with_whole_jumps(supports: Array, logs: Array) -> Array:
     return supports
 
 
-def find_supports(scales: Array, spreads: Array, stillness: Array, falling: Array) -> Array:
+def find_supports(
+    scales: Array, spreads: Array, stillness: Array, falling: Array, distance: float
+) -> Array:
     """For each frame, a surface's index, `AIR` or `UNKNOWN`.
 
     `spreads` are the relative errors of the depths; infinite where the body is not seen.
     `stillness` is 1 where it does not move, and 0 where it might be in flight. `falling` is 1
-    where it accelerates as it would in flight.
+    where it accelerates as it would in flight. `distance` is from the camera, in its widths.
     """
     known, count = np.isfinite(spreads), scales.shape[1]
     errors = np.log(scales) / spreads[:, None]
@@ -152,8 +156,11 @@ def find_supports(scales: Array, spreads: Array, stillness: Array, falling: Arra
     resting = np.nan_to_num(np.minimum(2.5 * np.log1p(errors**2 / 5), _HOVERING + 1), nan=_ABSENT)
     flying = _FLYING + (_HOVERING - _FLYING) * stillness
     costs = np.column_stack([resting, flying + (_FALLING - flying) * falling])
-    switches = 1 - np.eye(count + 1)
-    switches[count, :count] = switches[:count, count] = _SWITCH
+    leaps = distance * np.abs(np.roll(scales, 1, axis=0)[..., None] - scales[:, None]) / _STEP
+    leaps *= (known & np.roll(known, 1))[:, None, None]
+    switches = np.full((len(scales), count + 1, count + 1), _SWITCH)
+    switches[:, :count, :count] = 1 + np.nan_to_num(leaps**2).clip(max=_LEAP)
+    switches *= 1 - np.eye(count + 1)
     path = cheapest_path(costs * known[:, None], switches)
     supports = np.where(known, np.where(path == count, AIR, path), UNKNOWN)
     return _with_whole_jumps(supports, np.log(scales))

@@ -21,6 +21,8 @@ _HIDING_SECONDS = 0.2  # What it would reach this soon after it is lost may be w
 _HOLLOW = "bowl", "frame"  # Shapes that a thing can be inside.
 _TOUCHING = 0.12  # Its widths.
 _STEEPEST = 0.5  # The cosine of the steepest slope that holds a thing up.
+_DEPTH_ERROR = 0.25  # The most by which the log of its depth is taken to err.
+_STACKABLE = 2.0  # Its widths. On a base that is no longer, it has about the depth of that base.
 _CARRIED_SECONDS = 0.2  # A shorter touch is a collision.
 
 
@@ -109,7 +111,7 @@ def with_hidden_falls(body: Body, times: Array) -> Body:
     return replace(body, poses=poses[:count], supports=supports[:count], sigmas=sigmas)
 
 
-def with_moving_supports(body: Body, bodies: Sequence[Body], times: Array) -> Body:
+def with_moving_supports(body: Body, bodies: Sequence[Body], camera: Camera, times: Array) -> Body:
     """Name what is under a thing that seems to be in the air, if the two go on touching.
 
     A path is traced over the tops of things at rest, which misses a stack that leans or is carried.
@@ -117,11 +119,16 @@ def with_moving_supports(body: Body, bodies: Sequence[Body], times: Array) -> Bo
     if not body.track or body.label > AGENT or len(body.supports) != len(body.poses):
         return body
     supports, width = list(body.supports), float(np.median(body.rest.size))
+    eye = np.array(camera.position)
 
     def is_on(other: Body, row: int) -> bool:
         box, base = body.poses[row], other.pose(body.start + row)
         if supports[row] != "air" or not (box and base):
             return False
+        # Its depth is the least sure thing about it, so it is also tried at that of the base.
+        scale = np.divide(*camera.to_camera([base.center, box.center])[:, 2])
+        if abs(np.log(scale.clip(1e-3))) < _DEPTH_ERROR and base.size.max() < _STACKABLE * width:
+            box = Box(eye + scale * (box.center - eye), scale * box.size, box.world_from_box)
         if np.linalg.norm(box.center - base.center) > np.linalg.norm(box.size + base.size) / 2:
             return False
         points = base.place(unit_points(other.shape))
@@ -130,7 +137,7 @@ def with_moving_supports(body: Body, bodies: Sequence[Body], times: Array) -> Bo
         return bool(way[1] > _STEEPEST * np.linalg.norm(way) and gap < _TOUCHING * width)
 
     for other in (each for each in bodies if each is not body and each.label != OCCLUDER):
-        if len(other.poses) > 1 and "air" in supports:
+        if (len(other.poses) > 1 or other.label <= AGENT) and "air" in supports:
             for start, stop in runs_of(np.array([is_on(other, n) for n in range(len(supports))])):
                 if np.ptp(times[body.start :][start:stop]) >= _CARRIED_SECONDS:
                     supports[start:stop] = [other.pose(body.start + n) for n in range(start, stop)]

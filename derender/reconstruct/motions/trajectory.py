@@ -29,6 +29,7 @@ _FALL_LAG = 0.06  # Seconds, each way, over which an acceleration is measured.
 _FALL_ACCELERATIONS = 1.0, 3.0  # m/s^2: from which a thing may be falling, and surely is.
 _LEAST_GROWTH = 0.2  # The least change of log size that is believed.
 _IN_PLACE = 0.3  # The share of that change which moving, or falling, may account for.
+_LEAST_LEAP = 0.6  # Widths in depth, in one frame.
 _STEPS_TO_A_BASE = 3  # Toward a top that is seen edge-on, `resting_scales` go only part of the way.
 
 
@@ -145,6 +146,17 @@ def _with_gaps_filled(touched: Array) -> tuple[Array, Array]:
     return touched, flying
 
 
+def _near_leaps(seen: Sightings, depths: Array, touched: Array) -> Array:
+    """The frames around each change between two surfaces that disagree about its depth.
+
+    `depths` (frames, surfaces) are in its widths.
+    """
+    own = np.where(touched >= 0, depths[np.arange(len(touched)), touched.clip(0)], np.nan)
+    leaps = (np.abs(np.diff(own)) > _LEAST_LEAP) & (np.diff(touched) != 0)
+    moments = (seen.times[1:] + seen.times[:-1])[leaps] / 2
+    return (np.abs(seen.times[:, None] - moments) < _LAG).any(axis=1)
+
+
 def trace(
     camera: Camera,
     shape: str,
@@ -184,10 +196,11 @@ def trace(
     stillness = _stillness(seen)
     is_telling = seen.seen & ((along < 0.1) | (stillness == 1))
     spreads = np.where(is_telling, np.hypot(along, errors), np.inf)
-    supports = contact.find_supports(scales, spreads, stillness, falling)
+    distance = np.median(np.linalg.norm(rays, axis=1)) / np.median(widths_of(values))
+    supports = contact.find_supports(scales, spreads, stillness, falling, distance)
     touched, flying = _with_gaps_filled(supports)
     # A jump's first and last frames are too low to tell from walking, so they anchor nothing.
-    loose = np.convolve(flying, np.ones(3), "full")[1:-1] > 0
+    loose = scipy.ndimage.binary_dilation(flying) | _near_leaps(seen, distance * scales, touched)
     planes = np.array([(*surface.normal, surface.level) for surface in surfaces])[touched.clip(0)]
     planes[:, 3] += clear[np.arange(len(clear)), touched.clip(0)]
     planes *= ((touched >= 0) & ~loose)[:, None]
