@@ -16,9 +16,10 @@ from derender.synth.filming import Shot
 from derender.synth.meshes import hull_points
 from derender.synth.scene import Body, Overlay, Scene
 from derender.synth.textures import any_color
-from derender.video.burnt_in import add_cursor, add_text
+from derender.video.burnt_in import add_cursor, add_logo, add_text
 
 _ODDS = {"caption": 0.08, "counter": 0.06, "pointer": 0.06, "trail": 0.06, "flare": 0.06}
+_EFFECTS = {"trail": "effect", "flare": "effect", "blob": "shadow"}  # With their clutter labels.
 _VISIBLE_CHANGE = 12  # Grey levels by which an overlay must change a pixel to label it.
 
 
@@ -34,7 +35,7 @@ def _path(scene: Scene, body: Body, frame: int) -> Array:
 
 
 def _draw_effect(rng: Generator, kind: str, scene: Scene, frame: int, image: Array) -> None:
-    """Draw the trail of the thing that moves most, or a glow around it that comes and goes."""
+    """For the thing that moves most: its trail, a glow that comes and goes, or a blob shadow."""
     if not (things := [body for body in scene.bodies if body.label <= AGENT]):
         return
     body = max(things, key=lambda each: len(set(each.poses)))
@@ -50,8 +51,14 @@ def _draw_effect(rng: Generator, kind: str, scene: Scene, frame: int, image: Arr
             for point in points[:: rng.integers(3, 9)].tolist():
                 cv2.circle(image, point, stroke, color, -1, cv2.LINE_AA)
         return
-    peak, lasting = scene.frame_count * rng.uniform(0.2, 0.8), rng.uniform(6, 60)
     y, x = np.ogrid[: image.shape[0], : image.shape[1]]
+    if kind == "blob":
+        column, row = scene.camera.project(box.center * (1, 0, 1) + (0, scene.ground, 0))
+        away = np.hypot(x - column, (y - row) / rng.uniform(0.4, 1)) / width / rng.uniform(0.3, 0.7)
+        darkness = rng.uniform(0.6, 1) * np.exp(-(away ** rng.uniform(2, 5)))
+        image[:] = image * (1 - darkness[..., None])
+        return
+    peak, lasting = scene.frame_count * rng.uniform(0.2, 0.8), rng.uniform(6, 60)
     away = np.hypot(x - path[-1, 0], y - path[-1, 1]) / (width * rng.uniform(0.8, 1.8))
     opacity = np.exp(-(away**2) - ((frame - peak) / lasting) ** 2)[..., None]
     image[:] = image + opacity * (np.array(color) - image)
@@ -95,7 +102,7 @@ def with_overlays(scene: Scene, shot: Shot, labelled: bool = False) -> Shot:
     labels = _room_labels(scene, frame) if labelled else np.zeros_like(ids)
     for kind, seed in ((each.kind, each.seed) for each in scene.overlays):
         rng, before = np.random.default_rng(seed), image.copy()
-        if kind in ("trail", "flare"):
+        if kind in _EFFECTS:
             _draw_effect(rng, kind, scene, frame, image)
             image[ids > 0] = before[ids > 0]
         elif kind == "pointer":
@@ -103,9 +110,11 @@ def with_overlays(scene: Scene, shot: Shot, labelled: bool = False) -> Shot:
             add_cursor(rng, image, drift)
         elif kind == "marker":
             _draw_marker(rng, frame, image)
+        elif kind == "logo":
+            add_logo(rng, image)
         else:
             add_text(rng, image, ids, f"{frame:03d}" if kind == "counter" else None)
         changed = cv2.absdiff(image, before).max(axis=2) > _VISIBLE_CHANGE
-        label = CLUTTER.index("effect" if kind in ("trail", "flare") else "text")
+        label = CLUTTER.index(_EFFECTS.get(kind, "text"))
         labels[cv2.dilate(changed.view(np.uint8), np.ones((3, 3), np.uint8)) > 0] = label
     return replace(shot, color=image, ids=ids, clutter=labels * (ids == 0))

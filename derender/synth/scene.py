@@ -58,7 +58,7 @@ class Prop:
 
 @dataclass(frozen=True)
 class Overlay:
-    """A caption, counter, pointer, gaze marker, trail or flare, drawn on frames from a seed."""
+    """A caption, counter, logo, pointer, gaze marker, trail, flare or blob, drawn from a seed."""
 
     kind: str
     seed: int

@@ -40,13 +40,29 @@ def add_text(rng: Generator, image: Array, ids: Array, text: str | None = None) 
     cv2.putText(image, text, (x, y), font, scale, _ink(rng), stroke, cv2.LINE_AA)
 
 
+def add_logo(rng: Generator, image: Array) -> None:
+    """A disc or a plate near a corner, with a letter or two on it."""
+    size, paint = np.array(image.shape[1::-1]), tuple(rng.integers(256, size=3).tolist())
+    radius = int(size[1] * rng.uniform(0.035, 0.08))
+    middle = np.abs(rng.integers(2, size=2) * size - radius * rng.uniform(1.2, 2.4, 2)).astype(int)
+    if rng.random() < 0.6:
+        cv2.circle(image, middle.tolist(), radius, paint, -1, cv2.LINE_AA)
+    else:
+        cv2.rectangle(image, (middle - radius).tolist(), (middle + radius).tolist(), paint, -1)
+    text, scale = "".join(rng.choice(list(string.ascii_uppercase), rng.integers(1, 3))), radius / 26
+    corner = middle + np.multiply(cv2.getTextSize(text, 0, scale, 2)[0], (-0.5, 0.5)).astype(int)
+    cv2.putText(image, text, corner.tolist(), 0, scale, _ink(rng), 2, cv2.LINE_AA)
+
+
 def add_cursor(rng: Generator, image: Array, drift: Array | float = 0.0) -> None:
-    """An arrow, or a cross like a fixation mark. `drift` moves it by shares of the picture."""
+    """An arrow, its head alone, or a fixation cross. `drift` moves it by shares of the picture."""
     tip = (rng.uniform(0, 1, 2) + drift).clip(0, 0.97) * image.shape[1::-1]
     scale, ink = rng.uniform(0.45, 1.5), _ink(rng)
-    if rng.random() < 0.2:
+    if (kind := rng.random()) < 0.2:
         cv2.drawMarker(image, tip.astype(int).tolist(), ink, cv2.MARKER_CROSS, int(16 * scale), 2)
         return
-    outline = [(tip + _ARROW * scale).round().astype(np.int32)]
+    outline = [
+        (tip + (_ARROW if kind < 0.8 else _ARROW[[0, 1, -1]]) * scale).round().astype(np.int32)
+    ]
     cv2.fillPoly(image, outline, ink, cv2.LINE_AA)
     cv2.polylines(image, outline, True, _WHITE if ink == _BLACK else _BLACK, 1, cv2.LINE_AA)
