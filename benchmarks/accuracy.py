@@ -12,7 +12,7 @@ import numpy as np
 from degrade import DEGRADED, WINDOW_CORNER
 from footage import detection_table
 from recode import FORMS, encode, offsets
-from sets import AGENT_VIDEOS, PLAIN_LABS, rendered
+from sets import AGENT_VIDEOS, rendered
 from verdicts import judge, verdict_table
 
 from derender import Derenderer, Entity, VideoState, box_iou, load_camera, load_state
@@ -26,7 +26,6 @@ from derender.io.atomic import atomic_path
 from derender.io.resources import CHECKPOINTS
 from derender.io.tables import cell, markdown_table
 from derender.models.networks import Networks
-from derender.state.labels import AGENT
 from derender.state.layout import Clip
 from derender.state.padding import PAD
 from derender.state.scenes import split_scenes
@@ -141,28 +140,6 @@ def degraded(data: Path) -> None:
     print(markdown_table(rows), verdict_table({"Spoiled forms": judged}), sep="\n\n")
 
 
-def copies(data: Path) -> None:
-    """Whether a mirrored or a re-encoded copy has as many entities of each role."""
-
-    def roles(video: Path) -> list[int]:
-        frames = _state_of(video).frames
-        return sorted({e.id: max(e.label, AGENT - 1) for f in frames for e in f.entities}.values())
-
-    labs = rendered(data / "lab", PLAIN_LABS, kind="lab")
-    for name, clips in (("agent", _agent_clips(data)), ("lab", labs)):
-        same = []
-        for clip in clips[:: len(clips) // 12][:12]:
-            images, first = (
-                [f.image for f in Video(clip.video_path).frames()],
-                roles(clip.video_path),
-            )
-            with tempfile.TemporaryDirectory() as folder:
-                encode(mirrored := Path(folder, "a.mp4"), [each[:, ::-1].copy() for each in images])
-                encode(again := Path(folder, "b.mp4"), images)
-                same.append([roles(path) == first for path in (mirrored, again)])
-        print(f"{name}: of {len(same)}, mirrored and re-encoded: {np.sum(same, axis=0)}")
-
-
 def masks(data: Path) -> None:
     for name, kind in (("frames", "scenes"), ("lab-frames", "lab")):
         clips = rendered(data / name, 230, kind=kind, frames=1, size="small")
@@ -213,7 +190,7 @@ def real(_: Path) -> None:
 
 
 if __name__ == "__main__":
-    generated = (cameras, near, forms, degraded, copies, masks)
+    generated = (cameras, near, forms, degraded, masks)
     sections = {f.__name__: f for f in (*generated, real, footage)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=f"of {', '.join(sections)}; by default all")
