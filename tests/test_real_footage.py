@@ -87,3 +87,10 @@ def test_a_ball_that_falls_above_the_horizon_does_not_set_the_cameras_height(der
 def test_solids_that_slide_in_and_collide_are_objects(derenderer, real, name):
     state = derenderer(real / "collisions" / f"{name}.mp4")
     assert {entity.category for frame in state.frames for entity in frame.entities} == {"goal"}
+
+
+@pytest.mark.parametrize("name", ["trial_08", "trial_14", "trial_18"])
+def test_a_grid_world_has_two_agents_and_what_they_push_or_reach_is_not_one(derenderer, real, name):
+    state = derenderer(real / "intentions" / f"{name}.gif")
+    assert [each for each in state.ids if each.startswith("agent")] == ["agent_1", "agent_2"]
+    assert sum(each.startswith("goal") for each in state.ids) >= 2  # The star, and a block.

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from derender.classifiers.existence import labelled_candidates, with_noise
+from derender.classifiers.existence import with_noise
 from derender.classifiers.fitting import Example
+from derender.classifiers.tracked_videos import judged_videos
 
 SIGNS = {
     "touching": 1,
@@ -22,7 +23,5 @@ SIGNS = {
 
 
 def examples(split: str, count: int, data: Path) -> Iterator[Example]:
-    labelled = labelled_candidates(split, count, data)
-    return with_noise(
-        [(each, part) for each, thing, part in labelled if each["touching"] and not thing]
-    )
+    labelled = (row for judge in judged_videos(split, count, data) for row in judge.candidates)
+    return with_noise((row, part) for row, thing, part in labelled if row["touching"] and not thing)

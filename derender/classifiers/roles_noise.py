@@ -23,8 +23,8 @@ from derender.state.layout import FPS
 
 _FRAME_RATES = (2, 5, 10, 15, 25, 25, 30, 30, 30, 60)
 #: Mixtures of Gaussians over a vote's log odds. Each row has a share, a mean and a deviation.
-_FACE = (0.5, 3.5, 1.5), (0.35, 1.4, 0.8), (0.15, -0.6, 0.9)
-_NO_FACE = (0.9, -2.2, 0.75), (0.1, -0.8, 0.75)
+_FACE = (0.62, 3.8, 1.3), (0.23, 1.8, 0.8), (0.15, -0.6, 0.9)
+_NO_FACE = (0.85, -2.2, 0.75), (0.15, -0.3, 0.75)
 _VIDEO_BIAS = 0.6  # The deviation of the log odds that a video adds to all its faceless things.
 _STRUCTURE = (0.55, 4.0, 1.5), (0.35, 1.6, 1.0), (0.1, -1.5, 1.8)
 _BLOCK = (0.8, -5.0, 1.5), (0.15, -2.0, 1.2), (0.05, 1.2, 1.2)  # A box that is no obstacle.

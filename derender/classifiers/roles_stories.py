@@ -90,8 +90,8 @@ class _Sketch:
     def roll(self, places: Array, velocities: Array, delays: Array, gravity: float = 0) -> None:
         """Simulate discs, which rebound from each other, from agents and from the walls."""
         rng, count, path = self.rng, len(places), []
-        drag, friction = rng.uniform(0, (0.025, 0.012 * self.speed)) * (rng.random(2) < 0.45)
-        bounce = rng.uniform(0.2, 0.9) if gravity else min(rng.uniform(0.4, 1.6), 1)
+        drag, friction = rng.uniform(0, (0.04, 0.025 * self.speed)) * (rng.random(2) < 0.45)
+        bounce = rng.uniform(0.2, 0.9) if gravity else min(rng.uniform(0, 1.6), 1)
         agents = np.reshape(self.agents, (-1, self.frames, 2))
         strides = np.diff(agents, axis=1, prepend=agents[:, :1])
         shares = np.append(np.full(count, 0.5), np.ones(len(agents)))
@@ -192,7 +192,7 @@ def _errands(sketch: _Sketch) -> None:
     """Agents go from place to place or from cell to cell, and may knock things on their way."""
     rng, cell = sketch.rng, sketch.rng.uniform(1.1, 1.7)
     goals = np.array([sketch.place() for _ in range(rng.integers(1, 5))])
-    is_grid, gait, beat = rng.random() < 0.3, rng.choice(_GAITS), int(rng.integers(4, 20))
+    is_grid, gait, beat = rng.random() < 0.4, rng.choice(_GAITS), int(rng.integers(3, 20))
     paths = []
     for _ in range(rng.choice([1, 1, 1, 2, 3])):
         path = np.tile(sketch.place(), (int(log_uniform(rng, 1, 30)), 1))
@@ -203,12 +203,19 @@ def _errands(sketch: _Sketch) -> None:
             leg = _travel(np.array([(0, 0), corner, way]), sketch.speed, gait)
             if is_grid:
                 moves = np.repeat(np.diag(np.sign(way)), (np.abs(way) / cell + 0.5).astype(int), 0)
-                leg = (cell * rng.permutation(moves)).cumsum(axis=0).repeat(beat, axis=0)
+                moves = rng.permutation(moves) if rng.random() < 0.5 else moves
+                turns = np.diff(moves, axis=0, append=moves[-1:]).any(axis=1) * (gait == "steady")
+                leg = (cell * moves).cumsum(axis=0).repeat(beat * (1 + turns), axis=0)
             path = np.vstack([path, path[-1] + leg])
             path = np.pad(path, [(0, int(log_uniform(rng, 1, 25))), (0, 0)], "edge")
         paths.append(gaussian_filter1d(path, rng.uniform(0.1, 2), axis=0, mode="nearest"))
     sketch.frames = int(np.clip(max(map(len, paths)), FPS // 2, 14 * FPS))
     sketch.agents += map(sketch.held, paths)
+    if is_grid and rng.random() < 0.6:  # Its walls are a cell's margin from the outermost things.
+        places = np.vstack([goals, *sketch.agents])
+        shift, sketch.area = places.min(axis=0) - cell / 2, np.ptp(places, axis=0) + cell
+        goals, sketch.agents = goals - shift, [each - shift for each in sketch.agents]
+        sketch.enclose()
     if is_grid or rng.random() < 0.6:
         sketch.objects += [sketch.held(goal[None]) for goal in goals]
     else:
@@ -229,9 +236,22 @@ def _dodge(sketch: _Sketch) -> None:
     sketch.objects += [sketch.held(sketch.place()[None]) for _ in range(rng.integers(3))]
 
 
+def _launch(sketch: _Sketch) -> None:
+    """Michotte's display: one thing stops at another, or short of it, and that one moves off."""
+    rng, spot = sketch.rng, sketch.area * sketch.rng.uniform(0.4, 0.6, 2)
+    way = matrix_from_euler(z=rng.choice([0, 180, rng.uniform(0, 360)]))[0, :2]
+    stop = spot - way * (1 + rng.uniform(0, 2.5) * (rng.random() < 0.6))
+    there, beyond = way * sketch.area[0] * rng.uniform(0.15, 0.35, (2, 1))
+    first = _travel(np.array([stop - there, stop]), sketch.speed, "steady")
+    second = np.vstack([spot, _travel(np.array([spot, spot + beyond]), sketch.speed, "steady")])
+    delay = int(rng.integers(25) * (rng.random() < 0.7))
+    sketch.frames = delay + len(first) + len(second) + int(rng.integers(1, 25))
+    sketch.objects += [sketch.held(first, delay), sketch.held(second, delay + len(first))]
+
+
 _SKETCHES = (
     _billiards, _errands, _wanderers, _billiards, _toss, _errands, _dodge, _billiards, _pendulum,
-    _errands, _toss, _dodge, _wanderers,
+    _errands, _toss, _dodge, _wanderers, _launch,
 )  # fmt: skip
 
 
@@ -282,7 +302,7 @@ def _with_extras(rng: Generator, story: Story) -> Story:
             np.sort(rng.uniform(-0.1, 1.1, 2) * len(carrier)).astype(int).clip(0, len(carrier) - 1)
         )
         boxes, way = carrier[np.arange(len(carrier)).clip(*span)], rng.normal(size=3) * (1, 0, 1)
-        boxes[..., 3] += boxes[0, :, :3] @ way / np.linalg.norm(way) * rng.uniform(0.4, 1.5)
+        boxes[..., 3] += boxes[0, :, :3] @ way / np.linalg.norm(way) * rng.uniform(0.4, 1.8)
         boxes[..., :3] = boxes[0, :, :3] * rng.uniform(0.5, 1.2)
         actors.append(Actor(OBJECT, boxes, "other", np.array(any_color(rng))))
     watches = 0.25 if any(each.has_face for each in actors) else 0.04

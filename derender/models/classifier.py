@@ -14,6 +14,8 @@ from derender.geometry.rotation import Array
 from derender.io.files import read_json, validate
 from derender.io.resources import CHECKPOINTS
 
+Features = dict[str, float]
+
 
 class Classifier(BaseModel):
     """A binary classifier with one hidden layer of tanh units."""

@@ -39,6 +39,11 @@ class Detections:
     def __getitem__(self, rows: Array | list[int]) -> Detections:
         return Detections(self.size, self.windows[rows], self.probabilities[rows], self.grids[rows])
 
+    def mirrored(self) -> Detections:
+        """The same instances in the frame's left-right mirror image."""
+        windows = self.windows[:, [2, 1, 0, 3]] * (-1, 1, -1, 1) + (self.size[0], 0) * 2
+        return Detections(self.size, windows, self.probabilities, self.grids[..., ::-1].copy())
+
     def plus(self, window: Array, grid: Array, probabilities: Array) -> Detections:
         """With one more, whose grid may have any size."""
         side = self.grids.shape[1] if len(self) else len(grid)

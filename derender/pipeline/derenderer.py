@@ -22,7 +22,7 @@ from derender.pipeline.hinting import hinted_takes
 from derender.pipeline.memory import Memory
 from derender.pipeline.options import CameraOption, Options, WorldName
 from derender.pipeline.sharing import View, commonest_view
-from derender.pipeline.watching import Optics, Seen, optics_of, watch, with_repeats
+from derender.pipeline.watching import Optics, Seen, flatness_of, optics_of, watch, with_repeats
 from derender.reconstruct.camera.viewpoint import Wishes
 from derender.reconstruct.findings.codes import finding
 from derender.reconstruct.findings.stretch import check_proportions
@@ -31,6 +31,7 @@ from derender.reconstruct.stage import Stage, staged
 from derender.reconstruct.take import Take
 from derender.state import VideoState
 from derender.state.records import SceneRange
+from derender.track.flat.flatness import SETTLED_ODDS
 from derender.video.arrays import ArrayVideo
 from derender.video.cleaning import Cleaned
 from derender.video.reader import Source, Video
@@ -276,16 +277,16 @@ class Derenderer:
         if shared and picture.scenes and picture.size != shared.size:
             cause = "its picture is {}x{} and another's is {}x{}, so they cannot share a camera"
             raise InputError(video.path, cause.format(*picture.size, *shared.size))
-        optics = (
-            replace(shared, corner=picture.corner)
-            if shared
-            else optics_of(picture, options, self._networks)
-        )
-        if picture.keeps_border and not optics.is_flat:  # Only a drawing has walls for a border.
-            picture = Cleaned(video, hints.ignore, crop=hints.crop)
-            if (optics := optics_of(picture, options, self._networks)).is_flat:
-                solid = optics_of(picture, replace(options, world="generic"), self._networks)
-                optics = replace(solid, is_guess=True)
+        if shared:
+            optics = replace(shared, corner=picture.corner)
+        else:
+            odds = flatness_of(picture, options, self._networks)
+            # Only a drawing has walls for a border, but a window's frame makes anything look drawn.
+            if picture.keeps_border and odds < SETTLED_ODDS:
+                cropped = Cleaned(video, hints.ignore, crop=hints.crop)
+                odds = (odds + flatness_of(cropped, options, self._networks)) / 2
+                picture = picture if odds > 0 else cropped
+            optics = optics_of(picture, options, odds)
         heard = _between(progress, _SURVEYED, _WATCHED, video)
         return optics, watch(
             picture, optics, hints.id_images, self._networks, options.every_frame, heard

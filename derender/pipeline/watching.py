@@ -11,7 +11,6 @@ import numpy as np
 from derender.geometry.camera import PartialCamera
 from derender.geometry.distortion import Distortion
 from derender.geometry.rotation import Array, as_tuple
-from derender.models.detections import Segmenter
 from derender.models.networks import Networks
 from derender.pipeline.options import Options
 from derender.reconstruct.scenes import Reconstruction
@@ -61,13 +60,18 @@ class Optics:
         return scene
 
 
-def optics_of(video: Cleaned, options: Options, networks: Networks) -> Optics:
+def flatness_of(video: Cleaned, options: Options, networks: Networks) -> float:
+    """The log odds that it is flat. They are infinite if the user gives a world or a camera."""
+    if options.world == "auto" and not options.camera.given and video.scenes:
+        return flat_odds(video, networks)
+    return np.inf if options.world in FLAT_WORLDS else -np.inf
+
+
+def optics_of(video: Cleaned, options: Options, flatness: float) -> Optics:
     """A whole camera that is given with no distortion has none."""
     given, distortion = options.camera.window(*video.corner), None
-    is_open = options.world == "auto" and not given.given
-    odds = flat_odds(video, networks) if is_open and video.scenes else -np.inf
-    is_guess = abs(odds) < GUESSED_ODDS
-    if odds > 0 or options.world in FLAT_WORLDS:
+    is_guess = abs(flatness) < GUESSED_ODDS
+    if flatness > 0:
         return Optics(video.corner, video.size, None, True, is_guess)
     if given.distortion is None and not given.whole() and video.sample is not None:
         distortion = find_distortion(video.sample)
@@ -93,9 +97,9 @@ class Seen:
 
     @classmethod
     def of(
-        cls, picture: Cleaned, video: WithoutRepeats, takes: list[Take], segmenter: Segmenter
+        cls, picture: Cleaned, video: WithoutRepeats, takes: list[Take], networks: Networks
     ) -> Seen:
-        return cls(picture, video, takes, [Pixels(video, t.scene, segmenter) for t in takes])
+        return cls(picture, video, takes, [Pixels(video, t.scene, networks) for t in takes])
 
 
 def footage_of(picture: Cleaned, optics: Optics) -> Footage:
@@ -137,7 +141,7 @@ def watch(
         thumbnails, times = map(picture.thumbnails.__getitem__, frames), picture.taken[frames]
         keyframes.append(choose_keyframes(thumbnails, times, 0 if every_frame else interval))
     scenes = watcher.observe(keyframes, progress)
-    return Seen.of(picture, video, [Take(scene) for scene in scenes], networks.segmenter)
+    return Seen.of(picture, video, [Take(scene) for scene in scenes], networks)
 
 
 def with_repeats(scene: Reconstruction, numbers: Array) -> Reconstruction:

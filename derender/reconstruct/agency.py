@@ -15,6 +15,7 @@ import scipy
 
 from derender.geometry import Camera
 from derender.geometry.rotation import Array
+from derender.geometry.shapes import ROUND_SHAPES
 from derender.models.classifier import shipped_classifier
 from derender.reconstruct.roles import Course, likeness, vote_log_odds
 
@@ -23,6 +24,7 @@ _WINDOWS = {"quick": 4, "slow": 12}  # Samples on each side of a moment, for mea
 _SLOW = 0.5  # Widths a second. Below this speed, motion cannot be told from noise.
 _NOISE = 0.15  # The change of velocity, as a share of the speed, that is not counted.
 _CONTACT = 0.45, 1.0  # Gaps in widths: within the first two things touch, and past the second not.
+_RELAY_GAP = 4.0  # Widths, across which one thing is still seen to launch another.
 _FACELESS = -2.0  # The usual log odds of the vote for a face, for a thing that has none.
 _DEPTH_WEIGHT = 0.5  # How much a gap along the line of sight counts.
 
@@ -35,7 +37,7 @@ class _Samples:
     shown: Array
     path: Array  # In the picture, in widths. Its y is downwards.
     steps: Array  # Along the path, from the sample before.
-    #: 0 to 1. What keeps its height in 3D goes down the picture only by coming nearer.
+    #: 0 to 1. What keeps its height goes down the picture without falling.
     may_fall: float
 
     @classmethod
@@ -49,8 +51,8 @@ class _Samples:
         pixels, depths = camera.project_with_depth(centers)
         path = pixels * np.median(depths) / (camera.fx * course.width)
         steps = np.diff(path, axis=0, prepend=path[:1])
-        may_fall = 1.0 if course.is_flat else np.tanh(np.ptp(centers[:, 1]) / course.width)
-        return cls(boxes, np.minimum(course.shown[low], course.shown[high]), path, steps, may_fall)
+        shown = np.minimum(course.shown[low], course.shown[high])
+        return cls(boxes, shown, path, steps, np.tanh(np.ptp(centers[:, 1]) / course.width))
 
 
 def _norm(vectors: Array) -> Array:
@@ -111,6 +113,13 @@ def _motion_features(
     launched = (touch * (moves - moved))[:, :thing_count].max(axis=1, initial=0)
     approached = (near - np.minimum.accumulate(near)) * (1 - np.maximum(moved, moves))
     reached = approached[:, :thing_count].max(axis=1, initial=0)
+    # In a launch across a gap, one thing carries on the motion that another gives up.
+    onward = (others_before * after[:, None]).sum(axis=2) / _norm(others_before)
+    relays = (moved - moves) * (onward / _norm(after)[:, None]).clip(0) ** 2 * (gaps < _RELAY_GAP)
+    relayed = relays[:, :thing_count].max(axis=1, initial=0)
+    slips = _norm(others_after - after[:, None]) / (_norm(after)[:, None] + _SLOW)
+    escorted = (near * moves * (1 - slips).clip(0))[:, :thing_count].max(axis=1, initial=0)
+    driven = np.maximum(driven, relayed)
     free, unpushed = 1 - np.maximum(deflected, driven), 1 - driven
     events = {
         "gain": gain * unpushed,
@@ -139,7 +148,10 @@ def _motion_features(
             name: weights @ np.tanh(values / _NOISE) / (weights.sum() + 1)
             for name, values in trends.items()
         }
-        | {"ends beside": reached[-1] * own.shown[-1]}
+        | {
+            "ends beside": reached[-1] * own.shown[-1],
+            "escorted": escorted @ goes / (goes.sum() + _RATE),  # As a share of its way.
+        }
     )
 
 
@@ -186,7 +198,8 @@ def agent_features(
         return []
     samples = [_Samples.of(course, camera, times) for course in (*things, *obstacles)]
     boxes = np.stack([each.boxes for each in samples], axis=1)
-    steps = np.stack([each.steps for each in samples], axis=1)
+    # The path of a hidden thing is a guess, and explains nothing.
+    steps = np.stack([each.steps * (each.shown[:, None] > 0) for each in samples], axis=1)
     # A video may hold its first frame, so a start says less if nothing has moved before it.
     speeds = _norm(_velocities(steps, _WINDOWS["quick"])[0]).max(axis=1)
     has_begun = np.maximum.accumulate(speeds > _SLOW)
@@ -196,12 +209,13 @@ def agent_features(
         row = {
             "face": vote_log_odds(course.agent_vote),
             "flat": float(course.is_flat),
+            "round": course.shape in ROUND_SHAPES,
             "elongation": np.log(course.size.max() / course.size.min()),
             "starts touching": 1
             - gaps[0, : len(things) - 1].min(initial=_CONTACT[0]).clip(0) / _CONTACT[0],
         }
         # Only the bodies that a moving thing comes near can explain its motion.
-        kept = (gaps.min(axis=0) < 2 * _CONTACT[1]) & (len(course.boxes) > 1)
+        kept = (gaps.min(axis=0) < _RELAY_GAP) & (len(course.boxes) > 1)
         others = gaps[:, kept], normals[:, kept], np.delete(steps, number, axis=1)[:, kept]
         for speed, window in _WINDOWS.items():
             found = _motion_features(own, *others, kept[: len(things) - 1].sum(), has_begun, window)

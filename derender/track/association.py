@@ -15,7 +15,7 @@ from derender.track.patch import Grid
 from derender.track.tracklets import Tracklet
 
 _LEAST_OVERLAP = 0.3  # The IoU of a match.
-_ANOTHER = 1.2 * ALIKE  # A thing that was followed onto colours so unlike its own has strayed.
+_ANOTHER = 1.2 * ALIKE  # A thing that was followed onto something so strange has strayed.
 _SAME_ID = 0.5  # What one value in the user's id images adds to that.
 _STRAYED = 2.0  # Spans: how far from a thing its following may have ended.
 _LIKENESS = 0.6  # The weight of looking alike, against that of overlapping.
@@ -48,9 +48,8 @@ def _merit(thing: Tracklet, detection: Detection) -> float:
     unlike = thing.appearance.unlikeness(detection.appearance)
     likeness = np.exp(-((unlike / SAME_COLOR) ** 2))
     overlap = ours.overlap(theirs) + _SAME_ID * (0 != detection.given_id == thing.given_id)
-    merit = (
-        max(overlap - _LEAST_OVERLAP, 0) * (0.1 + likeness) * (unlike < _ANOTHER or not has_moved)
-    )
+    has_strayed = has_moved and thing.strangeness(detection.appearance, theirs.area) > _ANOTHER
+    merit = max(overlap - _LEAST_OVERLAP, 0) * (0.1 + likeness) * (not has_strayed)
     resemblance = likeness * np.exp(-((np.log(theirs.area / thing.area) / _RESIZED) ** 2))
     merit += _LIKENESS * max(resemblance - 0.5, 0) * has_moved
     return merit * (0.2 + thing.confidence) * (0.2 + detection.score)

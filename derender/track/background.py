@@ -8,10 +8,11 @@ from functools import cached_property
 
 import cv2
 import numpy as np
+import scipy
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections, resize
-from derender.track.color import area_around, differs, grow, is_no_shadow
+from derender.track.color import area_around, differs, grow, is_no_shadow, usual_color
 from derender.track.inpainting import inpainted
 from derender.track.patch import Grid, Patch
 
@@ -83,6 +84,17 @@ def _things_in(found: Detections, size: tuple[int, int]) -> Array:
     return covered
 
 
+def _whole_ghost(median: Array, changed: Array, window: tuple[slice, slice], part: Array) -> Array:
+    """A part of a ghost, with all the changed pixels of its colour that join it.
+
+    Beside a floor or a wall, the ground around a ghost is no guide to what lies under it.
+    """
+    known, color = np.zeros_like(changed), usual_color(median[window][part]).astype(np.uint8)
+    known[window] = part
+    alike = changed & ~differs(median, np.tile(color, (*changed.shape, 1)), CONTRAST)
+    return grow(scipy.ndimage.binary_propagation(known, mask=alike), 2)
+
+
 def reduced(image: Array, is_flat: bool) -> Array:
     """A frame at the size of its background."""
     step = -(-max(image.shape) // (_LONGEST_FLAT if is_flat else _LONGEST))
@@ -115,12 +127,13 @@ class Background:
             ours, theirs = (
                 np.abs(e[changed] - ground[changed].astype(int)).max(1) for e in (median, image)
             )
-            changed[changed] = theirs < ours
-            for window, region in regions_of(changed):
+            is_barer = changed.copy()
+            is_barer[changed] = theirs < ours
+            for window, region in regions_of(is_barer):
                 old, new = (edge_strength(each[window], region) for each in (median, image))
                 if old > 1.5 * new and region.size < _LARGEST_GHOST * changed.size:
-                    ghost = grow(region, 2) & ~covered[window]
-                    median[window][ghost] = image[window][ghost]
+                    ghost = _whole_ghost(median, changed, window, region) & ~covered
+                    median[ghost] = image[ghost]
         never_bare = Patch(Grid.over(median, found[0].size), hidden.min(axis=0).view(np.uint8))
         return cls(median, found[0].size, is_flat, never_bare)
 

@@ -16,7 +16,8 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.io.hints import STRUCTURES
-from derender.models.detections import Segmenter, mask_box
+from derender.models.detections import mask_box
+from derender.models.networks import Networks
 from derender.state.labels import AGENT, CLASS_COUNT, OBSTACLE, OCCLUDER
 from derender.track import outlines
 from derender.track.editing import during, joined, without
@@ -51,20 +52,21 @@ _KEPT = 8  # Frames; and tracks that were sought.
 class Pixels:
     """The frames of one scene, which are read only for a hint that its tracks do not answer."""
 
-    def __init__(self, video: Footage, scene: Observations, segmenter: Segmenter) -> None:
-        self._video, self._scene, self._segmenter = video, scene, segmenter
+    def __init__(self, video: Footage, scene: Observations, networks: Networks) -> None:
+        self._video, self._scene, self._networks = video, scene, networks
         # Not a method, or a cycle would keep the video in memory long after its use.
         self.image = lru_cache(_KEPT)(lambda n: next(video.frames({scene.start + n})).image)
         self._sought: dict[bytes, Track | list[Track]] = {}
 
     def _seek(self, pointer: Pointer) -> Track | list[Track]:
         scene, image = self._scene, self.image(pointer.frame)
-        if not (found := first_mask(pointer, image, self._segmenter)):
+        if not (found := first_mask(pointer, image, self._networks.segmenter)):
             return []
         known = (
             [] if pointer.mask is not None else filling(scene, pointer.frame, mask_box(found[0]))
         )
-        return known or track_from(self._video, scene, pointer, image, *found)
+        head = self._networks.describer
+        return known or track_from(self._video, scene, head, pointer, image, *found)
 
     def seek(self, pointer: Pointer) -> Track | list[Track]:
         """A new track; or the old ones that it proves to be, or none if nothing stands out."""

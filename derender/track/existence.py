@@ -17,14 +17,15 @@ import numpy as np
 import scipy
 
 from derender.geometry.rotation import Array
-from derender.models.classifier import shipped_classifier
+from derender.models.classifier import Features, shipped_classifier
 from derender.models.description import KIND, KINDS, Description
 from derender.state.labels import AGENT
 from derender.track import outlines
-from derender.track.color import SAME_COLOR, grow, lightness, unlikeness
+from derender.track.color import SAME_COLOR, core_of, grow, lightness, unlikeness
 from derender.track.edges import profiles
 from derender.track.history import TOUCHING, History, with_part
 from derender.track.keyframes import spread
+from derender.track.patch import Grid, Patch, step_for
 from derender.track.tracklets import Observation
 from derender.track.types import UNSEEN, Keyframe
 
@@ -32,17 +33,37 @@ log = logging.getLogger(__name__)
 
 DOUBTFUL_ODDS = -1.5  # The least log odds of a candidate that the fit may still add.
 SURE_ODDS = 9.0  # Those of what is known to be a thing.
-_PART_ODDS = 1.0  # The least, since a wrong part spoils a thing more than a missing one does.
+_PART_ODDS = 1.5  # The least, since a wrong part spoils a thing more than a missing one does.
 _VIEWS = 8  # Keyframes in which a candidate is compared with the others.
 _RESIZED = 0.3  # The log of the ratio of two areas that are hardly alike.
 _TRAVELLING = 0.7  # The `travel` of what goes its own span.
-_ASIDE = 0.45  # Of its width: how far a shadow or a reflection may be from straight below.
+_ASIDE = 0.45  # Of its width: how far a shadow or a reflection may be from straight below...
+_SHADOW_WIDTHS = 0.15, 1.5  # ...and how wide it may be.
 
-Features = dict[str, float]
+#: Signs of what is drawn over a 3D scene, each with the value that an ordinary thing may reach.
+_BURNT_IN = {"unshaded": 2.8, "inked": 4.0, "glare": 0.85, "cornered": 0.3, "leaping": 1.5}
 
 
 def logit(probability: float) -> float:
     return float(scipy.special.logit(np.clip(probability, 0.002, 0.998)))
+
+
+def _paint_of(patch: Patch, outline: Array, image: Array) -> Features:
+    """A cursor or a logo that is drawn over a 3D scene has no shading, and may be inked."""
+    grid = Grid.around(patch.box, 2, image.shape[1::-1], step_for(patch.area))
+    pixels = grid.take(image)[core_of(patch.covers(grid))[0]]
+    shades = lightness(pixels)
+    is_main = unlikeness(pixels, np.median(pixels, axis=0)) < SAME_COLOR
+    shading = np.ptp(np.quantile(shades[is_main | ~is_main.any()], (0.2, 0.8)))
+    points, normals = outline[:, outlines.POINT], outline[:, outlines.NORMAL]
+    across = profiles(image, points, normals, np.arange(-3.0, 4.5), 1).mean(axis=2)
+    ends = np.sort(across[:, [0, -1]], axis=1)
+    ridges = np.maximum(ends[:, 0] - across.min(axis=1), across.max(axis=1) - ends[:, 1])
+    return {
+        "unshaded": -np.log(0.01 + shading),
+        "inked": np.log(4 + np.quantile(ridges, 0.4)),
+        "glare": np.quantile(pixels.min(axis=1), 0.4) / 255,
+    }
 
 
 def looks_of(seen: Observation, image: Array, description: Description) -> Features:
@@ -54,7 +75,9 @@ def looks_of(seen: Observation, image: Array, description: Description) -> Featu
     narrow, wide = (np.abs(across[:, a] - across[:, b]).max(axis=1) for a, b in ((1, 2), (0, 3)))
     inner, outer = (np.median(across[:, column], axis=0) for column in (0, 3))
     patch, sides = seen.patch(), cv2.minAreaRect(seen.outline[:, :2].copy())[1]
-    return {
+    place = np.abs(outlines.middles(outline)[0] / image.shape[1::-1] - 0.5)
+    return _paint_of(patch, outline, image) | {
+        "cornered": place.min(),
         "contrast": np.log1p(np.quantile(np.maximum(narrow, wide), 0.3)),
         "sharpness": float(np.median((narrow + 2) / (wide + 2)).clip(0, 1.2)),
         "unlike_around": min(
@@ -99,13 +122,9 @@ class Candidate:
 
     @cached_property
     def travel(self) -> float:
-        """The log of 1 + how many spans it goes.
-
-        Being hidden only shrinks an outline, but one that travels gains ground and loses some.
-        """
-        reaches, spans = self.history.reaches, outlines.middles(self.history.outlines)[1]
-        gains = reaches - reaches[len(reaches) // 2]
-        distance = np.minimum(gains, -np.roll(gains, 8, axis=1)).max()
+        """The log of 1 + how many spans it goes."""
+        spans = outlines.middles(self.history.outlines)[1]
+        distance = self.history.shifts_from(len(spans) // 2).max()
         return float(np.log1p(np.clip(distance / np.median(spans), 0, 8)))
 
     def _resemblance(self, other: Candidate) -> float:
@@ -131,9 +150,12 @@ class Candidate:
         history, votes = self.history, self.history.thing.votes
         found = [pieces[0] for pieces in history.sightings.values()]
         places, spans = outlines.middles(history.outlines)
-        areas = np.log(outlines.areas(history.outlines)[history.rows[history.rows != UNSEEN]] + 1)
+        rows = history.rows[history.rows != UNSEEN]
+        areas = np.log(outlines.areas(history.outlines)[rows] + 1)
         steps = np.diff(places, axis=0)
         jerks = np.linalg.norm(np.diff(steps, axis=0), axis=1).sum()
+        lengths = np.pad(np.linalg.norm(np.diff(places[rows], axis=0), axis=1), 1)
+        calm = np.maximum(lengths[:-2], lengths[2:])
         corners = history.outlines[..., outlines.POINT]
         at_border = (corners < 3) | (corners > np.subtract(self.keyframes[0].detections.size, 3))
         return self.looks | {
@@ -146,7 +168,8 @@ class Candidate:
             "changed": float(np.mean([each.changed - each.shaded for each in found])),
             "shaded": float(np.mean([each.shaded for each in found])),
             "travel": self.travel,
-            "jerkiness": min(jerks / (np.linalg.norm(steps, axis=1).sum() + np.median(spans)), 2),
+            "jerkiness": min(jerks / (lengths.sum() + np.median(spans)), 2),
+            "leaping": np.log1p((lengths[1:-1] - 3 * calm).clip(0).sum() / np.median(spans)),
             "resizing": min(float(np.ptp(np.quantile(areas, (0.2, 0.8)))), 2),
             "at_border": float(at_border.any(axis=(1, 2)).mean()),
         }
@@ -168,9 +191,8 @@ class Candidate:
                     np.ptp(theirs.box[::2]),
                 )
                 offsets[other].append(offset)
-                is_below |= (
-                    abs(offset[0]) < _ASIDE * breadth and offset[1] > 0 and width < 1.3 * breadth
-                )
+                is_as_wide = _SHADOW_WIDTHS[0] < width / max(breadth, 1) < _SHADOW_WIDTHS[1]
+                is_below |= abs(offset[0]) < _ASIDE * breadth and offset[1] > 0 and is_as_wide
                 if seen.nears(theirs, TOUCHING):
                     mask = theirs.patch().onto(own.grid) > 0.5
                     taken |= mask
@@ -183,7 +205,9 @@ class Candidate:
             "below": float(np.mean(below)),
             "swept": self._swept(chosen),
             "twin": max(map(self._resemblance, chosen), default=0),
-            "others_travel": max((min(each.travel, 1) for each in chosen), default=0),
+            # Lenses and codecs differ, so its edge is also judged against those of the others.
+            "relative_sharpness": self.looks["sharpness"]
+            - np.mean([each.looks["sharpness"] for each in chosen or [self]]),
         }
         host = max(touches, key=touches.__getitem__, default=None)
         if host is None or not touches[host]:
@@ -225,6 +249,9 @@ def selected(
     for candidate in sorted(candidates, key=lambda each: -each.strength):
         relations, host = candidate.relations(list(chosen))
         features = candidate.own_features() | relations | {"flat": float(is_flat)}
+        features |= {name: max(features[name] - most, 0) for name, most in _BURNT_IN.items()}
+        if is_flat:  # All of a drawing is unshaded, and nothing in it casts a shadow.
+            features |= dict.fromkeys(("below", "unshaded", "inked", "glare", "leaping"), 0)
         odds, part_odds = judge(candidate, features, host)
         place = next(iter(candidate.views.values())).box.round().astype(int).tolist()
         log.info("what starts in %s has log odds %.1f, and %.1f as a part", place, odds, part_odds)

@@ -1,4 +1,4 @@
-"""The eyes of a small thing: whether it has any, where they are, and what outline they spoil."""
+"""The eyes of a small thing: their place, which gives its heading, and the outline they spoil."""
 
 from __future__ import annotations
 
@@ -7,9 +7,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from derender.compiled import Bytes, In1, In3, kernel
+from derender.compiled import In1, In3, kernel
 from derender.geometry.rotation import Array
-from derender.track.color import grow
 from derender.track.edges import profiles
 from derender.track.outlines import NORMAL, POINT, beyond
 from derender.track.patch import Grid, Patch
@@ -19,7 +18,6 @@ _PALE = 150  # A thing whose least channel is above this is too like the white o
 
 class Eyes(NamedTuple):
     white: float = 0.0  # As a share of the thing's area.
-    pupils: float = 0.0  # The same, of what is dark and beside white.
     column: float = 0.0  # Of the white's middle.
 
 
@@ -49,22 +47,9 @@ def _spoiled(colors: In3, color: In1, downward: In1) -> tuple[Array, float]:
     return spoiled, palest
 
 
-@kernel
-def _white_and_dark(
-    rgb: Bytes, zones: Bytes, inner: float, outer: float, dark: float
-) -> tuple[Array, Array]:
-    """`zones` are 2 in the thing and 1 beside it. White is over `inner` or `outer` there."""
-    white, black = np.empty(len(zones), np.bool_), np.empty(len(zones), np.bool_)
-    for n in range(len(zones)):
-        red, green, blue, is_in = rgb[3 * n], rgb[3 * n + 1], rgb[3 * n + 2], zones[n] == 2
-        white[n] = (zones[n] > 0) & (min(red, green, blue) > (inner if is_in else outer))
-        black[n] = is_in & (max(red, green, blue) < dark)
-    return white, black
-
-
 def find_eyes(image: Array, patch: Patch, outline: Array, color: Array) -> tuple[Eyes, Array]:
     """Also the points that have white or black just outside them which the background lacks."""
-    (least, _, most), span = sorted(color.tolist()), patch.span
+    least, span = float(color.min()), patch.span
     if least > _PALE:
         return Eyes(), np.zeros(len(outline), bool)
     offsets = np.array([0.5, 1.5, 0.07 * span + 1, 0.3 * span + 2, 0.4 * span + 2])
@@ -75,14 +60,10 @@ def find_eyes(image: Array, patch: Patch, outline: Array, color: Array) -> tuple
     for level, margin in enumerate((0.2 * span, -1), 1):
         polygon = beyond(outline, margin) - (grid.window[:2] + 0.5)
         cv2.fillConvexPoly(zones, (polygon * 8).astype(np.int32), level, shift=3)
-    levels = least + 60, max(least + 60, behind + 15), most / 2
-    found = _white_and_dark(grid.take(image).ravel(), zones.ravel(), *levels)
-    white, dark = (each.reshape(zones.shape) for each in found)
-    if not len(places := np.flatnonzero(white)):
+    red, green, blue = cv2.split(grid.take(image))
+    whites = np.array([255, max(least + 60, behind + 15), least + 60])  # Outside, beside and in it.
+    columns = np.nonzero(cv2.min(cv2.min(red, green), blue) > whites[zones])[1]
+    if not len(columns):
         return Eyes(), spoiled
-    pupils = int(np.count_nonzero(dark & grow(white, max(round(0.05 * span), 1))))
-    area, column = (
-        int(np.count_nonzero(zones > 1)) or 1,
-        (places % grid.size[0]).sum() / len(places),
-    )
-    return Eyes(len(places) / area, pupils / area, column + 0.5 + grid.window[0]), spoiled
+    area = int(np.count_nonzero(zones > 1)) or 1
+    return Eyes(len(columns) / area, columns.mean() + 0.5 + grid.window[0]), spoiled

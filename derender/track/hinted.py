@@ -10,14 +10,17 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.models.detections import Detections, mask_box
+from derender.models.head_inputs import HeadNetwork
 from derender.track.assembly import track_of
 from derender.track.background import Background, reduced, regions_of
 from derender.track.color import cells_of, core_of, differs, grow, palette_of
+from derender.track.describing import describe, views_of
 from derender.track.detecting import Detection
 from derender.track.editing import crop_of
 from derender.track.history import histories_of
 from derender.track.linking import linked
 from derender.track.patch import Grid, Patch, step_for, thumbnail
+from derender.track.pictures import KeyframePictures
 from derender.track.pointing import Pointer, box_at, box_overlap, share_within
 from derender.track.tracker import Tracker
 from derender.track.types import Keyframe, Observations, Track
@@ -58,7 +61,13 @@ class ColorDetector:
 
 
 def track_from(
-    video: Footage, scene: Observations, pointer: Pointer, image: Array, mask: Array, votes: Array
+    video: Footage,
+    scene: Observations,
+    head: HeadNetwork,
+    pointer: Pointer,
+    image: Array,
+    mask: Array,
+    votes: Array,
 ) -> Track:
     """`mask` shows the thing in `image`, which is the pointer's frame."""
     detector, start = ColorDetector(image, mask), pointer.frame
@@ -76,12 +85,15 @@ def track_from(
 
     keys, nothing = dict[int, Keyframe](), Detections.empty(scene.size)
     tracker = Tracker(Background(reduced(image, scene.is_flat), scene.size, scene.is_flat))
+    pictures = KeyframePictures(video, scene.start)
     for number, frame in enumerate(video.frames(range(scene.start, scene.stop))):
         if number == start or number in scene.keyframes:
             keys[number] = Keyframe(number, thumbnail(frame.image), nothing)
+            pictures.add(keys[number], frame.image)
         key = keys.get(number)
         tracker.see(frame, key, [*detections(number, frame.image)] if key else ())
-    thing = next(t for t in linked(tracker.things, scene.times) if keys[start] in t.sightings)
+    things = linked(tracker.things, scene.times, scene.is_flat)
+    thing = next(each for each in things if keys[start] in each.sightings)
     keyframes = list(keys.values())
     (history,) = histories_of([thing], keyframes, len(scene.times))
     history = history.among(
@@ -89,4 +101,6 @@ def track_from(
     )
     outline = history.outlines[history.rows[start]]
     track = track_of(history, keyframes, scene.is_flat, crop_of(image, mask), outline, start)
-    return replace(track, floorlike=False, is_pointed_at=True, links=())
+    views = {history: [keys[start], *views_of(history)[1:]]}
+    described = describe(head, views, pictures)[history]
+    return replace(track, floorlike=False, is_pointed_at=True, links=(), descriptions=described)

@@ -138,12 +138,18 @@ class History:
     def _lasts(self, flags: Array) -> bool:
         return bool(np.count_nonzero(flags[self.rows[self.rows != UNSEEN]]) >= 2)
 
+    def shifts_from(self, row: int) -> Array:
+        """How far each outline is from that of one row, in each direction of `reaches`.
+
+        Being hidden only shrinks an outline, so this is the ground that is both gained and lost.
+        """
+        gains = self.reaches - self.reaches[row]
+        return np.minimum(gains, -np.roll(gains, 8, axis=1))
+
     @cached_property
     def travels(self) -> bool:
-        """Being hidden only shrinks an outline. One that travels gains ground and loses some."""
         rest, areas = self.reaches[self._rest], outlines.areas(self.outlines)
-        gain = self.reaches - rest
-        moved = (np.minimum(gain, -np.roll(gain, 8, axis=1)) > self._tolerance(rest)).any(axis=1)
+        moved = (self.shifts_from(self._rest) > self._tolerance(rest)).any(axis=1)
         return self._lasts(moved & (areas > 0.3 * areas[self._rest]))
 
     def keeps_within(self, other: History) -> bool:
@@ -250,7 +256,9 @@ def join_touching(odds: Mapping[History, float]) -> dict[History, float]:
         main = max(members, key=lambda history: history.footprint.sum())
         keys = sorted({key for one in members for key in one.sightings}, key=lambda key: key.index)
         both = {key: [i for one in members for i in one.sightings.get(key, [])] for key in keys}
-        moving = (each for each in members if each is not main and _land_together(main, each))
+        moving = (
+            e for e in members if e is not main and together[still.index(main), still.index(e)]
+        )
         whole[replace(reduce(with_part, moving, main), sightings=both)] = odds[main]
     return {history: odds[history] for history in odds if history not in still} | whole
 

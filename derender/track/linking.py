@@ -1,26 +1,30 @@
-"""Which tracklets are one thing. All are assigned at once, by their courses and their looks."""
+"""Offline association: which tracklets are one thing.
+
+The classifier `links` gives the log odds that one tracklet continues another, from their courses
+and their looks. The Hungarian algorithm then assigns all of a scene's tracklets at once.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.models.classifier import Features, shipped_classifier
 from derender.track.appearance import Appearance
 from derender.track.association import best_pairs
-from derender.track.color import ALIKE, SAME_COLOR
+from derender.track.color import SAME_COLOR
 from derender.track.outlines import middles
 from derender.track.tracklets import Tracklet
 
 _COURSE_SECONDS = 0.12  # Over which a course is measured.
-_AT_ONCE_SECONDS = 0.2  # What is back in its place so soon may have changed its colour.
-_BOTH_SECONDS = 0.15  # For so long, two tracklets of one thing may both be seen.
-# Merits: of being alike; of being on or short of its course; of keeping its speed and its way.
-_ALIKE, _ON_COURSE, _STEADY = 1.2, 1.0, 1.0
-_HANDOVER, _SAME_MASK = 3.0, 0.4  # The merit of two tracklets whose masks have had this IoU.
-_SAME_ID = 3.0  # That of having one value in the user's id images.
+_SAME_ID = 6.0  # The log odds gained by having one value in the user's id images.
+
+#: From an earlier tracklet, a later one and their features: the log odds that they are one thing.
+LinkJudge = Callable[[Tracklet, Tracklet, Features], float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,8 +37,7 @@ class End:
     velocity: Array
     sides: Array  # Of its box.
     appearance: Appearance
-    is_structure: bool
-    given_id: int
+    tracklet: Tracklet
 
     @classmethod
     def of(cls, tracklet: Tracklet, times: Array, way: int) -> End:
@@ -65,74 +68,94 @@ class End:
         found = [each[0] for each in tracklet.sightings.values()][::way][:5]
         appearance = Appearance.pooled([each.appearance for each in found])
         sides = np.median(extents[full][: other + 1], axis=0)
-        return cls(
-            times[frames[0]],
-            when[0],
-            places[0],
-            velocity,
-            sides,
-            appearance,
-            tracklet.is_structure,
-            found[0].given_id,
-        )
+        return cls(times[frames[0]], when[0], places[0], velocity, sides, appearance, tracklet)
 
 
-def _merit(last: End, first: End) -> float:
-    """Positive if they may be one thing."""
-    if first.time <= last.time:
+def _shared_mask(earlier: Tracklet, later: Tracklet) -> float:
+    """The least IoU of their masks, from the later one's first detection to the earlier's last.
+
+    If there is no such stretch, the later one may still have been followed back to the other.
+    """
+    if later.first_sighted <= earlier.first_sighted or later.last_sighted <= earlier.last_sighted:
         return 0.0
+    frames = {min(later.first_sighted, earlier.last_sighted), earlier.last_sighted}
+    pairs = ((earlier.at(frame), later.at(frame)) for frame in frames)
+    return min(a.patch().overlap(b.patch()) if a and b else 0 for a, b in pairs)
+
+
+def _pair_features(last: End, first: End, shared: float, is_flat: bool) -> Features:
+    """Distances are in the thing's spans. `shared` is their `_shared_mask`."""
     offset, span = first.place - last.place, max(*last.sides, *first.sides)
-    ahead = last.velocity * (first.time - last.time)
+    ahead, gap = last.velocity * max(first.time - last.time, 0), first.seen - last.seen
+    leeway = span + 0.3 * np.hypot(*ahead)
     # It may have gone on as it was going, or stopped.
     share = np.clip(offset @ ahead / (ahead @ ahead + 1e-6), 0, 1.5)
-    leeway = span + 0.3 * np.hypot(*ahead)
-    far, late = (np.hypot(*(offset - part * ahead)) / leeway for part in (share, 1))
-    unlike = last.appearance.unlikeness(first.appearance) / SAME_COLOR
-    structures = last.is_structure + first.is_structure
-    # A small thing that keeps its course behind a post may show on both sides of it for longer.
-    is_passing = late <= 0.5 and unlike < _ALIKE and not structures
-    if (gap := first.seen - last.seen) < -_BOTH_SECONDS and not is_passing:
-        return 0.0
+    aside, late = (np.hypot(*(offset - part * ahead)) / leeway for part in (share, 1))
     turn = np.hypot(*(first.velocity - last.velocity)) / (np.hypot(*last.velocity) + span)
-    grown = max(abs(np.log(first.sides.max() / last.sides.max())) - 0.5, 0)
-    reshaped = min(np.abs(np.log(first.sides / last.sides)).mean(), 1)
-    if gap < _AT_ONCE_SECONDS and late < 0.5 and not (grown or structures):
-        unlike = min(unlike, _ALIKE + _ON_COURSE / 2)
-    merit = _ON_COURSE * np.exp(-(far**2)) + _STEADY * np.exp(-(late**2) - turn**2)
-    merit += _ALIKE - unlike - 0.1 * min(far, 4) - 2 * grown - 0.7 * reshaped
-    merit += _SAME_ID * (0 != last.given_id == first.given_id)
-    merit -= 3 * max(unlike - 1, 0) * (structures > 0)  # A structure never changes its paint.
-    # Walls are often alike, and do not wander.
-    return float(merit - 0.8 * (structures == 1) - 1.5 * (structures > 0 and gap > 1 and far > 0.5))
+    unlike = last.appearance.unlikeness(first.appearance) / SAME_COLOR
+    return {
+        "distance": np.log1p(np.hypot(*offset) / span),
+        "off_course": np.log1p(aside),
+        "off_time": np.log1p(late),
+        "on_course": np.exp(-(late**2) - turn**2),
+        "hidden_seconds": np.log1p(4 * max(gap, 0)),
+        "both_seen_seconds": np.log1p(4 * max(-gap, 0)) * (1 - shared),
+        "shared_mask": shared,
+        "unlike": np.log(0.2 + unlike),
+        "resized": abs(np.log(first.sides.max() / last.sides.max())),
+        "reshaped": np.abs(np.log(first.sides / last.sides)).mean(),
+        "plainness": min(last.appearance.plainness, first.appearance.plainness),
+        "structures": last.tracklet.is_structure + first.tracklet.is_structure,
+        "one_structure": last.tracklet.is_structure != first.tracklet.is_structure,
+        "flat": is_flat,
+    }
 
 
-def _hands_over(earlier: Tracklet, later: Tracklet) -> bool:
-    """Whether both followed one thing, from when the later started until the earlier ended."""
-    frames = next(iter(later.sightings)).index, earlier.last_sighted
-    if not next(iter(earlier.sightings)).index < frames[0] <= frames[1] < later.last_sighted:
-        return False
-    pairs = ((earlier.at(frame), later.at(frame)) for frame in frames)
-    is_alike = earlier.appearance.unlikeness(later.appearance) < ALIKE
-    return is_alike and all(a and b and a.patch().overlap(b.patch()) > _SAME_MASK for a, b in pairs)
+def _possible_links(
+    lasts: Sequence[End], firsts: Sequence[End], is_flat: bool
+) -> dict[tuple[int, int], Features]:
+    """The features of each pair that is in order, and how it compares with its rivals."""
+    links = {}
+    for (row, last), (column, first) in itertools.product(enumerate(lasts), enumerate(firsts)):
+        shared = _shared_mask(last.tracklet, first.tracklet)
+        if last.tracklet is not first.tracklet and (shared or first.time > last.time):
+            links[row, column] = _pair_features(last, first, shared, is_flat)
+    for name in ("unlike", "off_time", "hidden_seconds"):
+        table = np.full((len(lasts), len(firsts)), np.inf)
+        for pair, features in links.items():
+            table[pair] = features[name]
+        by_row, by_column = (table.min(axis, initial=np.inf) for axis in (1, 0))
+        for (row, column), features in links.items():
+            features[f"excess_{name}"] = 2 * features[name] - by_row[row] - by_column[column]
+    return links
 
 
-def linked(tracklets: Sequence[Tracklet], times: Array) -> list[Tracklet]:
+def trained_link_judge(_: Tracklet, __: Tracklet, features: Features) -> float:
+    return shipped_classifier("links").log_odds(features)
+
+
+def linked(
+    tracklets: Sequence[Tracklet],
+    times: Array,
+    is_flat: bool = False,
+    judge: LinkJudge = trained_link_judge,
+) -> list[Tracklet]:
     """Continue each tracklet that has ended with the later one, if any, that fits it best.
 
-    Merits are scaled by both tracklets' scores, so a weak one cannot take a sure one's place.
+    Log odds are scaled by both tracklets' scores, so a weak one cannot take a sure one's place.
     """
     shown = [each for each in tracklets if any(each.observations.values())]
     starts = {each: min(n for n, seen in each.observations.items() if seen) for each in shown}
     scores = {each: max(one[0].score for one in each.sightings.values()) for each in shown}
-    later = [each for each in shown if next(iter(each.sightings)).index > 0]
+    later = [each for each in shown if each.first_sighted > 0]
     ended = [t for t in shown if t.state.lost or starts[t] <= t.last_sighted < t.state.index]
     lasts, firsts = [End.of(t, times, -1) for t in ended], [End.of(t, times, 1) for t in later]
-    merits = [[_merit(last, first) for first in firsts] for last in lasts]
     weights = np.outer([scores[each] for each in ended], [scores[each] for each in later])
-    handovers = np.reshape(
-        [[_hands_over(one, other) for other in later] for one in ended], weights.shape
-    )
-    table = np.where(handovers, _HANDOVER, np.reshape(merits, weights.shape)) * weights
+    table, possible = np.zeros(weights.shape), _possible_links(lasts, firsts, is_flat)
+    for (row, column), features in possible.items():
+        one, other = ended[row], later[column]
+        odds = judge(one, other, features) + _SAME_ID * (0 != one.given_id == other.given_id)
+        table[row, column] = weights[row, column] * odds
     pairs = list(best_pairs(table))
     for row, column in pairs:  # Its margin is what the best assignment without it would lose.
         rival = table.copy()
@@ -140,6 +163,7 @@ def linked(tracklets: Sequence[Tracklet], times: Array) -> list[Tracklet]:
         margin = sum(table[pair] for pair in pairs) - sum(rival[p] for p in best_pairs(rival))
         later[column].links.append((starts[later[column]], margin / weights[row, column]))
     for row, column in sorted(pairs, key=lambda pair: -firsts[pair[1]].time):  # So chains join up.
-        ended[row].take_in(later[column], ended[row].last_sighted * handovers[row, column])
+        hands_over = possible[row, column]["shared_mask"] > 0
+        ended[row].take_in(later[column], ended[row].last_sighted * hands_over)
     taken = {later[column] for _, column in pairs}
     return [each for each in shown if each not in taken]

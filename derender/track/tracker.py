@@ -39,13 +39,12 @@ from derender.track.flat.turning import signature_of
 from derender.track.follow import FrameContext, Reference, follow
 from derender.track.patch import Grid, Patch, step_for, thumbnail
 from derender.track.recent import Recent
-from derender.track.tracklets import Observation, Tracklet, TrackState
+from derender.track.tracklets import SURE_SCORE, Observation, Tracklet, TrackState
 from derender.track.types import Keyframe
 from derender.video.reader import Frame
 
 MAX_THINGS = 60  # That are followed at once. Past this, the least sure detections start nothing.
 _CHANGE, _STIRRED = 10, 14  # Grey levels of a thumbnail: for a frame to be read; and a thing.
-_SURE = 0.9  # The score of a detection that can overrule following.
 _AGREEMENT = 0.7  # The IoU of two masks that agree.
 _OVERSHOOT = 0.2  # The most by which a followed mask may pass a sure detection, in its extents.
 _CLUMP = 2.0  # An unsure detection of so many times a thing's area is of several things.
@@ -144,19 +143,29 @@ class Tracker:
         state = TrackState(patch, patch, color, frame.index, frame.thumbnail, self._grid, velocity)
         return state, thing_palette(crop, mask, self._background.is_flat)
 
+    @staticmethod
+    def _taken_in(thing: Tracklet, detection: Detection, missed: list[Tracklet]) -> list[Tracklet]:
+        """The missed things that its detection holds too, as when it carries one."""
+        return [
+            other
+            for other in missed
+            if other.is_confirmed and other not in thing.nested and not thing.is_structure
+            if detection.patch.shared(other.state.patch) > WITHIN * other.state.patch.area
+        ]
+
     def _correct(
-        self, thing: Tracklet, pieces: list[Detection], missed: list[Tracklet], frame: FrameContext
+        self,
+        thing: Tracklet,
+        pieces: list[Detection],
+        taken_in: list[Tracklet],
+        frame: FrameContext,
     ) -> bool:
         """Compare a thing with its detections, and return whether it takes their mask instead."""
         old, area = thing.state, sum(each.patch.area for each in pieces)
-        is_sure = pieces[0].score > _SURE
+        is_sure = pieces[0].score > SURE_SCORE
         overshoots = is_sure and old.patch.overshoot(box_of(pieces)) > _OVERSHOOT
         is_unmoved = old.index <= thing.last_sighted and area < 1.2 * old.patch.area
-        is_clump = (not is_sure and area > _CLUMP * old.patch.area) or any(
-            pieces[0].patch.shared(other.state.patch) > WITHIN * other.state.patch.area
-            for other in missed
-            if other.confidence > 0.5 and other not in thing.nested and not thing.is_structure
-        )
+        is_clump = (not is_sure and area > _CLUMP * old.patch.area) or bool(taken_in)
         if (is_unmoved or (is_clump and self._by_color)) and not overshoots:
             return False
         state, palette = self._state_at(pieces, frame)
@@ -201,7 +210,7 @@ class Tracker:
                     state.patch
                 ) < _AGREEMENT:
                     continue
-                if other.appearance.unlikeness(thing.appearance) < ALIKE:
+                if other.strangeness(thing.appearance, thing.area) < ALIKE:
                     if other in missed:
                         missed.remove(other)
                         self._merge(other, thing, now)
@@ -265,14 +274,16 @@ class Tracker:
         self._sure = [each for each in detections if each.score > 0.5]
         known, fresh = associate(list(frame.states), detections, self._grid)
         missed = [thing for thing in frame.states if thing not in known]
-        placed = [t for t, pieces in known.items() if self._correct(t, pieces, missed, frame)]
+        clumps = {t: self._taken_in(t, pieces[0], missed) for t, pieces in known.items()}
+        placed = [t for t, pieces in known.items() if self._correct(t, pieces, clumps[t], frame)]
         for thing, pieces in known.items():
             thing.sight(key, pieces)
             thing.confidence = 0.6 * thing.confidence + 0.4 * pieces[0].score
         for thing in missed:
-            thing.confidence *= 0.6
+            if not (thing.is_established and any(thing in each for each in clumps.values())):
+                thing.confidence *= 0.6
         room = max(MAX_THINGS - len(frame.states), 0)
-        self.is_crowded |= any(pieces[0].score > _SURE for pieces in fresh[room:])
+        self.is_crowded |= any(pieces[0].score > SURE_SCORE for pieces in fresh[room:])
         new = [self._spawn(pieces, key, frame) for pieces in fresh[:room]]
         frame.states.update({t: t.state for t in self._followed if not t.state.lost})
         self._update_nesting(new)

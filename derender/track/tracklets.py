@@ -19,6 +19,7 @@ from derender.track.patch import Grid, Patch
 from derender.track.types import Keyframe
 
 _COASTING_FRAMES = 3  # A thing that has not been measured for longer has stood still.
+SURE_SCORE = 0.9  # That of a detection which can overrule following.
 _RECENT = 3  # The sightings from which a thing's present size and look are taken.
 
 
@@ -107,8 +108,27 @@ class Tracklet:
         return np.mean(each, axis=0)
 
     @property
+    def is_established(self) -> bool:
+        """Whether the segmenter has several times been sure of it."""
+        return sum(pieces[0].score > SURE_SCORE for pieces in self.sightings.values()) >= _RECENT
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether it is that, or has lately been detected well."""
+        return self.confidence > 0.5 or self.is_established
+
+    @property
+    def first_sighted(self) -> int:
+        return next(iter(self.sightings)).index
+
+    @property
     def last_sighted(self) -> int:
         return next(reversed(self.sightings)).index
+
+    def strangeness(self, appearance: Appearance, area: float) -> float:
+        """The unlikeness of a later view. For a scrap, it counts for more if that is larger."""
+        growth = 0 if self.is_confirmed else max(np.log(area / self.area), 0)
+        return self.appearance.unlikeness(appearance) * (1 + growth)
 
     def lose(self, since: int) -> None:
         """Mark it as out of sight from this frame on."""

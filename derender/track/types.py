@@ -65,7 +65,7 @@ class Track:
     color: Array
     outlines: Array  # (n, points, 5)
     contours: Sequence[Sequence[Array]]  # For each outline: polygons around what shows of it.
-    eyes: Array  # (n, 3): the same, of `Eyes`.
+    eyes: Array  # (n, 2): the same, of `Eyes`.
     rows: Array  # For each frame, its row of `outlines`, or `UNSEEN`.
     detected: Array  # For each frame, whether the segmenter finds it in the next keyframe.
     moves: bool  # It may have moved, rather than only been hidden in part.
@@ -156,7 +156,7 @@ class Observations:
     shifts: bool  # The whole picture moves, as when the camera does.
     keyframes: tuple[int, ...] = ()  # Their frames.
     doubtful: tuple[Track, ...] = ()  # Less sure than `tracks`. The loop may add them.
-    rejected: int = 0  # The number of candidates that are not even that.
+    rejected: int = 0  # The number of further tracklets, which are scraps or were linked to these.
     is_flat: bool = False  # Then each track has a cutout.
 
     @property

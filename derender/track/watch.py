@@ -10,6 +10,7 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
@@ -17,7 +18,6 @@ from derender.models.networks import Networks
 from derender.track import outlines
 from derender.track.assembly import TrackedScene
 from derender.track.background import Background, reduced
-from derender.track.burnt_in import without_burnt_in
 from derender.track.describing import describe
 from derender.track.detecting import LEAST_SCORE, detections_in
 from derender.track.existence import Candidate, Judge, looks_of, selected, trained_judge
@@ -25,7 +25,7 @@ from derender.track.given_masks import GivenMasks
 from derender.track.ground import is_ground
 from derender.track.history import histories_of
 from derender.track.keyframes import spread
-from derender.track.linking import linked
+from derender.track.linking import LinkJudge, linked, trained_link_judge
 from derender.track.patch import Patch, thumbnail
 from derender.track.pictures import KeyframePictures
 from derender.track.shelf import Shelf
@@ -49,16 +49,23 @@ class Watcher:
     given_masks: GivenMasks | None = None  # They take the segmenter's place.
     by_color: bool = True  # As for `Tracker`.
     judge: Judge = trained_judge
+    link_judge: LinkJudge = trained_link_judge
 
     def _keyframes(
         self, start: int, frames: Iterable[Frame], pictures: KeyframePictures
     ) -> list[Keyframe]:
-        keys, last = [], None
+        """Every other one is segmented in its mirror image.
+
+        The segmenter's mistakes in the two differ, so they average out over a track.
+        """
+        keys, detect = list[Keyframe](), self.networks.segmenter.detect
         for frame in frames:
             if self.given_masks:
                 found = self.given_masks(frame.index, frame.image, LEAST_SCORE)
-            elif frame.image is not last:
-                (found,) = self.networks.segmenter.detect([last := frame.image], LEAST_SCORE)
+            elif len(keys) % 2:
+                found = detect([cv2.flip(frame.image, 1)], LEAST_SCORE)[0].mirrored()
+            else:
+                (found,) = detect([frame.image], LEAST_SCORE)
             keys.append(Keyframe(frame.index - start, thumbnail(frame.image), found))
             pictures.add(keys[-1], frame.image)
         return keys
@@ -103,7 +110,7 @@ class Watcher:
             tracker.is_crowded,
             self.by_color,
         )
-        return scene, linked(tracker.things, scene.times)
+        return scene, tracker.things
 
     def _candidates(self, scene: TrackedScene, tracklets: Sequence[Tracklet]) -> list[Candidate]:
         """Each one's looks are measured where it is detected best."""
@@ -143,12 +150,12 @@ class Watcher:
                 itertools.islice(ahead, len(keys)),
                 itertools.islice(frames, len(numbers)),
             )
-            odds = selected(self._candidates(scene, tracklets), self.is_flat, self.judge)
+            things = linked(tracklets, scene.times, self.is_flat, self.link_judge)
+            odds = selected(self._candidates(scene, things), self.is_flat, self.judge)
             observed = scene.observations(odds, self.networks.describer)
-            observed = observed if self.is_flat else without_burnt_in(observed)
             results.append(replace(observed, rejected=len(tracklets) - len(odds)).on(shelf))
             log.info(
-                "frames %d to %d: %d keyframes, %d candidates, %d things",
+                "frames %d to %d: %d keyframes, %d tracklets, %d things",
                 *(numbers[0], numbers[-1], len(keys), len(tracklets), len(results[-1].tracks)),
             )
         return results

@@ -73,7 +73,7 @@ def test_a_spoiled_fit_gets_the_finding_that_names_its_fault(
 
 @pytest.mark.parametrize(
     ("doubt", "code"),
-    [({"odds": 0.8}, "unsupported_entity"), ({"links": [(9, 0.05)]}, "uncertain_identity")],
+    [({"odds": 0.3}, "unsupported_entity"), ({"links": [(9, 0.05)]}, "uncertain_identity")],
 )
 def test_a_close_decision_about_a_track_is_a_finding(derenderer, watched, doubt, code):
     scene = watched.takes[0].scene
@@ -114,5 +114,5 @@ def test_the_manual_lists_every_code():
 def test_scraps_make_a_film_no_stimulus_only_if_nothing_is_plain_or_travels(odds, way, is_film):
     outlines = np.array([around(np.add([(0, 0), (20, 0), (20, 20)], x)) for x in (0, way)])
     track = SimpleNamespace(odds=odds, moves=True, is_pointed_at=False, outlines=outlines)
-    scene = SimpleNamespace(times=np.arange(3), is_flat=False, rejected=50, tracks=[track])
+    scene = SimpleNamespace(times=np.arange(3), is_flat=False, rejected=100, tracks=[track])
     assert is_no_stimulus(scene, [SimpleNamespace(track=track)] * 3) == is_film

@@ -122,3 +122,13 @@ def test_a_guess_of_the_view_is_a_finding(film, monkeypatch, odds, world, is_gue
 def test_each_layout_shows_something_that_moves(story):
     painter = Painter(scene := sample_story(np.random.default_rng(0), False, story))
     assert (painter.shoot(0).ids != painter.shoot(scene.frame_count // 2).ids).any()
+
+
+def test_a_frame_in_the_colour_of_its_grid_lines_is_still_a_candidate():
+    frame = [(0, 0, 400, 50), (0, 250, 400, 300), (0, 0, 50, 300), (350, 0, 400, 300)]
+    lines = [(n, 0, n + 1, 300) for n in range(50, 400, 25)]
+    lines += [(0, n, 400, n + 1) for n in range(50, 300, 25)]
+    picture = painted(frame + lines, (100, 100, 100), paper(BLACK))
+    bars = find_bars(picture, [picture[..., 0] > 0], 30)
+    thick = [each.polygon.clip(0) for each in bars if min(each.rectangle[2:4]) > 10]
+    assert overlap([(*each.min(axis=0), *each.max(axis=0)) for each in thick], frame) > 0.9

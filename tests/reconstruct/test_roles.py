@@ -33,7 +33,7 @@ def are_agents(things, camera=ROOM, times=LONG):
 
 @pytest.mark.parametrize(("falling", "is_agent"), [(0, True), (2, False)])
 def test_what_swerves_among_things_that_fall_was_thrown_in_with_them(falling, is_agent):
-    swerving = course(TIMES, 0.1, np.abs(TIMES - 0.8), face=0.5)
+    swerving = course(TIMES, 0.1, np.abs(TIMES - 0.8), face=0.65)  # As a faceless cube may get.
     others = [course(-2 - n, (1 - TIMES).clip(0.1), 0) for n in range(falling)]
     assert are_agents([swerving, *others], times=TIMES)[0] == is_agent
 

@@ -54,7 +54,7 @@ def track_of(*hulls, obstacle_vote=1.0, box=None, **told):
         color=np.full(3, 255.0),
         outlines=outline[None],
         contours=[[]],
-        eyes=np.zeros((1, 3)),
+        eyes=np.zeros((1, 2)),
         rows=np.zeros(5, int),
         detected=np.ones(5, bool),
         moves=False,

@@ -23,7 +23,7 @@ def block(left, right, blocked):
         color=np.zeros(3),
         outlines=outline[None],
         contours=[patch.contours],
-        eyes=np.zeros((1, 3)),
+        eyes=np.zeros((1, 2)),
         rows=np.zeros(5, int),
         detected=np.ones(5, bool),
         moves=False,

@@ -128,3 +128,20 @@ def test_a_thing_that_is_detected_twice_behind_a_post_stays_one(post):
         (thing,) = (each for each in tracked(images) if len(each.sightings) > 2)
         assert middle_at(thing, 0) == pytest.approx((start, 140), abs=1.5), start
         assert middle_at(thing, 109) == pytest.approx((start - 218, 140), abs=1.5), start
+
+
+def test_a_block_that_rests_on_a_floor_leaves_nothing_of_itself_in_the_background():
+    def block_at(x):
+        image = picture()
+        image[150:], image[110:150, x : x + 40] = (200, 90, 80), RED
+        return image
+
+    images = [block_at(100)] * 6 + [block_at(300)] * 3
+    background = Background.of(images, [Detections.empty(SIZE)] * 9, True)
+    assert (background.image[:150] == 130).all()
+
+
+def test_mirrored_detections_have_mirrored_masks():
+    found = detect(image := np.where(np.arange(SIZE[0])[:, None] < 95, picture((90, 60, RED)), 0))
+    assert (found.masks()[0] == (image == RED).all(axis=2)).mean() > 0.999
+    assert (found.mirrored().masks() == found.masks()[..., ::-1]).all()

@@ -17,8 +17,8 @@ from derender.track.outlines import KIND, ON_EDGE, middles
 from derender.track.pointing import box_at
 from derender.track.types import Observations, Track
 
-_CLOSE_ODDS = 1.0  # Log odds. A track that is nearer to even than this may be judged wrongly.
-_CLOSE_LINK = 0.3  # The same, for the merit of a link between two tracklets.
+_CLOSE_ODDS = 0.5  # Log odds. A track that is nearer to even than this may be judged wrongly.
+_CLOSE_LINK = 0.3  # The same, for the margin of a link between two tracklets.
 _MISS, _MISS_OF_TOY = 0.1, 0.25  # Shares of its extent, by which an outline may miss its drawing...
 _MISSING, _LASTING = 0.25, 0.2  # ...in this share of its points, and in this share of its views.
 

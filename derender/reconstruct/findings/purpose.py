@@ -12,7 +12,7 @@ from derender.track.types import Observations, Track
 
 _SHORTEST = 1.0  # Seconds. A single picture is taken as it is.
 _PLAIN_ODDS = 4.0  # The log odds of a track that is plainly a thing.
-_CLUTTER = 20  # Rejected candidates for each such track, and one more.
+_CLUTTER = 60  # Further tracklets for each such track, and one more.
 
 
 def _travels(track: Track) -> bool:
@@ -31,4 +31,4 @@ def is_no_stimulus(scene: Observations, bodies: Sequence[Body]) -> bool:
     if scene.is_flat:
         return not any(track.moves or not track.seen.all() for track in (*tracks, *scene.doubtful))
     is_cluttered = scene.rejected > _CLUTTER * (1 + sum(t.odds > _PLAIN_ODDS for t in tracks))
-    return is_cluttered and not any(map(_travels, scene.tracks))
+    return is_cluttered and not any(t.odds >= _PLAIN_ODDS / 2 and _travels(t) for t in scene.tracks)

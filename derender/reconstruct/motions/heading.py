@@ -53,7 +53,7 @@ def _find_headings(
     seen, shape, centers = trajectory.sightings, trajectory.shape, trajectory.path
     times, width = seen.times, poses.sizes_of(trajectory.poses[0])[2]
     # The eyes' share of the silhouette, and their column.
-    eyes = np.where(seen.whole[:, None], seen.eyes[:, ::2], np.nan)
+    eyes = np.where(seen.whole[:, None], seen.eyes, np.nan)
     if np.quantile(seen.eyes[seen.whole, 0], 0.9) <= _LEAST_EYES:
         eyes[:, 0] = np.nan
     costs = np.zeros((len(times), len(_HEADINGS)))

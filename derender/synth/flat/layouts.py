@@ -102,6 +102,9 @@ def counters(sheet: Sheet) -> None:
     for middle in middles[~free]:
         sheet.marks.append((_square(middle, side), mix(color, sheet.style.ink, 0.4)))
         sheet.add(OBSTACLE, tile, middle)
+    if rng.random() < 0.5:
+        sheet.grid = middles[0, 1:, 0] - side / 2, middles[1:, 0, 1] - side / 2
+        sheet.unit = side * rng.uniform(0.45, 0.8)
     agent = _walk_cells(sheet, middles, free)[0]
     for sprite in sheet.sprites(int(rng.integers(5)), False, vary=0.1):
         item = sheet.thing(sprite, rng.choice(middles[~free]), False)

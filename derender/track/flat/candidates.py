@@ -200,6 +200,7 @@ def find_bars(picture: Array, paints: list[Array], unit: float) -> Iterator[Bar]
     """The candidates in the masks `paints`. `unit` is the usual width of a thing."""
     square, smooth = np.ones((3, 3), np.uint8), cv2.blur(picture, (3, 3))
     edges = differs(cv2.dilate(smooth, square), cv2.erode(smooth, square), SAME_PAINT)
+    edges |= differs(picture, smooth, SAME_PAINT)  # The middle of a hairline.
     for paint, mask in enumerate(paints):
         closed = grow(grow(np.pad(mask, _JOINT), _JOINT), -_JOINT)[_JOINT:-_JOINT, _JOINT:-_JOINT]
         rim = closed & ~grow(closed.copy(), -1)

@@ -48,8 +48,8 @@ def _detected_bars(keyframes: Sequence[Detections], size: tuple[int, int]) -> li
 
 
 def _floor_color(picture: Array, courses: Sequence[Course]) -> Array:
-    """The colour over which things usually move."""
-    places = [c.centers[c.shown > IN_SIGHT] for c in courses if c.moves]
+    """The colour over which things usually move. A place counts once, however long one stays."""
+    places = [np.unique(c.centers[c.shown > IN_SIGHT] // 4 * 4, axis=0) for c in courses if c.moves]
     x, y = np.vstack([np.zeros((0, 2)), *places]).clip(0, np.subtract(picture.shape[1::-1], 1)).T
     colors = picture[y.astype(int), x.astype(int)] if len(x) else picture[::8, ::8].reshape(-1, 3)
     return np.median(colors, axis=0)
@@ -153,7 +153,7 @@ def candidates_in(
     plain = np.any(paints[:4], axis=0).mean()
     paints = [mask for mask in paints if is_floor[mask].mean() < 0.5]
     # A wall may have the colour of the grid that it runs along.
-    paints += [mask & ~grid for mask in paints if 0.1 < grid[mask].mean() < 0.9]
+    paints = [mask & ~grid for mask in paints if grid[mask].mean() < 0.9]
     votes, found = _vote_maps(keyframes, size), list[Candidate]()
     for bar in (*find_bars(picture, paints, unit), *_detected_bars(keyframes, size)):
         area, inside = bar.pixels(picture.shape)

@@ -52,7 +52,7 @@ def _track_of(bars: Sequence[Bar], label: int, picture: Array, frame_count: int)
         color=np.median(image[mask > 0], axis=0).astype(np.float32),
         outlines=outline[None].astype(np.float32),
         contours=[polygons],
-        eyes=np.zeros((1, 3)),
+        eyes=np.zeros((1, 2)),
         rows=np.zeros(frame_count, int),
         detected=np.ones(frame_count, bool),
         moves=False,

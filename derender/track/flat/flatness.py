@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 
+import cv2
 import numpy as np
 
 from derender.models.description import VIEW
@@ -14,28 +15,30 @@ from derender.video.reader import Footage
 
 log = logging.getLogger(__name__)
 
-_MOST_MASKS = 4  # Of one frame: those with the best scores.
+_MOST_MASKS = 6  # Of one frame: those with the best scores.
 #: In log odds. A plain 3D scene that is filmed from the side can look flat to the head, whereas a
 #: drawing seldom looks 3D.
-_PRIOR_ODDS = -4.0
-GUESSED_ODDS = 2.0  # Nearer to even than this, either answer is a guess.
-_SETTLED_ODDS = 10.0  # Further from even than this, no more frames are read.
+_PRIOR_ODDS = -3.0
+GUESSED_ODDS = 1.25  # Nearer to even than this, either answer is a guess.
+SETTLED_ODDS = 10.0  # Further from even than this, no more frames are read.
 
 
 def flat_odds(video: Footage, networks: Networks) -> float:
     """The log odds, as a mean over the masks in up to three frames of the longest scene.
 
-    The head errs alike on the masks of one video, so their odds are averaged and not added.
+    The head errs alike on the masks of one video, so their odds are averaged and not added. The
+    second frame is mirrored, which changes its errors.
     """
     scene, head, each, odds = max(video.scenes, key=len), networks.describer, [], _PRIOR_ODDS
-    for frame in video.frames({scene[0], scene[len(scene) // 2], scene[-1]}):
-        (found,) = networks.segmenter.detect([frame.image])
+    for number, frame in enumerate(video.frames({scene[0], scene[len(scene) // 2], scene[-1]})):
+        image = cv2.flip(frame.image, 1) if number % 2 else frame.image
+        (found,) = networks.segmenter.detect([image])
         if rows := range(min(len(found), _MOST_MASKS)):
-            (outputs,) = head.predict([head_input(frame.image, found, head.spec, rows)])
+            (outputs,) = head.predict([head_input(image, found, head.spec, rows)])
             solid, above, side = outputs[:, EXTRA_OUTPUTS:][:, VIEW].T
             each += list(np.logaddexp(above, side) - solid)
             odds = _PRIOR_ODDS + float(np.mean(each))
-        if abs(odds) > _SETTLED_ODDS:
+        if abs(odds) > SETTLED_ODDS:
             break
     log.info("the log odds of its being flat are %.1f", odds)
     return odds
