@@ -68,6 +68,10 @@ class Box:
     def holds(self, point: Array) -> bool:
         return bool((np.abs((point - self.center) @ self.world_from_box) < self.size / 2).all())
 
+    def scaled_about(self, point: Array, factor: float) -> Box:
+        """Enlarged about a point. From a camera at that point, it looks the same."""
+        return Box(point + (self.center - point) * factor, self.size * factor, self.world_from_box)
+
     def moved(self, offset: ArrayLike) -> Box:
         return Box(self.center + np.asarray(offset), self.size, self.world_from_box)
 

@@ -52,10 +52,7 @@ def _changed(body: Body, change: Callable[[Box], Box]) -> Body:
 
 def _rescaled(body: Body, eye: Array, factor: float) -> Body:
     """About the camera. Where that lifts it, it is in the air."""
-    moved = _changed(
-        body,
-        lambda box: Box(eye + (box.center - eye) * factor, box.size * factor, box.world_from_box),
-    )
+    moved = _changed(body, lambda box: box.scaled_about(eye, factor))
     rise = _foot(moved.rest, body.shape) - _foot(body.rest, body.shape)
     return replace(moved, supports=["air"]) if rise > _LIFTED * moved.rest.size[1] else moved
 

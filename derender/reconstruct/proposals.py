@@ -10,7 +10,6 @@ import numpy as np
 from derender.fit.body import Body, first_frames, resolved
 from derender.fit.camera import CameraModel
 from derender.fit.outline import OTHER_SHAPES, SLOPE
-from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.reconstruct.bodies import solid_body, structure_bodies
 from derender.reconstruct.hypothesis import Hypothesis
@@ -87,9 +86,7 @@ class Proposer:
     def brought_nearer(self, still: Hypothesis, times: float) -> Hypothesis:
         """And smaller, so that it looks the same. It is then in the air."""
         body, eye = still.bodies[0], np.array(self.camera.pinhole.position)
-        box = Box(
-            eye + (body.rest.center - eye) / times, body.rest.size / times, body.rest.world_from_box
-        )
+        box = body.rest.scaled_about(eye, 1 / times)
         sigmas = body.sigmas + _GUESSED * np.abs(box.center - eye)
         body = replace(body, poses=[box], rest=box, supports=["air"], sigmas=sigmas)
         return replace(still, bodies=[body], cost=still.cost + AFLOAT / 2)

@@ -235,9 +235,8 @@ def trained_judge(_: Candidate, features: Features, __: Candidate | None) -> tup
 
 def trusting_judge(_: Candidate, features: Features, __: Candidate | None) -> tuple[float, float]:
     """For the user's own masks, each of which is a thing unless another track already has it."""
-    return SURE_ODDS if features["covered"] < 0.5 or features[
-        "detected"
-    ] > 0.5 else -SURE_ODDS, -SURE_ODDS
+    is_thing = features["covered"] < 0.5 or features["detected"] > 0.5
+    return SURE_ODDS if is_thing else -SURE_ODDS, -SURE_ODDS
 
 
 def selected(

@@ -9,7 +9,7 @@ import numpy as np
 
 from derender.fit.body import Body, Support
 from derender.fit.outline import unit_points
-from derender.geometry import Box, Camera
+from derender.geometry import Camera
 from derender.geometry.hulls import separation
 from derender.geometry.rotation import Array
 from derender.geometry.runs import runs_of
@@ -62,14 +62,11 @@ def behind_what_hides_it(body: Body, bodies: Sequence[Body], camera: Camera, tim
         scale = max(scale, min(needed, default=1))
     if scale == 1:
         return body
-
-    def moved(box: Box) -> Box:
-        return Box(eye + scale * (box.center - eye), scale * box.size, box.world_from_box)
-
-    poses = [box and moved(box) for box in body.poses]
+    poses = [box and box.scaled_about(eye, scale) for box in body.poses]
     if min(box.center[1] for box in poses if box) < 0:  # So far away, it would be under the floor.
         return body
-    return replace(body, poses=poses, rest=moved(body.rest), sigmas=scale * body.sigmas)
+    rest = body.rest.scaled_about(eye, scale)
+    return replace(body, poses=poses, rest=rest, sigmas=scale * body.sigmas)
 
 
 def with_hidden_falls(body: Body, times: Array) -> Body:
@@ -128,7 +125,7 @@ def with_moving_supports(body: Body, bodies: Sequence[Body], camera: Camera, tim
         # Its depth is the least sure thing about it, so it is also tried at that of the base.
         scale = np.divide(*camera.to_camera([base.center, box.center])[:, 2])
         if abs(np.log(scale.clip(1e-3))) < _DEPTH_ERROR and base.size.max() < _STACKABLE * width:
-            box = Box(eye + scale * (box.center - eye), scale * box.size, box.world_from_box)
+            box = box.scaled_about(eye, scale)
         if np.linalg.norm(box.center - base.center) > np.linalg.norm(box.size + base.size) / 2:
             return False
         points = base.place(unit_points(other.shape))
