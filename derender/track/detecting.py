@@ -74,8 +74,6 @@ def refined(pieces: Sequence[Detection], others: Sequence[Detection], image: Arr
 
     The border does not move into any of the `others` that has the same colours.
     """
-    if len(pieces) == 1 and pieces[0].is_exact:
-        return pieces[0].patch
     area = sum(each.patch.area for each in pieces)
     grid = Grid.around(box_of(pieces), 0.4 * area**0.5 + 4, image.shape[1::-1], step_for(area))
     mask, appearance = joined(pieces, grid), pieces[0].appearance

@@ -173,14 +173,23 @@ def _locate(evidence: Array, expected: Array, recoloring: Array | None) -> Array
     return np.array([x[0, column], y[row, 0]]) * (matches[row, column] > least)
 
 
-def _label(thing: Tracklet, odds: Array, near: Array, last: Patch, step: int) -> Array | None:
-    """Choose the connected regions of positive log odds that make up the thing."""
-    likely: Array = (odds > 0).view(np.uint8)
+def _filled(mask: Array) -> Array:
+    contours = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return cv2.drawContours(mask.copy(), contours, -1, (1,), cv2.FILLED)
+
+
+def _without_streaks(thing: Tracklet, likely: Array, near: Array, last: Patch, step: int) -> Array:
+    """Open the mask of a stout thing, which removes the edges of a floor's pattern."""
     if last.area > _STOUT * step * last.span:
         likely &= cv2.dilate(grow(likely, -1).view(np.uint8), _REGROWN)
         thin = round(_THIN * last.area**0.5 / step)  # Nor does it gain one, such as its trail.
         if thin > 1 and not thing.is_structure:
             likely &= grow(grow(likely, -thin), thin + 1) | (near == 1)
+    return likely
+
+
+def _label(thing: Tracklet, likely: Array, near: Array, last: Patch, step: int) -> Array | None:
+    """Choose the connected regions of the `likely` cells that make up the thing."""
     count, parts, boxes, _ = cv2.connectedComponentsWithStats(likely)
     inside = likely.view(bool)
     sizes = np.bincount(numbers := parts[inside], minlength=count) * step**2
@@ -210,11 +219,17 @@ def _search(
     recoloring = crop - last.color if is_wide else None
     shift = drift + grid.cell * _locate(evidence, shape.onto(grid, drift) > 0.4, recoloring)
     prior = _nearness(shape.onto(grid, shift) > 0.4, reach + 0.1 * speed / step)
+    near, is_drawn = np.exp(prior), reference.background.is_flat and not thing.is_structure
     # A mask that outgrows the thing's detections has leaked, so it is held to the thing's shape.
     for is_held in (False, True):
         weights = _HELD * prior if is_held else np.maximum(prior, np.log(_FAR))
         odds = cv2.GaussianBlur((evidence + weights).clip(-_SUREST, _SUREST), (3, 3), 0.6)
-        if (mask := _label(thing, odds, np.exp(prior), shape, step)) is None:
+        likely = (odds > 0).view(np.uint8)
+        if is_drawn:  # Within its stroke, it may have the ground's colour.
+            likely = _filled(likely)
+        if is_held or not is_drawn:  # A drawing's sharp corners and thin limbs are its own.
+            likely = _without_streaks(thing, likely, near, shape, step)
+        if (mask := _label(thing, likely, near, shape, step)) is None:
             return None
         patch = Patch(grid, mask)
         if thing.is_structure or patch.diameter < GROWTH * thing.diameter + 2 * step:

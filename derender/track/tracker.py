@@ -132,7 +132,9 @@ class Tracker:
     def _state_at(self, pieces: list[Detection], frame: FrameContext) -> tuple[TrackState, Array]:
         """A state and a palette from a thing's detections."""
         size = self._background.size
-        if self._by_color:
+        if len(pieces) == 1 and pieces[0].is_exact:
+            patch = pieces[0].patch
+        elif self._by_color and not self._background.is_flat:  # That would cut off a drawn stroke.
             patch = refined(pieces, self._sure, frame.image)
         else:
             grid = Grid.around(box_of(pieces), 4, size)
