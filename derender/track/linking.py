@@ -80,7 +80,7 @@ def _shared_mask(earlier: Tracklet, later: Tracklet) -> float:
         return 0.0
     frames = {min(later.first_sighted, earlier.last_sighted), earlier.last_sighted}
     pairs = ((earlier.at(frame), later.at(frame)) for frame in frames)
-    return min(a.patch().overlap(b.patch()) if a and b else 0 for a, b in pairs)
+    return min(a.patch().overlap(b.patch()) if a and b and a.nears(b, 1) else 0 for a, b in pairs)
 
 
 def _pair_features(last: End, first: End, shared: float, is_flat: bool) -> Features:

@@ -20,6 +20,12 @@ _CELLS_ACROSS = 44  # A thing is followed at a resolution that makes it at least
 _RIM = 0.35 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # From a cell's centre.
 
 
+def gap_between(one: Array, other: Array) -> float:
+    """The pixels between two boxes along either axis. It is negative if they overlap."""
+    (left, top, right, bottom), (a, b, c, d) = one.tolist(), other.tolist()
+    return float(max(left - c, a - right, top - d, b - bottom))
+
+
 def step_for(area: float) -> int:
     """The side, in pixels, of the cells in which a thing of this area is followed."""
     return max(int(area**0.5 / _CELLS_ACROSS), 1)
@@ -174,8 +180,7 @@ class Patch:
         return _values_at(self.values, cells.reshape(-1, 2)).reshape(pixels.shape[:-1])
 
     def nears(self, box: Array, margin: float = 0) -> bool:
-        (left, top, right, bottom), (a, b, c, d) = self.box.tolist(), box.tolist()
-        return left - c < margin and a - right < margin and top - d < margin and b - bottom < margin
+        return gap_between(self.box, box) < margin
 
     def shared(self, other: Patch) -> float:
         """The area that both cover."""

@@ -15,7 +15,7 @@ from derender.track.appearance import Appearance
 from derender.track.color import area_around, grow, usual_color
 from derender.track.detecting import Detection
 from derender.track.eyes import Eyes
-from derender.track.patch import Grid, Patch
+from derender.track.patch import Grid, Patch, gap_between
 from derender.track.types import Keyframe
 
 _COASTING_FRAMES = 3  # A thing that has not been measured for longer has stood still.
@@ -37,8 +37,7 @@ class Observation:
         return np.append(self.outline[:, :2].min(axis=0), self.outline[:, :2].max(axis=0))
 
     def nears(self, other: Observation, margin: float) -> bool:
-        (left, top, right, bottom), (a, b, c, d) = self.box.tolist(), other.box.tolist()
-        return max(left - c, a - right, top - d, b - bottom) < margin
+        return gap_between(self.box, other.box) < margin
 
     def patch(self) -> Patch:
         return Patch.within(self.contours)
