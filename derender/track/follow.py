@@ -74,7 +74,10 @@ class Reference:
             crop, behind = frame.image[top:bottom, left:right], background.take(grid)
             mask = state.patch.covers(grid)
             least = _MOVED_STRUCTURE if thing.is_structure and not background.is_flat else _MOVED
-            if np.count_nonzero(differs(crop, behind, _UNCHANGED) & mask) > least * mask.sum():
+            changed = differs(crop, behind, _UNCHANGED).view(np.uint8)
+            if background.is_flat:  # Within its stroke, it may have the ground's colour.
+                changed = _filled(changed)
+            if np.count_nonzero(changed & mask) > least * mask.sum():
                 cv2.copyTo(behind, grow(mask, 3).view(np.uint8), image[top:bottom, left:right])
             else:
                 resting[thing] = state.patch

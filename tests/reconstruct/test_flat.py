@@ -165,3 +165,16 @@ def test_a_guess_of_flatness_is_a_finding(see, monkeypatch, odds, world, is_gues
         for n in range(20)
     ]
     assert ("uncertain_world" in codes(see(images, world=world))) == is_guess
+
+
+def test_sharp_corners_and_thin_strokes_are_kept_between_keyframes(see):
+    places, images = drawn.along(40, (0, 60, 80), (39, 330, 80)), []
+    for place in places:
+        image = drawn.fill(drawn.paper(), drawn.ring(place, 28, 10, inner=0.4), (200, 30, 30))
+        drawn.fill(image, drawn.ring(place + (0, 130), 20), drawn.BLACK)
+        images.append(drawn.fill(image, drawn.ring(place + (0, 130), 18), drawn.WHITE))
+    for frame, place in zip(see(images).frames, places, strict=True):
+        shapes = drawn.ring(place, 28, 10, inner=0.4), drawn.ring(place + (0, 130), 20)
+        boxes = sorted((each.box2d for each in frame.entities), key=lambda box: box[1])
+        truth = [[*each.min(axis=0), *each.max(axis=0)] for each in shapes]
+        assert np.array(boxes) == pytest.approx(np.array(truth), abs=2.5)
