@@ -13,7 +13,7 @@ from derender.pipeline.derenderer import Watched
 from derender.reconstruct.camera.viewpoint import Wishes
 from derender.reconstruct.hypothesis import Hypothesis
 from derender.reconstruct.loop import cost_of
-from derender.reconstruct.stage import staged
+from derender.reconstruct.staging import staged
 from derender.reconstruct.take import looped
 from derender.state.padding import PAD
 from derender.training.head_examples import support_of
@@ -58,7 +58,7 @@ def causes(
     take = max(watched.takes, key=lambda each: len(each.scene.times), default=None)
     if take is None or take.scene.is_flat or not any(partners.values()):
         return counts
-    stage, (bodies,) = staged([take], wishes)
+    stage, _, (bodies,) = staged([take], wishes)
     (fit,) = looped([take], take.viewpoint(wishes))
     cost, numbers = cost_of(fit.proposer, fit.hypotheses), range(take.scene.start, take.scene.stop)
     frames = np.searchsorted(watched.numbers, numbers) - 2 * PAD

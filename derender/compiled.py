@@ -50,7 +50,7 @@ def _compiled(function: Callable[..., Any]) -> Any:
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy"}
     try:
         return numba.njit(signature, cache=True, **options)(function)
-    except RuntimeError:  # No folder can be written, so each process compiles it.
+    except Exception:  # The cache cannot be read or written. Any other fault is raised again here.
         return numba.njit(signature, **options)(function)
 
 

@@ -1,8 +1,9 @@
 """Programs written for a release keep working, and what it wrote opens whole.
 
-Commit 120adda wrote releases/0.1.0, and 5b3e4e2 wrote releases/0.2.0, which leaves out the files
-that had not changed. The first's networks were filled with a short repeating pattern, so that
-they compress to almost nothing. hints.json and script.json hold what the second read in the YAML.
+Commit 120adda wrote releases/0.1.0, 5b3e4e2 wrote releases/0.2.0, and fb1732b wrote its own folder
+and a study. The later two leave out the files that had not changed. The first's networks were
+filled with a short repeating pattern, so that they compress to almost nothing. hints.json and
+script.json hold what the second read in the YAML.
 """
 
 import csv
@@ -21,11 +22,14 @@ from safetensors.torch import load_file
 
 from derender import Derenderer, box_iou, load_camera, load_script, load_state, load_table
 from derender.batch.outputs import Outputs
+from derender.batch.plan import Job
 from derender.evaluation.matching import score_video
 from derender.evaluation.summary import summarize
 from derender.io.hints import load_hints
 from derender.models.networks import Networks
 from derender.reasoning import load_model
+from derender.review.desk import Desk
+from derender.review.edits import Edit
 from derender.state.images import write_image
 from derender.synth.dataset import DatasetSpec, generate
 from derender.training.config import load_config
@@ -35,14 +39,14 @@ from tests.builders import cube, state_of
 from tests.releases.interface import interface
 
 RELEASES = Path(__file__).parent / "releases"
-FIRST, SECOND = RELEASES / "0.1.0", RELEASES / "0.2.0"
+FIRST, SECOND, THIRD = (RELEASES / name for name in ("0.1.0", "0.2.0", "fb1732b"))
 
 
 def read(path):
     return json.loads(path.read_text())
 
 
-@pytest.fixture(params=[FIRST, SECOND], ids=lambda folder: folder.name)
+@pytest.fixture(params=[FIRST, SECOND, THIRD], ids=lambda folder: folder.name)
 def release(request):
     return request.param
 
@@ -195,10 +199,10 @@ def test_a_script_gives_the_trial_that_it_did():
 def test_a_rerun_replaces_the_second_releases_state_and_table(sample, tmp_path):
     for end in ("json", "csv"):
         shutil.copy(SECOND / f"state.{end}", tmp_path / f"ramp.{end}")
-    outputs = Outputs(tmp_path / "ramp.json", "today", {"csv"}, split=False)
+    outputs = Outputs(Job(sample, tmp_path / "ramp.json", tmp_path), "today", {"csv"})
     state = state_of([("agent", 9, cube(7))])
-    assert outputs.kept() is None
-    assert outputs.replace(tmp_path / ".new", sample, state, "state", overwrite=False)[1] == []
+    assert not (outputs.edited() or outputs.are_current())
+    assert outputs.replace(tmp_path / ".new", state, "state", overwrite=False) == []
     assert ",agent,9,agent,7.0," in (tmp_path / "ramp.csv").read_text()
 
 
@@ -212,3 +216,42 @@ def test_the_second_releases_own_weights_open(sample, tmp_path):
     state = Derenderer.load(tmp_path)(frame.image, refine=False)
     assert {"agent", "goal_1"} < set(state.ids)
     assert callable(load_model("tomnet", tmp_path / "tomnet.safetensors"))
+
+
+@pytest.fixture
+def study(tmp_path):
+    """In it, the third release's page named a square `crate`, and then accepted the state."""
+    return shutil.copytree(RELEASES / "studies" / "fb1732b", tmp_path / "study")
+
+
+def test_a_study_keeps_its_acceptance_its_hints_and_its_receipts(run, study):
+    def ids_and_verdicts():
+        return {(row["id"] == "crate", row["verdict"]) for row in load_table(study / "out")}
+
+    rerun = "video", study / "videos", "--out", study / "out", "--csv"
+    assert ids_and_verdicts() == {(True, "reviewed"), (False, "reviewed")}
+    frames = load_state(study / "out" / "a.json").frames
+    assert "a.json was accepted" in run(*rerun, "--masks").stderr
+    assert (
+        load_state(study / "out" / "a.json").frames[0].entities[0].center
+        == frames[0].entities[0].center
+    )
+    assert ids_and_verdicts() == {(True, "reviewed"), (False, "reviewed")}
+    assert len(list((study / "out" / "a.masks").iterdir())) == len(frames)
+    (study / "videos" / "a.mp4").rename(study / "videos" / "b.mp4")
+    assert "no video matches 'a.mp4'" in run(*rerun).stderr
+    assert ids_and_verdicts() == {(True, "reviewed"), (False, "reviewed")}
+    (study / "videos" / "b.mp4").rename(study / "videos" / "a.mp4")
+    run("events", study / "out", "--out", study / "events.tsv")
+    run(*rerun, "--overwrite")
+    assert "crate" in load_state(study / "out" / "a.json").ids
+
+
+def test_the_page_goes_on_with_the_hints_of_an_earlier_release(study):
+    (desk := Desk(study / "out")).study.refresh()
+    (entry,) = desk.study.entries
+    edit = Edit(action="set", entity="crate", values={"name": "chest"})
+    outcome = desk.edit(entry.id, desk.revision(entry), edit)
+    assert (outcome.subject, outcome.remarks[-1]) == ("chest", "it is no longer accepted")
+    then = (RELEASES / "studies" / "fb1732b" / "out" / "hints.yaml").read_text()
+    assert (study / "out" / "hints.yaml").read_text() == then.replace("crate", "chest")

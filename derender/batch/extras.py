@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import re
 import shutil
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
-from derender.errors import InputError
 from derender.io.atomic import atomic_folder
 from derender.state import VideoState
 from derender.state.images import write_image
 from derender.state.layout import IMAGES_NAME, STATE_NAME
 from derender.state.masks import MaskPainter
+from derender.state.scenes import joined_scenes
 from derender.video.sources import OVERLAY_SUFFIX
 
 
@@ -26,13 +26,6 @@ def extra_paths(target: Path) -> dict[str, Path]:
         "csv": target.with_suffix(".csv"),
         "masks": target.with_name(IMAGES_NAME) if in_layout else target.with_suffix(".masks"),
     }
-
-
-def check_replaceable(folder: Path) -> None:
-    """A folder of masks is replaced whole, so it must hold nothing else."""
-    for path in folder.iterdir() if folder.exists() else ():
-        if not re.fullmatch(r"id_image-[0-9]+\.png|\.DS_Store", path.name):
-            raise InputError(folder, f"masks would replace {path.name}; choose another --out")
 
 
 def write_masks(folder: Path, state: VideoState) -> None:
@@ -49,3 +42,12 @@ def write_masks(folder: Path, state: VideoState) -> None:
             write_image(
                 path, palette[painter(state.camera_at(number)).paint_outlined(frame.entities)]
             )
+
+
+def draw_overlay_of(path: Path, source: Path, states: Sequence[VideoState]) -> None:
+    """One overlay from a video's stored states, each of which may have only some of its frames."""
+    from derender.video.reader import Video
+    from derender.viz.overlay import write_overlay
+
+    video = Video(source, (states[0].video.options or {}).get("fps"))
+    write_overlay(path, video, joined_scenes(states), {})

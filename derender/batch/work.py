@@ -23,6 +23,7 @@ from derender.io.resources import code_digest
 from derender.models.sam_files import DEFAULT_SEGMENTER
 from derender.pipeline.options import Options
 from derender.state import VideoState
+from derender.state.acceptance import is_accepted
 from derender.state.types import FileFormat
 from derender.video.id_images import id_files
 from derender.video.sources import frame_files
@@ -30,7 +31,12 @@ from derender.video.sources import frame_files
 if TYPE_CHECKING:
     from derender.pipeline.derenderer import Derenderer, SharedCamera
 
+Progress = Callable[[float], None]
+Approval = Callable[[VideoState], None]  # It sees a new state first, and may raise `InputError`.
+
+KEPT = "so the video's files are kept; pass --overwrite to replace them"
 _MOST_DECISIONS = 10**6
+_FLAGS = {"things": "--point", "refine": "--no-refine"}  # Other options are named as their flags.
 #: The settings that do not change a state. A change in any other makes the outputs stale.
 _NOT_IN_KEY = {
     "weights",
@@ -42,6 +48,8 @@ _NOT_IN_KEY = {
     "split",
     "shared",
     "recorded",
+    "inputs",
+    "reopens",
 }
 
 
@@ -61,6 +69,8 @@ class Settings:
     shared: SharedCamera | None = None
     segmenter: str = DEFAULT_SEGMENTER
     recorded: dict[str, Any] = field(default_factory=dict)  # For the state's `video.options`.
+    inputs: tuple[Path, ...] = ()  # Files of options, which no output may replace.
+    reopens: bool = False  # An accepted state may be replaced, as its reviewer is correcting it.
 
 
 @dataclass(frozen=True)
@@ -89,34 +99,77 @@ def derenderer_of(settings: Settings) -> Derenderer:
     )
 
 
-def input_digest(source: Path, hints: Hints) -> str:
-    """Of a video with its own hints, so that a hint for one video redoes no other."""
+def _files_of(source: Path, hints: Hints) -> list[Path]:
     own, files = hints.for_video(source), frame_files(source) if source.is_dir() else [source]
     files += id_files(own.id_images) if own.id_images else []
-    files += [thing.mask for thing in own.things if thing.mask]
-    places: Any = {"id_images": True, "things": {"__all__": {"mask"}}}
-    return digest(files, own.model_dump_json(exclude=places))
+    return files + [thing.mask for thing in own.things if thing.mask]
+
+
+def input_digest(source: Path, hints: Hints) -> str:
+    """Of a video with its own hints, so that a hint for one video redoes no other."""
+    unread: Any = {"id_images": True, "things": {"__all__": {"mask", "note"}}}
+    return digest(_files_of(source, hints), hints.for_video(source).model_dump_json(exclude=unread))
 
 
 def _outputs(job: Job, settings: Settings) -> Callable[[], Outputs]:
     """Each call looks at the folder again."""
+    hints = settings.options.hints
     key = {name: value for name, value in vars(settings).items() if name not in _NOT_IN_KEY}
     key["options"] = replace(settings.options, hints=Hints())
-    made_of = code_digest(), input_digest(job.source, settings.options.hints), key
-    return partial(Outputs, job.target, digest([], repr(made_of)), settings.extras, settings.split)
+    provenance = digest([], repr((code_digest(), input_digest(job.source, hints), key)))
+    own = hints.for_video(job.source)
+    inputs = filter(None, [*settings.inputs, own.id_images, *(each.mask for each in own.things)])
+    return partial(Outputs, job, provenance, settings.extras, settings.split, list(inputs))
+
+
+def _changed_options(outputs: Outputs, settings: Settings) -> str:
+    """In words, how the options differ from those that made the states. Empty if they do not."""
+
+    def by_flag(options: dict[str, Any]) -> dict[str, Any]:
+        given = {k: v for k, v in (options | options.get("flags", {})).items() if k != "flags"}
+        return {_FLAGS.get(k, "--" + k.replace("_", "-")): v for k, v in given.items()}
+
+    if not (earlier := next(iter(outputs.states.values()), None)):
+        return ""
+    old, new = by_flag(earlier.video.options or {}), by_flag(settings.recorded)
+    return ", ".join(
+        f"{flag} {'is new' if flag not in old else 'differs' if flag in new else 'is left out'}"
+        for flag in old | new
+        if old.get(flag) != new.get(flag)
+    )
+
+
+def _kept(outputs: Outputs, settings: Settings) -> list[str] | None:
+    """If the states stay, the warnings that go with that; None if they are to be made anew."""
+    if settings.overwrite:
+        return None
+    outputs.check_video()
+    if edited := outputs.edited():
+        return [f"{path.name} was edited, {KEPT}" for path in edited]
+    if outputs.are_current():
+        return []
+    if settings.reopens or not (accepted := [*filter(is_accepted, outputs.states)]):
+        return None
+    cause = _changed_options(outputs, settings) or "the hints or the release have changed"
+    return [f"{cause}, but {path.name} was accepted, {KEPT}" for path in accepted]
 
 
 def is_current(job: Job, settings: Settings) -> bool:
     with suppress(InputError, OSError):  # Its job will say what is wrong.
-        return not settings.overwrite and bool(_outputs(job, settings)().kept())
+        return _kept(_outputs(job, settings)(), settings) is not None
     return False
 
 
 def _make(
-    job: Job, settings: Settings, outputs: Outputs, progress: Callable[[float], None] | None
+    job: Job,
+    settings: Settings,
+    outputs: Outputs,
+    progress: Progress | None,
+    approval: Approval | None,
 ) -> Result:
     outputs.check(settings.overwrite)
-    derenderer = derenderer_of(settings)
+    derenderer, changes = derenderer_of(settings), _changed_options(outputs, settings)
+    remarks = [f"the options are not those of the last run: {changes}"] if changes else []
     began = time.perf_counter()
     with unfinished(job.target, shown=job.target.parent) as pending:
         overlay = outputs.carried(pending, extra_paths(job.target)["overlay"])
@@ -128,13 +181,13 @@ def _make(
             progress,
             settings.shared,
         )
+        if approval:
+            approval(state)
         video = state.video.model_copy(update={"options": settings.recorded or None})
         state = state.model_copy(update={"video": video})
-        states, remarks = outputs.replace(
-            pending, job.source, state, settings.file_format, settings.overwrite
-        )
-    seconds = time.perf_counter() - began
-    return Result(job, "done", state.warnings + remarks, len(state.frames), seconds, states=states)
+        remarks += outputs.replace(pending, state, settings.file_format, settings.overwrite)
+    seconds, messages = time.perf_counter() - began, state.warnings + remarks
+    return Result(job, "done", messages, len(state.frames), seconds, states=outputs.states)
 
 
 def _cause(job: Job, error: Exception) -> str:
@@ -146,17 +199,27 @@ def _cause(job: Job, error: Exception) -> str:
     return str(error) if known else f"{job.source}: internal error: {error!r}"
 
 
-def _run(job: Job, settings: Settings, progress: Callable[[float], None] | None = None) -> Result:
+def _run(
+    job: Job, settings: Settings, progress: Progress | None, approval: Approval | None
+) -> Result:
+    def skipped(outputs: Outputs, warnings: list[str]) -> Result:
+        warnings = warnings + outputs.strays(settings.extras)
+        return Result(job, "skipped", warnings, states=outputs.states)
+
     try:
         look = _outputs(job, settings)
         # Skipping writes nothing, so it works on a disk that is full or read-only.
-        if not (settings.overwrite or is_claimed(job.target)) and (kept := look().kept()):
-            return Result(job, "skipped", kept[1], states=kept[0])
+        if not (settings.overwrite or is_claimed(job.target)):
+            warnings = _kept(outputs := look(), settings)
+            if warnings is not None and not outputs.lack_anything():
+                return skipped(outputs, warnings)
         with claimed(job.target):
-            outputs = look()
-            if not settings.overwrite and (kept := outputs.kept()):
-                return Result(job, "skipped", kept[1], states=kept[0])
-            return _make(job, settings, outputs, progress)
+            if (warnings := _kept(outputs := look(), settings)) is None:
+                return _make(job, settings, outputs, progress, approval)
+            if outputs.lack_anything():
+                with unfinished(job.target, shown=job.target.parent) as pending:
+                    outputs.complete(pending)
+            return skipped(outputs, warnings)
     except Exception as error:
         return Result(job, "failed", [_cause(job, error)])
 
@@ -166,17 +229,17 @@ def lost_worker(job: Job, cause: object) -> Result:
 
 
 def run_job(
-    job: Job, settings: Settings, progress: Callable[[float], None] | None = None
+    job: Job, settings: Settings, progress: Progress | None = None, approval: Approval | None = None
 ) -> Result:
     """Never raises for a fault of one input, so that the others still run."""
     if not settings.verbose:
-        return _run(job, settings, progress)
+        return _run(job, settings, progress, approval)
     # The log goes back with the result, since a worker may have no terminal.
     logger, kept = logging.getLogger("derender"), BufferingHandler(_MOST_DECISIONS)
     logger.setLevel(logging.INFO)
     logger.addHandler(kept)
     try:
-        result = _run(job, settings, progress)
+        result = _run(job, settings, progress, approval)
     finally:
         logger.removeHandler(kept)
     return replace(result, decisions=[record.getMessage() for record in kept.buffer])

@@ -44,7 +44,7 @@ def aoi(
     from derender.measures.study import study_rows
 
     display = Display(numbers("--screen", screen), numbers("--at", at), margin)
-    with measuring("aoi", overwrite, out) as stream:
+    with measuring("aoi", overwrite, states, out) as stream:
         count = write_areas(stream, study_rows(states, partial(aoi_rows, display=display)))
     say(f"{out}: {count} rows")
 
@@ -88,7 +88,7 @@ def gaze(
     from derender.measures.areas import Display
     from derender.measures.files import write_gaze
     from derender.measures.tracker import Tracker
-    from derender.measures.viewings import viewings
+    from derender.measures.viewings import recordings, viewings
 
     zero: float | str = start
     with suppress(ValueError):
@@ -96,7 +96,8 @@ def gaze(
     columns = time, x, y, valid, video, tuple(trial or ())
     tracker = Tracker(*columns, zero, unit, decimal, fractions, origin)
     display = Display(numbers("--screen", screen), numbers("--at", at), margin)
-    with measuring("gaze", overwrite, out, dwell) as stream, writing(dwell) as totals:
+    inputs = [state, *(path for path, _ in recordings(samples))]
+    with measuring("gaze", overwrite, inputs, out, dwell) as stream, writing(dwell) as totals:
         counts = write_gaze(stream, totals, viewings(state, samples, tracker, display))
     told = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     say(f"{out}: {counts.total()} samples ({told}); dwell times in {dwell}")

@@ -35,12 +35,12 @@ def train_reasoner(
     overwrite: Overwrite = False,
 ) -> None:
     """Fit BIPaCK's prior, or train ToMnet-G, on true states."""
-    from derender.io.receipts import replacing
     from derender.reasoning.inputs import training_example
     from derender.reasoning.training import some_of, train_model
     from derender.state.layout import find_trials
+    from derender.state.overwriting import replacing
 
-    with replacing("train-reasoner", overwrite, out), progress_bar() as bar:
+    with replacing("train-reasoner", overwrite, out, inputs=[data]), progress_bar() as bar:
         trials = some_of(find_trials(data, "train"), limit)
         reading = bar.track(trials, description="Reading")
         examples = [training_example(trial, agent) for trial in reading]
@@ -113,21 +113,21 @@ def benchmark(
         raise BadParameter("only bipack and tomnet can be trained", param_hint="--split")
     if overwrite and reuse:
         raise BadParameter("does not go with --overwrite", param_hint="--reuse")
-    if csv and human and csv.resolve() == human.resolve():
-        raise BadParameter("would replace the ratings of --human", param_hint="--csv")
     check_picture(plot)
-    from derender.io.receipts import replacing
     from derender.reasoning import reports
     from derender.reasoning.benchmark import Bench, Training, entrant, rate_trials, trained_entrants
     from derender.reasoning.human import read_people
     from derender.reasoning.scores import summarize
     from derender.reasoning.shortcuts import SHORTCUTS
     from derender.state.layout import find_trials
+    from derender.state.overwriting import check_output, replacing
 
     trials, bench = find_trials(data, "test"), Bench(data, states, out, agent, overwrite, reuse)
     # A folder of an earlier release has no receipts, but its ratings show whose the files are.
     is_resumed = (out / "ratings.jsonl").exists() and not (csv or plot)
     csv, plot = csv or out / "trials.csv", plot or out / "accuracy.png"
+    for path in (csv, plot):
+        check_output("benchmark", path, overwrite or is_resumed, [human, weights])
     folders = [trial.folder.relative_to(data).as_posix() for trial in trials]
     people = read_people(human, folders) if human else None
     if people and people.skipped:
@@ -152,7 +152,7 @@ def benchmark(
     for summary in summaries.values() if people else ():
         summary["human"]["skipped"] = people and people.skipped
     print(json.dumps(summaries, indent=1) if as_json else reports.format_tables(summaries))
-    with replacing("benchmark", overwrite or is_resumed, csv, plot):
+    with replacing("benchmark", overwrite or is_resumed, csv, plot, inputs=[human, weights]):
         reports.write_pairs(csv, pairs)
         reports.draw_accuracy(plot, summaries)
     say(f"wrote {csv} and {plot}")

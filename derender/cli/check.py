@@ -36,7 +36,7 @@ def check(
     if videos and not report:
         raise BadParameter("only --report shows the videos", param_hint="--videos")
     from derender.evaluation import verdicts
-    from derender.io.receipts import replacing
+    from derender.state.overwriting import replacing
     from derender.state.tabular import write_csv
 
     failures: list[InputError] = []
@@ -54,7 +54,7 @@ def check(
     if report:
         from derender.evaluation.check_report import write_check_report
 
-        with replacing("check", overwrite, report), progress_bar() as bar:
+        with replacing("check", overwrite, report, inputs=states), progress_bar() as bar:
             title = ", ".join(map(str, states))
             missing = write_check_report(report, title, listed, failures, videos, bar.track)
         if missing:

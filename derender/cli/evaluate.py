@@ -104,11 +104,11 @@ def evaluate(
         raise BadParameter("the file's name must end in .html", param_hint="--report")
     if report and align:
         raise BadParameter("the report has no aligned figures; use --json", param_hint="--align")
-    from derender.io.receipts import replacing
+    from derender.state.overwriting import replacing
 
     failures: list[InputError] = []
     pairs, title = _pairs(states, truth, failures), f"{states} against {truth}"
-    with replacing("evaluate", overwrite, report):
+    with replacing("evaluate", overwrite, report, inputs=[states, truth]):
         summary, table = _aligned(pairs) if align else _in_place(pairs, report, title)
     print(json.dumps(summary, indent=1) if as_json else table)
     raise Exit(int(bool(failures)))

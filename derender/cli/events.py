@@ -1,6 +1,5 @@
 """`derender events` and `derender summary`."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,6 @@ from typer import Argument, BadParameter, Option
 from derender.cli.console import say
 from derender.cli.measuring import States, Table, check_suffix, measuring
 from derender.cli.options import Overwrite
-from derender.errors import InputError
 from derender.measures.thresholds import Thresholds
 
 Speed = Annotated[float, Option(help="Sizes a second, under which a thing is at rest.")]
@@ -19,16 +17,6 @@ Height = Annotated[float, Option(help="Sizes that a thing must rise, to be in th
 Gap = Annotated[float, Option(help="Sizes within which two things touch.")]
 Pause = Annotated[float, Option(help="Seconds of a break that ends a move or a contact.")]
 Brief = Annotated[float, Option(help="Seconds that being hidden or in the air must last.")]
-
-
-def _check_sidecar(sidecar: Path) -> None:
-    """It takes its name from the table, so not even --overwrite says that a state may be lost."""
-    from derender.state.load import load_header
-
-    with suppress(InputError):
-        load_header(sidecar)
-        cause = f"its sidecar would replace the state {sidecar}; try {sidecar.stem}_events.tsv"
-        raise BadParameter(cause, param_hint="--out")
 
 
 def events(
@@ -52,8 +40,8 @@ def events(
     from derender.measures.files import events_json, write_events
     from derender.measures.study import study_rows
 
-    _check_sidecar(sidecar := out.with_suffix(".json"))
-    with measuring("events", overwrite, out, sidecar) as stream:
+    sidecar = out.with_suffix(".json")
+    with measuring("events", overwrite, states, out, sidecar) as stream:
         count = write_events(stream, study_rows(states, partial(event_rows, limits=limits)))
         write_text(sidecar, events_json(limits))
     say(f"{out}: {count} events")
@@ -91,7 +79,7 @@ def summary(
     from derender.measures.study import study_summary
 
     if compare is None:
-        with measuring("summary", overwrite, out) as stream:
+        with measuring("summary", overwrite, states or [], out) as stream:
             count = write_summary(stream, study_summary(states or (), limits, videos))
         say(f"{out}: {count} rows")
         return
@@ -99,7 +87,9 @@ def summary(
     from derender.measures.figure import save_comparison
     from derender.state.tabular import write_csv
 
-    with measuring("summary", overwrite, out, figure) as stream:
+    with measuring(
+        "summary", overwrite, [*compare, *filter(None, [videos])], out, figure
+    ) as stream:
         comparison = compared(*(study_summary(side, limits, videos) for side in compare))
         count = write_csv(stream, COMPARE_COLUMNS, comparison.rows())
         save_comparison(figure, comparison, [str(side) for side in compare])

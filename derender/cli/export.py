@@ -21,11 +21,11 @@ def export_coco(
     """Write a dataset's masks as COCO JSON, a file for each split."""
     from derender.data.coco import write_coco
     from derender.data.frames import filmed_clips, sample_frames
-    from derender.io.receipts import replacing
+    from derender.state.overwriting import replacing
 
     clips = filmed_clips(data)
     paths = {clip.split: out / f"{clip.split or 'unsplit'}.json" for clip in clips}
-    with replacing("export-coco", overwrite, *paths.values()):
+    with replacing("export-coco", overwrite, *paths.values(), inputs=[data]):
         for split, path in paths.items():
             own = [clip for clip in clips if clip.split == split]
             with progress_bar() as bar:

@@ -17,7 +17,7 @@ from derender.state import load_camera
 Model = TypeVar("Model", bound=BaseModel)
 Value = TypeVar("Value")
 
-_WORDS = ("name", "role", "shape", "support", "still", "remove", "mask")
+_WORDS = ("id", "name", "role", "shape", "support", "still", "remove", "mask")
 _REGION = "LEFT,TOP,RIGHT,BOTTOM in pixels"
 
 

@@ -42,14 +42,16 @@ def numbers(flag: str, text: str | None) -> list[float] | None:
 
 
 @contextmanager
-def measuring(command: str, overwrite: bool, table: Path, *more: Path) -> Iterator[TextIO]:
+def measuring(
+    command: str, overwrite: bool, inputs: list[Path], table: Path, *more: Path
+) -> Iterator[TextIO]:
     """Yields the stream of `table`. The command writes its other outputs itself, last of all."""
-    from derender.io.receipts import replacing
+    from derender.state.overwriting import replacing
 
     logger, handler = logging.getLogger("derender.measures"), _Warnings()
     logger.addHandler(handler)
     try:
-        with replacing(command, overwrite, table, *more), writing(table) as stream:
+        with replacing(command, overwrite, table, *more, inputs=inputs), writing(table) as stream:
             yield stream
     finally:
         logger.removeHandler(handler)

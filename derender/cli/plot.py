@@ -33,9 +33,9 @@ def plot(
     """Draw a still figure: each scene from above, from the side, and its paths over time."""
     if out.suffix.lower() not in (".png", ".svg", ".pdf"):
         raise BadParameter("the file's name must end in .png, .svg or .pdf", param_hint="--out")
-    from derender.io.receipts import replacing
     from derender.state.folders import read_states, verdict_of
     from derender.state.load import load_state
+    from derender.state.overwriting import replacing
     from derender.viz.figure import save_figure
     from derender.viz.sketch import check_count, sketches_of
 
@@ -50,7 +50,7 @@ def plot(
     # A flat animation has only the view that it was drawn in.
     worlds = {sketch.world for sketch in sketches}
     usual = [each for each in View if each in (*worlds, View.time) or not worlds <= {*View}]
-    with replacing("plot", overwrite, out):
+    with replacing("plot", overwrite, out, inputs=states):
         missing = save_figure(out, sketches, list(dict.fromkeys(view or usual)), together)
     if missing:
         say(f"warning: {out}: no installed font has {missing[:20]}; install one, such as Noto")

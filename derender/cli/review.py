@@ -17,13 +17,21 @@ from derender.cli.console import complain, say
 from derender.errors import InputError
 
 _LOOPBACK = "127.0.0.1"
+_DEFAULT_OUT = Path("out")
 
 
-def _holds_states(folder: Path) -> bool:
-    from derender.state.folders import read_states
-    from derender.state.load import load_header
+def _is_a_study(folder: Path) -> bool:
+    """Whether it holds states, other than those that an earlier review made of its videos."""
+    from derender.state.folders import json_files
+    from derender.state.load import peek_video
+    from derender.video.sources import find_sources
 
-    return folder.is_dir() and any(read_states([folder], load_header, lambda _: None))
+    if not folder.is_dir():
+        return False
+    root, out = folder.resolve(), _DEFAULT_OUT.resolve()
+    states = [path for path in json_files(root, lambda _: None) if peek_video(path)]
+    videos = (path for path in find_sources(root) if not path.is_relative_to(out))
+    return bool(states) and not (all(path.is_relative_to(out) for path in states) and any(videos))
 
 
 def review(
@@ -45,13 +53,14 @@ def review(
     from derender.batch.plan import plan_jobs
     from derender.io.atomic import discard_unfinished
     from derender.review.desk import Desk
+    from derender.review.hints_file import HintsFile
     from derender.review.server import app_for
 
-    if not out and len(inputs) == 1 and _holds_states(inputs[0]):
+    if not out and len(inputs) == 1 and _is_a_study(inputs[0]):
         out, inputs = inputs[0], []
     if any(path.suffix.lower() == ".json" for path in inputs):
         raise BadParameter("give the folder of the states, not their files", param_hint="INPUTS")
-    jobs, errors = plan_jobs(inputs, out := out or Path("out"))
+    jobs, errors = plan_jobs(inputs, out := out or _DEFAULT_OUT)
     if errors and not jobs:
         raise InputError(
             errors[0].source, errors[0].cause.replace("no videos", "no states, videos")
@@ -63,11 +72,11 @@ def review(
     except OSError as error:
         raise InputError(f"--port {port}", os.strerror(error.errno or 0)) from error
     desk, token = Desk(out), secrets.token_urlsafe(24)
-    desk.file.read()  # A mistake in it is best told here.
+    (hints := HintsFile(out.absolute())).read()  # A mistake in it is best told here.
     desk.begin(jobs)
     address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/?token={token}"
     print(address, flush=True)
-    say(f"Corrections are saved as you make them, in {desk.file.path}. Stop with Ctrl-C.")
+    say(f"Corrections are saved as you make them, in {hints.path}. Stop with Ctrl-C.")
     if open_page:
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
     config = uvicorn.Config(

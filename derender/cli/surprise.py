@@ -120,13 +120,13 @@ def surprise(
         if doubted := [str(p) for p in (*familiarization, Path(name)) if doubt(states[p], p)]:
             rows[-1]["check"] = doubted
     if plot:
-        from derender.io.receipts import replacing
         from derender.reasoning.plot import plot_ratings
+        from derender.state.overwriting import replacing
 
         named = (
             [(str(path), states[Path(path)]) for path in own] for own in (familiarization, test)
         )
-        with replacing("surprise", overwrite, plot):
+        with replacing("surprise", overwrite, plot, inputs=[*states, weights]):
             plot_ratings(plot, next(named), next(named), ratings)
     lines = map(_line, test, ratings)
     print(json.dumps(rows) if as_json else "\n".join(lines))

@@ -3,9 +3,10 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, BadParameter, Option
+from typer import Argument, Option
 
 from derender.cli.console import say
+from derender.cli.measuring import check_suffix, measuring
 from derender.cli.options import Overwrite
 
 
@@ -15,17 +16,10 @@ def table(
     overwrite: Overwrite = False,
 ) -> None:
     """Write many states as one CSV table, with a row for each entity in each frame."""
-    if out.suffix.lower() != ".csv":
-        raise BadParameter("the file's name must end in .csv", param_hint="--out")
-    from derender.io.atomic import atomic_path
-    from derender.io.receipts import replacing
+    check_suffix("--out", out, ".csv")
     from derender.state.folders import STUDY_COLUMNS, study_rows
     from derender.state.tabular import write_csv
 
-    with (
-        replacing("table", overwrite, out),
-        atomic_path(out) as pending,
-        pending.open("w", encoding="utf-8", newline="") as stream,
-    ):
+    with measuring("table", overwrite, states, out) as stream:
         count = write_csv(stream, STUDY_COLUMNS, study_rows(states))
     say(f"{out}: {count} rows")

@@ -30,17 +30,24 @@ Start = Annotated[
 
 @contextmanager
 def _run(
-    kinds: list[str], out: Path, seed: int, resume: bool, device: str, overwrite: bool
+    kinds: list[str],
+    out: Path,
+    seed: int,
+    resume: bool,
+    device: str,
+    overwrite: bool,
+    start: Path | None,
 ) -> Iterator["Run"]:
     """`kinds` are the networks that it writes. Those with a snapshot are the run's own."""
-    from derender.io.receipts import replacing
+    from derender.state.overwriting import replacing
     from derender.training.run import open_run
 
     shorten_socket_paths()
     fresh = [kind for kind in kinds if not (out / f"{kind}.snapshot.safetensors").exists()]
     files = [out / f"{kind}.safetensors" for kind in fresh]
+    inputs = [start and start / path.name for path in files]
     command = "finetune" if kinds[1:] else f"train-{kinds[0]}"
-    with replacing(command, overwrite, *files), progress_bar() as bar:
+    with replacing(command, overwrite, *files, inputs=inputs), progress_bar() as bar:
         task = bar.add_task("Training", total=1)
 
         def report(progress: float, news: str) -> None:
@@ -71,7 +78,7 @@ def train_maskrcnn(
     splits = Splits.under(data)
     from derender.training import maskrcnn
 
-    with _run(["maskrcnn"], out, settings.seed, resume, device, overwrite) as run:
+    with _run(["maskrcnn"], out, settings.seed, resume, device, overwrite, weights) as run:
         maskrcnn.train_maskrcnn(settings.maskrcnn, splits, replace(run, start=weights))
 
 
@@ -95,7 +102,7 @@ def train_head(
     settings, splits = load_config(config), Splits.under(data)
     from derender.training import head
 
-    with _run(["head"], out, settings.seed, resume, device, overwrite) as run:
+    with _run(["head"], out, settings.seed, resume, device, overwrite, weights) as run:
         head.train_head(
             settings.head, splits, maskrcnn or out / SEGMENTER_FILE, replace(run, start=weights)
         )
@@ -124,7 +131,9 @@ def finetune(
     settings = load_config(config)
     from derender.training.finetune import finetune, format_comparison
 
-    with _run(["maskrcnn", "head"], out, settings.seed, resume, device, overwrite) as run:
+    with _run(
+        ["maskrcnn", "head"], out, settings.seed, resume, device, overwrite, weights or CHECKPOINTS
+    ) as run:
         figures = finetune(settings, data, weights or CHECKPOINTS, videos, minutes, run)
     print(json.dumps(figures, indent=1) if as_json else format_comparison(figures))
     before, after = (side["all"]["iou_mean"] or 0 for side in figures.values())

@@ -155,10 +155,11 @@ def video(
     from derender.batch.plan import passed_over, plan_jobs
     from derender.batch.recipe import Recipe
     from derender.batch.sharing import with_shared_camera
+    from derender.batch.study import follow_videos, stray_keys
     from derender.batch.workers import run_jobs
     from derender.cli.hints import camera_of, hints_of, once
     from derender.io.files import digest
-    from derender.io.hints import STUDY_HINTS, VideoHints, load_hints
+    from derender.io.hints import STUDY_HINTS, Hints, VideoHints, load_hints
 
     extras = {"overlay": overlay, "csv": csv, "masks": masks}
     file, own = once("--hints", hints), out / STUDY_HINTS
@@ -185,14 +186,17 @@ def video(
         device=device,
         verbose=verbose,
         split=split,
+        inputs=tuple(filter(None, [recipe.hints, Path(camera)])),
     )
     jobs = everything[first::step]
     for error in errors:
         complain(error)
-    if own.exists():  # It may be for more videos than this run has.
+    if own.exists():
         say(f"reading the hints in {own}")
     if file and file.resolve() != own.resolve():
         load_hints(file).check_used([job.source for job in everything], file)
+    for line in follow_videos(jobs):
+        say(line)
     if same_camera:
         settings = with_shared_camera(everything, jobs, settings)
     counts = Counter({"failed": len(errors)})
@@ -213,6 +217,10 @@ def video(
     except InputError as error:  # The cluster failed, not an input.
         complain(error)
         raise Exit(1) from error
+    else:
+        kept = load_hints(own, may_be_empty=True) if own.exists() else Hints()
+        for warning in stray_keys(kept, out, [job.source for job in everything]):
+            say(f"warning: {warning}")
     finally:
         _sum_up(counts, passed_over(inputs, out), out)
     raise Exit(int(counts["failed"] > 0))

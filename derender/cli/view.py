@@ -28,8 +28,8 @@ def view(
     if save and save.suffix.lower() != ".rrd":
         raise BadParameter("the file's name must end in .rrd", param_hint="--save")
     from derender.evaluation.pairs import aligned
-    from derender.io.receipts import replacing
     from derender.state import load_state
+    from derender.state.overwriting import replacing
     from derender.viz.footage import find_footage, pictures
     from derender.viz.recording import save_recording
 
@@ -44,11 +44,11 @@ def view(
     if truth and true:
         state, video = aligned(state, true, source), video or find_footage(truth, true)
     if video is None:
-        say(f"warning: {source}: its video was not found; pass --video")
+        say(f"warning: {source}: its video was not found, or has been replaced; pass --video")
     count, start = len(state.frames), state.video.start
     images = pictures(video, count, state.video.size, start=start) if video else ()
     if save:
-        with replacing("view", overwrite, save):
+        with replacing("view", overwrite, save, inputs=[source, video, truth]):
             save_recording(save, state, images, true)
         say(f"{save}: {len(state.frames)} frames; open it with `rerun`")
         return

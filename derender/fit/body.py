@@ -36,6 +36,7 @@ class Body(scene.Body):
     identity: int | None = None  # For an agent or an object: which of its camera's cast it is.
     role_odds: float = np.inf  # The log odds of its role, against the next likeliest.
     poor: bool = False  # Its shape does not match the picture.
+    is_placed: bool = False  # A hint gives its support or its size, and so its distance.
 
     @classmethod
     def of(

@@ -74,12 +74,25 @@ def unfinished(path: Path, shown: Path | None = None) -> Iterator[Path]:
         yield pending
 
 
+def _followed(path: Path) -> Path:
+    return Path(os.path.realpath(path)) if path.is_symlink() else path
+
+
+def _copy_mode(old: Path, new: Path) -> None:
+    with suppress(OSError):  # There may be no old file, and some file systems have no modes.
+        shutil.copymode(old, new)
+
+
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
-    """Yield a hidden sibling of `path`, which takes its place only if the block succeeds."""
-    with unfinished(path) as pending:
+    """Yield a hidden sibling of `path`, which takes its place only if the block succeeds.
+
+    The file keeps its mode. If it is a symbolic link, the link's target is replaced.
+    """
+    with unfinished(real := _followed(path), path) as pending:
         yield pending
-        os.replace(pending, path)
+        _copy_mode(real, pending)
+        os.replace(pending, real)
 
 
 @contextmanager
@@ -88,6 +101,7 @@ def atomic_folder(path: Path) -> Iterator[Path]:
     with atomic_path(path := path.resolve()) as pending:
         pending.mkdir()
         yield pending
+        _copy_mode(path, pending)
         shutil.rmtree(path, ignore_errors=True)
 
 
@@ -161,19 +175,36 @@ def claimed(path: Path) -> Iterator[None]:
     yield  # With no lock, another run's temporary files may be live.
 
 
-def swap_in(pending: Path, folder: Path, new: Iterable[Path], old: Iterable[Path]) -> None:
-    """Take the paths `old` out of `folder`, then move the paths `new` in from the same places
-    under `pending`, each in order. If that fails or is interrupted, all are put back."""
-    moves = [(path, pending / f".old-{n}") for n, path in enumerate(old) if os.path.lexists(path)]
-    moves += [(pending / path.relative_to(folder), path) for path in new]
+def _move(source: Path, place: Path) -> None:
+    try:
+        os.replace(source, place)
+    except OSError as error:
+        if error.errno != errno.EXDEV:
+            raise
+        shutil.move(source, place)  # A link may lead to another file system.
+
+
+def move_all(moves: Iterable[tuple[Path, Path]]) -> None:
+    """Move each source to its place, in order. On a failure or an interrupt, all are put back."""
     made = []
     try:
         for source, place in moves:
             _make_parent(place)
             made.append((source, place))
-            os.replace(source, place)
+            _move(source, place)
     except BaseException:
         for source, place in reversed(made):
             if not os.path.lexists(source):
-                os.replace(place, source)
+                _move(place, source)
         raise
+
+
+def swap_in(pending: Path, folder: Path, new: Iterable[Path], old: Iterable[Path]) -> None:
+    """Take the paths `old` out of `folder`, then move the paths `new` in from the same places
+    under `pending`. As with `atomic_path`, modes and symbolic links stay."""
+    places = {path: _followed(path) for path in new}
+    incoming = [(pending / path.relative_to(folder), place) for path, place in places.items()]
+    for source, place in incoming:
+        _copy_mode(place, source)
+    leaving = [each for path in old if os.path.lexists(each := places.get(path, path))]
+    move_all([*((path, pending / f".old-{n}") for n, path in enumerate(leaving)), *incoming])

@@ -5,10 +5,8 @@ A new key is a new field. Hints are merged field by field: tuples add up, and ot
 
 from __future__ import annotations
 
-import glob
-import os
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -26,6 +24,7 @@ from derender.io.fields import (
     as_numbers,
 )
 from derender.io.files import Strict, read_json, validate
+from derender.io.patterns import keys_for, matches_near, split_key
 from derender.io.yaml_files import read_yaml
 
 _MOST = 200  # Hints of a kind, for one video.
@@ -100,13 +99,16 @@ class Point(Strict):
     box: Region | None = None
     mask: UserPath | None = None
     frame: Annotated[int, Field(ge=0)] | None = None  # By default, the first that shows a scene.
+    id: Name | None = None  # What it is called without hints. It picks among the things there.
     name: Name | None = None
     role: Annotated[Role | None, ANY_CASE] = None
     shape: Annotated[str, AfterValidator(_known_shape), ANY_CASE] | None = None
     size: Annotated[Extents | None, BeforeValidator(_as_extents)] = None
     support: Name | None = None  # "floor", "air", or another thing's name.
+    until: Annotated[int, Field(ge=0)] | None = None  # The last frame that has that support.
     still: bool | None = None
     remove: bool | None = None
+    note: Annotated[str, Field(max_length=400), AS_TYPED] | None = None  # For people only.
 
     @model_validator(mode="after")
     def _says_where(self) -> Self:
@@ -114,6 +116,8 @@ class Point(Strict):
             raise ValueError("say where the thing is, with `at`, `box` or `mask`")
         if self.is_small and self.shape in STRUCTURES:
             raise ValueError(f"a {self.shape} is an obstacle, and cannot be an {self.role}")
+        if self.until is not None and (not self.support or self.until < (self.frame or 0)):
+            raise ValueError("`until` goes with a `support`, and cannot come before `frame`")
         return self
 
     @property
@@ -123,7 +127,7 @@ class Point(Strict):
     def __str__(self) -> str:
         when = "" if self.frame is None else f" in frame {self.frame}"
         where = ",".join(f"{each:g}" for each in self.at or self.box or ()) or self.mask
-        return f"the hint for {self.name or self.role or 'a thing'} at {where}{when}"
+        return f"the hint for {self.name or self.id or self.role or 'a thing'} at {where}{when}"
 
 
 class KnownSize(Strict):
@@ -199,10 +203,10 @@ class Hints(VideoHints):
         both = dict(others | self) | {"videos": others.videos | videos}
         return self.model_copy(update=both)
 
-    def for_video(self, path: PurePath) -> VideoHints:
+    def for_video(self, path: Path) -> VideoHints:
         hints = VideoHints() | self
-        for pattern, own in self.videos.items():
-            hints = hints | own if matches(path, pattern) else hints
+        for key in keys_for(path, self.videos):
+            hints |= self.videos[key]
         if not hints.id_images:
             return hints
         folder = str(hints.id_images).replace("{stem}", path.stem)
@@ -210,38 +214,21 @@ class Hints(VideoHints):
             folder = f"{path.parent}{folder.split('{folder}')[-1]}"
         return hints.model_copy(update={"id_images": Path(folder)})
 
-    def singles_out(self, path: PurePath) -> bool:
-        return any(matches(path, pattern) for pattern in self.videos)
+    def singles_out(self, path: Path) -> bool:
+        return bool(keys_for(path, self.videos))
 
     def check_used(self, paths: Sequence[Path], source: str | Path) -> None:
-        for pattern in self.videos:
-            if not any(matches(path, pattern) for path in paths):
-                raise InputError(source, f"videos: no input matches {pattern!r}")
+        used = {key for path in paths for key in keys_for(path, self.videos)}
+        if unused := [key for key in self.videos if key not in used]:
+            raise InputError(source, f"videos: no input matches {unused[0]!r}")
 
     def check_near(self, path: Path) -> None:
         """A program may take a study's videos one by one, so a pattern may be for a neighbour."""
-        for pattern in self.videos:
-            if not (matches(path, pattern) or _matches_near(path, pattern)):
+        used = keys_for(path, self.videos)
+        for pattern, digest in map(split_key, self.videos):
+            if not (digest or pattern in used or matches_near(path, pattern)):
                 cause = f"neither {path.name} nor any file near it matches {pattern!r}"
                 raise InputError("hints", f"videos: {cause}")
-
-
-def matches(path: PurePath, pattern: str) -> bool:
-    """A name may hold brackets, which a pattern would read as a choice."""
-    parts, path = PurePath(pattern).parts, PurePath(os.path.abspath(path))
-    return bool(parts) and (path.parts[-len(parts) :] == parts or path.match(pattern))
-
-
-def _matches_near(path: Path, pattern: str) -> bool:
-    """In the video's folder, in one beside or above that, or in the working folder."""
-    parents, depth = Path(os.path.abspath(path)).parents, len(PurePath(pattern).parts)
-    folders = [os.curdir, *(glob.escape(str(own)) for own in parents[: depth + 1])]
-    return any(
-        next(glob.iglob(os.path.join(folder, between, own)), None)
-        for folder in folders
-        for between in ("", "*")
-        for own in (pattern, glob.escape(pattern))
-    )
 
 
 HintsOption = Hints | Mapping[str, Any] | str | Path | None

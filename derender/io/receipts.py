@@ -1,20 +1,23 @@
-"""No command replaces a file that it did not write, unless it is told to overwrite.
+"""Receipts: the digest of each output as it was written, which shows a later edit.
 
-A hidden file in each output's folder holds the receipts: a line with the command, the output's name
-and a digest of what was written. So an output that has been edited since is kept too.
+A hidden file in an output's folder has a line for each, with the command and the output's name.
+A state is often copied alone, so it carries its own receipt, at the end of its `provenance`.
 """
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from derender.errors import InputError
-from derender.io.files import digest, read_text
+from derender.io.atomic import write_text
+from derender.io.files import MAX_STATE_MIB, digest, read_text
 
 RECEIPTS_NAME = ".derender-receipts"
+STATE_COMMAND = "video"  # The one that writes states.
+_PROVENANCE = re.compile(r'("provenance": ?"\w+)(?:\.(\w+))?"')
 
 
 def content_digest(path: Path) -> str:
@@ -25,37 +28,31 @@ def content_digest(path: Path) -> str:
         return ""
 
 
-def holds_anything(path: Path) -> bool:
-    return any(path.glob("[!.]*")) if path.is_dir() else path.exists() and path.stat().st_size > 0
-
-
-def _receipt(command: str, path: Path) -> str:
+def _line(command: str, path: Path) -> str:
     return json.dumps([command, path.name, content_digest(path)])
 
 
-def _was_written(command: str, path: Path) -> bool:
+def _state_digest(text: str) -> str:
+    return digest([], _PROVENANCE.sub(r'\1"', text, 1))
+
+
+def write_receipt(command: str, path: Path) -> None:
+    if command == STATE_COMMAND:
+        text = read_text(path, MAX_STATE_MIB)
+        write_text(path, _PROVENANCE.sub(rf'\1.{_state_digest(text)}"', text, 1))
+        return
+    # Lines are only added, so runs may overlap. With no receipt, the next run asks.
+    with suppress(OSError), (path.parent / RECEIPTS_NAME).open("a") as receipts:
+        receipts.write(_line(command, path) + "\n")
+
+
+def has_receipt(command: str, path: Path) -> bool:
+    """Whether an output is as the command wrote it.
+
+    The states of the first two releases have a provenance but no receipt, and count as unchanged.
+    """
+    if command == STATE_COMMAND:
+        found = _PROVENANCE.search(text := read_text(path, MAX_STATE_MIB))
+        return found is not None and found[2] in (None, _state_digest(text))
     receipts = path.parent / RECEIPTS_NAME
-    return receipts.exists() and _receipt(command, path) in read_text(receipts).splitlines()
-
-
-def _version(path: Path) -> tuple[int, int] | None:
-    """It changes when the file is replaced, even by the same bytes."""
-    return (path.stat().st_ino, path.stat().st_mtime_ns) if path.exists() else None
-
-
-@contextmanager
-def replacing(command: str, overwrite: bool, *outputs: Path | None) -> Iterator[None]:
-    """Put this round a command's work. It refuses at once, and keeps receipts at the end."""
-    before = {path: _version(path) for path in outputs if path}
-    for path in () if overwrite else before:
-        if holds_anything(path) and not _was_written(command, path):
-            cause = f"it is not as `derender {command}` wrote it, and would be lost"
-            raise InputError(path, f"{cause}; pass --overwrite, or choose another name")
-    try:
-        yield
-    finally:
-        for path, version in before.items():
-            if _version(path) not in (None, version):
-                # Lines are only added, so runs may overlap. With no receipt, the next run asks.
-                with suppress(OSError), (path.parent / RECEIPTS_NAME).open("a") as receipts:
-                    receipts.write(_receipt(command, path) + "\n")
+    return receipts.exists() and _line(command, path) in read_text(receipts).splitlines()

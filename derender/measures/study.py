@@ -13,7 +13,7 @@ from derender.measures.summary import METRES, summary_rows
 from derender.measures.thresholds import Thresholds
 from derender.state import VideoState, load_state
 from derender.state.folders import StateFile, read_states, verdict_of
-from derender.viz.footage import MovedFootage, find_footage
+from derender.viz.footage import MovedFootage, find_footage, is_footage_of
 
 Paths = str | Path | Iterable[str | Path]
 States = VideoState | Paths
@@ -63,7 +63,10 @@ def study_summary(states: States, limits: Thresholds, videos: Path | None) -> It
         video = moved.find(own["state"], state) if moved else videos
         video = video or (file and find_footage(file.path, state))
         if file and not video:
-            log.warning("%s: no luminance, as its video was not found; pass --videos", file.path)
+            cause = "its video was not found, or has been replaced"
+            log.warning("%s: no luminance, as %s; pass --videos", file.path, cause)
+        elif video and not is_footage_of(video, state):
+            log.warning("%s: it was not made from the video %s", own["state"], video)
         try:
             rows = [own | row for row in summary_rows(state, limits, video)]
         except InputError as error:

@@ -64,8 +64,9 @@ def _entity_measures(scene: Scene, tracks: list[Track], events: list[Event]) -> 
 
 def _scale(state: VideoState, scene: Scene) -> str:
     """Scenes have the same text if they share a scale. An estimated camera has one of its own."""
-    is_estimated = scene.camera.source == "estimate"
-    if is_in_metres(state) if is_estimated else not scene.is_flat:
+    source = scene.camera.source
+    is_fitted = source == "estimate" or (source == "convention" and state.quality is not None)
+    if is_in_metres(state) if is_fitted else not scene.is_flat:
         return METRES
     return f"convention {digest([], scene.camera.model_dump_json())[:6]}"
 

@@ -27,7 +27,8 @@ from derender.reconstruct.camera.viewpoint import Wishes
 from derender.reconstruct.findings.codes import finding
 from derender.reconstruct.findings.stretch import check_proportions
 from derender.reconstruct.scenes import Reconstruction, by_camera, reconstruct
-from derender.reconstruct.stage import Stage, staged
+from derender.reconstruct.stage import Stage
+from derender.reconstruct.staging import staged
 from derender.reconstruct.take import Take
 from derender.state import VideoState
 from derender.state.records import SceneRange

@@ -11,7 +11,6 @@ from derender.io.hints import Point, VideoHints
 from derender.models.detections import mask_box
 from derender.pipeline.watching import Seen
 from derender.reconstruct.take import Take
-from derender.track.corrections import corrected
 from derender.track.pointing import Pointer
 from derender.video.id_images import read_ids
 from derender.video.repeats import numbers_of
@@ -35,8 +34,8 @@ def _mask_of(hint: Point, seen: Seen) -> Array | None:
     return mask
 
 
-def _pointer(hint: Point, seen: Seen) -> tuple[int, Pointer]:
-    """Also the number of its take."""
+def _pointer(hint: Point, seen: Seen) -> tuple[int, Pointer] | None:
+    """Also the number of its take. None for the removal of what is ignored anyway."""
     picture, video, scenes = seen.picture, seen.video, seen.picture.scenes
     frame = min((each.start for each in scenes), default=0) if hint.frame is None else hint.frame
     if (number := next((n for n, each in enumerate(scenes) if frame in each), None)) is None:
@@ -56,16 +55,19 @@ def _pointer(hint: Point, seen: Seen) -> tuple[int, Pointer]:
         raise HintError(str(hint), f"it is outside the picture, which is within {window}")
     ignored = picture.ignored
     if ignored is not None and video.carry(ignored.view("u1"))[int(pixel[1]), int(pixel[0])]:
+        if hint.remove:
+            return None
         raise HintError(str(hint), "that pixel is in a region that is ignored")
-    index = int(numbers_of(picture.taken)[frame]) - seen.takes[number].scene.start
-    return number, Pointer(hint, index, pixel, box, mask)
+    indices = numbers_of(picture.taken) - seen.takes[number].scene.start
+    until = None if hint.until is None else int(indices[min(hint.until, scenes[number][-1])])
+    return number, Pointer(hint, int(indices[frame]), pixel, box, mask, until=until)
 
 
 def hinted_takes(seen: Seen, hints: VideoHints) -> list[Take]:
     if hints.size and not seen.takes:
         raise HintError(str(hints.size), "no frame shows a scene")
-    placed, takes = [_pointer(hint, seen) for hint in hints.things], []
+    placed, takes = [*filter(None, (_pointer(hint, seen) for hint in hints.things))], []
     for number, (take, pixels) in enumerate(zip(seen.takes, seen.pixels, strict=True)):
-        scene, pointers = corrected(take.scene, [p for n, p in placed if n == number], pixels)
-        takes.append(Take(scene, 0, pointers, hints.size, take))
+        pointers = [pointer for own, pointer in placed if own == number]
+        takes.append(Take(take.scene, 0, pointers, hints.size, take, pixels if pointers else None))
     return takes

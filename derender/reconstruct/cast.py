@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -139,7 +139,7 @@ def _roles(
 ) -> list[tuple[int, float]]:
     """Each one's label, and the log odds by which that beats the next likeliest role.
 
-    The user's word comes first, then a label from other videos, then the classifier.
+    The user's word comes first, then a label that is `settled` already, then the classifier.
     """
     tracks = [[member.hypothesis.track for member in group] for group in groups]
     odds = np.array(
@@ -155,6 +155,7 @@ def _roles(
     for row, is_agent in enumerate(world.agents_among(odds, votes)):
         codes = [label_of(track.votes, track.crop) for track in tracks[row]]
         sureness = min(abs(odds[row]), *(-each.obstacle_odds for each in groups[row]))
+        sureness = _TOLD if any(track.role for track in tracks[row]) else sureness
         roles.append((AGENT if is_agent else int(np.bincount(codes).argmax()), sureness))
         log.info(
             "colour %s is %s: log odds %.1f",
@@ -164,14 +165,34 @@ def _roles(
     return roles
 
 
+def _obstacle_odds(fit: SceneFit, unhinted: Mapping[object, Body]) -> dict[Hypothesis, float]:
+    odds = obstacle_odds_in(fit.hypotheses.values())
+    for each in odds:
+        if np.isfinite(odds[each]) and (body := unhinted.get(each.track.origin)):
+            odds[each] = body.role_odds if body.label >= OBSTACLE else -body.role_odds
+    return odds
+
+
+def _unhinted_label(group: Sequence[_Member], unhinted: Mapping[object, Body]) -> int:
+    bodies = (unhinted.get(member.hypothesis.track.origin) for member in group)
+    return next((body.label for body in bodies if body and body.label <= AGENT), 0)
+
+
 def find_cast(
-    fits: Sequence[SceneFit], world: World, known: Sequence[Identity] = ()
+    fits: Sequence[SceneFit],
+    world: World,
+    known: Sequence[Identity],
+    unhinted: Mapping[object, Body],
 ) -> tuple[list[list[Body]], list[Identity]]:
-    """For each scene, its bodies, with the cast's in order; and that cast, `known` first."""
-    obstacle_odds = {fit: obstacle_odds_in(fit.hypotheses.values()) for fit in fits}
+    """For each scene, its bodies, with the cast's in order; and that cast, `known` first.
+
+    `unhinted` has bodies by their track's origin. They keep their roles unless a hint gives one.
+    """
+    obstacle_odds = {fit: _obstacle_odds(fit, unhinted) for fit in fits}
     scenes, cast = [_members(fit, obstacle_odds[fit]) for fit in fits], list(known)
     groups = {number: group for number, group in enumerate(_identities(scenes, cast)) if group}
-    found = _roles(list(groups.values()), [cast[number].label for number in groups], world)
+    settled = [cast[n].label or _unhinted_label(group, unhinted) for n, group in groups.items()]
+    found = _roles(list(groups.values()), settled, world)
     roles: dict[_Member, tuple[int, int, float]] = {}
     for (number, group), (label, odds) in zip(groups.items(), found, strict=True):
         cast[number] = replace(cast[number], label=label)

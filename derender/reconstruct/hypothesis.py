@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from derender.fit.body import Body
@@ -33,6 +33,10 @@ class Hypothesis:
     def templates(self) -> list[Kind]:
         """The name of each template that it is made of."""
         return [each.kind for each in self.structures] or ["solid"]
+
+    def of(self, track: Track) -> Hypothesis:
+        """The same reading, of a copy of its track."""
+        return replace(self, track=track, bodies=[replace(b, track=track) for b in self.bodies])
 
     def __str__(self) -> str:
         shapes = [str(each.kind) for each in self.structures] or [

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,9 +18,11 @@ _GRAZED = 0.05  # Of a box's diagonal: a ray that misses it by less meets it.
 
 
 def body_at(pointer: Pointer, bodies: Sequence[Body], camera: Camera) -> Body | None:
-    """Of its track's: the one that best fills its box, or the first on its pixel's ray."""
+    """Of its track's: its piece, the one that best fills its box, or the first on its ray."""
 
     def miss(body: Body) -> tuple[float, float]:
+        if pointer.piece:
+            return float(np.linalg.norm(body.rest.center - pointer.piece.center)), 0
         box = body.pose(pointer.frame) or body.rest
         if pointer.box is not None:
             pixels = camera.project(box.corners)
@@ -60,9 +63,18 @@ def with_names(bodies: Sequence[Body], given: dict[Body, str]) -> list[Body]:
     return results
 
 
+def id_among(name: str, ids: Collection[str]) -> str:
+    """The id that a hint means. The first of a kind, or the only one, has a number or none."""
+    if name in ids:
+        return name
+    numbered = {each for each in ids if re.fullmatch(rf"{re.escape(name)}_[0-9]+", each)}
+    return numbered.pop() if len(numbered) == 1 else name.removesuffix("_1")
+
+
 def measured(size: KnownSize, bodies: Sequence[Body]) -> float:
     """The length that the user knows, in the fit's frame."""
-    sizes = [body.rest.size for body in bodies if body.name == size.of]
+    name = id_among(size.of, {body.name for body in bodies})
+    sizes = [body.rest.size for body in bodies if body.name == name]
     if not sizes:
         names = ", ".join(dict.fromkeys(body.name for body in bodies)) or "none"
         raise HintError(str(size), f"no entity has that id; there are: {names}")

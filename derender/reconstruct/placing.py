@@ -37,6 +37,10 @@ _AS_FITTED = 0.04  # The log of a ratio of sizes, under which it is not fitted a
 _AGREED, _UNCHECKED = 0.03, 0.08  # The least error of a thing's log size; and that of one length.
 _MISREAD = 0.2  # An error of that, past which it says nothing of the scale.
 _LIFTED = 0.15  # Of its height.
+_STEEP = 0.1  # The slope of a ray along which a thing can be moved to a given height.
+_ALOFT = 0.05  # Of its height: a hop has begun.
+_HOP_SECONDS = 0.6  # The most time from a frame of a hop to either of its ends.
+_NEAREST_HOP = 0.5  # The least of its distance that a thing keeps in a hop.
 _TURNS = (0, 90, 45, 135)
 
 
@@ -98,6 +102,14 @@ def _resting_scales(body: Body, base: Body | None, camera: Camera, floor: float)
     )
 
 
+def _set_down(box: Box, shape: str, eye: Array, scale: float) -> Box:
+    """At its own size, with its foot as high as if it were scaled about the camera."""
+    way, drop = box.center - eye, _foot(box.scaled_about(eye, scale), shape) - _foot(box, shape)
+    if abs(way[1]) > _STEEP * np.linalg.norm(way):
+        return box.moved(way * drop / way[1])
+    return box.moved(way * (scale - 1) * (1, 0, 1) + (0, drop, 0))
+
+
 def _stretch(body: Body, row: int) -> Array:
     """Booleans: the poses around this one that have its support."""
     supports = [body.support_at(body.start + n) for n in range(len(body.poses))]
@@ -105,25 +117,75 @@ def _stretch(body: Body, row: int) -> Array:
     return numbers == numbers[row]
 
 
-def supported(
-    body: Body, pointer: Pointer, base: Body | None, camera: Camera, floor: float
-) -> Body:
-    """In the pointer's frame, and for as long around it as it had one support.
+def _level_depths(body: Body, camera: Camera) -> Array:
+    """Of each pose, how far it is from the camera along the floor."""
+    forward = camera.world_from_camera[:, 2] * (1, 0, 1)
+    centers = np.array([(box or body.rest).center for box in body.poses])
+    return (centers - camera.position) @ forward
 
-    With no `base`, that is the floor or the air, as the hint says.
+
+def _hop_around(row: int, depths: Array, times: Array) -> Array:
+    """Booleans: the poses of a hop that was taken for a step away from the camera and back.
+
+    They lie between two corners of the lower convex hull of its depth over time.
+    """
+    near = np.flatnonzero(np.abs(times - times[row]) <= _HOP_SECONDS)
+    ends = [(a, b) for a in near[near < row] for b in near[near > row]] or [(row - 1, row + 1)]
+
+    def depth(pair: tuple[int, int]) -> float:
+        own = np.clip(pair, 0, len(times) - 1)
+        return float(np.interp(times[row], times[own], depths[own]))
+
+    (start, stop), rows = min(ends, key=depth), np.arange(len(times))
+    return (start < rows) & (rows < stop)
+
+
+def _flown(body: Body, stretch: Array, camera: Camera, times: Array) -> tuple[Body, Array]:
+    """Moved along its rays, to above a steady course between the poses on each side of a stretch.
+
+    Also for each pose whether that lifts it.
+    """
+    eye, depths = np.array(camera.position), _level_depths(body, camera)
+    if stretch.all():
+        return body, ~stretch
+    steady = np.interp(times, times[~stretch], depths[~stretch])
+    scales = np.divide(steady, depths, np.ones_like(depths), where=stretch & (depths > 0))
+    ways = np.array([(box or body.rest).center - eye for box in body.poses])
+    shifts = ways * (scales.clip(_NEAREST_HOP, 1)[:, None] - 1)
+    poses = [
+        box.moved(shift) if box and shift.any() else box
+        for box, shift in zip(body.poses, shifts, strict=True)
+    ]
+    return replace(body, poses=poses), shifts[:, 1] > _ALOFT * body.rest.size[1]
+
+
+def supported(
+    body: Body, pointer: Pointer, base: Body | None, camera: Camera, floor: float, times: Array
+) -> Body:
+    """From the pointer's frame to its last; or else for as long around it as it had one support.
+
+    With no `base`, that is the floor or the air, as the hint says. `times` are the scene's.
     """
     frame, eye, wanted = pointer.frame, np.array(camera.position), pointer.hint.support
-    row = int(np.clip(frame - body.start, 0, len(body.poses) - 1))
-    if body.support_at(frame) == wanted or (
-        wanted != "air" and _is_on(body.support_at(frame), base, frame)
+    body, rows = replace(body, is_placed=True), np.arange(len(body.poses))
+    told = np.arange(frame, max(pointer.until or 0, frame) + 1)
+    if all(
+        body.support_at(n) == wanted or (wanted != "air" and _is_on(body.support_at(n), base, n))
+        for n in told.tolist()
     ):
         return body
-    stretch, is_flat = _stretch(body, row), bool(body.track and body.track.cutout)
+    told = (told - body.start).clip(0, rows[-1])
+    row, is_flat = int(told[0]), bool(body.track and body.track.cutout)
+    stretch = _stretch(body, row) if pointer.until is None else np.isin(rows, told)
     if wanted == "air" and len(body.poses) == 1 and not is_flat:
         factor = min(USUAL_WIDTH / body.rest.size[::2].prod() ** 0.5, _AFLOAT)
         body = _rescaled(body, eye, max(factor, _AFLOAT * (body.label >= OBSTACLE)))
     elif wanted == "air" and not is_flat:
-        stretch = np.arange(len(stretch)) == row
+        times = times[body.start :][: len(rows)]
+        if pointer.until is None:
+            stretch &= _hop_around(row, _level_depths(body, camera), times)
+        body, is_lifted = _flown(body, stretch, camera, times)
+        stretch = is_lifted | np.isin(rows, told)
     elif wanted != "air" and not is_flat:
         if np.isnan((scales := _resting_scales(body, base, camera, floor))[row]):
             raise pointer.refused(f"it is not over {wanted if base else 'the floor'} in that frame")
@@ -131,7 +193,7 @@ def supported(
             body = _rescaled(body, eye, usual := float(np.median(scales[stretch])))
             scales = scales / usual
         poses = [
-            box.moved((box.center - eye) * (scale - 1)) if box and own and len(scales) > 1 else box
+            _set_down(box, body.shape, eye, scale) if box and own and len(scales) > 1 else box
             for box, scale, own in zip(body.poses, scales, stretch, strict=True)
         ]
         body = replace(body, poses=poses)
@@ -205,6 +267,7 @@ def sized(
     body: Body, size: Extents, metres: float, camera: CameraModel, others: Sequence[Body]
 ) -> Body:
     """`metres` is the length of the fit's unit."""
+    body = replace(body, is_placed=True)
     assert body.track
     ratio, is_flat = float(np.median(_size_ratios(size, body))) / metres, bool(body.track.cutout)
     given = given_size(size, body.rest) / metres

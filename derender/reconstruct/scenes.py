@@ -19,7 +19,8 @@ from derender.reconstruct.findings.doubts import doubts, notes
 from derender.reconstruct.findings.picture import check_picture
 from derender.reconstruct.findings.purpose import is_no_stimulus
 from derender.reconstruct.presence import with_presence
-from derender.reconstruct.stage import Stage, staged
+from derender.reconstruct.stage import Stage
+from derender.reconstruct.staging import staged
 from derender.reconstruct.take import Take
 from derender.scene import Scene
 from derender.state import Entity
@@ -75,7 +76,7 @@ def reconstruct(
     takes: Sequence[Take], wishes: Wishes, stage: Stage | None = None
 ) -> Iterator[Reconstruction]:
     """Scenes of one camera. With a `stage`, that camera has been fitted already."""
-    stage, casts = staged(takes, wishes, stage)
+    stage, takes, casts = staged(takes, wishes, stage)
     viewpoint, frame, pinhole = stage.viewpoint, stage.frame, stage.camera
     camera = viewpoint.camera
     log.info(

@@ -6,10 +6,13 @@ A fit takes the same steps whether or not anything was kept, so it gives the sam
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
+from derender.errors import HintError
 from derender.io.hints import KnownSize
 from derender.reconstruct.camera.viewpoint import Viewpoint, Wishes, find_viewpoint
 from derender.reconstruct.flat import flat_viewpoint
@@ -17,6 +20,7 @@ from derender.reconstruct.layout import Layout, lay_out
 from derender.reconstruct.loop import SceneFit, fit_scene
 from derender.reconstruct.proposals import Proposer
 from derender.reconstruct.shapes.obstacles import Structure
+from derender.track.corrections import Pixels, corrected
 from derender.track.pointing import Pointer
 from derender.track.types import Observations, Track
 
@@ -32,6 +36,23 @@ class Take:
     pointers: Sequence[Pointer] = ()
     size: KnownSize | None = None
     unhinted: Take | None = None  # As it was watched, before its tracks were corrected.
+    pixels: Pixels | None = None  # Only until its pointers have been applied to its tracks.
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """An error of a hint within it is marked as this video's."""
+        try:
+            yield
+        except HintError as error:
+            error.video = self.video
+            raise
+
+    def corrected(self, pointers: Sequence[Pointer]) -> Take:
+        """With its tracks as its pointers have them, which are given with what is known of them."""
+        if not self.pixels:
+            return self
+        scene, pointers = corrected(self.scene, pointers, self.pixels)
+        return replace(self, scene=scene, pointers=pointers, pixels=None)
 
     @property
     def for_camera(self) -> Take:
@@ -46,6 +67,11 @@ class Take:
 
     @cached_property
     def _fits(self) -> dict[str, list[SceneFit]]:
+        return {}
+
+    @cached_property
+    def baselines(self) -> dict[object, Any]:
+        """The latest fit without hints in which it was the first take."""
         return {}
 
     def viewpoint(self, wishes: Wishes) -> Viewpoint:
@@ -89,10 +115,7 @@ def _layout(scene: Observations, view: Viewpoint, known: dict[Track, list[Struct
 def _carried_to(scene: Observations, fit: SceneFit) -> SceneFit:
     old = fit.proposer.scene
     new = dict(zip(old.tracks + old.doubtful, scene.tracks + scene.doubtful, strict=True))
-    hypotheses = {
-        new[t]: replace(h, track=new[t], bodies=[replace(b, track=new[t]) for b in h.bodies])
-        for t, h in fit.hypotheses.items()
-    }
+    hypotheses = {new[track]: own.of(new[track]) for track, own in fit.hypotheses.items()}
     return SceneFit(replace(_afresh(fit.proposer), scene=scene), hypotheses, fit.ground)
 
 
@@ -106,4 +129,5 @@ def looped(takes: Sequence[Take], viewpoint: Viewpoint) -> list[SceneFit]:
         for old in [*kept][: 1 - _KEPT_FITS]:
             del kept[old]
         kept[key] = [*map(fit_scene, [_layout(scene, viewpoint, known) for scene in scenes])]
+    kept[key] = kept.pop(key)  # The one that was used longest ago goes first.
     return [_carried_to(take.scene, fit) for take, fit in zip(takes, kept[key], strict=True)]

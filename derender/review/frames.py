@@ -23,12 +23,12 @@ def _jpeg(image: Array) -> bytes:
 
 
 def _pictures(entry: Entry, longest: int, rows: range) -> Iterator[tuple[int, Array]]:
-    if not entry.footage:
-        raise InputError(entry.listed.file.name, "its video was not found")
+    if not (footage := entry.footage):
+        raise InputError(entry.listed.file.name, "its video was not found, or has been replaced")
     video = entry.header.video
     scale = min(longest / max(video.size), 1)
     size = max(round(video.width * scale), 1), max(round(video.height * scale), 1)
-    return pictures(entry.footage, entry.listed.frames, size, rows, video.start)
+    return pictures(footage, entry.listed.frames, size, rows, video.start)
 
 
 def thumbnail(entry: Entry) -> bytes:

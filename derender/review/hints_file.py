@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Sequence
+from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +23,7 @@ from derender.io.fields import as_pattern
 from derender.io.files import MAX_SETTINGS_MIB, read_text, validate
 from derender.io.hints import STUDY_HINTS, Hints, VideoHints
 from derender.io.yaml_files import read_yaml
+from derender.review.changes import Change
 
 _NEW = "# Corrections, which `derender video` reads. You may edit them.\nversion: 1\n"
 
@@ -93,6 +99,59 @@ def _reconcile(node: Any, old: Any, new: Any) -> Any:
     return node
 
 
+def _yaml() -> YAML:
+    yaml = YAML()
+    yaml.Constructor, yaml.Representer = _Constructor, _Representer
+    yaml.preserve_quotes, yaml.width = True, 4096
+    yaml.indent(mapping=2, sequence=4, offset=2)
+    return yaml
+
+
+def _comments(text: str) -> list[str]:
+    """Each from its `#` to the end of its line. They lie between the tokens."""
+    spans = [(token.start_mark.index, token.end_mark.index) for token in YAML().scan(text)]
+    return [
+        found[0].rstrip()
+        for (_, start), (stop, _) in itertools.pairwise([(0, 0), *sorted(spans), (len(text), 0)])
+        for found in re.finditer("#.*", text[start:stop])
+    ]
+
+
+def _with_comments_of(old: str, new: str) -> str:
+    """ruamel.yaml drops the comments beside and below a line that goes. They are put back, each
+    on a line of its own, where that line was."""
+    lost = Counter(_comments(old)) - Counter(_comments(new))
+    before, after, lines = old.splitlines(), new.splitlines(), []
+    for kind, start, stop, first, last in SequenceMatcher(None, before, after, False).get_opcodes():
+        for line in before[start:stop] if kind != "equal" else ():
+            if comment := next((each for each in +lost if line.rstrip().endswith(each)), None):
+                lost[comment] -= 1
+                lines.append(line[: len(line) - len(line.lstrip())] + comment)
+        lines += after[first:last]
+    return "\n".join([*lines, *lost.elements(), ""])
+
+
+def _changed(text: str, change: Change) -> str:
+    yaml = _yaml()
+    tree = yaml.load(text) or yaml.load(f"{text}\nversion: 1\n")
+    videos = tree["videos"] = tree.get("videos") or CommentedMap()
+    key = next((each for each in videos if as_pattern(each) == change.pattern), change.pattern)
+    old, new = _plain(change.old), _plain(change.new)
+    videos[key] = _reconcile(videos.get(key) or CommentedMap(), old, new)
+    if not videos[key]:
+        del videos[key]
+    if not videos:
+        del tree["videos"]
+        tree.setdefault("version", 1)
+    yaml.dump(tree, stream := io.StringIO())
+    return _with_comments_of(text, stream.getvalue())
+
+
+def _meaning(hints: Hints, videos: dict[str, VideoHints]) -> object:
+    plain = {key: _plain(each) for key, each in videos.items()}
+    return VideoHints() | hints, {key: each for key, each in plain.items() if each}
+
+
 class HintsFile:
     """Its paths are given as they are written."""
 
@@ -103,34 +162,20 @@ class HintsFile:
         path = path or self.path
         return validate(Hints, (path.exists() and read_yaml(path)) or {}, self.path)
 
-    def _changed(self, pattern: str, old: VideoHints, new: VideoHints) -> str:
-        yaml, text = YAML(), read_text(self.path, MAX_SETTINGS_MIB) if self.path.exists() else _NEW
-        yaml.Constructor, yaml.Representer = _Constructor, _Representer
-        yaml.preserve_quotes, yaml.width = True, 4096
-        yaml.indent(mapping=2, sequence=4, offset=2)
-        tree = yaml.load(text) or yaml.load(f"{text}\nversion: 1\n")
-        videos = tree["videos"] = tree.get("videos") or CommentedMap()
-        key = next((each for each in videos if as_pattern(each) == pattern), pattern)
-        videos[key] = _reconcile(videos.get(key) or CommentedMap(), _plain(old), _plain(new))
-        if not videos[key]:
-            del videos[key]
-        if not videos:
-            del tree["videos"]
-        yaml.dump(tree, stream := io.StringIO())
-        return stream.getvalue()
-
-    def replace(self, pattern: str, old: VideoHints, new: VideoHints) -> None:
-        """The hints under `pattern` must still be `old`."""
-
-        def meaning(hints: Hints, changes: dict[str, VideoHints]) -> object:
-            videos = {key: _plain(each) for key, each in (hints.videos | changes).items()}
-            return VideoHints() | hints, {key: each for key, each in videos.items() if each}
-
+    def apply(self, changes: Sequence[Change]) -> None:
+        """All of them or none. The hints under each one's key must still be its old ones."""
+        if not changes:
+            return
         with claimed(self.path):
-            if (before := self.read()).videos.get(pattern, VideoHints()) != old:
-                raise Stale(STUDY_HINTS, "this video's hints have been changed meanwhile")
+            text = read_text(self.path, MAX_SETTINGS_MIB) if self.path.exists() else _NEW
+            videos = dict((before := self.read()).videos)
+            for change in changes:
+                if videos.get(change.pattern, VideoHints()) != change.old:
+                    raise Stale(STUDY_HINTS, "this video's hints have been changed meanwhile")
+                text, videos[change.pattern] = _changed(text, change), change.new
             with atomic_path(self.path.resolve()) as pending:
-                write_text(pending, self._changed(pattern, old, new))
-                if meaning(self.read(pending), {}) != meaning(before, {pattern: new}):
+                write_text(pending, text)
+                after = self.read(pending)
+                if _meaning(after, after.videos) != _meaning(before, videos):
                     cause = "this would change other hints too, as an anchor may; edit it by hand"
                     raise InputError(STUDY_HINTS, cause)

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import os
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from pathlib import Path
 
+from derender.batch.outputs import Outputs
 from derender.batch.plan import Job
 from derender.batch.recipe import Recipe
 from derender.batch.sharing import with_shared_camera
-from derender.batch.work import Settings, derenderer_of, run_job
+from derender.batch.work import KEPT, Approval, Settings, derenderer_of, run_job
 from derender.errors import InputError
 from derender.review.study import Entry, Study
+from derender.state.load import format_of
 
 _KEPT_VIDEOS = 10  # More than those to which a shared camera is fitted.
 
@@ -49,10 +51,10 @@ class Refitter:
             for e in self._study.entries
             if (e.header.video.options or {}).get("same_camera") == group
         ]
-        return list({e.footage: e for e in found if group and e.footage}.values())
+        return list({e.source: e for e in found if group and e.footage}.values())
 
-    def _settings(self, recipe: Recipe, jobs: Sequence[Job]) -> Settings:
-        settings = recipe.settings(self._study.out)
+    def _settings(self, recipe: Recipe, out: Path, jobs: Sequence[Job]) -> Settings:
+        settings = recipe.settings(out)
         derenderer_of(settings).memory.most = _KEPT_VIDEOS
         if not recipe.same_camera:
             return settings
@@ -65,34 +67,45 @@ class Refitter:
         """An overlay is slow to draw, and is left for the next `derender video --overlay`."""
         jobs = [each.job for each in self.siblings(entry)]
         return replace(
-            self._settings(entry.recipe(self._study.out), jobs),
-            file_format=entry.file_format,
+            self._settings(entry.recipe, entry.out, jobs),
+            file_format=format_of(entry.path),
             extras=frozenset(entry.header.side_files or ()) - {"overlay"},
             split=bool(entry.header.video.scene),
         )
 
-    def _run(self, job: Job, settings: Settings) -> list[str]:
-        result = run_job(job, settings, self._hear)
-        if result.status == "failed" or any("was edited" in each for each in result.messages):
-            raise InputError(job.source.name, result.messages[0].removeprefix(f"{job.source}: "))
+    def _run(self, job: Job, settings: Settings, approval: Approval | None = None) -> list[str]:
+        result = run_job(job, settings, self._hear, approval)
+        if result.status == "failed" or any(each.endswith(KEPT) for each in result.messages):
+            cause = result.messages[0].removeprefix(f"{job.source}: ")
+            raise InputError(job.source.name, cause.replace(KEPT, "so it is kept as it is"))
         return [each for each in result.messages if each.startswith("removed ")]
 
-    def refit(self, entry: Entry) -> list[str]:
-        """Write its video's files as the hints now have them. Returns what the user should know."""
+    def refit(self, entry: Entry, approval: Approval | None = None) -> list[str]:
+        """Write its video's files as the hints now have them. Returns what the user should know.
+
+        An accepted state is replaced only by a change made to it, which comes with an `approval`.
+        """
         with self._working(f"Fitting {entry.listed.file.name}"):
-            return self._run(entry.job, self._settings_of(entry))
+            settings = replace(self._settings_of(entry), reopens=bool(approval))
+            return self._run(entry.job, settings, approval)
 
     def derender(self, job: Job, label: str) -> None:
         """With the options of its state, if it has one."""
-        known = [e for e in self._study.entries if e.footage and e.job.target == job.target]
+        outputs = Outputs(job)
+        known = (e for e in self._study.entries if e.path in outputs.states)
         with self._working(label):
-            if known and os.path.samefile(known[0].job.source, job.source):
-                self._run(job, self._settings_of(known[0]))
+            entry = next(known, None)
+            if entry and job.is_video_of(entry.path, entry.header.video):
+                settings = self._settings_of(entry)
             else:
-                self._run(job, self._settings(Recipe(), [job]))
+                settings = self._settings(Recipe(), job.out, [job])
+            if (result := run_job(job, settings, self._hear)).status == "failed":
+                raise InputError(
+                    job.source.name, result.messages[0].removeprefix(f"{job.source}: ")
+                )
 
     def _prepare(self, entry: Entry) -> None:
-        if self._wanted != entry.id or entry.id in self._prepared:
+        if self._wanted != entry.id or entry.pictures_id in self._prepared:
             return
         with (
             suppress(InputError),
@@ -102,7 +115,9 @@ class Refitter:
             derenderer_of(settings).run(
                 entry.job.source, settings.options, True, None, self._hear, settings.shared
             )
-            self._prepared = dict.fromkeys([*self._prepared, entry.id][-_KEPT_VIDEOS // 2 :])
+            self._prepared = dict.fromkeys(
+                [*self._prepared, entry.pictures_id][-_KEPT_VIDEOS // 2 :]
+            )
 
     def prepare(self, entry: Entry) -> None:
         """Watch its video in the background, unless another is wanted first."""

@@ -15,16 +15,18 @@ from fastapi.staticfiles import StaticFiles
 from derender.errors import InputError
 from derender.io.files import validate
 from derender.io.hints import VideoHints
-from derender.review.desk import Desk
-from derender.review.downloads import DOWNLOADS
+from derender.review.desk import Desk, Outcome
+from derender.review.downloads import SIDECAR, TABLES, download
 from derender.review.edits import Edit
 from derender.review.frames import Player, thumbnail
 from derender.review.guard import Guard
 from derender.review.hints_file import Stale
-from derender.review.views import state_view, study_view, surprise_view
+from derender.review.study import Entry
+from derender.review.views import StudyView, state_view, surprise_view
+from derender.state.layout import natural_key
 
 STATIC = Path(__file__).parent / "static"
-_KEEP = {"Cache-Control": "private, max-age=600"}
+_KEEP = {"Cache-Control": "private, max-age=600"}  # The page adds `pictures_id` to these addresses.
 
 
 def _refused(_: Request, error: Exception) -> Response:
@@ -32,12 +34,14 @@ def _refused(_: Request, error: Exception) -> Response:
     return JSONResponse({"detail": text}, 409 if isinstance(error, Stale) else 422)
 
 
-def _download(path: Path, prefix: str, kind: str) -> Response:
-    if kind not in DOWNLOADS:
+def _download(desk: Desk, entries: list[Entry], prefix: str, kind: str) -> Response:
+    if kind not in (*TABLES, SIDECAR):
         raise HTTPException(404)
     name = quote(f"{prefix}_{kind}", safe="", errors="replace")
     headers = {"Content-Disposition": f"attachment; filename*=utf-8''{name}"}
-    return StreamingResponse(DOWNLOADS[kind](path), 200, headers, mimetypes.guess_type(kind)[0])
+    states = sorted((each.listed.file for each in entries), key=lambda file: natural_key(file.path))
+    parts = download(kind, states, desk.notices.append)
+    return StreamingResponse(parts, 200, headers, mimetypes.guess_type(kind)[0])
 
 
 def app_for(desk: Desk, token: str) -> FastAPI:
@@ -48,11 +52,12 @@ def app_for(desk: Desk, token: str) -> FastAPI:
     app.add_exception_handler(InputError, _refused)
     app.add_exception_handler(OSError, _refused)
     app.mount("/static", StaticFiles(directory=STATIC))
-    player = lru_cache(2)(lambda name: Player(study[name]))
-    thumbnails = lru_cache(2000)(lambda name: thumbnail(study[name]))
+    player = lru_cache(2)(lambda name, _pictures_id: Player(study[name]))
+    thumbnails = lru_cache(2000)(lambda name, _pictures_id: thumbnail(study[name]))
+    study_view = StudyView(desk)
 
-    def shown(name: str, remarks: list[str] | None = None) -> Response:
-        return JSONResponse(state_view(desk, study[name]) | {"remarks": remarks or []})
+    def shown(name: str, outcome: Outcome | None = None) -> Response:
+        return JSONResponse(state_view(desk, study[name]) | vars(outcome or Outcome()))
 
     @app.get("/")
     def index() -> Response:
@@ -60,11 +65,13 @@ def app_for(desk: Desk, token: str) -> FastAPI:
 
     @app.get("/api/study")
     def whole_study() -> Response:
-        return JSONResponse(study_view(desk))
+        return JSONResponse(study_view())
 
     @app.get("/api/study/download/{kind}")
     def download_study(kind: str) -> Response:
-        return _download(study.out, study.out.name, kind)
+        study.refresh()
+        prefix = study.out.name + "_incomplete" * bool(study_view.left_out())
+        return _download(desk, study.entries, prefix, kind)
 
     @app.get("/api/states/{name}")
     def state(name: str) -> Response:
@@ -76,15 +83,18 @@ def app_for(desk: Desk, token: str) -> FastAPI:
 
     @app.get("/api/states/{name}/thumbnail")
     def small_picture(name: str) -> Response:
-        return Response(thumbnails(name), 200, _KEEP, "image/jpeg")
+        return Response(thumbnails(name, study[name].pictures_id), 200, _KEEP, "image/jpeg")
 
     @app.get("/api/states/{name}/frames/{row}")
     def picture(name: str, row: int) -> Response:
-        return Response(player(name).picture(row), 200, _KEEP, "image/jpeg")
+        return Response(
+            player(name, study[name].pictures_id).picture(row), 200, _KEEP, "image/jpeg"
+        )
 
     @app.get("/api/states/{name}/download/{kind}")
-    def download(name: str, kind: str) -> Response:
-        return _download(study[name].path, study[name].path.stem, kind)
+    def download_state(name: str, kind: str) -> Response:
+        prefix = Path(study[name].listed.file.name).with_suffix("").as_posix().replace("/", "_")
+        return _download(desk, [study[name]], prefix, kind)
 
     @app.post("/api/states/{name}/prepare")
     def prepare(name: str) -> None:
@@ -96,8 +106,7 @@ def app_for(desk: Desk, token: str) -> FastAPI:
 
     @app.post("/api/states/{name}/share")
     def share(name: str, hint: Annotated[dict[str, Any], Body()]) -> Response:
-        count = desk.share(name, validate(VideoHints, hint, "that hint"))
-        return shown(name, [f"the hint is saved for {count} more, which are being fitted"])
+        return shown(name, desk.share(name, validate(VideoHints, hint, "that hint")))
 
     @app.post("/api/states/{name}/accept")
     def accept(name: str, revision: str, accepted: Annotated[bool, Body()]) -> Response:

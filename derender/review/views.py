@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
 
+from derender.batch.study import stray_keys
 from derender.errors import InputError
 from derender.geometry import Camera
 from derender.io.hints import HINT_SHAPES, VideoHints
 from derender.measures.events import events_of
 from derender.reasoning.physics.model import surprise_by_frame
+from derender.review.changes import merged
 from derender.review.desk import Desk
-from derender.review.edits import Editor, single_hints
-from derender.review.study import Entry
+from derender.review.edits import Editor, role_of
+from derender.review.hints_file import HintsFile
+from derender.review.study import Entry, stamp_of
+from derender.review.wording import hint_lines
 from derender.state import Entity, VideoState, load_state
-from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 
 Json = dict[str, Any]
 
-_ROLES = {AGENT: "agent", OBSTACLE: "obstacle", OCCLUDER: "screen"}
 _OF_A_POSE = {"center", "size", "rotation", "visible", "box2d", "support", "outline"}
 _READING_SECONDS = 0.5
 _MOST_SURPRISE = 10
@@ -33,26 +36,52 @@ def _row(entry: Entry) -> Json:
         "verdict": listed.verdict,
         "codes": listed.codes.split(),
         "revision": Desk.revision(entry),
+        "pictures": entry.pictures_id,
     }
 
 
-def study_view(desk: Desk) -> Json:
-    study, refitter = desk.study, desk.refitter
-    study.refresh(_READING_SECONDS)
-    return {
-        "name": study.out.name,
-        "states": [_row(entry) for entry in study.entries],
-        "activity": refitter.activity or f"Reading {study.unread} more states" * bool(study.unread),
-        "share": round(refitter.share, 2) if refitter.activity else 0,
-        "waiting": desk.waiting,
-        "notices": desk.notices + study.failures,
-    }
+class StudyView:
+    """Calling it gives the study as it is now."""
+
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._strays = desk, dict[object, list[str]]()
+
+    def left_out(self) -> list[str]:
+        """What a download of the whole study would lack."""
+        desk = self._desk
+        pending = ["the videos that are not yet derendered or fitted"] * bool(desk.waiting)
+        return pending + desk.study.failures
+
+    def __call__(self) -> Json:
+        desk, study, refitter = self._desk, self._desk.study, self._desk.refitter
+        study.refresh(_READING_SECONDS)
+        entries = study.entries
+        files = [*map(HintsFile, sorted({entry.out for entry in entries}))]
+        hints = [stamp_of(file.path) for file in files]
+        if (key := (*hints, *sorted(e.stamp for e in entries))) not in self._strays:
+            with suppress(InputError):  # The panel shows a mistake in the file.
+                strays = [w for file in files for w in stray_keys(file.read(), file.path.parent)]
+                self._strays = {key: strays}
+        reading = f"Reading {study.unread} more states" * bool(study.unread)
+        strays = [] if desk.waiting else self._strays.get(key, [])
+        return {
+            "name": study.out.name,
+            "states": [_row(entry) for entry in entries],
+            "hints": repr(hints),
+            "activity": refitter.activity or reading,
+            "share": round(refitter.share, 2) if refitter.activity else 0,
+            "waiting": desk.waiting,
+            "notices": desk.notices + study.failures + strays,
+            "leftOut": self.left_out(),
+        }
 
 
 def _pose(entity: Entity, camera: Camera) -> Json:
     pixels, depths = camera.project_with_depth(entity.box.corners)
     corners = pixels.round(1).tolist() if (depths > 0.05).all() else None
-    return entity.model_dump(include=_OF_A_POSE) | {"corners": corners}
+    look: Json = {"role": role_of(entity), "shape": entity.shape or "other"}
+    look |= {"color": entity.color or (150, 150, 150)}
+    return entity.model_dump(include=_OF_A_POSE) | look | {"corners": corners}
 
 
 def _things(state: VideoState) -> list[Json]:
@@ -65,9 +94,6 @@ def _things(state: VideoState) -> list[Json]:
             if entity.id not in things:
                 things[entity.id] = {
                     "id": entity.id,
-                    "role": _ROLES.get(entity.label, "object"),
-                    "shape": entity.shape or "other",
-                    "color": entity.color or (150, 150, 150),
                     "poses": [],
                     "rows": [-1] * len(state.frames),
                 }
@@ -81,21 +107,27 @@ def _things(state: VideoState) -> list[Json]:
 def _hints(desk: Desk, entry: Entry, state: VideoState) -> Json:
     """`locked` says why there can be none."""
     try:
-        (pattern, hints), locked = desk.hints_of(entry), None
+        hints, locked = merged(desk.hints_of(entry)), None
     except InputError as error:
-        pattern, hints, locked = "", VideoHints(), str(error)
-    editor, (done, undone) = Editor(state, hints), desk.history[pattern]
-    owners = [editor.owner(each) for each in hints.things]
-    listed = [
-        {"data": each, "entity": owners[number] if number < len(owners) else None}
-        for number, each in enumerate(single_hints(hints))
+        hints, locked = VideoHints(), str(error)
+    editor, (done, undone) = Editor(state, hints), desk.history_of(entry)
+    owners = [editor.owner(each.model_dump()) for each in hints.things]
+    lines = hint_lines(hints, owners, state.video.start or 0)
+    return {"hints": lines, "locked": locked, "canUndo": bool(done), "canRedo": bool(undone)}
+
+
+def _scenes(state: VideoState) -> list[Json]:
+    """Each one's frames, and the way in which its camera looks."""
+    spans = [(each.start, each.stop) for each in state.scenes or ()] or [(0, len(state.frames))]
+    forwards = (np.round(state.camera_at(start).world_from_camera[:, 2], 4) for start, _ in spans)
+    return [
+        {"start": start, "stop": stop, "forward": forward.tolist()}
+        for (start, stop), forward in zip(spans, forwards, strict=True)
     ]
-    return {"hints": listed, "locked": locked, "canUndo": bool(done), "canRedo": bool(undone)}
 
 
 def state_view(desk: Desk, entry: Entry) -> Json:
     state = load_state(entry.path)
-    camera = state.camera
     return (
         _row(entry)
         | _hints(desk, entry, state)
@@ -104,10 +136,7 @@ def state_view(desk: Desk, entry: Entry) -> Json:
             "start": state.video.start or 0,
             "times": [frame.time for frame in state.frames],
             "world": state.world,
-            "camera": {
-                "source": camera.source,
-                "forward": np.round(camera.world_from_camera[:, 2], 4).tolist(),
-            },
+            "scenes": _scenes(state),
             "things": _things(state),
             "findings": [each.model_dump() for each in entry.listed.findings],
             "events": [each._asdict() for each in events_of(state)],

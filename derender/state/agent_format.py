@@ -14,7 +14,7 @@ PARKED, PARKING_REACH = (10.0, 10.0, 10.0), 2.5
 
 #: The fields of our own format that the first frame's `camera` keeps, and those of its `video`.
 NOTES = {"provenance", "side_files", "quality", "world"}
-VIDEO_NOTES = {"source", "path", "options", "start", "scene", "scene_count"}
+VIDEO_NOTES = {"source", "path", "digest", "folder", "options", "start", "scene", "scene_count"}
 
 
 def is_unitys(orientation: Array) -> bool:

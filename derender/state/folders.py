@@ -11,7 +11,7 @@ from derender.errors import InputError
 from derender.state.acceptance import is_accepted
 from derender.state.layout import IMAGES_NAME, natural_key
 from derender.state.load import NotAState, load_state
-from derender.state.records import StateRecord
+from derender.state.records import StateRecord, VideoInfo
 from derender.state.tabular import COLUMNS, rows_of
 
 STUDY_COLUMNS = ("state", "verdict", "scene", *COLUMNS)
@@ -65,6 +65,15 @@ def read_states(
             yield StateFile(path, name.encode(errors="replace").decode()), loaded
         if not states:
             fail(InputError(root, "no states in it"))
+
+
+def study_of(path: Path, video: VideoInfo) -> Path | None:
+    """The `--out` that a state was written to, if it says so and still lies there."""
+    if video.folder is None:
+        return None
+    parts, folder = Path(video.folder).parts, path.absolute().parent
+    is_there = not parts or folder.parts[-len(parts) :] == parts
+    return [folder, *folder.parents][len(parts)] if is_there else None
 
 
 def verdict_of(state: StateRecord, path: Path | None = None) -> str:

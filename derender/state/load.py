@@ -5,6 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from jiter import from_json
+
 from derender.errors import InputError
 from derender.geometry import Camera
 from derender.geometry.camera import PartialCamera
@@ -18,8 +20,10 @@ from derender.io.files import (
 )
 from derender.state.agent_reader import state_from_agent
 from derender.state.layout import STATE_NAME
-from derender.state.records import FORMAT, VERSION
-from derender.state.types import VideoState
+from derender.state.records import FORMAT, VERSION, VideoInfo
+from derender.state.types import FileFormat, VideoState
+
+_PEEKED_BYTES = 1 << 16
 
 
 class Header(NamedTuple):
@@ -64,6 +68,31 @@ def load_header(path: Path) -> Header:
     if isinstance(data, dict) and isinstance(frames := data.get("frames"), list):
         return Header(_state_of(data | {"frames": []}, path), len(frames))
     return Header(_state_of(data, path), 0)
+
+
+def peek_video(path: Path) -> VideoInfo | None:
+    """What a state says of its video, usually from the file's start. None if it is no state."""
+    try:
+        with path.open("rb") as stream:
+            start = from_json(stream.read(_PEEKED_BYTES), partial_mode=True)
+        if isinstance(start, list) and len(start) > 1:
+            return _state_of(start[:1], path).video
+        if isinstance(start, dict) and start.get("format") != FORMAT:
+            return None
+        if isinstance(start, dict) and "camera" in start:
+            return VideoInfo.model_validate(start.get("video"))
+        return load_header(path).state.video
+    except (ValueError, OSError):
+        return None
+
+
+def format_of(path: Path) -> FileFormat:
+    """That in which `derender video` wrote a state."""
+    with path.open("rb") as stream:
+        start = stream.read(_PEEKED_BYTES)
+    if not start.startswith(b"["):
+        return "state"
+    return "processed" if b'"dimension_width"' in start else "agent"
 
 
 def load_camera(path: str | Path) -> Camera | PartialCamera:

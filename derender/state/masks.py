@@ -13,7 +13,7 @@ from derender.geometry.raster import Area, depth_patch
 from derender.geometry.rigs import BACK_WALL_Z
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import SHAPES
-from derender.state.labels import is_slab
+from derender.state.labels import AGENT, is_slab
 from derender.state.records import Entity
 
 
@@ -58,6 +58,7 @@ class MaskPainter:
     def paint_outlined(self, entities: Sequence[Entity]) -> Array:
         """The same, with an entity's outline in place of its shape. It must be unscaled."""
         rows = self.paint(entities)
-        for row, entity in enumerate(entities):
+        # A wall's outline runs on under the things that lie on it.
+        for row, entity in sorted(enumerate(entities), key=lambda each: each[1].label <= AGENT):
             _paint_outline(rows, row, entity)
         return rows

@@ -104,6 +104,12 @@ class VideoInfo(_Record):
     path: str | None = Field(
         default=None, description="Where the video was, from the folder of the state's file"
     )
+    digest: str | None = Field(
+        default=None, description="Of the video's content, by which it is known after a move"
+    )
+    folder: str | None = Field(
+        default=None, description="The folder of the state's file, from the --out of its study"
+    )
     start: int | None = Field(
         default=None, ge=0, description="The frame of the video that is this state's frame 0"
     )

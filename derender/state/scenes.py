@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from derender.state.records import AnyState, Finding, Quality
+from derender.state.records import AnyState, Entity, Finding, FrameState, Quality, SceneRange
 
 SEVERAL_CAMERAS = "the scenes have more than one camera: see `scenes`"
 
@@ -56,3 +56,20 @@ def split_scenes(state: AnyState) -> list[AnyState]:
     """A state for each scene, whose frames and times count from 0. With no scene, it stays one."""
     ranges = [(scene.start, scene.stop) for scene in state.scenes or ()] or [(0, len(state.frames))]
     return [_part(state, *span, number, len(ranges)) for number, span in enumerate(ranges, 1)]
+
+
+def joined_scenes(parts: Sequence[AnyState]) -> AnyState:
+    """The frames of a video's states, each at its place in the video, and one empty frame."""
+    entities: list[list[Entity]] = []
+    scenes = []
+    for part in parts:
+        entities += [[]] * ((start := part.video.start or 0) - len(entities))
+        entities += [frame.entities for frame in part.frames]
+        for own in part.scenes or [SceneRange(start=0, stop=len(part.frames))]:
+            camera = own.camera or part.camera
+            scenes.append(SceneRange(start=start + own.start, stop=start + own.stop, camera=camera))
+    frames = [
+        FrameState(index=index, time=index / parts[0].video.fps, entities=own)
+        for index, own in enumerate([*entities, []])
+    ]
+    return parts[0].model_copy(update={"frames": frames, "scenes": scenes})

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
 
-from derender.errors import InputError
-from derender.io.files import read_json
 from derender.state import Entity
 from derender.state.agent_writer import agent_records, with_notes
 from derender.state.images import write_image
 from derender.state.labels import AGENT, OBSTACLE
-from derender.state.layout import CONFIG_NAME, FPS, STATE_NAME, VIDEO_NAME, Clip
+from derender.state.layout import CONFIG_NAME, FPS, VIDEO_NAME, Clip
 from derender.state.padding import PAD
 from derender.synth.clutter import with_overlays
 from derender.synth.degrade import degrade
@@ -36,29 +32,6 @@ if TYPE_CHECKING:
 
 
 _VIDEO_NAMES = {"img": VIDEO_NAME, "id": f"mask_{VIDEO_NAME}", "depth": f"depth_{VIDEO_NAME}"}
-_CLIP_FILES = (
-    r"(mask_|depth_)?scene_c\.mp4|(img|id|depth|clutter)_image-[0-9]+\.png"
-    r"|state_info\.json|scene_config\.json|version\.txt|\.DS_Store"
-)
-
-
-def _is_ours(config: Path) -> bool:
-    data = read_json(config) if config.exists() else None
-    return isinstance(data, dict) and {"version", "look"} <= data.keys()
-
-
-def check_replaceable(folder: Path, overwrite: bool) -> None:
-    """A clip's or a trial's folder is replaced whole, so it must hold only what was rendered."""
-    if folder.is_file():
-        raise InputError(folder, "it is a file, not a folder")
-    for path in (path for path in folder.rglob("*") if not path.is_dir()):
-        if not overwrite:
-            raise InputError(folder, "it is not empty; pass --overwrite, or choose another --out")
-        foreign = path.name == STATE_NAME and not _is_ours(path.with_name(CONFIG_NAME))
-        if foreign or not re.fullmatch(_CLIP_FILES, path.name):
-            raise InputError(
-                path, "it was not rendered here and would be lost; choose another --out"
-            )
 
 
 def _write_images(clip: Clip, index: int, shot: Shot, kinds: Iterable[str]) -> None:

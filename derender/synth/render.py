@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,14 +12,14 @@ import numpy as np
 
 from derender.errors import InputError
 from derender.io.atomic import atomic_folder
-from derender.io.receipts import replacing
 from derender.state import VideoState, load_state
 from derender.state.images import check_size, write_image
 from derender.state.layout import FPS, Clip
+from derender.state.overwriting import check_output, replacing
 from derender.state.padding import has_padding, strip_padding
 from derender.state.passes import id_color
 from derender.state.records import FLAT_WORLDS
-from derender.synth.clips import check_replaceable, shots_of, write_scene
+from derender.synth.clips import shots_of, write_scene
 from derender.synth.restage import scene_of
 from derender.synth.scene import Scene
 from derender.synth.sets import LookName
@@ -30,7 +29,6 @@ from derender.video.writer import write_video
 RenderFormat = Literal["video", "agent"]
 
 _RATES = (0.1, 1000)
-_OWN_FILES = r"(id|depth)_image-[0-9]+\.png|ids\.json|\.DS_Store"
 
 
 def _at_agents_rate(state: VideoState, source: str | Path) -> VideoState:
@@ -53,9 +51,6 @@ def _write_video(
     progress: Callable[[float], None],
 ) -> None:
     """`kinds` has a folder for each of the "id" and "depth" images that is wanted."""
-    for file in (file for folder in kinds.values() if folder.exists() for file in folder.iterdir()):
-        if not re.fullmatch(_OWN_FILES, file.name):
-            raise InputError(file.parent, f"images would replace {file.name}; choose another --out")
     with ExitStack() as stack:
         folders = {kind: stack.enter_context(atomic_folder(own)) for kind, own in kinds.items()}
         append = stack.enter_context(write_video(path, scene.size, state.video.fps, 18, exact=True))
@@ -91,6 +86,7 @@ def render(
     if (out.suffix.lower() == ".mp4") != (format == "video"):
         wanted = "a file that ends in .mp4" if format == "video" else "a folder, for AGENT's layout"
         raise InputError(out, f"the output must be {wanted}")
+    inputs = [] if isinstance(state, VideoState) else [source]
     state = state if isinstance(state, VideoState) else load_state(state)
     check_size(source, *state.video.size)
     if not 0 < len(state.frames) <= MAX_FRAMES:
@@ -103,14 +99,12 @@ def render(
         wanted_kinds = {"id": ".masks"} if masks else {}
         wanted_kinds |= {"depth": ".depth"} if depth else {}
         kinds = {kind: out.with_suffix(suffix) for kind, suffix in wanted_kinds.items()}
-        filmed = source.parent / (state.video.path or "")
-        if not overwrite and out.is_file() and filmed.is_file() and out.samefile(filmed):
-            raise InputError(out, "the state was made from it; pass --overwrite to replace it")
+        inputs = [*inputs, *([source.parent / state.video.path] if state.video.path else [])]
         scene = scene_of(state, look, seed, source)
-        with replacing("render", overwrite, out, *kinds.values()):
+        with replacing("render", overwrite, out, inputs=inputs, folders=kinds.values()):
             _write_video(out, scene, state, kinds, progress or (lambda _: None))
         return
     scene = scene_of(_at_agents_rate(state, source), look, seed, source)
-    check_replaceable(out, overwrite)
+    check_output("render", out, overwrite, inputs, is_folder=True)
     with atomic_folder(out) as pending:
         write_scene(Clip(pending), scene, images=masks or depth)

@@ -12,9 +12,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
+import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 from derender.io.hints import STRUCTURES
 from derender.models.detections import mask_box
 from derender.models.networks import Networks
@@ -29,6 +31,7 @@ from derender.track.pointing import (
     box_overlap,
     color_miss,
     filling,
+    hull_at,
     is_fixture,
     share_within,
     tracks_meant,
@@ -45,7 +48,7 @@ _LABELS = {
 }
 _SAME, _PART = 0.6, 0.8  # The IoU of two boxes of one thing; the share of a part that is in it.
 _TAKEN_IN = 0.3  # The share of a thing that another's mask covers.
-_APART = 1.0  # The widest gap between two parts of a solid, in the larger one's extent.
+_APART = 1.0  # The widest gap between two parts of a solid, in the smaller one's extent.
 _KEPT = 8  # Frames; and tracks that were sought.
 
 
@@ -106,12 +109,38 @@ def _leap(track: Track, start: int, stop: int) -> int:
     )
 
 
+def _gaps(one: Track, other: Track, frames: Array) -> Array:
+    """Between their boxes in frames that show both, in the smaller one's extent."""
+    a, b = (np.array([box_at(track, n) for n in frames.tolist()]) for track in (one, other))
+    gaps = np.maximum(a[:, :2] - b[:, 2:], b[:, :2] - a[:, 2:]).max(axis=1)
+    return gaps / np.minimum(*((box[:, 2:] - box[:, :2]).max(axis=1) for box in (a, b))).clip(1)
+
+
+def _are_apart(one: Track, other: Track) -> bool:
+    """Whether they mostly show together, and far from each other."""
+    frames = np.flatnonzero(one.seen & other.seen)
+    is_together = len(frames) > min(one.seen.sum(), other.seen.sum()) / 2
+    return bool(is_together and np.quantile(_gaps(one, other, frames), 0.75) > _APART)
+
+
+def _lies_between(cover: Track, one: Track, other: Track) -> bool:
+    """Whether it fills the gap between two tracks, as a screen before a wall does."""
+    frames = np.flatnonzero(cover.seen & one.seen & other.seen)
+    if cover in (one, other) or not len(frames):
+        return False
+    a, b = (box_at(track, frame := int(frames[len(frames) // 2])) for track in (one, other))
+    middle = (np.maximum(a[:2], b[:2]) + np.minimum(a[2:], b[2:])) / 2
+    is_there = cv2.pointPolygonTest(hull_at(cover, frame), tuple(middle.tolist()), False) >= 0
+    return is_there and not (_are_apart(cover, one) or _are_apart(cover, other))
+
+
 class _Editor:
     """`meant` has the tracks of each pointer, which are among the scene's `tracks`."""
 
-    def __init__(self, scene: Observations, pixels: Pixels) -> None:
+    def __init__(self, scene: Observations, pointers: Sequence[Pointer], pixels: Pixels) -> None:
         self.scene, self._pixels = scene, pixels
-        self.meant: dict[Pointer, list[Track]] = {}
+        self.meant = {each: [each.track] if each.track else [] for each in pointers}
+        self._watched = {track.origin for track in scene.tracks}
 
     def _replace(self, old: Sequence[Track], new: Sequence[Track]) -> None:
         """The new ones take the place of the first, and its pointers if they are one."""
@@ -161,6 +190,16 @@ class _Editor:
         scene = self.scene
         return [t for t in found if t in (*scene.tracks, *scene.doubtful)]
 
+    def _without_strays(self, track: Track, frame: int) -> Track:
+        """A doubtful track, less its stretches on a moving thing, but for that of `frame`."""
+        is_on = np.zeros_like(track.seen)
+        for other in (each for each in self.scene.tracks if each.moves and not each.is_structure):
+            for n in np.flatnonzero(track.seen & other.seen).tolist():
+                is_on[n] |= share_within(box_at(track, n), box_at(other, n)) > _PART
+        for start, stop in runs_of(is_on):
+            is_on[start:stop] = not start <= frame < stop
+        return during(track, ~is_on, self._pixels.image) if is_on.any() else track
+
     def point(self, pointer: Pointer) -> None:
         tracks = tracks_meant(self.scene, pointer, lambda: self._pixels.image(pointer.frame))
         tracks = tracks or self._seek(pointer)
@@ -171,9 +210,13 @@ class _Editor:
             advice = "; draw a box round it" * (pointer.box is None)
             raise pointer.refused(f"nothing there stands out from the room{advice}")
         self.meant[pointer] = tracks
+        for track in (each for each in tracks if each in self.scene.doubtful):
+            self._replace([track], [self._without_strays(track, pointer.frame)])
 
     def _tell_apart(self, track: Track, one: Pointer, other: Pointer) -> None:
         """Two things that are in one track at once. The one less like it is sought by itself."""
+        if one.piece and other.piece:
+            return
         misses = {p: color_miss(track, p, self._pixels.image(p.frame)) for p in (other, one)}
         stranger = max(misses, key=misses.__getitem__)
         if is_fixture(track) and misses[stranger] < 1:
@@ -200,26 +243,66 @@ class _Editor:
             pieces = (during(track, numbers == n, self._pixels.image) for n in range(len(cuts) + 1))
             self._replace([track], list(pieces))
 
+    def _parts(self, pointers: Sequence[Pointer]) -> list[Track]:
+        return list(dict.fromkeys(track for each in pointers for track in self.meant[each]))
+
+    def splice(self, pointers: Sequence[Pointer]) -> None:
+        """A further box says where a thing is then, though its track may have gone elsewhere.
+
+        Each of the two tracks is trusted on its own side of the frame in which they are nearest.
+        """
+        for first, later in itertools.pairwise(sorted(pointers, key=lambda each: each.frame)):
+            parts, is_boxed = self._parts([first, later]), first.hint.box or later.hint.box
+            if len(parts) != 2 or first.frame == later.frame or not is_boxed:
+                continue
+            one, other = parts
+            frames = np.arange(len(one.rows))
+            both = frames[one.seen & other.seen & (first.frame <= frames) & (frames <= later.frame)]
+            gaps = _gaps(one, other, both) if len(both) else np.zeros(1)
+            if max(gaps[0], gaps[-1]) <= 0 or not (
+                one.seen[first.frame] and other.seen[later.frame]
+            ):
+                continue
+            is_early = frames < max(both[gaps.argmin()], first.frame + 1)
+            sides, image = {one: is_early, other: ~is_early}, self._pixels.image
+            whole = joined([during(track, side, image) for track, side in sides.items()], image)
+            oldest, newest = (self.meant[p][0] for p in pointers if p in (first, later))
+            self._replace(parts, [replace(whole, origin=oldest.origin, moves=True)])
+            if newest.origin in self._watched and (newest.seen & ~sides[newest]).any():
+                self._replace([], [during(newest, ~sides[newest], image)])  # It was another thing.
+
+    def check_together(self, pointers: Sequence[Pointer]) -> None:
+        """Refuse one name for things with a wide gap between them that nothing fills."""
+        parts = self._parts(pointers)
+        for one, other in itertools.combinations(parts, 2):
+            covers = self.scene.tracks if is_fixture(one) and is_fixture(other) else ()
+            is_chained = any(not (_are_apart(t, one) or _are_apart(t, other)) for t in parts)
+            if not is_chained and not any(_lies_between(t, one, other) for t in covers):
+                cause = "another hint gives that name to another thing, which is in view elsewhere"
+                raise pointers[-1].refused(f"{cause}; they are too far apart to be one")
+
     def join(self, pointers: Sequence[Pointer]) -> None:
         """The tracks of hints that are for one thing."""
-        parts = list(dict.fromkeys(track for each in pointers for track in self.meant[each]))
-        for one, other in itertools.combinations(parts, 2):
-            frames = np.flatnonzero(one.seen & other.seen)
-            if len(frames) <= min(one.seen.sum(), other.seen.sum()) / 2 or is_fixture(one):
-                continue
-            a, b = (np.array([box_at(track, n) for n in frames.tolist()]) for track in (one, other))
-            gaps = np.maximum(a[:, :2] - b[:, 2:], b[:, :2] - a[:, 2:]).max(axis=1)
-            extents = np.maximum(a[:, 2:] - a[:, :2], b[:, 2:] - b[:, :2]).max(axis=1)
-            if np.quantile(gaps / extents, 0.75) > _APART:
-                cause = "another hint gives that name to another thing, which is in view elsewhere"
-                raise pointers[-1].refused(cause)
+        parts = self._parts(pointers)
         if len(parts) > 1:
             self._replace(parts, [joined(parts, self._pixels.image)])
 
+    def _is_removed(self, track: Track) -> bool:
+        """A later box round it takes the removal back. One box of several leaves the track."""
+        removals: list[Pointer] = []
+        for pointer in [each for each, own in self.meant.items() if track in own]:
+            if pointer.hint.remove:
+                removals.append(pointer)
+            elif pointer.hint.box:
+                self.meant |= {each: [] for each in removals}
+                removals = []
+        return any(not each.piece for each in removals)
+
     def settle(self, track: Track) -> None:
-        pointers = self._pointers(track)
-        if told(pointers, "remove"):
+        if self._is_removed(track):
             self._replace([track], [])
+            return
+        if not (pointers := self._pointers(track)):
             return
         role, still = told(pointers, "role"), told(pointers, "still")
         shapes = [each for each in pointers if each.hint.shape]
@@ -244,15 +327,18 @@ def corrected(
     scene: Observations, pointers: Sequence[Pointer], pixels: Pixels
 ) -> tuple[Observations, list[Pointer]]:
     """Also the pointers, each with its track. Those of what is removed are left out."""
-    editor, things = _Editor(scene, pixels), defaultdict(list)
+    editor, things = _Editor(scene, pointers, pixels), defaultdict(list)
     for pointer in pointers:
-        editor.point(pointer)
+        if not pointer.track:
+            editor.point(pointer)
         things[pointer.hint.name or pointer].append(pointer)
     for pointer in pointers:
         editor.join([pointer])
     for track in editor.tracks():
         editor.split(track)
     for own in things.values():
+        editor.splice(own)
+        editor.check_together(own)
         editor.join(own)
     for track in editor.tracks():
         editor.settle(track)

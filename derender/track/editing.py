@@ -38,7 +38,7 @@ def _rectangle(polygons: Sequence[Array]) -> Array:
     if np.prod(sides) > _ASKEW * np.prod(extents := np.ptp(points, axis=0)):
         return np.array([*(points.min(axis=0) + extents / 2), *(extents + 1), 0])
     quarters = round(turn / 90)
-    return np.array([*middle, *np.add(sides[:: (-1) ** quarters], 1), turn - 90 * quarters])
+    return np.array([*middle, *np.add(sides[:: (-1) ** (quarters % 2)], 1), turn - 90 * quarters])
 
 
 def _throughout(rectangles: Array, seen: Array) -> Array:

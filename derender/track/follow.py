@@ -40,6 +40,7 @@ _HELD = 6.0  # How many times steeper the prior is for a mask that has leaked.
 _STEP = 2.7  # Widths: the farthest that a thing goes in one frame, as from cell to cell.
 _STOUT = 8  # Cells across. From this thickness, a streak is no part of a thing.
 _THIN = 0.1  # Half the width of a streak, as a share of the thing's.
+_DRAWN_GROWTH = 1.06  # As `GROWTH`, for a drawing, which has no perspective.
 _LEAST_AREA = 6  # Pixels.
 _, _HUES, _SHADES = BINS
 _REGROWN = np.array([[0, 1, 1, 1, 0], *[[1] * 5] * 3, [0, 1, 1, 1, 0]], np.uint8)
@@ -223,6 +224,7 @@ def _search(
     shift = drift + grid.cell * _locate(evidence, shape.onto(grid, drift) > 0.4, recoloring)
     prior = _nearness(shape.onto(grid, shift) > 0.4, reach + 0.1 * speed / step)
     near, is_drawn = np.exp(prior), reference.background.is_flat and not thing.is_structure
+    growth = _DRAWN_GROWTH if is_drawn else GROWTH
     # A mask that outgrows the thing's detections has leaked, so it is held to the thing's shape.
     for is_held in (False, True):
         weights = _HELD * prior if is_held else np.maximum(prior, np.log(_FAR))
@@ -235,7 +237,7 @@ def _search(
         if (mask := _label(thing, likely, near, shape, step)) is None:
             return None
         patch = Patch(grid, mask)
-        if thing.is_structure or patch.diameter < GROWTH * thing.diameter + 2 * step:
+        if thing.is_structure or patch.diameter < growth * thing.diameter + 2 * step:
             break
     frames = min(max(frame.index - last.index, -3), 3) or 1
     if is_held or contested[patch.solid].mean() > _CONTESTED:

@@ -29,6 +29,7 @@ from derender.video.reader import Footage
 _SIZES = 0.2, 3.5  # The areas that it may have in other frames, as multiples of its own.
 _CHANGE = 18  # Grey levels.
 _UNCHANGED = 0.93  # It is still there if this share of its rim looks as it did.
+_FAINTEST, _FAINT, _PLAIN = 8, 30, 80  # Contrasts in grey levels: a faint one is made plain.
 _MOST_CANDIDATES = 4
 _SAME_BOX = 0.7  # The IoU from which a candidate is a thing that already has a track.
 
@@ -60,6 +61,16 @@ class ColorDetector:
         ]
 
 
+def _contrast_table(image: Array, mask: Array) -> Array:
+    """A lookup table that makes a faint thing stand out from what is round it."""
+    own, ground = image[mask], np.median(image[grow(mask, 5) & ~grow(mask, 2)], axis=0)
+    contrast, levels = np.quantile(np.abs(own - ground).max(axis=1), 0.75), np.arange(256)[:, None]
+    if not contrast < _FAINT:
+        return np.tile(levels, 3).astype(np.uint8)[None]
+    middle, gain = (np.median(own, axis=0) + ground) / 2, _PLAIN / max(contrast, _FAINTEST)
+    return (128 + gain * (levels - middle)).clip(0, 255).astype(np.uint8)[None]
+
+
 def track_from(
     video: Footage,
     scene: Observations,
@@ -70,7 +81,8 @@ def track_from(
     votes: Array,
 ) -> Track:
     """`mask` shows the thing in `image`, which is the pointer's frame."""
-    detector, start = ColorDetector(image, mask), pointer.frame
+    table, start = _contrast_table(image, mask), pointer.frame
+    detector = ColorDetector(plain := cv2.LUT(image, table), mask)
     box = mask_box(mask)
     others = [
         t for t in scene.tracks if t.seen[start] and share_within(box, box_at(t, start)) < 0.5
@@ -84,12 +96,13 @@ def track_from(
                 yield replace(Detection.of(patch, votes, picture, scene.is_flat), is_exact=True)
 
     keys, nothing = dict[int, Keyframe](), Detections.empty(scene.size)
-    tracker = Tracker(Background(reduced(image, scene.is_flat), scene.size, scene.is_flat))
+    tracker = Tracker(Background(reduced(plain, scene.is_flat), scene.size, scene.is_flat))
     pictures = KeyframePictures(video, scene.start)
-    for number, frame in enumerate(video.frames(range(scene.start, scene.stop))):
+    for number, shot in enumerate(video.frames(range(scene.start, scene.stop))):
+        frame = replace(shot, image=cv2.LUT(shot.image, table))
         if number == start or number in scene.keyframes:
             keys[number] = Keyframe(number, thumbnail(frame.image), nothing)
-            pictures.add(keys[number], frame.image)
+            pictures.add(keys[number], shot.image)
         key = keys.get(number)
         tracker.see(frame, key, [*detections(number, frame.image)] if key else ())
     things = linked(tracker.things, scene.times, scene.is_flat)
@@ -103,4 +116,6 @@ def track_from(
     track = track_of(history, keyframes, scene.is_flat, crop_of(image, mask), outline, start)
     views = {history: [keys[start], *views_of(history)[1:]]}
     described = describe(head, views, pictures)[history]
+    if (plain != image).any():
+        track = replace(track, color=np.median(image[core_of(mask)[0]], axis=0))
     return replace(track, floorlike=False, is_pointed_at=True, links=(), descriptions=described)

@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 
 from derender.errors import HintError
+from derender.geometry import Box
 from derender.geometry.rotation import Array
 from derender.geometry.visibility import extent_iou
 from derender.io.hints import Point
@@ -32,6 +33,8 @@ class Pointer:
     box: Array | None = None
     mask: Array | None = None  # Booleans, of the whole picture.
     track: Track | None = None  # Once that is settled.
+    piece: Box | None = None  # Which box is meant, if its track has several and the hint says.
+    until: int | None = None  # The last frame that has the hint's support.
 
     def refused(self, cause: str) -> HintError:
         return HintError(str(self.hint), cause)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -81,6 +81,8 @@ class Track:
     links: Sequence[tuple[int, float]] = ()
     #: The head's, of a few frames: first that of its crop. A flat wall has none.
     descriptions: Sequence[Description] = ()
+    #: A token that its edited copies share, by which it is known again after hints.
+    origin: object = field(default_factory=object)
 
     @cached_property
     def patch(self) -> Patch:

@@ -13,12 +13,13 @@ from typing import Protocol
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
+from derender.io.footage import IMAGE_SUFFIXES
 from derender.io.resources import thread_count
 from derender.state.images import read_image
 from derender.state.layout import FPS
 from derender.video.bands import YUV, Bands
 from derender.video.decoding import decode, measure
-from derender.video.sources import IMAGE_SUFFIXES, frame_files, skipped_after
+from derender.video.sources import frame_files, skipped_after
 
 MAX_FRAMES = 100_000
 _READ_AHEAD = 4

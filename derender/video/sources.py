@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from derender.errors import InputError
+from derender.io.footage import IMAGE_SUFFIXES
 from derender.state.images import open_image
 from derender.state.layout import IMAGES_NAME, VIDEO_NAME, natural_key
 
@@ -19,7 +20,6 @@ VIDEO_SUFFIXES = {
     *(".wmv", ".asf", ".ogv", ".ogm", ".flv", ".mxf", ".dv", ".rm", ".rmvb", ".nut", ".ivf"),
     *(".y4m", ".h264", ".264", ".h265", ".265", ".hevc", ".gif", ".apng"),
 }
-IMAGE_SUFFIXES = {".png", ".jpg", ".jpeg", ".bmp", ".webp", ".tif", ".tiff"}
 OVERLAY_SUFFIX = ".overlay.mp4"
 _SIDE_FILE = re.compile(r"\.|(id|depth)_(image-)?[0-9]+\.|(mask|depth)_scene")
 _RECORD = re.compile(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import itertools
 import operator
 import os
@@ -12,6 +13,7 @@ import numpy as np
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
+from derender.io.footage import footage_digest
 from derender.models.detections import resize
 from derender.state import VideoState
 from derender.state.layout import IMAGES_NAME, STATE_NAME, VIDEO_NAME, Clip
@@ -20,15 +22,28 @@ from derender.video.reader import Video
 from derender.video.sources import VIDEO_SUFFIXES, find_sources
 
 
+def is_footage_of(path: Path, state: VideoState) -> bool:
+    """Whether a video has the content that a state was made from, if the state says."""
+    known = state.video.digest
+    return footage_digest(path) == known if known else os.path.exists(path)
+
+
 def find_footage(path: Path, state: VideoState) -> Path | None:
-    """Where a state file says that it is; or beside the file, AGENT's or the one that it names."""
-    folder = path if path.is_dir() else path.parent
-    if state.video.path and os.path.exists(recorded := folder / state.video.path):
+    """The video of a state file, but not one that has taken its place.
+
+    It is where the state says, perhaps under a new name; or beside the file, as AGENT's are.
+    """
+    folder, video = path if path.is_dir() else path.parent, state.video
+    if video.path and is_footage_of(recorded := folder / video.path, state):
         return recorded
+    named = folder / Path(video.source).name
     if path.is_dir() or path.name == STATE_NAME:
-        return Clip(folder).footage
-    named = folder / Path(state.video.source).name
-    return named if named.suffix.lower() in VIDEO_SUFFIXES and os.path.isfile(named) else None
+        places = [*filter(None, [Clip(folder).footage])]
+    else:
+        places = [named] if named.suffix.lower() in VIDEO_SUFFIXES and os.path.isfile(named) else []
+    if video.path and video.digest and recorded.suffix:
+        places += sorted(recorded.parent.glob(f"*{glob.escape(recorded.suffix)}"))
+    return next((place for place in places if is_footage_of(place, state)), None)
 
 
 def shared_end(one: Path, other: Path) -> int:
@@ -46,9 +61,15 @@ class MovedFootage:
             self._by_name.setdefault(source.name, []).append(source)
 
     def find(self, name: str, state: VideoState) -> Path | None:
-        """For the state file at `name` in its run. Of several videos of the right name, the one
-        with the most folders in common with where it was, or with the file; none if that ties."""
+        """For the state file at `name` in its run: the video that has its digest.
+
+        For an older state, of several videos of the right name, the one with the most folders in
+        common with where it was, or with the file; none if that ties.
+        """
         source = Path(state.video.source).name
+        if state.video.digest:
+            likeliest = itertools.chain(self._by_name.get(source, ()), *self._by_name.values())
+            return next((path for path in likeliest if is_footage_of(path, state)), None)
         places = [Path(name).parent / source, Path(state.video.path or source)]
 
         scores = {
@@ -92,7 +113,7 @@ def backgrounds(
     """`pictures` by row; or grey ones, and a sentence that says why."""
     images = {row: np.full((size[1], size[0], 3), 40, np.uint8) for row in rows}
     if path is None:
-        return images, "The video was not found."
+        return images, "The video was not found, or has been replaced."
     try:
         return images | dict(pictures(path, count, size, rows, start)), ""
     except (InputError, OSError) as error:

@@ -81,8 +81,7 @@ def write_overlay(
     panel = PathPanel(state, height)
     with write_video(path, (width + height, height), video.fps) as append:
         for frame in video.frames():
-            entities = state.frames[frame.index].entities
-            image = draw_overlay(
-                frame.image, state.camera_at(frame.index), entities, detections.get(frame.index)
-            )
-            append(np.hstack([image, panel.draw(frame.index)]))
+            row = min(frame.index, len(state.frames) - 1)  # A stored state may end earlier.
+            entities = state.frames[row].entities
+            image = draw_overlay(frame.image, state.camera_at(row), entities, detections.get(row))
+            append(np.hstack([image, panel.draw(row)]))

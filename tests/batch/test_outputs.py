@@ -270,7 +270,8 @@ def test_split_keeps_agents_layout_and_drops_its_padding(stage):
 
 def test_a_file_saved_from_python_is_not_called_a_datasets_own(stage):
     WALK.save(stage.out / "a.json", "agent")
-    assert "saved from Python; pass --overwrite" in stage.run(file_format="agent").messages[0]
+    (message,) = stage.run(file_format="agent").messages
+    assert "pass --overwrite" in message and "dataset" not in message
     assert stage.run(file_format="agent", overwrite=True).status == "done"
     assert json.loads((stage.out / "a.json").read_text())[0]["camera"]["provenance"]
 

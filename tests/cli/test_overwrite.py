@@ -73,8 +73,8 @@ def test_a_stimulus_is_kept_even_if_it_was_rendered():
     STATE.model_copy(update={"video": STATE.video.model_copy(update={"path": "../a.mp4"})}).save(
         "out/a.json"
     )
-    with pytest.raises(InputError, match="the state was made from it"):
-        command("render out/a.json --out a.mp4")
+    with pytest.raises(InputError, match="which is an input"):
+        command("render out/a.json --out a.mp4 --overwrite")
     shutil.copytree("a.masks", "b.masks")
     with pytest.raises(InputError, match=r"b\.masks: .*pass --overwrite"):
         render(STATE, "b.mp4", masks=True)

@@ -146,7 +146,7 @@ def test_the_report_shows_each_doubted_videos_worst_frames(page, tmp_path):
     assert page.locator("section h2").all_inner_texts() == [f"{MARKUP}.json", "b.json"]
     assert page.inner_text("section li") == f"{MARKUP} (lost, severity 4.0, frames 1-3)"
     assert page.locator("figcaption b").all_inner_texts() == ["Frame 2", "Frame 3", "Frame 1"]
-    assert "The video was not found." in page.inner_text("#row-2")
+    assert "The video was not found" in page.inner_text("#row-2")
     assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 6
     page.click("text=b.json")
     assert page.url.endswith("#row-2")

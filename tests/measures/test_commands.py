@@ -47,7 +47,8 @@ def test_events_are_bids_with_a_sidecar(derender, tmp_path):
 
 
 def test_nothing_is_lost(derender, tmp_path):
-    assert "would replace the state" in derender("events out --out out/a.tsv --overwrite", 2)
+    with pytest.raises(InputError, match="it is a state, and would be lost"):
+        derender("events out --out out/a.tsv --overwrite")
     for _ in range(2):
         derender("events out --out out/events.tsv")
     before = (tmp_path / "out/events.tsv").read_text()

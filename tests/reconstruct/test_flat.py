@@ -97,7 +97,7 @@ def test_hints_name_and_ignore_flat_things(see):
     state = see(images, hints=hints)
     assert [(e.id, e.category) for e in state.frames[-1].entities] == [
         ("pusher", "agent"),
-        ("goal", "goal"),
+        ("goal_2", "goal"),
     ]
 
 

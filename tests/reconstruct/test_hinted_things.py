@@ -80,8 +80,11 @@ def test_a_support_moves_a_thing_along_its_ray(hinted, scene):
 
 
 def test_a_removed_thing_leaves_no_entity_and_no_finding(hinted, scene):
-    state = hinted(at(scene, FLOATING.center, remove=True))
-    assert (state.ids, state.quality.verdict) == (["agent", "goal", "barrier"], "good")
+    state, plain = hinted(at(scene, FLOATING.center, remove=True)), hinted()
+    x, y = scene.camera.project(FLOATING.center).astype(int)
+    others = [each for each in plain.frames[0].entities if not plain.masks(0)[each.id][y, x]]
+    assert (len(others), state.quality.verdict) == (3, "good")
+    assert state.frames[0].entities == others
 
 
 @pytest.mark.parametrize(

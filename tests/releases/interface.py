@@ -35,6 +35,7 @@ def _parameters(function):
     return [
         [p.name, p.kind != p.KEYWORD_ONLY, None if p.default is p.empty else repr(p.default)]
         for p in inspect.signature(function).parameters.values()
+        if p.kind != p.VAR_KEYWORD
     ]
 
 

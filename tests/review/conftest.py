@@ -35,11 +35,9 @@ def serve():
     """Start `derender review`. Gives its address and its process."""
     servers = []
 
-    def start(*arguments):
+    def start(*arguments, cwd=ROOT):
         line = [sys.executable, "-m", "derender", "review", *map(str, arguments), "--no-open"]
-        servers.append(
-            server := subprocess.Popen(line, stdout=subprocess.PIPE, text=True, cwd=ROOT)
-        )
+        servers.append(server := subprocess.Popen(line, stdout=subprocess.PIPE, text=True, cwd=cwd))
         return server.stdout.readline().strip(), server
 
     yield start

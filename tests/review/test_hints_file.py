@@ -7,6 +7,7 @@ import pytest
 
 from derender import InputError
 from derender.io.hints import Point, VideoHints
+from derender.review.changes import Change
 from derender.review.hints_file import HintsFile
 
 WRITTEN = """\
@@ -29,7 +30,7 @@ videos:
 def changed(tmp_path, text, change, pattern="a.mp4"):
     (file := HintsFile(tmp_path)).path.write_text(text)
     old = file.read().videos.get(pattern, VideoHints())
-    file.replace(pattern, old, new := change(old))
+    file.apply([Change(state="", pattern=pattern, old=old, new=(new := change(old)))])
     assert file.read().videos.get(pattern, VideoHints()) == new
     return file.path.read_text()
 
@@ -75,3 +76,10 @@ def test_any_run_of_changes_reads_back(tmp_path):
         new = VideoHints(things=things, ignore=regions)
         text = changed(tmp_path, text, lambda _, new=new: new, rng.choice(["a.mp4", "1.mp4"]))
     assert text.startswith(WRITTEN[: WRITTEN.index("  a.mp4")])
+
+
+def test_no_comment_is_lost_with_the_hints_beside_it(tmp_path):
+    text = WRITTEN + '      - {at: [7, 8], name: "a #1"}\n      # Below.\n# The end.\n'
+    left = changed(tmp_path, text, lambda _: VideoHints())
+    comments = [line[line.index("# ") :] for line in left.splitlines() if "#" in line]
+    assert comments == [line[line.index("# ") :] for line in text.splitlines() if "# " in line]

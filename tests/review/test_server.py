@@ -1,5 +1,7 @@
 """Who is served, and what becomes of changes that clash or are cut off."""
 
+import csv
+import shutil
 import time
 
 import pytest
@@ -8,40 +10,12 @@ from fastapi.testclient import TestClient
 from derender import load_state, load_table
 from derender.io.hints import VideoHints, load_hints
 from derender.reasoning.inputs import doubt
-from derender.review.desk import Change, Desk
+from derender.review.changes import Change
+from derender.review.desk import Desk
 from derender.review.server import app_for
 from derender.state.acceptance import set_accepted
 from tests.builders import cube, doubted, named, state_of
-
-
-class Tab:
-    def __init__(self, desk, name="a.json"):
-        self.client = TestClient(app_for(desk, "secret"), "http://127.0.0.1:8000")
-        ids, deadline = {}, time.monotonic() + 60
-        while name not in ids:  # A slow machine lists a study over several answers.
-            assert time.monotonic() < deadline
-            rows = self.client.get("/api/study?token=secret").json()["states"]
-            ids = {row["name"]: row["id"] for row in rows}
-        self.url = f"/api/states/{ids[name]}"
-        self.state = self.client.get(self.url).json()
-
-    def post(self, verb, body=None, status=200):
-        answer = self.client.post(f"{self.url}/{verb}?revision={self.state['revision']}", json=body)
-        assert answer.status_code == status, answer.text
-        self.state = answer.json() if status == 200 else self.state
-        return answer.json()
-
-    def edit(self, action, entity="", status=200, **more):
-        return self.post("edit", {"action": action, "entity": entity, **more}, status)
-
-    @property
-    def ids(self):
-        return [thing["id"] for thing in self.state["things"]]
-
-
-def finish(desk):
-    while desk.waiting:
-        time.sleep(0.02)
+from tests.review.tabs import Tab, finish
 
 
 def test_only_the_holder_of_the_token_is_served_and_only_the_study(out):
@@ -70,7 +44,7 @@ def test_two_tabs_and_a_hand_do_not_overwrite_each_other(out):
     assert "changed elsewhere" in two.edit("remove", "goal", status=409)["detail"]
     text = (out / "hints.yaml").read_text()
     (out / "hints.yaml").write_text(text.replace("name: cup", "name: mug"))
-    one.post("undo", status=409)
+    assert "edited by hand" in one.post("undo", status=409)["detail"]
     one.edit("refit")
     assert one.ids == ["agent", "mug", "barrier"]
 
@@ -102,7 +76,8 @@ def test_a_change_that_was_cut_off_is_fitted_or_taken_back_at_the_next_start(out
     tab, before = Tab(desk := Desk(out)), load_state(out / "a.json").ids
     pixel = scene.camera.project((-0.1, 0.3, -2.0)).tolist() if at else (9000, 9)
     new = VideoHints(things=[{"at": pixel, "remove": True}])
-    desk._save(Change(state=tab.state["id"], pattern="a.mp4", old=VideoHints(), new=new))
+    change = Change(state=tab.state["id"], pattern="a.mp4", old=VideoHints(), new=new)
+    desk._save(desk.study[change.state], [change])
     (desk := Desk(out)).begin([])
     finish(desk)
     assert load_state(out / "a.json").ids == (ids or before)
@@ -120,3 +95,65 @@ def test_a_state_is_reviewed_until_it_changes(tmp_path):
     set_accepted(path, True)
     assert save(0) == ("reviewed", False)
     assert save(1) == ("check", True)
+
+
+def test_undo_and_redo_keep_what_was_written_by_hand_since(out):
+    (tab := Tab(Desk(out))).edit("set", "goal", values={"name": "cup"})
+    text = (out / "hints.yaml").read_text().replace("cup}", "cup}  # Mine.")
+    (out / "hints.yaml").write_text(text + "    ignore: 0,0,9,9\n")
+    tab.post("undo")
+    assert tab.ids[1] == "goal" and "# Mine." in (out / "hints.yaml").read_text()
+    tab.post("redo")
+    assert [hint["words"] for hint in tab.state["hints"]] == [
+        "goal is called cup",
+        "The region 0, 0, 9, 9 is ignored",
+    ]
+
+
+def test_a_correction_is_for_one_video_even_among_namesakes(run, out):
+    (videos := out.parent / "videos" / "condB").mkdir()
+    shutil.copy(videos.parent / "a.mp4", videos / "a.mp4")
+    rerun = "video", videos.parent, "--out", out, "--fps", 20, "--workers", 1
+    run(*rerun)
+    Tab(Desk(out)).edit("set", "goal", values={"name": "cup"})
+    run(*rerun)
+    assert {row["state"] for row in load_table(out) if row["id"] == "cup"} == {"a.json"}
+
+
+def test_a_folder_above_a_study_writes_to_that_studys_hints(out):
+    Tab(Desk(out.parent), "out/a.json").edit("set", "goal", values={"name": "cup"})
+    assert [*out.parent.rglob("hints.yaml")] == [out / "hints.yaml"]
+
+
+def test_a_video_that_was_replaced_is_neither_shown_nor_corrected(out, sample):
+    tab = Tab(Desk(out))
+    assert tab.client.get(f"{tab.url}/frames/0").status_code == 200
+    for video in (out.parent / "videos").iterdir():
+        shutil.copy(sample, video)
+    now = tab.client.get(tab.url).json()
+    assert "has been replaced" in now["locked"] and now["pictures"] != tab.state["pictures"]
+    assert tab.client.get(f"{tab.url}/frames/0").status_code == 422
+
+
+def test_a_state_of_the_second_release_keeps_the_scale_of_its_size(run, out):
+    run("video", out.parent / "videos/a.mp4", "--out", out, "--size", "agent,width=0.8")
+    state = load_state(out / "a.json")
+    video = state.video.model_copy(update=dict.fromkeys(("options", "digest", "folder")))
+    state.model_copy(update={"video": video, "provenance": "3ab40435177919e4"}).save(out / "a.json")
+    assert Tab(Desk(out)).edit("set", "agent", values={"name": "hero"})["remarks"] == []
+    assert named(load_state(out / "a.json").frames[0], "hero").size[0] == pytest.approx(0.8, 0.02)
+
+
+def test_a_download_names_its_trial_and_says_what_it_leaves_out(out):
+    (deep := out / "trial_2" / "expected").mkdir(parents=True)
+    shutil.copy(out / "a.json", deep / "scene_c.json")
+    (out / "bad.json").write_text((out / "a.json").read_text()[:-99])
+    tab = Tab(Desk(out), "trial_2/expected/scene_c.json")
+    answer = tab.client.get(f"{tab.url}/download/table.csv")
+    assert answer.headers["Content-Disposition"].endswith("trial_2_expected_scene_c_table.csv")
+    assert {row["state"] for row in csv.DictReader(answer.text.splitlines())} == {tab.state["name"]}
+    answer = tab.client.get("/api/study/download/summary.csv")
+    assert "incomplete" in answer.headers["Content-Disposition"]
+    assert len({row["state"] for row in csv.DictReader(answer.text.splitlines())}) == 3
+    (left_out,) = tab.client.get("/api/study").json()["leftOut"]
+    assert "bad.json" in left_out

@@ -132,7 +132,7 @@ def test_a_datasets_own_files_are_never_replaced(run, dataset, tmp_path):
     assert "it is a dataset's own state" in run(*line, status=1).stderr
     assert (clip / "state_info.json").read_bytes() == before
     (clip / "state_info.json").unlink()
-    assert "images_c: masks would replace" in run(*line, "--masks", status=1).stderr
+    assert "did not write it, and it would be lost" in run(*line, "--masks", status=1).stderr
     assert (clip / "images_c" / "img_image-0.png").exists()
 
 

@@ -91,11 +91,11 @@ def test_nothing_of_the_users_is_replaced(tmp_path):
     render(state, clip, format="agent", overwrite=True)
     assert not (clip / "images_c").exists()
     (clip / "scene_config.json").write_text("{}")  # As in a dataset that was not rendered here.
-    with pytest.raises(InputError, match=r"state_info\.json: it was not rendered here"):
+    with pytest.raises(InputError, match=r"state_info\.json: `derender render` did not write it"):
         render(state, clip, format="agent", overwrite=True)
     (tmp_path / "a.depth").mkdir()
     (tmp_path / "a.depth" / "notes.txt").touch()
-    with pytest.raises(InputError, match=r"a\.depth: .* would be lost"):
+    with pytest.raises(InputError, match=r"a\.depth.notes\.txt: .* would be lost"):
         render(state, tmp_path / "a.mp4", depth=True)
 
 

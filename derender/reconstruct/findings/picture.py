@@ -60,7 +60,9 @@ def check_picture(scene: Observations, camera: Camera, bodies: Sequence[Body]) -
         own = [body for body in bodies if body.track is track]
         odds = np.inf if track.is_pointed_at else track.odds
         if not own:
-            if odds > -_CLOSE_ODDS and (track.moves or not (track.floorlike or track.cutout)):
+            is_close = odds > -_CLOSE_ODDS and not (track.floorlike or track.cutout)
+            # In a drawing, no shadow or reflection can account for what moves.
+            if is_close or (track.moves and (odds > -_CLOSE_ODDS or track.cutout)):
                 code = "unexplained_motion" if track.moves else "unexplained_detection"
                 yield _about(code, scene, track, 1 + odds + _CLOSE_ODDS, None)
             continue

@@ -43,7 +43,7 @@ def behind_what_hides_it(body: Body, bodies: Sequence[Body], camera: Camera, tim
     Nothing else but its usual size says how far away it is. Its picture stays the same.
     """
     track, eye = body.track, np.array(camera.position)
-    if not track or track.is_pointed_at or body.label > AGENT or set(body.supports) != {"air"}:
+    if not track or body.is_placed or body.label > AGENT or set(body.supports) != {"air"}:
         return body
     scale, width, seen = 1.0, np.median(body.rest.size), np.flatnonzero(track.seen).tolist()
     for frame, way in ((seen[0], -1), (seen[-1], 1)):
@@ -113,7 +113,8 @@ def with_moving_supports(body: Body, bodies: Sequence[Body], camera: Camera, tim
 
     A path is traced over the tops of things at rest, which misses a stack that leans or is carried.
     """
-    if not body.track or body.label > AGENT or len(body.supports) != len(body.poses):
+    is_open = body.track and body.label <= AGENT and not body.is_placed
+    if not is_open or len(body.supports) != len(body.poses):
         return body
     supports, width = list(body.supports), float(np.median(body.rest.size))
     eye = np.array(camera.position)

@@ -3,7 +3,10 @@
 import { useEffect, useState } from "vendor/preact";
 
 const POLL_MS = 700;
-const GONE = "The server has stopped. Your corrections are saved; run derender review again.";
+const GONE = "The server does not answer. If it has stopped, run derender review again.";
+
+/** No answer came, so what was asked for may or may not have been done. */
+export class NoAnswer extends Error {}
 
 /**
  * GET, or with a body POST. A refusal is thrown with the server's reason.
@@ -14,7 +17,7 @@ export async function ask(path, body) {
   const headers = { "Content-Type": "application/json" };
   const options = body === undefined ? {} : { method: "POST", headers, body: JSON.stringify(body) };
   const response = await fetch(`api/${path}`, options).catch(() => {
-    throw new Error(GONE);
+    throw new NoAnswer(GONE);
   });
   if (response.ok) return response.json();
   const isJson = response.headers.get("Content-Type")?.includes("json");

@@ -1,7 +1,7 @@
 /** The panel in which the chosen thing is corrected; and the video's findings and hints. */
 
-import { html } from "vendor/preact";
-import { inWords, paintOf, poseAt, ROLE_COLORS, worstFrame } from "./things.js";
+import { html, useRef } from "vendor/preact";
+import { inWords, lookIn, paintOf, poseAt, ROLE_COLORS, worstFrame } from "./things.js";
 
 const WORLDS = {
   generic: "3D: any scene with a floor",
@@ -31,15 +31,26 @@ function Choice({ label, value, options, set }) {
 
 /** @param {{desk: Desk, thing: Thing}} props */
 function ThingForm({ desk, thing }) {
-  const { state, frame } = desk;
-  const pose = poseAt(thing, frame) ?? thing.poses[0];
-  const own = state.hints.flatMap((h) => (h.entity === thing.id ? (h.data.things ?? []) : []));
-  const told = /** @type {ThingHint} */ (Object.assign({}, ...own));
+  const { state, frame, scene } = desk;
+  const pose = poseAt(thing, frame) ?? lookIn(thing, scene);
+  const rowOf = (/** @type {number | undefined} */ own) =>
+    (own ?? state.start + scene.start) - state.start;
+  const own = state.hints
+    .flatMap((hint) => (hint.entity === thing.id ? (hint.data.things ?? []) : []))
+    .filter((hint) => scene.start <= rowOf(hint.frame) && rowOf(hint.frame) < scene.stop);
+  const moves = new Set(thing.rows.slice(scene.start, scene.stop)).size > 1;
+  const isNow = (/** @type {ThingHint} */ hint) =>
+    !moves || (rowOf(hint.frame) <= frame && frame <= rowOf(hint.until ?? hint.frame));
+  const support = own.filter((hint) => hint.support && isNow(hint)).at(-1)?.support;
+  const told = /** @type {ThingHint} */ (Object.assign({}, ...own, { support }));
+  const last = useRef(/** @type {HTMLInputElement | null} */ (null));
   const [x, height, z] = pose.size;
   const fitted = { width: Math.max(x, z), height, depth: Math.min(x, z) };
   const others = state.things.filter((other) => other !== thing).map((other) => other.id);
   const set = (/** @type {object} */ values) =>
     desk.edit({ action: "set", entity: thing.id, values });
+
+  const until = () => last.current?.value && { until: Number(last.current.value) };
 
   /** @param {"role" | "shape" | "support"} key @param {string} found @param {string[]} options */
   const choice = (
@@ -48,7 +59,7 @@ function ThingForm({ desk, thing }) {
     options,
   ) => html`<${Choice} label=${key[0].toUpperCase() + key.slice(1)}
     value=${told[key] ?? ""} options=${{ "": told[key] ? "as found" : `${found} (as found)`, ...named(options) }}
-    set=${(/** @type {string | null} */ value) => set({ [key]: value })} />`;
+    set=${(/** @type {string | null} */ value) => set({ [key]: value, ...(key === "support" && until()) })} />`;
 
   /** @param {SubmitEvent} event */
   function resize(event) {
@@ -58,12 +69,18 @@ function ThingForm({ desk, thing }) {
     );
     set({ size: given.length ? Object.fromEntries(given) : null });
   }
-  return html`<h2><i class="swatch" style=${{ background: paintOf(thing) }} /><span>${thing.id}</span></h2>
+  return html`<h2><i class="swatch" style=${{ background: paintOf(pose) }} /><span>${thing.id}</span></h2>
     <label>Name <input id="name" defaultValue=${thing.id} maxlength="80" autocomplete="off"
       onChange=${(/** @type {Event} */ e) => typed(e).trim() && set({ name: typed(e).trim() })} /></label>
-    ${choice("role", thing.role, Object.keys(ROLE_COLORS))}
-    ${choice("shape", thing.shape, state.shapes)}
+    ${choice("role", pose.role, Object.keys(ROLE_COLORS))}
+    ${choice("shape", pose.shape, state.shapes)}
     ${choice("support", pose.support ?? "unknown", ["floor", "air", ...others])}
+    ${
+      moves &&
+      html`<label title="For a range of frames, type its last one here, and then choose the support">Until
+      <input ref=${last} type="number" min=${frame} max=${scene.stop - 1} aria-label="Until frame"
+        placeholder="last frame of that support" /></label>`
+    }
     <${Choice} label="Motion" value=${String(told.still ?? "")}
       options=${{ "": "as found", true: "stays still", false: "moves" }}
       set=${(/** @type {string | null} */ still) => set({ still })} />
@@ -80,30 +97,11 @@ function ThingForm({ desk, thing }) {
       <button onClick=${() => desk.take("swap")} title="It and another trade names from this frame on (X)">Swap…</button>
       <button onClick=${() => desk.edit({ action: "split", entity: thing.id })}
         title="From this frame on it is another thing (S)">Split</button>
+      <button onClick=${() => desk.take("extend")}
+        title="Draw a further box round it, in a frame where it is lost (E)">Box…</button>
       <button class="danger" onClick=${() => desk.edit({ action: "remove", entity: thing.id })}
         title="It is no thing (Delete)">Remove</button>
     </div>`;
-}
-
-/** @param {Hint} hint */
-function described({ data, entity }) {
-  const [thing] = data.things ?? [];
-  if (!thing)
-    return Object.entries(data).map(
-      ([key, value]) =>
-        `${key}: ${typeof value === "string" ? value : JSON.stringify(value).replace(/[[\]{}"]/g, "")}`,
-    );
-  const said = [
-    thing.box && "boxed",
-    thing.role,
-    thing.shape,
-    thing.size && `${Object.values(thing.size).join(" × ")} m`,
-    thing.support && (thing.support === "air" ? "in the air" : `on ${thing.support}`),
-    thing.still !== undefined && (thing.still ? "still" : "moves"),
-    thing.remove && "removed",
-    thing.frame !== undefined && `frame ${thing.frame}`,
-  ];
-  return `${entity ?? thing.name ?? "a thing"}: ${said.filter(Boolean).join(", ")}`;
 }
 
 /** @param {{desk: Desk}} props */
@@ -115,7 +113,7 @@ function Hints({ desk }) {
     desk.send("share", hint.data);
   return html`<ul class="hints">
     ${hints.map(
-      (hint) => html`<li><span>${described(hint)}</span>
+      (hint) => html`<li><span>${hint.words}</span>
         ${
           alike > 0 &&
           html`<button onClick=${() => share(hint)}
@@ -156,7 +154,7 @@ export function Inspector({ desk }) {
       <h3>Hints <button onClick=${() => desk.edit({ action: "refit" })}
         title="Fit it again, after you have edited hints.yaml by hand">Refit</button></h3>
       <${Hints} desk=${desk} />
-      <${Choice} label="World" value=${world} options=${{ "": world ? "as found" : `${state.world} (as found)`, ...WORLDS }}
+      <${Choice} label="World" value=${world} options=${{ "": world ? "as found" : `${state.world ?? "unknown"} (as found)`, ...WORLDS }}
         set=${(/** @type {string | null} */ value) => desk.edit({ action: "world", values: { world: value } })} />
     </fieldset>
     ${state.warnings.map((warning) => html`<p class="muted">Note: ${warning}.</p>`)}

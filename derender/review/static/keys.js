@@ -10,6 +10,7 @@ const CARD = [
   ["↑ ↓", "The thing above or below"],
   ["J, K", "The next or the previous video"],
   ["B, I", "Draw a box round a missed thing, or a region to ignore"],
+  ["E", "Draw a further box round the chosen thing, in this frame"],
   ["R", "Rename"],
   ["1 to 4", "It is an agent, an object, an obstacle or a screen"],
   ["M, X", "Merge with, or swap with, the thing that you click next"],
@@ -19,6 +20,11 @@ const CARD = [
   ["A", "Accept, or take that back"],
   ["Escape", "Put the tool down"],
 ];
+
+// A button that is clicked does not keep the focus, so Space then still plays.
+addEventListener("click", ({ detail, target }) => {
+  if (detail) /** @type {HTMLElement} */ (target).closest("button")?.blur();
+});
 
 /**
  * Keys are in lower case, such as "n", "shift+arrowleft" and "ctrl+z". Command counts as Ctrl.
@@ -30,6 +36,7 @@ export function useKeys(actions) {
     function press(event) {
       const target = /** @type {HTMLElement} */ (event.target);
       if (target.matches("input, select")) return event.key === "Escape" && target.blur();
+      if (event.key === " " && target.matches("button")) return;
       const shift = event.shiftKey && /^[a-z]+$/i.test(event.key) ? "shift+" : "";
       const action =
         actions[(event.ctrlKey || event.metaKey ? "ctrl+" : "") + shift + event.key.toLowerCase()];

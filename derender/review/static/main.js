@@ -1,6 +1,6 @@
 /** The page: a study's list, beside the state that the address names. */
 
-import { html, render, useEffect, useMemo, useState } from "vendor/preact";
+import { html, render, useEffect, useMemo, useRef, useState } from "vendor/preact";
 import { ask, useStudy } from "./api.js";
 import { KeyCard, useKeys } from "./keys.js";
 import { filtered, List } from "./list.js";
@@ -14,8 +14,8 @@ const FILES = {
   "summary.csv": "Summary",
 };
 
-/** @param {{current: string}} props */
-function Downloads({ current }) {
+/** @param {{current: string, leftOut: string[]}} props */
+function Downloads({ current, leftOut }) {
   /** @param {string} title @param {string} path */
   const links = (title, path) => html`<section aria-label=${title}><h3>${title}</h3>
     ${Object.entries(FILES).map(
@@ -25,35 +25,54 @@ function Downloads({ current }) {
   return html`<button popovertarget="files">Download</button>
     <div id="files" popover="auto">
       ${links("The whole study", "study")}${current && links("This video", `states/${current}`)}
+      ${leftOut.length > 0 && html`<p class="warning">The study's files leave out: ${leftOut.join("; ")}.</p>`}
     </div>`;
 }
 
-/** The state with this id, which follows its file. @param {Row | undefined} row */
-function useShown(row) {
+/**
+ * The state of this row. It is fetched again when the row or `version` changes.
+ * @param {Row | undefined} row
+ * @param {string} version
+ */
+function useShown(row, version) {
   const [state, setState] = useState(/** @type {State | null} */ (null));
   const [failure, setFailure] = useState("");
+  const answers = useRef(0); // The answer to a change is newer than what was asked for before it.
   useEffect(() => {
     let wanted = true;
     setFailure("");
-    if (
-      row &&
-      (row.id !== state?.id || row.revision !== state.revision || row.verdict !== state.verdict)
-    ) {
+    const asked = answers.current;
+    if (row) {
       ask(`states/${row.id}`).then(
-        (fresh) => wanted && setState(fresh),
+        (fresh) =>
+          wanted && (asked === answers.current || fresh.id !== state?.id) && setState(fresh),
         (error) => wanted && setFailure(error.message),
       );
     }
     return () => {
       wanted = false;
     };
-  }, [row?.id, row?.revision, row?.verdict]);
+  }, [row?.id, row?.revision, row?.verdict, row?.pictures, version]);
   return {
     state: state?.id === row?.id ? state : null,
     /** @param {State} fresh The answer to a change, which may come after the user has moved on. */
-    setState: (fresh) => setState((old) => (old?.id === fresh.id ? fresh : old)),
+    setState(fresh) {
+      answers.current++;
+      setState((old) => (old?.id === fresh.id ? fresh : old));
+    },
     failure,
   };
+}
+
+/** Rows keep their places when they are corrected or accepted, until a new one comes. @param {Row[] | undefined} rows */
+function useSteadyOrder(rows) {
+  const places = useRef(/** @type {Map<string, number>} */ (new Map())).current;
+  return useMemo(() => {
+    if (rows?.some((row) => !places.has(row.id))) {
+      for (const [place, row] of rows.entries()) places.set(row.id, place);
+    }
+    return [...(rows ?? [])].sort((a, b) => Number(places.get(a.id)) - Number(places.get(b.id)));
+  }, [rows]);
 }
 
 function App() {
@@ -61,24 +80,21 @@ function App() {
   const [current, setCurrent] = useState(location.hash.slice(1));
   const [filter, setFilter] = useState({ kind: "All", words: "" });
   const [dismissed, setDismissed] = useState(/** @type {string[]} */ ([]));
-  const all = study?.states ?? [];
+  const all = useSteadyOrder(study?.states);
   const rows = useMemo(() => filtered(all, filter), [study, filter]);
   const row = all.find((each) => each.id === current);
-  const { state, setState, failure } = useShown(row);
+  const { state, setState, failure } = useShown(row, `${study?.hints} ${trouble}`);
 
   useEffect(() => addEventListener("hashchange", () => setCurrent(location.hash.slice(1))), []);
   useEffect(() => {
     if (!current && all.length) location.replace(`#${all[0].id}`);
   }, [all.length]);
 
-  /** What has been accepted goes to the end of the list, and the next is then the first left. @param {number} way */
+  /** From the current row, even if it no longer passes the filter. @param {number} way */
   function go(way) {
-    const next = rows[rows.findIndex((each) => each.id === current) + way];
-    const left =
-      way > 0 &&
-      state?.verdict === "reviewed" &&
-      rows.find((r) => r.verdict !== "reviewed" && r.id !== current);
-    if (left || next) location.hash = (left || next).id;
+    const shown = all.filter((each) => each.id === current || rows.includes(each));
+    const next = shown[shown.findIndex((each) => each.id === current) + way];
+    if (next) location.hash = next.id;
   }
   useKeys({ j: () => go(1), k: () => go(-1) });
 
@@ -92,7 +108,7 @@ function App() {
       <span class="muted">${reviewed} of ${all.length} reviewed</span>
       <span class="gap" />
       ${study.activity && html`<span class="activity muted">${study.activity}${waiting}</span><progress value=${study.share} />`}
-      <${Downloads} current=${row?.id ?? ""} /><${KeyCard} />
+      <${Downloads} current=${row?.id ?? ""} leftOut=${study.leftOut} /><${KeyCard} />
     </header>
     <${List} all=${all} rows=${rows} current=${current} filter=${filter} setFilter=${setFilter} />
     ${

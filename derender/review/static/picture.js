@@ -27,8 +27,8 @@ function Mark({ thing, pose, desk, letters }) {
   const isNamed = isChosen || desk.state.things.length <= MOST_LABELS;
   const box = pose.box2d;
   return html`<g class="mark ${isChosen ? "chosen" : ""} ${pose.visible ? "" : "hidden"}"
-      style=${{ color: ROLE_COLORS[thing.role] }} data-thing=${thing.id}>
-    <path d=${pathOf(pose)} />
+      style=${{ color: ROLE_COLORS[pose.role] }} data-thing=${thing.id}>
+    <path class="halo" d=${pathOf(pose)} /><path d=${pathOf(pose)} />
     ${box && html`<rect class="target" ...${placed(box)}><title>${thing.id}</title></rect>`}
     ${
       box &&
@@ -46,7 +46,7 @@ export function Picture({ desk, image }) {
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   const [drag, setDrag] = useState(/** @type {number[][] | null} */ (null));
   const [letters, setLetters] = useState(12);
-  const draws = tool === "add" || tool === "ignore";
+  const draws = ["add", "extend", "ignore"].includes(tool);
 
   useLayoutEffect(() => {
     const area = canvas.current;
@@ -87,7 +87,11 @@ export function Picture({ desk, image }) {
     const box = between([drag[0], pixelOf(event)]);
     setDrag(null);
     if (Math.min(placed(box).width, placed(box).height) >= LEAST_SIDE) {
-      desk.edit({ action: tool, values: { box } });
+      desk.edit({
+        action: tool,
+        entity: tool === "extend" ? (desk.selected ?? "") : "",
+        values: { box },
+      });
     }
   }
 
@@ -101,7 +105,7 @@ export function Picture({ desk, image }) {
   );
   return html`<div class="view picture">
     <canvas ref=${canvas} />
-    ${image === null && html`<p class="note">The video was not found, or cannot be read.</p>`}
+    ${image === null && html`<p class="note">${state.hasVideo ? "This frame could not be loaded. Trying again…" : "The video was not found, or has been replaced."}</p>`}
     <svg viewBox="0 0 ${width} ${height}" class=${draws ? "draws" : ""} role="img" aria-label="Video"
         onPointerDown=${press} onPointerUp=${release}
         onPointerMove=${(/** @type {PointerEvent} */ e) => drag && setDrag([drag[0], pixelOf(e)])}>
@@ -109,7 +113,7 @@ export function Picture({ desk, image }) {
         ${ignored.map((box) => html`<rect class="ignored" ...${placed(box)} />`)}
         ${marks.map((m) => html`<${Mark} key=${m.thing.id} ...${m} desk=${desk} letters=${letters} />`)}
         ${doubts.map((box) => html`<rect class="doubt" ...${placed(box)} />`)}
-        ${drag && html`<rect class="drawn" ...${placed(between(drag))} />`}
+        ${drag && ["halo", "drawn"].map((kind) => html`<rect class=${kind} ...${placed(between(drag))} />`)}
       </svg>
     </svg>
   </div>`;

@@ -5,6 +5,7 @@ import { firstFrame } from "./things.js";
 
 const AHEAD = 8;
 const KEPT = 120;
+const RETRY_MS = 700;
 
 /** @param {State} state */
 function loaderOf(state) {
@@ -15,10 +16,13 @@ function loaderOf(state) {
     let found = kept.get(frame);
     if (!found && state.hasVideo) {
       const image = new Image();
-      image.src = `api/states/${state.id}/frames/${frame}`;
+      image.src = `api/states/${state.id}/frames/${frame}?${state.pictures}`;
       found = image.decode().then(
         () => image,
-        () => null,
+        () => {
+          kept.delete(frame);
+          return null;
+        },
       );
       kept.set(frame, found);
       if (kept.size > KEPT) kept.delete([...kept.keys()][0]);
@@ -30,7 +34,7 @@ function loaderOf(state) {
 /** @param {State} state */
 export function usePlayer(state) {
   const last = state.times.length - 1;
-  const load = useMemo(() => loaderOf(state), [state.id]);
+  const load = useMemo(() => loaderOf(state), [state.pictures, state.hasVideo]);
   const wanted = useRef(firstFrame(state));
   const [shown, setShown] = useState({
     frame: wanted.current,
@@ -49,7 +53,13 @@ export function usePlayer(state) {
 
   useEffect(() => {
     show(wanted.current);
-  }, []);
+  }, [load]);
+
+  useEffect(() => {
+    const isLost = shown.image === null && state.hasVideo;
+    const timer = isLost ? setTimeout(() => show(wanted.current), RETRY_MS) : undefined;
+    return () => clearTimeout(timer);
+  }, [shown]);
 
   useEffect(() => {
     let stopped = !playing;

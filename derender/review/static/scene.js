@@ -7,7 +7,7 @@ const CLICK = 4; // Pixels. A longer drag turns the view.
 
 /** @param {{desk: Desk}} props */
 export function Scene({ desk }) {
-  const { state, frame, selected } = desk;
+  const { state, frame, scene, selected } = desk;
   const canvas = useRef(/** @type {HTMLCanvasElement | null} */ (null));
   const pressed = useRef([0, 0]);
   const [stage, setStage] = useState(/** @type {Stage | null | undefined} */ (undefined));
@@ -21,12 +21,12 @@ export function Scene({ desk }) {
       setStage(null);
     }
   }, []);
-  useEffect(() => stage?.load(state), [stage, state.revision]);
+  useEffect(() => stage?.load(state, scene), [stage, state.revision, scene.start]);
   // A known size may rescale the whole scene.
   const span = Math.round(
     3 * Math.log(Math.max(0.01, ...state.things.map((t) => t.poses[0].size[1]))),
   );
-  useEffect(() => stage?.home(state), [stage, state.world, span]);
+  useEffect(() => stage?.home(scene), [stage, state.world, span, scene.start]);
   useEffect(() => stage?.pose(frame, selected), [stage, state.revision, frame, selected]);
 
   /** @param {PointerEvent} event */
@@ -43,7 +43,7 @@ export function Scene({ desk }) {
     ${stage === null && html`<p class="note">This browser has no WebGL, so there is no 3D view.</p>`}
     ${
       stage &&
-      html`<button onClick=${() => stage.home(state)} title="Drag to orbit, scroll to zoom">
+      html`<button onClick=${() => stage.home(scene)} title="Drag to orbit, scroll to zoom">
       Reset view</button>`
     }
   </div>`;

@@ -1,7 +1,7 @@
 /** A state in three.js. Its coordinates are left-handed, so z is turned round. */
 
 import * as THREE from "vendor/three";
-import { paintOf, poseAt, ROLE_COLORS } from "./things.js";
+import { lookIn, paintOf, poseAt, ROLE_COLORS } from "./things.js";
 
 const FIELD_OF_VIEW = 35;
 const RAISED = 0.3; // How much more steeply than the video's camera the view starts.
@@ -22,17 +22,22 @@ const SHAPES = {
 };
 const FRAME = new THREE.EdgesGeometry(SHAPES.cube);
 
-/** @param {Thing} thing */
-function modelOf(thing) {
+/** Its poses in one scene. @param {Thing} thing @param {Span} scene */
+const posesIn = (thing, { start, stop }) =>
+  [...new Set(thing.rows.slice(start, stop))].flatMap((row) => thing.poses[row] ?? []);
+
+/** @param {Thing} thing @param {Span} scene */
+function modelOf(thing, scene) {
+  const look = lookIn(thing, scene);
   const paint = new THREE.MeshLambertMaterial({
-    color: paintOf(thing),
+    color: paintOf(look),
     transparent: true,
     side: 2,
   });
-  const ink = new THREE.LineBasicMaterial({ color: ROLE_COLORS[thing.role], transparent: true });
-  const mesh = new THREE.Mesh(SHAPES[thing.shape] ?? SHAPES.cube, paint);
+  const ink = new THREE.LineBasicMaterial({ color: ROLE_COLORS[look.role], transparent: true });
+  const mesh = new THREE.Mesh(SHAPES[look.shape] ?? SHAPES.cube, paint);
   const edges = new THREE.LineSegments(FRAME, ink.clone());
-  const points = thing.poses.map((pose) => new THREE.Vector3(...pose.center));
+  const points = posesIn(thing, scene).map((pose) => new THREE.Vector3(...pose.center));
   const path = new THREE.Line(new THREE.BufferGeometry().setFromPoints(points), ink);
   mesh.add(edges).name = thing.id;
   return { thing, mesh, edges, path };
@@ -62,15 +67,16 @@ export class Stage {
     this.watcher.observe(canvas);
   }
 
-  /** @param {State} state */
-  load(state) {
+  /** @param {State} state @param {Span} scene */
+  load(state, scene) {
     for (const { mesh, edges, path } of this.models) {
       for (const each of [mesh.material, edges.material, path.material, path.geometry])
         each.dispose();
     }
-    this.models = state.things.map(modelOf);
+    this.models = state.things.map((thing) => modelOf(thing, scene));
+    const poses = state.things.flatMap((thing) => posesIn(thing, scene));
     this.bounds.makeEmpty();
-    for (const { center, size } of state.things.flatMap((t) => t.poses.filter((p) => p.visible))) {
+    for (const { center, size } of poses.filter((pose) => pose.visible)) {
       const sides = new THREE.Vector3().setScalar(Math.min(Math.max(...size), 1.5));
       this.bounds.union(new THREE.Box3().setFromCenterAndSize(new THREE.Vector3(...center), sides));
     }
@@ -79,14 +85,14 @@ export class Stage {
     const span = this.bounds.getSize(new THREE.Vector3()).length();
     const cell = 10 ** Math.round(Math.log10(span / 12));
     const count = 2 * Math.ceil((0.7 * span) / cell);
-    const floor = new THREE.GridHelper(count * cell, count, "#3b4350", "#3b4350");
+    const floor = new THREE.GridHelper(count * cell, count, "#8a93a1", "#8a93a1");
     this.bounds.getCenter(floor.position).setY(0);
     this.world.clear().add(floor, ...this.models.flatMap(({ mesh, path }) => [mesh, path]));
   }
 
-  /** From about where the video's camera is. @param {State} state */
-  home(state) {
-    const [x, y, z] = state.camera.forward;
+  /** From about where the video's camera is. @param {Span} scene */
+  home(scene) {
+    const [x, y, z] = scene.forward;
     const back = new THREE.Vector3(-x, RAISED - y, Math.abs(y) > 0.99 ? 0.6 : z).normalize();
     const span = this.bounds.getSize(new THREE.Vector3()).length();
     const target = this.bounds.getCenter(this.controls.target).multiply(this.world.scale);
@@ -106,8 +112,8 @@ export class Stage {
       mesh.scale.set(...pose.size).clampScalar(1e-4, Infinity);
       mesh.quaternion.set(...pose.rotation);
       mesh.material.opacity = pose.visible ? 1 : 0.35;
-      edges.material.color.set(isChosen ? "white" : ROLE_COLORS[thing.role]);
-      edges.material.opacity = isChosen ? 1 : 0.4;
+      edges.material.color.set(isChosen ? "white" : ROLE_COLORS[pose.role]);
+      edges.material.opacity = isChosen ? 1 : 0.7;
     }
     this.draw();
   }

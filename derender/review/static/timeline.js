@@ -2,7 +2,7 @@
 
 import { html, useEffect, useMemo, useState } from "vendor/preact";
 import { ask } from "./api.js";
-import { inWords, paintOf, ROLE_COLORS, runsOf } from "./things.js";
+import { inWords, lookIn, paintOf, ROLE_COLORS, runsOf } from "./things.js";
 
 const KEYS = {
   hidden: "hidden",
@@ -63,7 +63,8 @@ function SurpriseCurve({ state }) {
 
 /** @param {{desk: Desk}} props */
 export function Timeline({ desk }) {
-  const { state, frame, selected } = desk;
+  const { state, frame, scene, selected } = desk;
+  const looks = useMemo(() => state.things.map((thing) => lookIn(thing, scene)), [scene]);
   const bars = useMemo(() => state.things.map((thing) => barsOf(state, thing)), [state]);
   const doubts = useMemo(
     () =>
@@ -99,9 +100,9 @@ export function Timeline({ desk }) {
           thing,
           row,
         ) => html`<div key=${thing.id} class="lane ${thing.id === selected ? "chosen" : ""}"
-            style=${{ "--role": ROLE_COLORS[thing.role] }}>
-          <button onClick=${() => desk.pick(thing.id)} title="${thing.id}: ${thing.role}">
-            <i class="swatch" style=${{ background: paintOf(thing) }} />${thing.id}</button>
+            style=${{ "--role": ROLE_COLORS[looks[row].role] }}>
+          <button onClick=${() => desk.pick(thing.id)} title="${thing.id}: ${looks[row].role}">
+            <i class="swatch" style=${{ background: paintOf(looks[row]) }} />${thing.id}</button>
           ${track(bars[row])}
         </div>`,
       )}

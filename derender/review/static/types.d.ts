@@ -10,6 +10,8 @@ interface Row {
   verdict: "check" | "unchecked" | "good" | "reviewed";
   codes: string[];
   revision: string;
+  /** It changes with the video, and goes into the addresses of its pictures. */
+  pictures: string;
 }
 
 interface Study {
@@ -19,6 +21,10 @@ interface Study {
   share: number;
   waiting: number;
   notices: string[];
+  /** It changes when a file of hints does. */
+  hints: string;
+  /** What a download of the study would lack. */
+  leftOut: string[];
 }
 
 interface Pose {
@@ -30,13 +36,13 @@ interface Pose {
   support: string | null;
   outline: number[][][] | null;
   corners: number[][] | null;
+  role: Role;
+  shape: string;
+  color: Triple;
 }
 
 interface Thing {
   id: string;
-  role: Role;
-  shape: string;
-  color: Triple;
   poses: Pose[];
   /** For each frame, its pose, or -1 where it is absent. */
   rows: number[];
@@ -67,13 +73,22 @@ interface ThingHint {
   shape?: string;
   size?: { width?: number; height?: number; depth?: number };
   support?: string;
+  until?: number;
   still?: boolean;
   remove?: boolean;
 }
 
 interface Hint {
   data: { things?: ThingHint[]; ignore?: Rectangle[]; world?: string };
-  entity: string | null;
+  words: string;
+  entity?: string | null;
+}
+
+/** A scene, and the way in which its camera looks. */
+interface Span {
+  start: number;
+  stop: number;
+  forward: Triple;
 }
 
 interface State extends Row {
@@ -81,7 +96,7 @@ interface State extends Row {
   start: number;
   times: number[];
   world: string | null;
-  camera: { source: string | null; forward: Triple };
+  scenes: Span[];
   things: Thing[];
   findings: Finding[];
   events: Happening[];
@@ -94,6 +109,8 @@ interface State extends Row {
   canUndo: boolean;
   canRedo: boolean;
   remarks: string[];
+  /** The thing that the last change was about. */
+  subject: string | null;
 }
 
 interface Surprise {
@@ -105,6 +122,11 @@ interface Surprise {
 
 // The page's own.
 
+interface Filter {
+  kind: string;
+  words: string;
+}
+
 interface Edit {
   action: string;
   entity?: string;
@@ -113,12 +135,13 @@ interface Edit {
 }
 
 /** What the next drag or click means. */
-type Tool = "select" | "add" | "ignore" | "merge" | "swap";
+type Tool = "select" | "add" | "extend" | "ignore" | "merge" | "swap";
 
 /** What each part of the page is given. */
 interface Desk {
   state: State;
   frame: number;
+  scene: Span;
   selected: string | null;
   tool: Tool;
   busy: boolean;

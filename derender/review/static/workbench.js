@@ -1,13 +1,13 @@
 /** One state: its views, its timeline and its tools. */
 
 import { html, useEffect, useRef, useState } from "vendor/preact";
-import { ask } from "./api.js";
+import { ask, NoAnswer } from "./api.js";
 import { Inspector } from "./inspector.js";
 import { useKeys } from "./keys.js";
 import { Picture } from "./picture.js";
 import { usePlayer } from "./player.js";
 import { Scene } from "./scene.js";
-import { ROLE_COLORS, worstFrame } from "./things.js";
+import { doubtsOf, ROLE_COLORS, sceneAt } from "./things.js";
 import { Timeline } from "./timeline.js";
 
 const DWELL_MS = 1000; // After which the server watches the video, to be ready for a correction.
@@ -16,10 +16,14 @@ const DWELL_MS = 1000; // After which the server watches the video, to be ready 
 const PROMPTS = {
   select: "",
   add: "Drag a tight box round the missed thing.",
+  extend: "Drag a tight box round this thing, as it is in this frame.",
   ignore: "Drag over the region to ignore.",
   merge: "Click the thing that is the same as this one.",
   swap: "Click the thing to swap with, from this frame on.",
 };
+
+const UNKNOWN =
+  "The connection was lost. When it is back, the list of hints shows if this was saved.";
 
 /** @param {{state: State, setState: (state: State) => void, progress: string}} props */
 export function Workbench({ state, setState, progress }) {
@@ -42,7 +46,7 @@ export function Workbench({ state, setState, progress }) {
       DWELL_MS,
     );
     return () => clearTimeout(timer);
-  }, []);
+  }, [state.pictures]);
 
   /** @param {string} verb @param {unknown} body */
   async function send(verb, body = null) {
@@ -54,16 +58,18 @@ export function Workbench({ state, setState, progress }) {
       /** @type {State} */
       const fresh = await ask(`states/${state.id}/${verb}?revision=${state.revision}`, body);
       setState(fresh);
-      setChosen((old) => fresh.things.find((thing) => !ids.includes(thing.id))?.id ?? old);
+      setChosen((old) => fresh.subject ?? old);
       setMessage({ text: ["Saved", ...fresh.remarks].join("; "), isRefusal: false });
     } catch (error) {
-      setMessage({ text: `Not changed. ${/** @type {Error} */ (error).message}`, isRefusal: true });
+      const reason = `Not changed. ${/** @type {Error} */ (error).message}`;
+      setMessage({ text: error instanceof NoAnswer ? UNKNOWN : reason, isRefusal: true });
     }
     setBusy(false);
   }
 
   /** @type {Desk} */
   const desk = {
+    scene: sceneAt(state, frame),
     ...{ state, frame, selected, tool, busy, send, seek: player.seek },
     edit: (edit) => send("edit", { frame, ...edit }),
     take: (next) => setTool(next === tool ? "select" : next),
@@ -75,11 +81,15 @@ export function Workbench({ state, setState, progress }) {
   };
 
   function nextDoubt() {
-    const finding = state.findings[++doubt.current % state.findings.length];
-    if (!finding) return;
-    player.seek(worstFrame(finding));
+    const doubts = doubtsOf(state.findings);
+    if (!doubts.length) return;
+    doubt.current = (doubt.current + 1) % doubts.length;
+    const { finding, frame, start, stop } = doubts[doubt.current];
+    const when = stop - start > 1 ? `frames ${start} to ${stop - 1}` : `frame ${start}`;
+    player.seek(frame);
     setChosen(finding.entity);
-    setMessage({ text: finding.message, isRefusal: false });
+    const text = `${doubt.current + 1} of ${doubts.length}, ${when}: ${finding.message}`;
+    setMessage({ text, isRefusal: false });
   }
   /** @param {number} way */
   const nextThing = (way) =>
@@ -101,6 +111,7 @@ export function Workbench({ state, setState, progress }) {
     n: nextDoubt,
     b: () => desk.take("add"),
     i: () => desk.take("ignore"),
+    e: () => selected && desk.take("extend"),
     m: () => selected && desk.take("merge"),
     x: () => selected && desk.take("swap"),
     s: onChosen("split"),

@@ -21,8 +21,9 @@ from derender.io.yaml_files import read_yaml
 from derender.scene.types import reading_order
 from derender.state import VideoState
 from derender.state.layout import Clip
+from derender.state.overwriting import check_output
 from derender.state.records import FLAT_WORLDS
-from derender.synth.clips import check_replaceable, write_scene, write_states
+from derender.synth.clips import write_scene, write_states
 from derender.synth.scene import MAX_THINGS, Body, Scene
 from derender.synth.script.flat import check_drawable, flattened, framing
 from derender.synth.script.format import RIG_NAMES, Drawing, Thing, Trial, Video, View
@@ -147,7 +148,7 @@ class Script:
     ) -> Path:
         """Add the trial to the dataset `out`, in AGENT's layout. Returns the trial's folder."""
         folder = Path(out) / self.folder
-        check_replaceable(folder, overwrite)
+        check_output("script", folder, overwrite, is_folder=True)
         with atomic_folder(folder) as pending:
             for name, scene in self._scenes.items():
                 (clip := Clip(pending / name)).folder.mkdir()
