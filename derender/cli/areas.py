@@ -64,17 +64,35 @@ def gaze(
     trial: Annotated[
         list[str] | None, _column("the trial or participant; it may be repeated")
     ] = None,
+    keep: Annotated[
+        list[str] | None, _column("something to carry along, such as age; it may be repeated")
+    ] = None,
     start: Annotated[
-        str, Option(help="When the video began: a time, a column, or first for the first sample.")
-    ] = "0",
+        str | None,
+        Option(
+            help="When the video began: a time, a column, or first for the first sample.",
+            show_default="the export's marker, or else 0",
+        ),
+    ] = None,
     unit: Annotated[str | None, Option(metavar="s|ms|us|ns", help="That of the times.")] = None,
     decimal: Annotated[str | None, Option(metavar=".|,", help="The decimal mark.")] = None,
     fractions: Annotated[
-        bool, Option("--fractions", help="x and y are shares of the screen, not pixels.")
+        bool, Option("--fractions", help="Short for --coordinates fractions.")
     ] = False,
+    coordinates: Annotated[
+        str | None,
+        Option(help="pixels; fractions of the screen; or PsychoPy's norm or height."),
+    ] = None,
     origin: Annotated[
-        str, Option(help="top-left; or with y upwards, bottom-left or center.")
-    ] = "top-left",
+        str | None, Option(help="top-left; or with y upwards, bottom-left or center.")
+    ] = None,
+    bins: Annotated[
+        float | None, Option(metavar="SECONDS", help="Give the dwell in each bin of this length.")
+    ] = None,
+    lock: Annotated[
+        str | None,
+        Option(metavar="EVENT", help="Count bins from the first such event, such as contact."),
+    ] = None,
     margin: Margin = 0,
     screen: Screen = None,
     at: At = None,
@@ -86,18 +104,20 @@ def gaze(
     if dwell.resolve() == out.resolve():
         raise BadParameter("it must differ from --out", param_hint="--dwell")
     from derender.measures.areas import Display
+    from derender.measures.dwell import Bins
     from derender.measures.files import write_gaze
     from derender.measures.tracker import Tracker
-    from derender.measures.viewings import recordings, viewings
+    from derender.measures.viewings import Viewings, recordings
 
-    zero: float | str = start
+    zero: float | str | None = start
     with suppress(ValueError):
-        zero = float(start)
-    columns = time, x, y, valid, video, tuple(trial or ())
-    tracker = Tracker(*columns, zero, unit, decimal, fractions, origin)
+        zero = float(start or "")
+    columns = time, x, y, valid, video, tuple(trial or ()), tuple(keep or ())
+    tracker = Tracker(*columns, zero, unit, decimal, fractions, coordinates, origin)
+    binning = Bins(bins, lock)
     display = Display(numbers("--screen", screen), numbers("--at", at), margin)
     inputs = [state, *(path for path, _ in recordings(samples))]
     with measuring("gaze", overwrite, inputs, out, dwell) as stream, writing(dwell) as totals:
-        counts = write_gaze(stream, totals, viewings(state, samples, tracker, display))
+        counts = write_gaze(stream, totals, Viewings(state, samples, tracker, display, binning))
     told = ", ".join(f"{count} {status}" for status, count in counts.most_common())
     say(f"{out}: {counts.total()} samples ({told}); dwell times in {dwell}")

@@ -12,11 +12,12 @@ from typing import Any
 
 from derender.measures.areas import Display, aoi_rows
 from derender.measures.comparison import compared
+from derender.measures.dwell import Bins
 from derender.measures.events import event_rows
 from derender.measures.study import Paths, Row, States, study_rows, study_summary
 from derender.measures.thresholds import Thresholds
 from derender.measures.tracker import Tracker
-from derender.measures.viewings import viewings
+from derender.measures.viewings import Viewings
 
 
 def find_events(states: States, **thresholds: float) -> list[Row]:
@@ -44,14 +45,21 @@ def map_gaze(
     screen: Sequence[float] | None = None,
     at: Sequence[float] | None = None,
     trial: str | Sequence[str] = (),
+    keep: str | Sequence[str] = (),
+    bins: float | None = None,
+    lock: str | None = None,
     **options: Any,
 ) -> tuple[list[Row], list[Row]]:
     """The rows of the samples, and those of the dwell times. `options` are `derender gaze`'s."""
-    tracker = Tracker(trial=(trial,) if isinstance(trial, str) else tuple(trial), **options)
+    trial, keep = ((own,) if isinstance(own, str) else tuple(own) for own in (trial, keep))
+    tracker = Tracker(trial=trial, keep=keep, **options)
+    viewings = Viewings(states, samples, tracker, Display(screen, at, margin), Bins(bins, lock))
     rows: tuple[list[Row], list[Row]] = [], []
-    for viewing in viewings(states, samples, tracker, Display(screen, at, margin)):
-        rows[0].extend(viewing.sample_rows())
-        rows[1].extend(viewing.dwell_rows())
+    for viewing in viewings:
+        rows[0].extend(
+            {n: row[n] for n in viewings.sample_columns} for row in viewing.sample_rows()
+        )
+        rows[1].extend({n: row[n] for n in viewings.dwell_columns} for row in viewing.dwell_rows())
     return rows
 
 

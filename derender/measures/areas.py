@@ -135,7 +135,7 @@ def _described(area: Geometry) -> dict[str, Any]:
 
 
 def aoi_rows(state: VideoState, display: Display) -> Iterator[dict[str, Any]]:
-    """The values of `AOI_COLUMNS` for each entity that shows in each frame."""
+    """The values of `AOI_COLUMNS`, and `look`, for each entity that shows in each frame."""
     corner, scale = display.placement(state.video.size)
     bounds = shapely.box(*display.bounds(state.video.size).ravel())
     segments = max(math.ceil(math.sqrt(display.margin)), 2)  # A rounded corner errs by 0.3 pixels.
@@ -149,6 +149,6 @@ def aoi_rows(state: VideoState, display: Display) -> Iterator[dict[str, Any]]:
     times = frame_edges(state).round(6).tolist()
     for row, areas in enumerate(areas_of(state)):
         when = {"frame": row + (state.video.start or 0), "time": times[row]}
-        for name, area in areas.items():
-            if described := placed(area):
-                yield when | {"entity": name} | described
+        for entity in state.frames[row].entities:
+            if entity.id in areas and (described := placed(areas[entity.id])):
+                yield when | {"entity": entity.id} | described | {"look": entity.described}

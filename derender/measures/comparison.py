@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from derender.errors import InputError
 from derender.measures.study import Row
 from derender.measures.summary import ENTITY_MEASURES, METRES, SCENE_MEASURES
+from derender.state.looks import is_automatic
 
 UNITS = ENTITY_MEASURES | SCENE_MEASURES
 COMPARE_COLUMNS = (
@@ -20,7 +21,7 @@ COMPARE_COLUMNS = (
 )
 log = logging.getLogger(__name__)
 
-Key = tuple[str | None, str]  # An entity's id, or None for the scene; and a measure.
+Key = tuple[str | None, str]  # What an entity is paired by, or None for the scene; and a measure.
 
 
 @dataclass
@@ -32,11 +33,11 @@ class Condition:
     scales: set[str] = field(default_factory=set)
 
     @classmethod
-    def of(cls, rows: Iterable[Row]) -> Condition:
+    def of(cls, rows: Iterable[Row], pairing: Callable[[Row], str]) -> Condition:
         """From the rows of a summary."""
         condition, scene = cls(), None
         for row in rows:
-            keys: list[Key] = [(row["entity"], name) for name in ENTITY_MEASURES]
+            keys: list[Key] = [(pairing(row), name) for name in ENTITY_MEASURES]
             if scene != (scene := (row["state"], row["scene"])):
                 keys += [(None, name) for name in SCENE_MEASURES if row[name] is not None]
             for key in keys:
@@ -82,9 +83,34 @@ class Comparison:
             yield dict(zip(COMPARE_COLUMNS, values, strict=True))
 
 
+def _pairing(a: Sequence[Row], b: Sequence[Row]) -> Callable[[Row], str]:
+    """Things are paired by a name that the user gave in both conditions, or else by look.
+
+    Where things of one look have different roles in one scene, the role tells them apart.
+    """
+    names = {row["entity"] for row in a} & {row["entity"] for row in b}
+    names = {name for name in names if not is_automatic(name)}
+    scenes: dict[tuple[int, str, int, str], Counter[str]] = defaultdict(Counter)
+    for side, row in ((n, row) for n, rows in enumerate((a, b)) for row in rows):
+        if row["entity"] not in names:
+            scenes[side, row["state"], row["scene"], row["look"]][row["category"]] += 1
+    mixed = {key[-1] for key, roles in scenes.items() if len(roles) > 1}
+    if alike := sorted({key[-1] for key, roles in scenes.items() if max(roles.values()) > 1}):
+        advice = "name them in the review page to tell them apart"
+        log.warning("things that look alike are averaged: %s; %s", ", ".join(alike), advice)
+
+    def key_of(row: Row) -> str:
+        role = f" ({row['category']})" * (row["look"] in mixed)
+        return str(row["entity"] if row["entity"] in names else row["look"] + role)
+
+    return key_of
+
+
 def compared(a: Iterable[Row], b: Iterable[Row]) -> Comparison:
     """From the rows of two summaries."""
-    comparison = Comparison(Condition.of(a), Condition.of(b))
+    a, b = list(a), list(b)
+    pairing = _pairing(a, b)
+    comparison = Comparison(Condition.of(a, pairing), Condition.of(b, pairing))
     if not (comparison.a.values and comparison.b.values):
         raise InputError("compare", f"{'B' if comparison.a.values else 'A'} has no entities")
     if not comparison.shares_scale:

@@ -34,6 +34,7 @@ _MEANINGS = {
     "scene": "The number of the scene in its video, from 1",
     "state": "The state file that the event is from",
     "verdict": "How far that state is to be trusted: good, check, unchecked or reviewed",
+    "look": "The entity's colour and shape, by which it is known in other videos",
 }
 EVENT_COLUMNS = tuple(_MEANINGS)[:6]
 
@@ -125,10 +126,12 @@ def events_of(state: VideoState, limits: Thresholds | None = None) -> list[Event
 
 
 def event_rows(state: VideoState, limits: Thresholds) -> Iterator[dict[str, Any]]:
-    """The values of `EVENT_COLUMNS`, and the scene."""
+    """The values of `EVENT_COLUMNS`, the scene and the look."""
+    looks = {scene.number: scene.looks for scene in scenes_of(state)}
     for e in events_of(state, limits):
         values = e.onset, e.duration, e.type, e.entity, e.other, e.start + (state.video.start or 0)
-        yield dict(zip(EVENT_COLUMNS, values, strict=True)) | {"scene": e.scene}
+        row = dict(zip(EVENT_COLUMNS, values, strict=True))
+        yield row | {"scene": e.scene, "look": looks[e.scene][e.entity]}
 
 
 def sidecar(limits: Thresholds) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def _panel(axes: Axes, comparison: Comparison, measure: str, names: Sequence[str
                     place + shift + spread, values, ".", color=color, alpha=0.6, clip_on=False
                 )
                 axes.hlines(np.mean(values), place + shift - 0.18, place + shift + 0.18, color)
-    labels = [short(name or "", 14) for name in names]
+    labels = [short(name or "", 18) for name in names]
     axes.set_xticks(range(len(names)), labels, rotation=40, ha="right", rotation_mode="anchor")
     axes.set_xlim(-0.6, len(names) - 0.4)
     axes.set_ylim(0, 1.05 * axes.dataLim.ymax or 1)

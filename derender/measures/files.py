@@ -13,11 +13,10 @@ from typing import TextIO
 from derender.io.tables import printable
 from derender.measures.areas import AOI_COLUMNS, Display, aoi_rows
 from derender.measures.events import EVENT_COLUMNS, event_rows, sidecar
-from derender.measures.gaze import DWELL_COLUMNS, SAMPLE_COLUMNS
 from derender.measures.study import STATE_COLUMNS, Row, study_rows, study_summary
 from derender.measures.summary import SUMMARY_COLUMNS
 from derender.measures.thresholds import Thresholds
-from derender.measures.viewings import TRIAL_COLUMNS, Viewing
+from derender.measures.viewings import Viewings
 from derender.state import VideoState
 from derender.state.tabular import write_csv
 
@@ -30,21 +29,21 @@ def write_events(stream: TextIO, rows: Iterable[Row]) -> int:
     def cell(value: object) -> object:
         return printable(value) if isinstance(value, str) else "n/a" if value is None else value
 
-    columns = *EVENT_COLUMNS, "scene", *STATE_COLUMNS
+    columns = *EVENT_COLUMNS, "scene", *STATE_COLUMNS, "look"
     cells = ({name: cell(value) for name, value in row.items()} for row in rows)
     return write_csv(stream, columns, cells, delimiter="\t", lineterminator="\n")
 
 
 def write_areas(stream: TextIO, rows: Iterable[Row]) -> int:
     cells = (row | {"polygon": json.dumps(row["polygon"], separators=(",", ":"))} for row in rows)
-    return write_csv(stream, (*AOI_COLUMNS, *STATE_COLUMNS), cells)
+    return write_csv(stream, (*AOI_COLUMNS, *STATE_COLUMNS, "look"), cells)
 
 
 def write_summary(stream: TextIO, rows: Iterable[Row]) -> int:
     return write_csv(stream, (*STATE_COLUMNS, *SUMMARY_COLUMNS), rows)
 
 
-def write_gaze(samples: TextIO, dwell: TextIO, viewings: Iterable[Viewing]) -> Counter[str]:
+def write_gaze(samples: TextIO, dwell: TextIO, viewings: Viewings) -> Counter[str]:
     """Returns how many samples have each status."""
     counts, totals = Counter[str](), list[Row]()
 
@@ -54,8 +53,8 @@ def write_gaze(samples: TextIO, dwell: TextIO, viewings: Iterable[Viewing]) -> C
             totals.extend(viewing.dwell_rows())
             yield from viewing.sample_rows()
 
-    write_csv(samples, (*SAMPLE_COLUMNS, *TRIAL_COLUMNS, *STATE_COLUMNS), rows())
-    write_csv(dwell, (*DWELL_COLUMNS, *TRIAL_COLUMNS, *STATE_COLUMNS), totals)
+    write_csv(samples, viewings.sample_columns, rows())
+    write_csv(dwell, viewings.dwell_columns, totals)
     return counts
 
 

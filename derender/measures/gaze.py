@@ -1,27 +1,26 @@
-"""Which entity each gaze sample is on, and how long each entity is looked at."""
+"""Which entity each gaze sample is on."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
 from derender.geometry.rotation import Array
-from derender.geometry.runs import runs_of
 from derender.measures.areas import Display, areas_of
-from derender.measures.tracks import frame_edges, joined, scenes_of
+from derender.measures.events import events_of
+from derender.measures.tracks import frame_edges, scenes_of
 from derender.state import VideoState
 from derender.state.labels import AGENT
 
 SAMPLE_COLUMNS = ("time", "frame", "x", "y", "entity", "status")
-DWELL_COLUMNS = ("entity", "dwell", "share", "first_look", "looks", "shown", "tracked", "scene")
 _LATE = 1.5  # Usual intervals. A sample that comes later than this follows a gap...
 _UNEVEN = 0.075  # ...unless it is within so many seconds, and none between is marked as lost.
-_BLINK = 0.15  # Seconds away that do not end a look.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,15 +50,29 @@ class Looks:
         return durations
 
 
-class Stimulus:
-    """A state's areas of interest on a display. It keeps nothing else of the state's frames."""
+class Cast(NamedTuple):
+    """The frames of a scene, and the look of each of its entities."""
 
-    def __init__(self, state: VideoState, display: Display) -> None:
+    number: int
+    start: int
+    stop: int
+    looks: dict[str, str]
+
+
+class Stimulus:
+    """A state's areas of interest on a display. It keeps nothing else of the state's frames.
+
+    `onset` is that of its first event of the type `lock`, and `shows` is (frames, ids) booleans.
+    """
+
+    def __init__(self, state: VideoState, display: Display, lock: str | None = None) -> None:
+        events = events_of(state) if lock else ()
+        self.onset = next((event.onset for event in events if event.type == lock), None)
         self.ids, self.edges, self.first = state.ids, frame_edges(state), state.video.start or 0
         self.bounds, self._margin = display.bounds(state.video.size), display.margin
         corner, scale = display.placement(state.video.size)
         placed = lru_cache(256)(lambda area: shapely.transform(area, lambda p: p * scale + corner))
-        self._scenes = [(s.number, s.start, s.stop, list(s.by_id)) for s in scenes_of(state)]
+        self.scenes = [Cast(s.number, s.start, s.stop, s.looks) for s in scenes_of(state)]
         self._numbers = {name: number for number, name in enumerate(self.ids)}
         self._areas = [
             [
@@ -69,6 +82,9 @@ class Stimulus:
             ]
             for frame, areas in zip(state.frames, areas_of(state), strict=True)
         ]
+        self.shows = np.zeros((len(self._areas), len(self.ids)), bool)
+        for row, areas in zip(self.shows, self._areas, strict=True):
+            row[[own[0] for own in areas]] = True
 
     def _entities(self, row: int, points: Array) -> Array:
         """Of the grown areas that hold each point, the nearest. Agents and objects come first."""
@@ -80,8 +96,7 @@ class Stimulus:
         return np.where(costs.min(axis=1) < np.inf, np.take(numbers, costs.argmin(axis=1)), -1)
 
     def looks(self, times: Array, points: Array) -> Looks:
-        order = np.argsort(times, kind="stable")
-        times, points = times[order], points[order]
+        """The samples must be in order of time."""
         rows = np.searchsorted(self.edges, times + 1e-6, "right") - 1  # Times are rounded.
         rows[rows == len(self._areas)] = -1
         on_screen = ((points >= self.bounds[0]) & (points <= self.bounds[1])).all(axis=1)
@@ -94,31 +109,19 @@ class Stimulus:
         return Looks(times, points, rows, entities, status)
 
     def sample_rows(self, looks: Looks) -> Iterator[dict[str, Any]]:
-        """The values of `SAMPLE_COLUMNS`."""
+        """The values of `SAMPLE_COLUMNS`, and `look`."""
+        by_row = {row: s.looks for s in self.scenes for row in range(s.start, s.stop)}
         columns = looks.times.round(6), looks.rows, *looks.points.round(2).T, looks.entities
-        for time, row, x, y, entity, status in zip(*columns, looks.status, strict=True):
-            point = (None, None) if np.isnan(x) else (float(x), float(y))
-            frame, name = int(row) + self.first, self.ids[entity] if entity >= 0 else None
-            values = float(time), frame if row >= 0 else None, *point, name, str(status)
-            yield dict(zip(SAMPLE_COLUMNS, values, strict=True))
-
-    def dwell_rows(self, looks: Looks) -> Iterator[dict[str, Any]]:
-        """The values of `DWELL_COLUMNS`, for each entity of each scene."""
-        durations, shown = looks.durations, np.zeros(len(self.ids))
-        edges = np.append(looks.times, looks.times[-1])
-        for scene, start, stop, names in self._scenes:
-            inside, shown[:] = (start <= looks.rows) & (looks.rows < stop), 0
-            for row in range(start, stop):
-                shown[[own[0] for own in self._areas[row]]] += self.edges[row + 1] - self.edges[row]
-            tracked = round(float(durations[inside].sum()), 6)
-            for name in names:
-                on = inside & (looks.entities == self._numbers[name])
-                dwell, runs = (
-                    round(float(durations[on].sum()), 6),
-                    joined(runs_of(on), edges, _BLINK),
-                )
-                share = round(dwell / tracked, 4) if tracked else None
-                first = round(float(looks.times[runs[0][0]]), 6) if runs else None
-                seconds = round(float(shown[self._numbers[name]]), 6)
-                values = name, dwell, share, first, len(runs), seconds, tracked, scene
-                yield dict(zip(DWELL_COLUMNS, values, strict=True))
+        for time, row, x, y, entity, status in zip(
+            *(column.tolist() for column in (*columns, looks.status)), strict=True
+        ):
+            name, is_lost = self.ids[entity] if entity >= 0 else None, math.isnan(x)
+            yield {
+                "time": time,
+                "frame": row + self.first if row >= 0 else None,
+                "x": None if is_lost else x,
+                "y": None if is_lost else y,
+                "entity": name,
+                "status": status,
+                "look": name and by_row.get(row, {}).get(name),
+            }

@@ -1,14 +1,13 @@
-"""Reading eye-trackers' exports: delimited text, with a row for each sample."""
+"""Reading an eye-tracker's export as trials of samples."""
 
 from __future__ import annotations
 
-import csv
 import itertools
 import math
 import re
-from array import array
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from functools import cached_property
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,187 +15,195 @@ import numpy as np
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
+from derender.measures.columns import Names, find_header
+from derender.measures.delimited import Numbers, rows_of
+from derender.measures.vendors import ENDS, EYE_TRACKER, LOST_CODE, STARTS, VALIDITY_CODES, plain
 
 MAX_SAMPLES = 10_000_000  # In one trial.
-MAX_TITLE_ROWS = 1000
-MAX_LINE = 1_000_000
-_DELIMITERS = "\t;,|"  # Or else spaces.
-_USUAL = {
-    "time": r"t|time( ?stamp)?( [mun]?s(ec)?)?|(recording|gaze) ?timestamp",
-    "x": r"(gaze ?(point ?)?)?x",
-    "y": r"(gaze ?(point ?)?)?y",
-}
-_BLANK = {"", ".", "-", "--", "?", "na", "n/a", "#n/a", "nan", "#nv", "null", "none"}
+_AT_ONCE = 20_000  # Rows that are held as text.
 _YES, _NO = {"true", "valid", "yes"}, {"false", "invalid", "no"}
+_MARKERS = STARTS | ENDS
 _LEAST_CONFIDENCE = 0.6
-_FAR = 30_000  # Trackers write -32768 or 1e8 for a lost sample.
-_HEAD = 5000  # Rows that show the decimal mark.
-_GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
+_NUMBER = re.compile(r"\s*[-+\N{MINUS SIGN}]?[.,]?\d")
 
-
-@dataclass(frozen=True)
-class Columns:
-    """Names in the header. Case, and a last part in brackets, do not matter."""
-
-    time: str | None = None
-    x: str | None = None
-    y: str | None = None
-    valid: str | None = None
-    start: str | None = None
-    video: str | None = None
-    trial: Sequence[str] = ()
+Row = list[str]
 
 
 class Trial(NamedTuple):
-    """Rows that follow each other, with the same video and trial. Numbers are the file's own."""
+    """Rows that follow each other, of one showing of one video. Numbers are the file's own."""
 
     name: str
+    cells: tuple[str, ...]  # Those of the user's columns for trials.
+    participant: str | None
     video: str | None
-    time_title: str
-    start: float | None  # From the `start` column.
+    start: float | None  # From the column for it, or else from the export's marker.
     times: Array
-    points: Array  # (n, 2); NaN where the sample is lost.
+    eyes: Array  # (n, eyes, 2); NaN where a sample is blank or invalid.
     lines: Array
+    kept: Array  # (n, columns): the texts of the columns that are carried along.
 
 
-def _plain(title: str) -> str:
-    return " ".join(re.sub(r"[_\s]", " ", title).casefold().strip(" #").split())
+class _Key(NamedTuple):
+    """What the samples of one trial have in common."""
+
+    cells: tuple[str, ...]
+    marker: tuple[int, str] | None  # The line and the time of the last start of a video.
 
 
-def _matches(titles: Sequence[str], flag: str, name: str | None) -> list[int]:
-    whole = [_plain(title) for title in titles]
-    pattern = re.escape(_plain(name)) if name else _USUAL[flag]
-    for own in (whole, [re.sub(r" ?[(\[].*", "", title) for title in whole]):
-        if found := [n for n, title in enumerate(own) if re.fullmatch(pattern, title)]:
-            return found
-    return []
+class Export:
+    """One file. With `follows_vendor`, its vendor's columns and markers tell trials apart."""
 
+    def __init__(
+        self, path: Path, names: Names, decimal: str | None, follows_vendor: bool = True
+    ) -> None:
+        self.path, self.header = path, (header := find_header(path, names))
+        vendor, self._has_markers = header.vendor, False
+        self._numeric = [*header.places["time"], *itertools.chain(*header.eyes)]
+        self._numbers = Numbers(path, header.delimiter, decimal, self._numeric_cells)
+        self._participant, self._sensor = map(header.find, (vendor.participant, vendor.sensor))
+        self._event = header.find(vendor.event) if follows_vendor else []
+        self._trial = header.places["trial"] or header.find(vendor.trial)[:follows_vendor]
+        self._video = header.places.get("video") or header.find(vendor.video)[:follows_vendor]
 
-def _header(
-    path: Path, lines: Iterator[str], wanted: list[tuple[str, str | None]]
-) -> tuple[int, str, list[str], list[int]]:
-    """The first row with all the columns: its line, delimiter and titles, and their places."""
-    nearest: tuple[tuple[int, int], list[str], str] = (0, 0), [], "it is empty"
-    for number, line in enumerate(itertools.islice(lines, MAX_TITLE_ROWS), 1):
-        for delimiter in [mark for mark in _DELIMITERS if mark in line] or " " * bool(line.strip()):
-            titles = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
-            found = [_matches(titles, *own) for own in wanted]
-            if all(len(places) == 1 for places in found):
-                return number, delimiter, titles, [places[0] for places in found]
-            rank = sum(map(bool, found)), len(titles) * (delimiter != " ") + 1
-            if rank > nearest[0]:
-                (flag, name), own = next(
-                    p for p in zip(wanted, found, strict=True) if len(p[1]) != 1
+    def _rows(self) -> Iterator[tuple[int, Row]]:
+        """Each has a cell for every title."""
+        titles = self.header.titles
+        for line, row in rows_of(self.path, self.header.delimiter, self.header.line):
+            if row != titles:
+                yield (
+                    line,
+                    row if len(row) >= len(titles) else row + [""] * (len(titles) - len(row)),
                 )
-                cause = f"{len(own) or 'no'} columns match {name or flag!r}; name one with --{flag}"
-                nearest = rank, [titles[n] for n in own] or titles, cause
-    listed = ", ".join(title.strip()[:40] for title in nearest[1][:60])
-    raise InputError(path, nearest[2] + f". It has: {listed}" * bool(listed))
 
+    def _numeric_cells(self) -> Iterator[str]:
+        return (row[place] for _, row in self._rows() for place in self._numeric)
 
-def _decimal_mark(path: Path, cells: Iterable[str], delimiter: str) -> str:
-    """That of the first number in which a mark cannot be one between thousands."""
-    doubtful = None
-    for cell in (cell.strip() for cell in cells):
-        if number := re.fullmatch(r"[-+]?[\d.,]*([.,])\d+([eE][-+]?\d+)?", cell):
-            if not _GROUPED[mark := number[1]].fullmatch(cell):
-                return mark
-            if cell.count(mark) > 1:
-                return ",."[mark == ","]
-            doubtful = doubtful or (cell if mark == "," or delimiter == ";" else None)
-    if doubtful:
-        raise InputError(path, f"{doubtful} may be a fraction or thousands; pass --decimal")
-    return "."
+    @cached_property
+    def screen(self) -> tuple[float, ...]:
+        """Its width and height, if the export says."""
+        places = self.header.find(self.header.vendor.resolution)
+        places.sort(key=lambda place: "height" in plain(self.header.titles[place]))
+        rows = itertools.islice(self._rows() if places else (), _AT_ONCE)
+        sides = (re.findall(r"\d+", " ".join(row[n] for n in places)) for _, row in rows)
+        return next((tuple(map(float, own)) for own in sides if len(own) == 2), ())
 
+    @cached_property
+    def _has_several_participants(self) -> bool:
+        """Beyond those that the columns for trials tell apart."""
+        places = [place for place in self._participant if place not in self._trial]
+        names = (row[place].strip() for place in places for _, row in self._rows())
+        first = next(filter(None, names), None)
+        return any(name and name != first for name in names)
 
-def _number(cell: str, mark: str) -> float:
-    text, other = cell.strip().replace("\N{MINUS SIGN}", "-"), ",."[mark == ","]
-    if text.lower() in _BLANK:
-        return math.nan
-    if other in text and not _GROUPED[other].fullmatch(text.partition(mark)[0]):
-        raise ValueError(f"{cell[:40]!r} is not a number with the decimal mark {mark!r}")
-    try:
-        return float("".join(text.replace(other, "").replace(mark, ".").split()))
-    except ValueError:
-        raise ValueError(f"{cell[:40]!r} is not a number") from None
+    @cached_property
+    def _has_codes(self) -> bool:
+        """Whether its validity is Tobii Studio's, in which 0 is the best."""
+        title, place = plain(self.header.title("valid")), self.header.places["valid"][0]
+        cells = (row[place].strip() for _, row in self._rows())
+        is_tobiis = re.fullmatch(VALIDITY_CODES, title)
+        return bool(is_tobiis or ("valid" in title and any(c in ("2", "3", "4") for c in cells)))
 
+    def _are_valid(self, cells: list[str], lines: list[int]) -> Array:
+        words = np.array([cell.strip().lower() for cell in cells])
+        is_yes, is_no = np.isin(words, [*_YES]), np.isin(words, [*_NO])
+        values = self._numbers.read(np.where(is_yes | is_no, "", words).tolist(), lines)
+        if not np.isnan(values).all() and self._has_codes:
+            return is_yes | (values < LOST_CODE)
+        if (values > 1).any() and "confidence" not in plain(title := self.header.title("valid")):
+            cause = f"{title} has the code {np.nanmax(values):g}, whose meaning is not known"
+            raise InputError(self.path, f"{cause}; leave out --valid, or make it true or false")
+        return is_yes | (values >= _LEAST_CONFIDENCE)
 
-def _is_valid(cell: str, mark: str) -> bool:
-    word = cell.strip().lower()
-    return word in _YES or (word not in _NO and _number(cell, mark) >= _LEAST_CONFIDENCE)
+    def _is_no_gaze(self, row: Row) -> bool:
+        """Whether it is an event's, or another sensor's."""
+        is_event = any(row[place].strip() for place in self._event)
+        return is_event or any(row[place].strip().lower() != EYE_TRACKER for place in self._sensor)
 
+    def _samples(self) -> Iterator[tuple[_Key, int, Row]]:
+        """Without comments, messages, other sensors' rows, and what follows a video's end."""
+        time, x, y = self._numeric[:3]
+        width, keyed = len(self.header.titles), [*self._trial, *self._video, *self._participant]
+        key_of, needed = itemgetter(*keyed, time, time), len(self._trial) + len(self._video)
+        marker, has_ended, last, key = None, False, None, _Key((), None)
+        for line, row in self._rows():
+            if self._event and (event := row[self._event[0]].strip().lower()) in _MARKERS:
+                marker, has_ended = (line, row[time]), event in ENDS
+                self._has_markers, last = True, None
+            if has_ended:
+                continue
+            if (cells := key_of(row)[:-2]) != last:
+                last, key = cells, _Key(tuple(map(str.strip, cells)), marker)
+            is_timed = _NUMBER.match(row[time])
+            if not (row[x].strip() or row[y].strip()):  # It is lost, or else is a note.
+                if not is_timed or self._is_no_gaze(row) or not all(key.cells[:needed]):
+                    continue
+            elif row[x].startswith("# ") or (row[0].startswith("#") and not is_timed):
+                continue
+            if any(row[width:]):
+                cause = f"{len(row)} cells, but the header has {width}"
+                raise InputError(self.path, f"line {line}: {cause}")
+            yield key, line, row
 
-def _lines(path: Path) -> Iterator[str]:
-    with path.open("rb") as probe:
-        is_wide = probe.read(2) in (b"\xff\xfe", b"\xfe\xff")
-    with path.open(encoding="utf-16" if is_wide else "utf-8-sig", errors="replace") as stream:
-        while line := stream.readline(MAX_LINE):
-            if len(line) == MAX_LINE or "\0" in line:
-                raise InputError(
-                    path, "it is not a table in text; export the samples as CSV or TSV"
-                )
-            yield line
+    def _table(self, samples: list[tuple[_Key, int, Row]]) -> tuple[Array, Array]:
+        """Numbers, which are the line, the start, the time and each eye; and the kept texts."""
+        places, lines = self.header.places, [line for _, line, _ in samples]
 
+        def cells(place: int) -> list[str]:
+            return [row[place] for _, _, row in samples]
 
-def _samples(path: Path, columns: Columns, decimal: str | None) -> Iterator[tuple]:
-    """For each sample: its trial, video and time's title; then its start, time, x, y and line."""
-    flags = [
-        f
-        for f in ("time", "x", "y", "valid", "start", "video")
-        if f in _USUAL or getattr(columns, f)
-    ]
-    wanted = [(flag, getattr(columns, flag)) for flag in flags] + [
-        ("trial", n) for n in columns.trial
-    ]
-    first, delimiter, titles, places = _header(path, lines := _lines(path), wanted)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows = ((first + reader.line_num, row) for row in reader if row != titles)
-    head = list(itertools.islice(rows, _HEAD))
-    numbers = (row[place] for _, row in head for place in places[:3] if place < len(row))
-    mark = decimal or _decimal_mark(path, numbers, delimiter)
-    for line, row in itertools.chain(head, rows):
-        cells = [row[place].strip() if place < len(row) else "" for place in places]
-        own = dict(zip(flags, cells, strict=False))
-        # Comments and messages start with #. Notes and events have no point, and no time or trial.
-        is_placed = re.match(r"[-+]?[.,]?\d", own["time"]) and all(cells[len(flags) :])
-        is_note = not (own["x"] or own["y"] or (is_placed and own.get("video", True)))
-        if is_note or row[0].startswith("#") or own["x"].startswith("# "):
-            continue
-        try:
-            if any(row[len(titles) :]):
-                raise ValueError(f"{len(row)} cells, but the header has {len(titles)}")
-            time, x, y = (_number(cell, mark) for cell in cells[:3])
-            if "valid" in own and not _is_valid(own["valid"], mark):
-                x = math.nan
-            start = _number(own.get("start", ""), mark)
-        except ValueError as error:
-            raise InputError(path, f"line {line}: {error}") from error
-        if math.isfinite(time):
-            trial = "/".join(cells[len(flags) :])
-            yield (trial, own.get("video"), titles[places[0]]), (start, time, x, y, line)
+        if lists := [cell for cell in cells(self._numeric[1])[:1] if cell.startswith(("[", "{"))]:
+            cause = f"{lists[0][:20]}... is a list; write a table with a row for each sample"
+            raise InputError(self.path, f"line {lines[0]}: {cause}")
+        starts = cells(places["start"][0]) if "start" in places else [""] * len(lines)
+        columns = [self._numbers.read(own, lines) for own in (starts, *map(cells, self._numeric))]
+        table = np.column_stack([lines, *columns])
+        if "valid" in places:
+            eyes = [self._are_valid(cells(place), lines) for place in places["valid"]]
+            table[~np.any(eyes, axis=0), 3:] = np.nan
+        kept = np.array([[*map(self._text, cells(n))] for n in places["keep"]], object)
+        is_timed = np.isfinite(table[:, 2])
+        return table[is_timed], kept.reshape(-1, len(lines)).T[is_timed]
 
+    def _text(self, cell: str) -> str:
+        """A number with a decimal comma gets a point, as the output's other numbers have."""
+        cell = cell.strip()
+        is_fraction = re.fullmatch(r"-?\d+,(\d{1,2}|\d{4,})|-?0,\d+", cell)
+        return cell.replace(",", ".") if is_fraction and self.header.delimiter != "," else cell
 
-def read_trials(path: Path, columns: Columns, decimal: str | None = None) -> Iterator[Trial]:
-    """One at a time, so a file may be of any size."""
-    if not path.is_file():
-        raise InputError(path, "not a file" if path.exists() else "no such file or folder")
-    names = None
-    try:
-        for names, samples in itertools.groupby(_samples(path, columns, decimal), lambda s: s[0]):
-            flat = (value for _, own in itertools.islice(samples, MAX_SAMPLES + 1) for value in own)
-            table = np.array(array("d", flat)).reshape(-1, 5)
-            if len(table) > MAX_SAMPLES:
-                raise InputError(
-                    path, f"a trial has a limit of {MAX_SAMPLES} samples; pass --trial"
-                )
-            start, points = next(filter(math.isfinite, table[:, 0]), None), table[:, 2:4]
-            is_code = (points == 0).all(axis=1) | (points == -1).all(axis=1)
-            points[is_code | ~(np.abs(points) < _FAR).all(axis=1)] = np.nan
-            name, video, title = names
-            yield Trial(name, video, title, start, table[:, 1], points, table[:, 4].astype(int))
-    except csv.Error as error:
-        raise InputError(path, f"not a table: {error}") from error
-    except OSError as error:
-        raise InputError(path, error.strerror or str(error)) from error
-    if names is None:
-        raise InputError(path, "it has no samples")
+    def _trial_of(self, key: _Key, table: Array, kept: Array) -> Trial:
+        cells = iter(key.cells)
+        own, video, person = (
+            [next(cells) for _ in places]
+            for places in (self._trial, self._video, self._participant)
+        )
+        start = next(filter(math.isfinite, table[:, 1].tolist()), None)
+        if key.marker and "start" not in self.header.places:
+            start = float(self._numbers.read([key.marker[1]], [key.marker[0]])[0])
+        return Trial(
+            "/".join([*person[: not own or self._has_several_participants], *own]),
+            tuple(map(self._text, own[: len(self.header.places["trial"])])),
+            next(iter(person), None),
+            next(iter(video), None),
+            start,
+            table[:, 2],
+            table[:, 3:].reshape(len(table), -1, 2),
+            table[:, 0].astype(int),
+            kept,
+        )
+
+    def trials(self) -> Iterator[Trial]:
+        """One at a time, so a file may be of any size."""
+        count = 0
+        for key, samples in itertools.groupby(self._samples(), itemgetter(0)):
+            parts: list[tuple[Array, Array]] = []
+            while some := list(itertools.islice(samples, _AT_ONCE)):
+                parts.append(self._table(some))
+                if (len(parts) - 1) * _AT_ONCE >= MAX_SAMPLES:
+                    cause = f"a trial has a limit of {MAX_SAMPLES} samples; pass --trial"
+                    raise InputError(self.path, cause)
+            table, kept = map(np.concatenate, zip(*parts, strict=True))
+            if len(table) and (key.marker or not self._has_markers):  # Or no video has begun.
+                count += 1
+                yield self._trial_of(key, table, kept)
+        if not count:
+            raise InputError(self.path, "it has no samples")

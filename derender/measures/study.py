@@ -41,11 +41,17 @@ def heading(file: StateFile | None, state: VideoState) -> Row:
     return {"state": file.name if file else state.video.source, "verdict": verdict}
 
 
+def _with_heading(row: Row, own: Row) -> Row:
+    """`look` stays the last column."""
+    look = row.pop("look")
+    return row | own | {"look": look}
+
+
 def study_rows(states: States, rows_of: Callable[[VideoState], Iterable[Row]]) -> Iterator[Row]:
     for file, state in each_state(states):
         own = heading(file, state)
         try:
-            yield from (row | own for row in rows_of(state))
+            yield from (_with_heading(row, own) for row in rows_of(state))
         except InputError as error:
             raise InputError(file.path if file else error.source, error.cause) from error
 

@@ -30,7 +30,15 @@ ENTITY_MEASURES = {
     "time_hidden": "s",
 }
 SCENE_MEASURES = {"duration": "s"} | PICTURE_COLUMNS
-SUMMARY_COLUMNS = ("scene", "entity", "category", *ENTITY_MEASURES, "scale", *SCENE_MEASURES)
+SUMMARY_COLUMNS = (
+    "scene",
+    "entity",
+    "category",
+    *ENTITY_MEASURES,
+    "scale",
+    *SCENE_MEASURES,
+    "look",
+)
 METRES = "metres"
 _PEAK_SECONDS = 0.1
 
@@ -86,5 +94,10 @@ def summary_rows(
             "duration": round(float(np.ptp(scene.edges)), 5),
         } | pictures.get(scene.number, dict.fromkeys(PICTURE_COLUMNS))
         for name, tracks in scene.by_id.items():
-            own = {"scene": scene.number, "entity": name, "category": category_of(tracks[0].label)}
-            yield own | _entity_measures(scene, tracks, events[name]) | shared
+            own: dict[str, Any] = {
+                "scene": scene.number,
+                "entity": name,
+                "category": category_of(tracks[0].label),
+            }
+            own |= _entity_measures(scene, tracks, events[name])
+            yield own | shared | {"look": tracks[0].entities[0].described}

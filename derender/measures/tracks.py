@@ -92,6 +92,10 @@ class Scene:
             tracks.setdefault(track.id, []).append(track)
         return tracks
 
+    @property
+    def looks(self) -> dict[str, str]:
+        return {name: tracks[0].entities[0].described for name, tracks in self.by_id.items()}
+
 
 def _judged(frame: FrameState, state: VideoState) -> list[Entity]:
     """With visibility from their boxes."""

@@ -18,6 +18,7 @@ from derender.geometry.rotation import (
     quaternion_from_matrix,
 )
 from derender.state.labels import CLASS_COUNT, Category, category_of
+from derender.state.looks import look_of
 
 FORMAT = "derender.state"
 VERSION = 1
@@ -64,9 +65,14 @@ class Entity(_Record):
     )
     support: str | None = Field(default=None, description='"floor", "air" or the id of an entity')
     transparent: bool | None = None
+    look: str | None = Field(
+        default=None, description='Such as "red sphere": the same for like things in every video'
+    )
 
     @classmethod
     def from_box(cls, id: str, label: int, box: Box, visible: bool = True, **rest: Any) -> Entity:
+        if rest.get("color"):
+            rest.setdefault("look", look_of(rest["color"], rest.get("shape"), label))
         return cls(
             id=id,
             label=label,
@@ -77,6 +83,11 @@ class Entity(_Record):
             category=category_of(label),
             **rest,
         )
+
+    @property
+    def described(self) -> str:
+        """Its `look`; or if its state has none, what its colour and its shape give."""
+        return self.look or look_of(self.color, self.shape, self.label)
 
     @property
     def box(self) -> Box:

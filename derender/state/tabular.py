@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TextIO
 
@@ -24,6 +25,7 @@ COLUMNS = (
     *(f"{field}_{axis}" for field, axes in _VECTORS.items() for axis in axes),
     *_PLAIN,
     *(f"{field}_{part}" for field, parts in _PIXELS.items() for part in parts),
+    "look",
 )
 
 
@@ -80,14 +82,14 @@ def rows_of(state: StateRecord) -> list[dict[str, Any]]:
             values += [getattr(entity, field) for field in _PLAIN]
             for field, value in next(pixels).items():
                 values += value or [None] * len(_PIXELS[field])
-            rows.append(dict(zip(COLUMNS, values, strict=True)))
+            rows.append(dict(zip(COLUMNS, [*values, entity.described], strict=True)))
     return rows
 
 
 def _inert(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
+    """A spreadsheet would run text that starts like a formula, and is no plain number."""
     if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return f"'{value}"
+        return value if re.fullmatch(r"-[0-9]*\.?[0-9]+", value) else f"'{value}"
     return value
 
 
@@ -96,7 +98,7 @@ def write_csv(
 ) -> int:
     """Returns the number of rows."""
     writer, count = csv.writer(stream, **dialect), 0
-    writer.writerow(columns)
+    writer.writerow(map(_inert, columns))
     for row in rows:
         writer.writerow([_inert(row[name]) for name in columns])
         count += 1

@@ -7,7 +7,7 @@ import itertools
 import operator
 import os
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import numpy as np
 
@@ -46,7 +46,7 @@ def find_footage(path: Path, state: VideoState) -> Path | None:
     return next((place for place in places if is_footage_of(place, state)), None)
 
 
-def shared_end(one: Path, other: Path) -> int:
+def shared_end(one: PurePath, other: PurePath) -> int:
     """How many of their last parts are the same."""
     same = map(operator.eq, one.parts[::-1], other.parts[::-1])
     return sum(itertools.takewhile(bool, same))

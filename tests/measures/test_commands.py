@@ -38,7 +38,12 @@ def test_events_are_bids_with_a_sidecar(derender, tmp_path):
         for line in (tmp_path / "events.tsv").read_bytes().decode().split("\n")[:-1]
     )
     assert header[:6] == ["onset", "duration", "trial_type", "entity", "other", "frame"]
-    assert rows[0] == ["0.285714", "1.71429", "move", "agent", "n/a", "10", "1", "a.json", "check"]
+    assert rows[0][:7] == ["0.285714", "1.71429", "move", "agent", "n/a", "10", "1"]
+    assert dict(zip(header[7:], rows[0][7:], strict=True)) == {
+        "state": "a.json",
+        "verdict": "check",
+        "look": "thing",
+    }
     assert rows[2][2:6] == ["contact", "agent", "'=A1\\t", "69"]
     sidecar = json.loads((tmp_path / "events.json").read_text())
     assert list(sidecar) == header

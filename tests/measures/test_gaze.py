@@ -131,12 +131,20 @@ def test_missing_rows_are_not_time_spent_looking(tmp_path):
         (PLAIN + "2.0,120,5,120\n", "line 102: 4 cells"),
         (GERMAN + "2.5;1;1\n", "line 102: '2.5' is not a number with the decimal mark ','"),
         (PLAIN + PLAIN, "line 103: the time goes back"),
-        (EXPORTS["smi"][0], "no columns match 'x'; name one with --x. It has: Time, Type"),
+        ("Time\tType\tPx\tPy\n", "no columns match 'x'; name one with --x. It has: Time, Type"),
         ("time,x [px],x [mm],y\n", "2 columns match 'x'"),
         (EXPORTS["tobii"][0], "no sample falls within the video"),
-        ("time,x,y\n0,0.5,0.5\n0.01,0.5,0.5\n", "pass --fractions"),
+        ("time,x,y\n0,0.5,0.5\n0.01,0.5,0.5\n", "pass --coordinates fractions"),
         ("time,x,y\n", "no samples"),
         ("", "empty"),
+        ("** CONVERTED FROM a.edf\nMSG\t10 TRIALID 1\n12\t1.0\t2.0\n", "export a Sample Report"),
+        ("TRIAL_INDEX\tCURRENT_FIX_X\tCURRENT_FIX_Y\n", "it lists fixations"),
+        ('trial,webgazer_data\n1,"[{""x"":1,""y"":2,""t"":0}]"\n', "a row for each sample"),
+        ('t,x,y\n"[0, 1]","[5, 6]","[7, 8]"\n', "a row for each sample"),
+        ("timestamp [ns],gaze x [px],gaze y [px],azimuth [deg]\n", "the scene camera's picture"),
+        ("time,x [deg],y [deg]\n0,5,5\n", r"x \[deg\] is not in pixels"),
+        (PLAIN.replace("320,", "960,"), "say how it was shown, with --screen"),
+        (PLAIN.replace(",1", ",-1").replace(",220", ",-2"), "hardly any gaze is on the screen"),
         (b"PK\x03\x04\x00\x00", "not a table in text"),
     ],
 )
@@ -173,4 +181,73 @@ def test_damage_gives_rows_or_an_input_error(tmp_path):
             dwell = mapped(tmp_path, bytes(data), state)[1]
         except InputError:
             continue
-        assert all(0 <= row["dwell"] <= row["tracked"] for row in dwell)
+        assert all((row["dwell"] is None) == (row["tracked"] == 0) for row in dwell)
+        assert all(0 <= (row["dwell"] or 0) <= row["tracked"] for row in dwell)
+
+
+def test_a_folder_in_the_videos_name_must_be_its_own(tmp_path):
+    def states_of(*cells):
+        rows = [f"{line},{cell}" for cell in cells for line in PLAIN.splitlines()[1:]]
+        dwell = mapped(tmp_path, "\n".join(["t,x,y,m", *rows]), tmp_path / "out", video="m")[1]
+        return [row["state"] for row in dwell[::2]]
+
+    for name, path in (("condA/a.json", "../../v/condA/a.mp4"), ("b.json", "../condA/b.mp4")):
+        video = STATE.video.model_copy(update={"path": path})
+        STATE.model_copy(update={"video": video}).save(tmp_path / "out" / name)
+    others = "condB/a.mp4", "C:\\condB\\a.mp4", "condB/b.mp4"
+    assert states_of(*others, "stimuli/condA/a.mp4", "b") == ["condA/a.json", "b.json"]
+    (tmp_path / "out" / "b.json").with_name("e\u0301.json").write_text(STATE.model_dump_json())
+    assert states_of("\xc9.mp4") == ["e\u0301.json"]
+    assert states_of("a.mp4", "C:\\stimuli\\b.mp4") == ["condA/a.json", "b.json"]
+    with pytest.raises(InputError, match="would have one state"):
+        states_of("/lab/condA/b.mp4", "/lab/condB/b.mp4")
+
+
+def test_trial_columns_and_kept_ones_come_last_but_for_the_look(tmp_path):
+    lines = GERMAN.splitlines()[1:]
+    rows = [f"{who};{line};{n};7,5" for who in ("#2", "P3") for n, line in enumerate(lines)]
+    options = {"trial": "Who", "keep": ["age", "frame"]}
+    samples, dwell = mapped(tmp_path, "\n".join(["who;t;x;y;frame;age", *rows]), **options)
+    assert list(dwell[0])[8:] == [
+        *("recording", "trial", "state", "verdict", "participant", "showing"),
+        *("Who", "age", "frame_export", "look"),
+    ]
+    assert [(r["Who"], r["age"], r["frame_export"], r["dwell"]) for r in dwell[::2]] == [
+        ("#2", "7.5", None, 0.5),
+        ("P3", "7.5", None, 0.5),
+    ]
+    assert (samples[3]["frame"], samples[3]["frame_export"]) == (2, "3")
+
+
+def test_a_decimal_comma_may_first_show_late(tmp_path):
+    rows = [f"{n};120{',5' * (n > 30_000)};120" for n in range(0, 2_000_000, 50)]
+    dwell = mapped(tmp_path, "\n".join(["time [us];x;y", *rows]))[1]
+    assert dwell[0]["dwell"] == pytest.approx(2)
+
+
+def test_bins_share_out_the_dwell(tmp_path):
+    samples, dwell = mapped(tmp_path, PLAIN, bins=0.45)
+    left, right = dwell[:5], dwell[5:]
+    assert [row["bin_start"] for row in left] == [0, 0.45, 0.9, 1.35, 1.8]
+    assert [row["dwell"] for row in left] == pytest.approx([0.45, 0.05, 0, 0, 0])
+    assert [row["dwell"] for row in right] == pytest.approx([0, 0.2, 0.1, 0.3, 0.2])
+    assert [row["tracked"] for row in left] == pytest.approx([0.45, 0.25, 0.45, 0.45, 0.2])
+    assert [row["shown"] for row in left] == pytest.approx([0.45] * 4 + [0.2])
+    assert [row["first_look"] for row in right] == [None, 0.7, 0.9, 1.5, 1.8]
+    assert (samples[22]["bin_start"], samples[23]["bin_end"]) == (0, 0.9)
+
+
+def test_bins_count_from_an_event_and_a_trial_without_it_has_none(tmp_path, caplog):
+    state = STATE.with_entities(f.entities[: 1 + (f.index >= 21)] for f in STATE.frames)
+    left = mapped(tmp_path, PLAIN, state, bins=0.5, lock="appear")[1][:5]
+    assert [(row["bin_start"], row["dwell"]) for row in left] == [
+        *((-1, 0.1), (-0.5, 0.4), (0, 0), (0.5, 0), (1, 0))
+    ]
+    dwell = mapped(tmp_path, PLAIN, state, bins=0.5, lock="contact")[1]
+    assert [(row["bin_start"], row["dwell"]) for row in dwell] == [(None, None)] * 2
+    assert "has no contact" in caplog.text
+
+
+def test_a_trial_that_far_outlasts_its_video_is_named(tmp_path, caplog):
+    mapped(tmp_path, "t,x,y,n\n" + "".join(f"{n / 50},120,120,7\n" for n in range(300)), trial="n")
+    assert "the trial 7 at line 2 goes on for 6.0 s" in caplog.text

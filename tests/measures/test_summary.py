@@ -3,7 +3,7 @@ import pytest
 
 from derender import compare, summarize
 from tests.builders import SIZE, cube, doubted, save_video, state_of
-from tests.measures.scenery import journey
+from tests.measures.scenery import changed, journey
 
 # The walks; and a parabola 0.4 long and 0.4 high, by the formula for its length.
 PATH = 0.8 + 0.2 * np.sqrt(17) + 0.05 * np.arcsinh(4)
@@ -46,7 +46,7 @@ def test_two_conditions_are_set_side_by_side(tmp_path):
     rows = {(r["entity"], r["measure"]): r for r in compare(tmp_path / "a", tmp_path / "b")}
     wanted = {"a": 0.25, "b": 0.6, "difference": 0.35, "sd_a": 0.1 / 2**0.5, "n_a": 2}
     wanted |= {"sd_b": None, "doubted_a": 1, "unit": "m", "comparable": True}
-    assert {key: rows["agent", "jump_height"][key] for key in wanted} == pytest.approx(
+    assert {key: rows["thing (agent)", "jump_height"][key] for key in wanted} == pytest.approx(
         wanted, abs=1e-5
     )
     assert (rows[None, "duration"]["n_a"], rows[None, "duration"]["difference"]) == (2, 0)
@@ -68,3 +68,20 @@ def test_it_says_when_lengths_are_a_convention_and_share_no_scale(caplog, fx, sh
     }
     assert "convention" in caplog.text
     assert ("do not share a scale" in caplog.text) != shared
+
+
+def test_things_are_paired_by_the_users_name_or_else_by_look():
+    def painted(state, ball, marker):
+        state = changed(state, "agent", id=ball, color=(200, 30, 30), shape="sphere", label=1)
+        return changed(state, "goal", id=marker, color=(90, 90, 90), shape="cylinder")
+
+    def jumps(a, b):
+        rows = (row for row in compare(a, b) if row["measure"] == "jump_height")
+        return {row["entity"]: pytest.approx(row["difference"], abs=1e-3) for row in rows}
+
+    low, high = journey(0.2), journey(0.5)
+    wanted = {"red sphere": 0.3, "grey cylinder": 0}
+    assert jumps(painted(low, "goal_1", "goal_2"), painted(high, "goal_2", "goal_1")) == wanted
+    assert jumps(painted(low, "ball", "goal_2"), painted(high, "goal_1", "mat")) == wanted
+    named = jumps(painted(low, "toy", "goal_2"), painted(high, "goal_1", "toy"))
+    assert named["toy"] == -0.2

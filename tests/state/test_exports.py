@@ -42,8 +42,8 @@ def test_the_pixel_centre_and_box_follow_the_other_columns():
     state = state_of(things, things[:1], camera=camera)
     seen = state.frames[1].entities[0].model_copy(update={"box2d": (1, 2, 3, 4)})
     state = state.with_entities([state.frames[0].entities, [seen]])
-    pixels = [list(row.values())[-6:] for row in state.to_table()]
-    assert list(state.to_table()[0])[-7:-5] == ["score", "center2d_x"]
+    pixels = [list(row.values())[-7:-1] for row in state.to_table()]
+    assert list(state.to_table()[0])[-8:-6] == ["score", "center2d_x"]
     assert pixels[0] == pytest.approx(
         [210 + 200 / 2.1, 140, 210 + 160 / 2.2, 120, 330, 160], abs=0.05
     )
