@@ -158,4 +158,9 @@ def with_fixtures(
         for bars in groups
     ]
     kept = [t for t in things if not (t in boxes and any(_is_part(t, f) for f in fixtures))]
+    # A block that was also tracked as a thing is there, however unsure it is as a wall.
+    fixtures = [
+        replace(own, odds=max([own.odds, *(box.odds for box in boxes if _is_part(box, own))]))
+        for own in fixtures
+    ]
     return [_as_thing(track, unit, is_side) for track in kept] + fixtures
