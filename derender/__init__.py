@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from derender.geometry import Box, Camera, box_iou
     from derender.measures.api import areas_of_interest, compare, find_events, map_gaze, summarize
     from derender.pipeline.derenderer import Derenderer
+    from derender.reasoning.api import infer
     from derender.state import Entity, FrameState, VideoState, load_camera, load_state
     from derender.state.folders import load_table
     from derender.synth.render import render
@@ -30,6 +31,7 @@ __all__ = [
     "box_iou",
     "compare",
     "find_events",
+    "infer",
     "load_camera",
     "load_script",
     "load_state",
@@ -46,6 +48,7 @@ _HOMES = {
     "state.folders": ("load_table",),
     "measures.api": ("areas_of_interest", "compare", "find_events", "map_gaze", "summarize"),
     "pipeline.derenderer": ("Derenderer",),
+    "reasoning.api": ("infer",),
     "data.coco": ("register_detectron2",),
     "synth.render": ("render",),
     "synth.script.trial": ("Script", "load_script"),

@@ -17,6 +17,7 @@ from derender.cli import (
     events,
     export,
     generate,
+    infer,
     plot,
     render,
     review,
@@ -58,6 +59,7 @@ app.command("train-maskrcnn")(train.train_maskrcnn)
 app.command("train-head")(train.train_head)
 app.command("finetune")(train.finetune)
 app.command("surprise")(surprise.surprise)
+app.command("infer")(infer.infer)
 app.command("benchmark")(benchmark.benchmark)
 app.command("train-reasoner")(benchmark.train_reasoner)
 

@@ -17,6 +17,7 @@ _USUAL_COUNTS = {
     "plus-trials": (360, 24, 24),
     "belief-trials": (80, 80, 80),
     "physics-trials": (112, 112, 112),
+    "social-trials": (64, 64, 64),
 }
 
 
@@ -33,11 +34,12 @@ def generate(
             "plus-trials",
             "belief-trials",
             "physics-trials",
+            "social-trials",
         ],
         Option(
             help="Single scenes, of AGENT's kind or of any lab's; flat animations; AGENT's 13 "
             "types, in its proportions, evenly, or counterbalanced against shortcuts; "
-            "AGENT+'s 3; or trials of changing scenes and beliefs, or of physics."
+            "AGENT+'s 3; or trials of changing scenes and beliefs, of physics, or of helping."
         ),
     ] = "scenes",
     count: Annotated[

@@ -13,6 +13,7 @@ from derender.cli.console import say
 
 States = Annotated[list[Path], Argument(help="State files, or folders of them.")]
 Table = Annotated[Path, Option(help="The CSV file to write.")]
+_WARNERS = "derender.measures", "derender.reasoning"  # The loggers whose warnings are printed.
 
 
 class _Warnings(logging.Handler):
@@ -48,13 +49,15 @@ def measuring(
     """Yields the stream of `table`. The command writes its other outputs itself, last of all."""
     from derender.state.overwriting import replacing
 
-    logger, handler = logging.getLogger("derender.measures"), _Warnings()
-    logger.addHandler(handler)
+    loggers, handler = [*map(logging.getLogger, _WARNERS)], _Warnings()
+    for logger in loggers:
+        logger.addHandler(handler)
     try:
         with replacing(command, overwrite, table, *more, inputs=inputs), writing(table) as stream:
             yield stream
     finally:
-        logger.removeHandler(handler)
+        for logger in loggers:
+            logger.removeHandler(handler)
 
 
 @contextmanager

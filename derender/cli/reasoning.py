@@ -1,4 +1,4 @@
-"""What `surprise` and `benchmark` share."""
+"""What `surprise`, `infer` and `benchmark` share."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -21,7 +21,7 @@ from derender.reasoning.looks import GOAL_LABELS
 from derender.reasoning.minds import MOST_REWARD, Minds, Rating, draw, normalized
 from derender.reasoning.planner import SETTINGS, Plans, plan
 from derender.reasoning.rater import Example, Rater
-from derender.reasoning.scope import interference, unseen_change
+from derender.reasoning.scope import pushed, unseen_change
 from derender.reasoning.solidity import breach
 from derender.reasoning.terrain import survey
 from derender.reasoning.timeline import shared_out
@@ -106,7 +106,7 @@ def _log_likelihoods(minds: Minds, episodes: Sequence[Episode], speed: float) ->
 
 
 class BIPaCK(Rater):
-    limits = (interference, unseen_change)
+    limits = (pushed, unseen_change)
 
     def __init__(self, prior: Prior, seed: int = 0) -> None:
         self.prior, self.seed = prior, seed
@@ -177,8 +177,10 @@ class BIPaCK(Rater):
 
     def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
         """The sum over the test's legs, and its worst breach of solidity."""
-        minds, shown = self._minds, revealed(familiarization, test)
-        weights = normalized(_log_likelihoods(minds, shown, self.prior.speed))
+        minds = self._minds
+        shown = [episode for episode in revealed(familiarization, test) if episode.bears_on(test)]
+        log_weights = _log_likelihoods(minds, shown, self.prior.speed)
+        weights = normalized(log_weights + minds.gratitude(familiarization))
         worst, courses, predicted = max(test.legs, key=lambda leg: _compare(leg).breach), [], []
         for leg in test.legs:
             surprise, paths = self._rate_leg(weights, leg, test.stays)

@@ -11,9 +11,11 @@ from derender.geometry import Box
 from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
 from derender.reasoning.looks import Look, identify
+from derender.state.labels import AGENT
 
 AGENT_WIDTH = 0.2  # Every length that a model works with is at this scale, in metres.
 RADIUS = AGENT_WIDTH / 2
+_PLAIN_FAVOR = 0.5  # From this size, a `Goal.favor` counts as helping or hindering.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +26,8 @@ class Goal:
     center: Array
     size: Array
     look: Look
+    #: For another agent: the probability that it helps the episode's agent, less that it hinders.
+    favor: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +92,7 @@ class Episode:
     parts: list[Episode] = field(default_factory=list)  # Its legs, if it has several.
     share: float = 1.0  # A leg's, of the whole path.
     arrives: bool = True  # False for a leg that a change cuts short.
+    is_pushed: bool = False  # Whether another agent moves this one.
 
     @property
     def legs(self) -> list[Episode]:
@@ -99,8 +104,22 @@ class Episode:
         return self.obstacles + self.hindrances
 
     @property
+    def interferers(self) -> list[Goal]:
+        """The other agents that plainly help or hinder this one."""
+        return [goal for goal in self.goals if abs(goal.favor) > _PLAIN_FAVOR]
+
+    @property
     def stays(self) -> bool:
         return bool(np.linalg.norm(self.path - self.path[0], axis=1).max() < 1.5 * RADIUS)
+
+    def bears_on(self, test: Episode) -> bool:
+        """Whether this path is evidence of what the agent will choose in a test.
+
+        It is not if the agent was pushed along it; nor if the agent was helped or hindered on its
+        way to an object, and now chooses among agents.
+        """
+        among_agents = all(goal.look.label == AGENT for goal in test.goals)
+        return not (self.is_pushed or (among_agents and self.interferers))
 
     def squared(self, direction: Array) -> Array:
         """The turn that takes +x as near to `direction` as the largest obstacle's sides allow."""

@@ -67,11 +67,13 @@ class Look:
         return gap + 0.4 * (self.label != other.label)
 
 
+def are_twins(first: Look, second: Look) -> bool:
+    return first.unlikeness(second) < _TWINS
+
+
 def _sets_of_twins(looks: Sequence[Look]) -> list[int]:
     """For each, the first of them that it cannot be told from."""
-    return [
-        next(n for n, other in enumerate(looks) if own.unlikeness(other) < _TWINS) for own in looks
-    ]
+    return [next(n for n, other in enumerate(looks) if are_twins(own, other)) for own in looks]
 
 
 def _numbers(kinds: Sequence[Look]) -> list[int]:

@@ -11,6 +11,7 @@ from derender.geometry.rotation import Array
 from derender.reasoning.episode import Episode
 
 MOST_REWARD = 100.0
+_GRATITUDE = 8.0  # Nats by which the highest reward for a sure helper is likelier than the lowest.
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,14 @@ class Minds:
         rewards = self.rewards[:, [goal.label - 1 for goal in episode.goals]]
         return np.insert(rewards, 0, 0, axis=1) - costs[self.settings]
 
+    def gratitude(self, episodes: Sequence[Episode]) -> Array:
+        """(n,): log weights, by which an agent comes to value its helpers and not its hinderers."""
+        log_weights = np.zeros(len(self.rewards))
+        for other in (goal for episode in episodes for goal in episode.interferers):
+            ranks = self.rewards[:, other.label - 1].argsort().argsort() / len(self.rewards)
+            log_weights += _GRATITUDE * other.favor * ranks
+        return log_weights
+
     def favorites(self, labels: Sequence[int]) -> Array:
         """(n, len(labels)): whether each label is the one that a mind values most."""
         rewards = self.rewards[:, np.subtract(labels, 1)]
@@ -34,13 +43,16 @@ class Minds:
 
 @dataclass(frozen=True, eq=False)
 class Beliefs:
-    """Probabilities over one video's course. Columns are its goals, whose `labels` these are."""
+    """What is inferred over one scene. Arrays are (moments, goals), for goals with these labels."""
 
     labels: list[int]
     times: Array
     sees: Array
     knows: Array
-    prefers: Array
+    prefers: Array  # The probability that it values this goal the most.
+    goal: Array  # The probability that it is going to this goal, if to any.
+    reward: Array  # The posterior mean.
+    places: Array  # (moments, goals, 3): where it believes each is. NaN for one that it saw go.
 
 
 @dataclass(frozen=True)

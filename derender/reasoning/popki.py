@@ -21,7 +21,7 @@ from derender.reasoning.minds import (
 )
 from derender.reasoning.planner import SETTINGS, Plans, plan
 from derender.reasoning.rater import Rater
-from derender.reasoning.scope import interference
+from derender.reasoning.scope import pushed
 from derender.reasoning.solidity import breach
 from derender.reasoning.terrain import survey
 from derender.reasoning.timeline import shared_out
@@ -50,6 +50,7 @@ class _Step:
     there: Array  # (goals,): False for one that the agent has seen to be gone.
     plans: Plans  # From where the agent last saw a new goal, or a change.
     fresh: bool  # Whether they were made at this step.
+    believed: Array  # (goals, 3)
     log_likelihoods: Array  # For each of their routes, less that of a perfect match.
 
     def routes(self, minds: Minds, episode: Episode, knows: Array | bool = True) -> Array:
@@ -96,11 +97,12 @@ def _searching(episode: Episode, sees: Array, beliefs: list[Array]) -> Array:
     return np.array(flags)
 
 
-def _steps(episode: Episode) -> Iterator[_Step]:
+def _steps(episode: Episode, is_complete: bool = True) -> Iterator[_Step]:
     """The planned path advances as far as the agent has; waiting says nothing until the end.
 
     It plans again on seeing a new goal, and as it moves on if it believes the scene has changed.
-    Where it has come for a goal and found none, it may do anything.
+    Where it has come for a goal and found none, it may do anything. Unless the episode
+    `is_complete`, the agent need not have arrived by its end.
     """
     sees, (leg, *later) = sightlines(episode), episode.legs
     beliefs, spacing = list(_believed(episode, sees)), length(episode.path) / MOST_PLANS
@@ -109,7 +111,8 @@ def _steps(episode: Episode) -> Iterator[_Step]:
     terrain = survey(scene := _as_believed(episode, leg, planned))
     plans, distance, is_stale = plan(scene, terrain), 0.0, False
     for number, (moment, believed) in enumerate(zip(episode.moments, beliefs, strict=True)):
-        found, last = bool((sees[number] & ~seen).any()), number == len(episode.moments) - 1
+        found = bool((sees[number] & ~seen).any())
+        last = is_complete and number == len(episode.moments) - 1
         seen |= sees[number]
         while later and later[0].times[0] < moment.time:
             leg, is_stale = later.pop(0), True
@@ -127,7 +130,7 @@ def _steps(episode: Episode) -> Iterator[_Step]:
         misses = _places_after(plans.paths, np.inf if last else distance) - moment.agent
         logs = -(misses**2).sum(axis=1) / (2 * _SPREAD**2) * counts
         fresh = found or changed or not number
-        yield _Step(sees[number], np.isfinite(planned[:, 0]), plans, fresh, logs)
+        yield _Step(sees[number], np.isfinite(planned[:, 0]), plans, fresh, believed, logs)
 
 
 def _refreshed(minds: Minds, before: Minds, label: int, rng: np.random.Generator) -> Minds:
@@ -167,48 +170,72 @@ def _surprises(minds: Minds, test: Episode, steps: list[_Step]) -> Array:
     return np.diff(surprises)
 
 
+def _watch(
+    minds: Minds, episode: Episode, steps: list[_Step], rng: np.random.Generator
+) -> tuple[Minds, Beliefs]:
+    """Equally weighted minds after a video. What it knows is drawn anew for each scene."""
+    knows = rng.random((_PARTICLES, len(episode.goals))) < _KNOWS_UNSEEN
+    log_weights, labels, rows = np.zeros(_PARTICLES), [g.label for g in episode.goals], []
+    for step in steps:
+        knows |= step.sees
+        if step.fresh:
+            routes = step.routes(minds, episode, knows)
+        log_weights += step.log_likelihoods[routes]
+        weights = normalized(log_weights)
+        going = np.bincount(step.plans.options[routes], weights, len(labels) + 1)[1:] + 1e-12
+        prefers, rewards = weights @ minds.favorites(labels), weights @ minds.rewards
+        rewards = rewards[np.subtract(labels, 1)]
+        rows.append((step.sees, weights @ knows, prefers, going / going.sum(), rewards))
+        if 1 / (weights @ weights) < _PARTICLES / 10 or step is steps[-1]:
+            kept = draw(weights, _PARTICLES, rng)
+            minds, knows, routes = minds[kept], knows[kept], routes[kept]
+            log_weights = np.zeros(_PARTICLES)
+    times = np.array([moment.time for moment in episode.moments])
+    sees, known, prefers, goal, reward = np.array(rows, float).transpose(1, 0, 2)
+    places = np.array([step.believed for step in steps])
+    return minds, Beliefs(labels, times, sees, known, prefers, goal, reward, places)
+
+
+def _prior(rng: np.random.Generator) -> Minds:
+    rewards = MOST_REWARD * (1 - rng.random((_PARTICLES, GOAL_LABELS)))
+    return Minds(rng.integers(len(SETTINGS), size=_PARTICLES), rewards)
+
+
+def _grateful(minds: Minds, episodes: Sequence[Episode], rng: np.random.Generator) -> Minds:
+    log_weights = minds.gratitude(episodes)
+    return minds[draw(normalized(log_weights), _PARTICLES, rng)] if log_weights.any() else minds
+
+
+def follow_mind(episodes: Sequence[Episode], seed: int) -> Iterator[Beliefs]:
+    """Filter one agent's episodes in turn. What each shows of its rewards carries to the next."""
+    minds = _prior(rng := np.random.default_rng(seed))
+    for episode in episodes:
+        after, beliefs = _watch(minds, episode, list(_steps(episode, is_complete=False)), rng)
+        if len(episode.goals) == 1:
+            after = _refreshed(after, minds, episode.goals[0].label, rng)
+        is_disturbed = episode.is_pushed or episode.interferers
+        minds = _grateful(minds if is_disturbed else after, [episode], rng)
+        yield beliefs
+
+
 class POPKI(Rater):
     """Its priors are uniform, as in the paper, so it has nothing to train."""
 
-    limits = (interference,)
+    limits = (pushed,)
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
 
-    def _watch(
-        self, minds: Minds, episode: Episode, steps: list[_Step], rng: np.random.Generator
-    ) -> tuple[Minds, Beliefs]:
-        """Equally weighted minds after a video. What it knows is drawn anew for each scene."""
-        knows = rng.random((_PARTICLES, len(episode.goals))) < _KNOWS_UNSEEN
-        log_weights, labels, rows = np.zeros(_PARTICLES), [g.label for g in episode.goals], []
-        for step in steps:
-            knows |= step.sees
-            if step.fresh:
-                routes = step.routes(minds, episode, knows)
-            log_weights += step.log_likelihoods[routes]
-            weights = normalized(log_weights)
-            rows.append((step.sees, weights @ knows, weights @ minds.favorites(labels)))
-            if 1 / (weights @ weights) < _PARTICLES / 10 or step is steps[-1]:
-                kept = draw(weights, _PARTICLES, rng)
-                minds, knows, routes, log_weights = (
-                    minds[kept],
-                    knows[kept],
-                    routes[kept],
-                    0 * log_weights,
-                )
-        times = np.array([moment.time for moment in episode.moments])
-        return minds, Beliefs(labels, times, *np.array(rows, float).transpose(1, 0, 2))
-
     def _rate(self, familiarization: Sequence[Episode], test: Episode) -> Rating:
         rng, beliefs = np.random.default_rng(self.seed), []
-        rewards = MOST_REWARD * (1 - rng.random((_PARTICLES, GOAL_LABELS)))
-        minds = Minds(rng.integers(len(SETTINGS), size=_PARTICLES), rewards)
+        minds = _prior(rng)
         for episode in revealed(familiarization, test):
-            before = minds
-            minds, own = self._watch(minds, episode, list(_steps(episode)), rng)
+            after, own = _watch(minds, episode, list(_steps(episode)), rng)
             if all(len(shown.goals) == 1 for shown in familiarization):
-                minds = _refreshed(minds, before, episode.goals[0].label, rng)
+                after = _refreshed(after, minds, episode.goals[0].label, rng)
+            minds = after if episode.bears_on(test) else minds
             beliefs.append(own)
+        minds = _grateful(minds, familiarization, rng)
         steps = list(_steps(test))
         course = np.column_stack([[m.time for m in test.moments], _surprises(minds, test, steps)])
         breaches = [breach(leg, survey(leg)) for leg in test.legs]
@@ -220,6 +247,6 @@ class POPKI(Rater):
         predicted = [step.plans.paths[k] for step in fresh for k in step.routes(some, test)]
         if max(breaches):
             course = np.vstack([course, shared_out(_SOLIDITY * max(breaches), worst, predicted)])
-        beliefs.append(self._watch(minds, test, steps, rng)[1])
+        beliefs.append(_watch(minds, test, steps, rng)[1])
         course = course[course[:, 0].argsort(kind="stable")]
         return Rating(float(course[:, 1].sum()), predicted, preferences, beliefs, course)

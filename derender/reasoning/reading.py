@@ -15,8 +15,10 @@ from derender.reasoning.episode import AGENT_WIDTH, Episode, Frame, Moment, faci
 from derender.reasoning.flat import fence
 from derender.reasoning.scenery import Scenery, legs_of
 from derender.reasoning.scenes import agent_in, check_agent, rated_agent, scenes_of
+from derender.reasoning.social.intentions import Intentions
+from derender.reasoning.social.stage import Stage
 from derender.state import Entity, FrameState, VideoState
-from derender.state.labels import OCCLUDER
+from derender.state.labels import AGENT, OCCLUDER
 
 MOST_GOALS, MOST_OBSTACLES, FARTHEST_WIDTHS = 64, 256, 150
 _STRIDE = 0.06  # Less than this is looking about, or noise.
@@ -92,7 +94,8 @@ def _behind_boards(state: VideoState, frames: list[FrameState], path: Array) -> 
     return hidden
 
 
-def _read(state: VideoState) -> Episode:
+def read_episode(state: VideoState) -> Episode:
+    """The rated agent's, from a state that has one scene."""
     name = rated_agent(state)
     found = [(frame, agent) for frame in state.frames if (agent := agent_in(frame, name))]
     frames, agents = [frame for frame, _ in found], [agent for _, agent in found]
@@ -132,6 +135,12 @@ def _read(state: VideoState) -> Episode:
     return _in_own_frame(replace(episode, goals=legs[0].goals), scale)
 
 
+def _with_treatment(episode: Episode, scene: VideoState) -> Episode:
+    if not any(goal.look.label == AGENT for goal in episode.goals):
+        return episode
+    return Intentions(Stage.of(scene, episode)).marked(episode, str(rated_agent(scene)))
+
+
 _episodes: dict[int, list[Episode]] = {}
 
 
@@ -142,7 +151,7 @@ def episodes_of(state: VideoState) -> list[Episode]:
         scenes, episodes = scenes_of(state), []
         for number, scene in enumerate(scenes, 1):
             try:
-                episodes.append(_read(scene))
+                episodes.append(_with_treatment(read_episode(scene), scene))
             except InputError as error:
                 where = f"scene {number}: " * (len(scenes) > 1)
                 raise InputError(error.source, where + error.cause) from error

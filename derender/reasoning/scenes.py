@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from derender.errors import InputError
-from derender.reasoning.looks import Look
+from derender.reasoning.looks import Look, are_twins
 from derender.state import Entity, FrameState, VideoState
 from derender.state.labels import AGENT
 
@@ -72,21 +72,21 @@ def scene_rows(state: VideoState) -> list[range]:
     return [range(start, stop) for start, stop in spans if start < stop]
 
 
-def _stretches(state: VideoState) -> list[list[FrameState]]:
+def frames_by_scene(state: VideoState) -> list[list[FrameState]]:
     return [_without_stand_ins(state.frames[rows.start : rows.stop]) for rows in scene_rows(state)]
 
 
 def agents_of(state: VideoState) -> list[str]:
     """The ids of its agents. Ids that only follow each other within a scene are one agent's."""
     found: set[str] = set()
-    for frames in _stretches(state):
+    for frames in frames_by_scene(state):
         rows = [[e.id for e in frame.entities if e.label == AGENT] for frame in frames]
         together = {name for row in rows if len(row) > 1 for name in row}
         found |= together or {name for name, _ in Counter(itertools.chain(*rows)).most_common(1)}
     return sorted(found)
 
 
-def _looks(state: VideoState, names: Sequence[str]) -> dict[str, Look]:
+def agent_looks(state: VideoState, names: Sequence[str]) -> dict[str, Look]:
     seen = {name: [e for f in state.frames if (e := agent_in(f, name))] for name in names}
     return {name: Look.of(own) for name, own in seen.items()}
 
@@ -98,11 +98,26 @@ def _like(wanted: Look, looks: dict[str, Look]) -> str | None:
     return best if all(gaps[name] > gaps[best] + _PLAINLY for name in others) else None
 
 
+def twin_of(wanted: Look, looks: dict[str, Look]) -> str | None:
+    """The id of an agent that cannot be told from this one, whatever the video's scale."""
+    name = _like(wanted, looks) if looks else None
+    return name if name and are_twins(wanted, replace(looks[name], size=wanted.size)) else None
+
+
+def _in_all(states: Sequence[VideoState]) -> Look | None:
+    """The agent that is in every scene, if only one is."""
+    scenes = (scene for state in states for scene in scenes_of(state))
+    first, *others = (agent_looks(scene, agents_of(scene)) for scene in scenes)
+    common = [look for look in first.values() if all(twin_of(look, cast) for cast in others)]
+    return common[0] if len(common) == 1 else None
+
+
 def about(states: Sequence[VideoState], agent: str | None) -> list[VideoState]:
     """A trial's states, each marked with its agent to rate, where that can be told.
 
-    It is the one named, or else the one that has a video to itself. Numbered ids differ from video
-    to video, so in the others it is known by its looks. A lone one called `agent` needs no mark.
+    It is the one named, or else the one that has a video to itself, or else the only one that is in
+    every scene. Numbered ids differ from video to video, so in the others it is known by its looks.
+    A lone one called `agent` needs no mark.
     """
     casts = [agents_of(state) for state in states]
     if agent and agent not in (known := sorted({*itertools.chain(*casts)})):
@@ -111,12 +126,12 @@ def about(states: Sequence[VideoState], agent: str | None) -> list[VideoState]:
         return list(states)
     pairs = list(zip(states, casts, strict=True))
     named = ((s, agent or c[0]) for s, c in pairs if (agent in c if agent else len(c) == 1))
-    wanted = next((_looks(state, [name])[name] for state, name in named), None)
+    wanted = next((agent_looks(s, [name])[name] for s, name in named), None) or _in_all(states)
 
     def marked(state: VideoState, cast: list[str]) -> VideoState:
         if not wanted or not cast or cast == [LONE_AGENT] or (rated_agent(state) and not agent):
             return state
-        name = agent if wanted.name and agent else _like(wanted, _looks(state, cast)) or agent
+        name = agent if wanted.name and agent else _like(wanted, agent_looks(state, cast)) or agent
         return state.model_copy(update={"rated_agent": name}) if name else state
 
     return [marked(*pair) for pair in pairs]
@@ -124,7 +139,7 @@ def about(states: Sequence[VideoState], agent: str | None) -> list[VideoState]:
 
 def _rated_stretches(state: VideoState) -> list[list[FrameState]]:
     """Those that have the rated agent in them; or if none has, all."""
-    stretches, name = _stretches(state), rated_agent(state)
+    stretches, name = frames_by_scene(state), rated_agent(state)
     return [own for own in stretches if any(agent_in(frame, name) for frame in own)] or stretches
 
 
@@ -142,12 +157,12 @@ def check_agent(state: VideoState) -> None:
 
 def last_scene_began(state: VideoState) -> float:
     """The time in a state that is 0 in the last of its `scenes_of`."""
-    return _rated_stretches(state)[-1][0].time if len(_stretches(state)) > 1 else 0.0
+    return _rated_stretches(state)[-1][0].time if len(frames_by_scene(state)) > 1 else 0.0
 
 
 def scenes_of(state: VideoState) -> list[VideoState]:
     """A state for each scene, without those that the rated agent is missing from."""
-    if len(_stretches(state)) <= 1:
+    if len(frames_by_scene(state)) <= 1:
         return [state.model_copy(update={"frames": _without_stand_ins(state.frames)})]
     return [
         state.model_copy(

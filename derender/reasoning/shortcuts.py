@@ -16,6 +16,7 @@ from derender.state.labels import AGENT
 
 _POINTS = 30
 _DIGITS = 3  # Measures within about a millimetre of each other tie.
+_TOUCHING, _NEVER_MET = 0.3, 100.0  # Metres between the centres of two things.
 
 
 def _nearest_goal(episode: Episode) -> Goal:
@@ -61,6 +62,22 @@ def _bigger(shown: Sequence[Episode], test: Episode) -> float:
     return -sum(box.volume for box in test.obstacles)
 
 
+def _neared(shown: Sequence[Episode], test: Episode) -> float:
+    """The least distance that there ever was between the agent and what it now goes to."""
+    distances = [
+        np.linalg.norm(moment.places[number] - moment.agent)
+        for episode in shown
+        for number, goal in enumerate(episode.goals)
+        if goal.label == _goal_of(test)
+        for moment in episode.moments
+    ]
+    return float(np.nanmin([*distances, _NEVER_MET]))
+
+
+def _touched(shown: Sequence[Episode], test: Episode) -> float:
+    return float(_neared(shown, test) > _TOUCHING)
+
+
 def _rule(shown: Sequence[Episode], test: Episode) -> float:
     return (_farthest if len(test.goals) > 1 else _bigger if test.screened else _novel)(shown, test)
 
@@ -73,6 +90,8 @@ _MEASURES: dict[str, Callable[[Sequence[Episode], Episode], float]] = {
     "novel": _novel,
     "farthest": _farthest,
     "bigger": _bigger,
+    "neared": _neared,
+    "touched": _touched,
     "rule": _rule,
 }
 

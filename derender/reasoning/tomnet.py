@@ -16,7 +16,7 @@ from derender.models.weights import load_network, save_network
 from derender.reasoning.episode import Episode, resample
 from derender.reasoning.minds import Rating
 from derender.reasoning.rater import Example, Rater
-from derender.reasoning.scope import change, interference, walls_from_above
+from derender.reasoning.scope import change, interference, pushed, walls_from_above
 from derender.reasoning.timeline import shared_out
 from derender.reasoning.tomnet_first import FirstNetwork
 from derender.reasoning.tomnet_inputs import encode, varied
@@ -32,7 +32,7 @@ class _Spec(Strict):
 
 
 class ToMnetG(Rater):
-    limits = (interference, change, walls_from_above)
+    limits = (pushed, interference, change, walls_from_above)
 
     def __init__(self, network: Network | FirstNetwork) -> None:
         self._network = network.eval()

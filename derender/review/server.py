@@ -22,7 +22,7 @@ from derender.review.frames import Player, thumbnail
 from derender.review.guard import Guard
 from derender.review.hints_file import Stale
 from derender.review.study import Entry
-from derender.review.views import StudyView, state_view, surprise_view
+from derender.review.views import StudyView, goals_view, state_view, surprise_view
 from derender.state.layout import natural_key
 
 STATIC = Path(__file__).parent / "static"
@@ -80,6 +80,10 @@ def app_for(desk: Desk, token: str) -> FastAPI:
     @app.get("/api/states/{name}/surprise")
     def surprise(name: str) -> Response:
         return JSONResponse(surprise_view(study[name]))
+
+    @app.get("/api/states/{name}/goals")
+    def goals(name: str) -> Response:
+        return JSONResponse(goals_view(study[name]))
 
     @app.get("/api/states/{name}/thumbnail")
     def small_picture(name: str) -> Response:

@@ -12,6 +12,7 @@ from derender.errors import InputError
 from derender.geometry import Camera
 from derender.io.hints import HINT_SHAPES, VideoHints
 from derender.measures.events import events_of
+from derender.reasoning.inference import inferences, scenes_in
 from derender.reasoning.physics.model import surprise_by_frame
 from derender.review.changes import merged
 from derender.review.desk import Desk
@@ -154,3 +155,15 @@ def surprise_view(entry: Entry) -> Json:
     peak = max(timeline, default=0)
     note = f"at most {peak:.1f} of {_MOST_SURPRISE}" if peak else "none"
     return {"timeline": timeline, "scale": _MOST_SURPRISE, "note": note}
+
+
+def goals_view(entry: Entry) -> Json:
+    """For each agent, the probability of each of its goals in every frame."""
+    state, agents = load_state(entry.path), dict[str, dict[str, list[float]]]()
+    rows = {frame.index: row for row, frame in enumerate(state.frames)}
+    for each in inferences(scenes_in(entry.path.name, state), []):
+        start = rows[each.frames[0].index]
+        for goal, values in each.values["goal"].items():
+            lane = agents.setdefault(each.agent, {}).setdefault(goal, [0.0] * len(rows))
+            lane[start : start + len(values)] = values.round(3).tolist()
+    return {"agents": agents}

@@ -25,6 +25,7 @@ SCENARIOS = (
     "scenario_5_perceptual_access",  # AGENT+.
     "scenario_6_beliefs",
     "scenario_7_physics",
+    "scenario_8_helping",
 )
 
 

@@ -20,7 +20,7 @@ from derender.geometry.shapes import AGENT_SHAPES
 from derender.io.atomic import atomic_path, claimed, write_text
 from derender.io.files import read_json, validate
 from derender.state.layout import SCENARIOS, SPLITS, Clip
-from derender.synth import belief_trials, physics_trials
+from derender.synth import belief_trials, physics_trials, social_trials
 from derender.synth.clips import write_samples, write_scene, write_states
 from derender.synth.filming import shared_renderer, shoot
 from derender.synth.flat.painter import Painter
@@ -34,7 +34,11 @@ from derender.synth.script.trial import scenes_of
 from derender.synth.trials import TYPE_CYCLES, sample_trial
 
 _SCENARIO_OF_RIG = {"two_goals": 1, "one_goal": 2, "occluder": 3}
-_SCRIPTED = {"belief-trials": belief_trials.DESIGNS, "physics-trials": physics_trials.DESIGNS}
+_SCRIPTED = {
+    "belief-trials": belief_trials.DESIGNS,
+    "physics-trials": physics_trials.DESIGNS,
+    "social-trials": social_trials.DESIGNS,
+}
 _SCRIPTED_SIZES = (480, 320), (1080, 720)
 #: The validation and test splits take this many scenes in turn: from each family of lab scenes, and
 #: of simple and of rich flat ones.
@@ -65,6 +69,7 @@ class DatasetSpec(BaseModel):
         "plus-trials",
         "belief-trials",
         "physics-trials",
+        "social-trials",
     ] = "scenes"
     video: bool = True
     art: tuple[Path, ...] = ()  # For flat scenes: folders of clip art, and emoji fonts.

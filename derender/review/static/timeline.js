@@ -1,4 +1,4 @@
-/** A lane for the findings, one for surprise, and one for each thing with its events. */
+/** A lane for the findings, one for surprise, one for each thing, and one for each agent's goal. */
 
 import { html, useEffect, useMemo, useState } from "vendor/preact";
 import { ask } from "./api.js";
@@ -39,19 +39,46 @@ function barsOf(state, thing) {
   ];
 }
 
-/** @param {{state: State}} props */
-function SurpriseCurve({ state }) {
-  const [found, setFound] = useState(/** @type {Surprise | null} */ (null));
+/**
+ * What a model says of a state; null until it has answered, and only a `note` if it fails.
+ * @param {State} state @param {string} question
+ */
+function useAnswer(state, question) {
+  const [found, setFound] = useState(/** @type {any} */ (null));
   useEffect(() => {
     let wanted = true;
     setFound(null);
-    ask(`states/${state.id}/surprise`)
-      .catch((error) => ({ timeline: null, note: error.message }))
+    ask(`states/${state.id}/${question}`)
+      .catch((error) => ({ note: error.message }))
       .then((answer) => wanted && setFound(answer));
     return () => {
       wanted = false;
     };
   }, [state.id, state.revision]);
+  return found;
+}
+
+/**
+ * The goals' probabilities, stacked, each in its goal's colour.
+ * @param {Record<string, number[]>} goals @param {(id: string) => string} paint
+ */
+function goalBands(goals, paint) {
+  let below = Object.values(goals)[0].map(() => 0);
+  const edge = (/** @type {number[]} */ heights) =>
+    heights.flatMap((height, frame) => [`${frame},${-height}`, `${frame + 1},${-height}`]);
+  const bands = Object.entries(goals).map(([id, shares]) => {
+    const above = below.map((height, frame) => height + shares[frame]);
+    const points = [...edge(above), ...edge(below).reverse()].join(" ");
+    below = above;
+    return html`<polygon points=${points} style=${{ fill: paint(id) }}><title>${id}</title></polygon>`;
+  });
+  return html`<svg viewBox="0 -1 ${below.length} 1" preserveAspectRatio="none">${bands}</svg>`;
+}
+
+/** @param {{state: State}} props */
+function SurpriseCurve({ state }) {
+  /** @type {Surprise | null} */
+  const found = useAnswer(state, "surprise");
   if (!found?.timeline) return html`<small>${found?.note}</small>`;
   const points = found.timeline.map((value, frame) => `${frame},${-value} ${frame + 1},${-value}`);
   const top = found.timeline.reduce((a, b) => Math.max(a, b), found.scale);
@@ -73,6 +100,13 @@ export function Timeline({ desk }) {
       ),
     [state],
   );
+  /** @type {Record<string, Record<string, number[]>> | undefined} */
+  const goals = useAnswer(state, "goals")?.agents;
+  const bands = useMemo(() => {
+    const paints = new Map(state.things.map((thing, row) => [thing.id, paintOf(looks[row])]));
+    const paint = (/** @type {string} */ id) => paints.get(id) ?? "gray";
+    return new Map(Object.entries(goals ?? {}).map(([id, own]) => [id, goalBands(own, paint)]));
+  }, [goals, looks]);
   useEffect(() => {
     document.querySelector(".lane.chosen")?.scrollIntoView({ block: "nearest" });
   }, [selected]);
@@ -104,7 +138,11 @@ export function Timeline({ desk }) {
           <button onClick=${() => desk.pick(thing.id)} title="${thing.id}: ${looks[row].role}">
             <i class="swatch" style=${{ background: paintOf(looks[row]) }} />${thing.id}</button>
           ${track(bars[row])}
-        </div>`,
+        </div>${
+          bands.has(thing.id) &&
+          html`<div class="lane goal"><span title="The probability of each goal of ${thing.id}">
+            its goal</span>${track(bands.get(thing.id))}</div>`
+        }`,
       )}
     </div>
     <p class="key">
