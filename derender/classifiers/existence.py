@@ -18,7 +18,7 @@ SIGNS = {
     "contrast": 1, "sharpness": 1, "relative_sharpness": 1, "travel": 1, "changed": 1,
     "solidity": 1, "slip": 1, "covered": -1, "touching": -1, "below": -1, "head_part": -1,
     "jerkiness": -1, "resizing": -1, "shaded": -1, "swept": -1, "unshaded": -1, "inked": -1,
-    "glare": -1, "cornered": -1, "leaping": -1,
+    "glare": -1, "cornered": -1, "leaping": -1, "redrawn": -1,
 }  # fmt: skip
 #: On unfamiliar footage the networks err more, so noise of this many log odds is added to copies.
 _NOISE, _NOISY_COPIES = 2.0, 3
@@ -48,7 +48,8 @@ def with_noise(labelled: Iterable[tuple[Features, bool]]) -> Iterator[Example]:
             yield Example(features | tiny, True, _WEIGHT * _TINY_WEIGHT)
         is_cursor = features["travel"] > 1 and (features["glare"] or features["inked"])
         is_trail = min(features["swept"], features["changed"]) > 0.8 > features["covered"]
-        if not label and (is_cursor or is_trail):
+        is_counter = features["redrawn"] > 0.25
+        if not label and (is_cursor or is_trail or is_counter):
             # The networks were trained to ignore the generator's overlays, but not all others.
             sure = dict.fromkeys((*_SCORES, "head_thing"), rng.uniform(0, 6)) | {"head_part": -6}
             yield Example(features | sure, False, _WEIGHT)

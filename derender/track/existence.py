@@ -247,8 +247,10 @@ def selected(
     doubtful = {}
     for candidate in sorted(candidates, key=lambda each: -each.strength):
         relations, host = candidate.relations(list(chosen))
-        features = candidate.own_features() | relations | {"flat": float(is_flat)}
+        features = {**candidate.own_features(), **relations, "flat": float(is_flat)}
         features |= {name: max(features[name] - most, 0) for name, most in _BURNT_IN.items()}
+        # A drawn thing keeps its size, whereas a counter's digits replace each other in one place.
+        features["redrawn"] = is_flat * features["resizing"] * np.exp(-features["travel"])
         if is_flat:  # All of a drawing is unshaded, and nothing in it casts a shadow.
             features |= dict.fromkeys(("below", "unshaded", "inked", "glare", "leaping"), 0)
         odds, part_odds = judge(candidate, features, host)

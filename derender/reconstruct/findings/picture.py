@@ -17,6 +17,7 @@ from derender.track.outlines import KIND, ON_EDGE, middles
 from derender.track.pointing import box_at
 from derender.track.types import Observations, Track
 
+_TRAVEL = 2.0  # In a track's spans. What goes less far may be text that changes.
 _CLOSE_ODDS = 0.5  # Log odds. A track that is nearer to even than this may be judged wrongly.
 _CLOSE_LINK = 0.3  # The same, for the margin of a link between two tracklets.
 _MISS, _MISS_OF_TOY = 0.1, 0.25  # Shares of its extent, by which an outline may miss its drawing...
@@ -53,6 +54,11 @@ def _poor_outline(
         yield _about("poor_outline", scene, track, usual, own[0].name, worst)
 
 
+def _travels(track: Track) -> bool:
+    places, spans = middles(track.outlines)
+    return bool(np.ptp(places, axis=0).max() > _TRAVEL * np.median(spans))
+
+
 def check_picture(scene: Observations, camera: Camera, bodies: Sequence[Body]) -> Iterator[Finding]:
     """The camera and the bodies are in the fit's frame."""
     drawing = Drawing(camera, scene.size)
@@ -61,9 +67,10 @@ def check_picture(scene: Observations, camera: Camera, bodies: Sequence[Body]) -
         odds = np.inf if track.is_pointed_at else track.odds
         if not own:
             is_close = odds > -_CLOSE_ODDS and not (track.floorlike or track.cutout)
-            # In a drawing, no shadow or reflection can account for what moves.
-            if is_close or (track.moves and (odds > -_CLOSE_ODDS or track.cutout)):
-                code = "unexplained_motion" if track.moves else "unexplained_detection"
+            # In a drawing, no shadow or reflection can account for what travels.
+            moves = (track.moves and odds > -_CLOSE_ODDS) or (track.cutout and _travels(track))
+            if is_close or moves:
+                code = "unexplained_motion" if moves else "unexplained_detection"
                 yield _about(code, scene, track, 1 + odds + _CLOSE_ODDS, None)
             continue
         if odds < _CLOSE_ODDS:
