@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.models.description import Description
+from derender.models.description import SHAPE, SHAPE_NAMES, Description
 from derender.models.head_code import EXTRA_OUTPUTS
 from derender.models.head_inputs import HeadInput, HeadNetwork, head_input
 from derender.track import outlines
@@ -19,6 +19,7 @@ from derender.track.pictures import KeyframePictures
 from derender.track.types import Keyframe
 
 _MOVING_VIEWS = 4  # Keyframes in which a moving thing is described, besides that of its rest.
+_LEAST_SHAPE_VIEWS = 2  # The head is not trusted with a shape that it has seen less often.
 _MASK_MARGIN = 0.08  # Of a mask's window, as a share of its extent.
 
 
@@ -64,3 +65,20 @@ def describe(
         ]
         for each, keys in views.items()
     }
+
+
+def shape_probabilities(
+    head: HeadNetwork, histories: Sequence[History], pictures: KeyframePictures
+) -> Array:
+    """The mean over one thing's best views, for each of `SHAPE_NAMES`; uniform if it has few."""
+    views = {}
+    for history in histories:
+        whole = outlines.are_whole(history.outlines)
+        keys = [key for key in history.sightings if whole[history.rows[key.index]]]
+        views[history] = [keys[number] for number in spread(len(keys), _MOVING_VIEWS)]
+    if sum(map(len, views.values())) < _LEAST_SHAPE_VIEWS:
+        return np.full(len(SHAPE_NAMES), 1 / len(SHAPE_NAMES))
+    described = (each for own in describe(head, views, pictures).values() for each in own)
+    return np.asarray(
+        np.mean([np.exp(each.log_probabilities(SHAPE)) for each in described], axis=0)
+    )

@@ -9,16 +9,18 @@ import itertools
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.models.classifier import Features
 from derender.models.networks import Networks
 from derender.track import outlines
 from derender.track.assembly import TrackedScene
 from derender.track.background import Background, reduced
-from derender.track.describing import describe
+from derender.track.describing import describe, shape_probabilities
 from derender.track.detecting import LEAST_SCORE, detections_in
 from derender.track.existence import Candidate, Judge, looks_of, selected, trained_judge
 from derender.track.given_masks import GivenMasks
@@ -38,6 +40,8 @@ log = logging.getLogger(__name__)
 
 _CROP_BYTES = 24e6  # Of a video, that stay in memory.
 _BACKGROUND_KEYFRAMES = 9
+_HIDDEN = 0.5  # In the feature `hidden_seconds`: a sixth of a second.
+_SAME_SHAPE = 0.02  # The least probability that two linked tracklets have one shape.
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +116,23 @@ class Watcher:
         )
         return scene, tracker.things
 
+    def _link_judge_for(self, scene: TrackedScene) -> LinkJudge:
+        """A track is fitted with one shape, so what leaves hiding in another shape starts anew."""
+
+        @cache
+        def shapes(tracklet: Tracklet) -> Array:
+            histories = histories_of([tracklet], scene.keyframes, len(scene.times))
+            return shape_probabilities(self.networks.describer, histories, scene.pictures)
+
+        def judge(earlier: Tracklet, later: Tracklet, features: Features) -> float:
+            odds = self.link_judge(earlier, later, features)
+            was_hidden = features["hidden_seconds"] > _HIDDEN and not features["structures"]
+            if odds > 0 and was_hidden and not self.is_flat:
+                return -odds if shapes(earlier) @ shapes(later) < _SAME_SHAPE else odds
+            return odds
+
+        return judge
+
     def _candidates(self, scene: TrackedScene, tracklets: Sequence[Tracklet]) -> list[Candidate]:
         """Each one's looks are measured where it is detected best."""
         views = {
@@ -150,7 +171,7 @@ class Watcher:
                 itertools.islice(ahead, len(keys)),
                 itertools.islice(frames, len(numbers)),
             )
-            things = linked(tracklets, scene.times, self.is_flat, self.link_judge)
+            things = linked(tracklets, scene.times, self.is_flat, self._link_judge_for(scene))
             odds = selected(self._candidates(scene, things), self.is_flat, self.judge)
             observed = scene.observations(odds, self.networks.describer)
             results.append(replace(observed, rejected=len(tracklets) - len(odds)).on(shelf))

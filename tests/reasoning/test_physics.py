@@ -8,6 +8,7 @@ from derender.reasoning import load_model
 from derender.reasoning.physics.model import surprise_by_frame
 from derender.synth.dataset import DatasetSpec
 from derender.synth.truth import state_of, true_entities
+from tests.builders import shoot
 from tests.reasoning.scenery import joined, roughened, scripted, thing
 
 MODEL = load_model("physics")
@@ -123,3 +124,37 @@ def test_shortcuts_count_things_and_look_for_jumps():
 def test_other_labs_possible_events_are_no_surprise(real):
     for name in ("physics/screen", "physics/several", "maze/expected", "infants/inefficient"):
         assert max(surprise_by_frame(load_state(real / f"{name}.truth.json"))) < 1, name
+
+
+@pytest.mark.parametrize(("speed", "thickness"), [(0.4, 0.1), (0.4, 0.03), (1.2, 0.3)])
+@pytest.mark.parametrize("margin", [0, 0.03, 0.1])
+def test_solidity_holds_while_a_thing_is_out_of_sight_in_a_wall(speed, thickness, margin):
+    wall = {"wall": thing("wall", 0, -3, size=[thickness, 0.5, 2])}
+    (state,) = scripted(BALL | wall, CAMERA, a=[roll(-1) | {"speed": speed}])
+    lists = (
+        [e for e in frame.entities if e.id != "ball" or abs(e.center[0]) > thickness / 2 + margin]
+        for frame in state.frames
+    )
+    rating = MODEL.explain([], state.with_entities(lists))
+    assert (rating.violation.kind, rating.surprise > 3) == ("solidity", True)
+
+
+@pytest.mark.parametrize(("changes", "kind"), [(False, None), (True, "constancy")])
+def test_a_toy_keeps_its_outline_behind_a_screen_though_it_may_turn_round(changes, kind):
+    boot = np.array([(0, 0), (10, 0), (10, 30), (40, 30), (40, 40), (0, 40)])
+    later = np.array([(0, 0), (26, 0), (26, 26), (0, 26)]) if changes else boot * (-1.2, 1.2)
+    (state,) = scripted(BALL | SCREEN, CAMERA, a=[roll(-1.2)])
+
+    def as_toy(entity):
+        outline = [[*map(tuple, (boot if entity.center[0] > 0 else later) + 100.0)]]
+        return entity.model_copy(update={"shape": None, "outline": outline})
+
+    lists = ([as_toy(e) if e.id == "ball" else e for e in f.entities] for f in state.frames)
+    rating = MODEL.explain([], state.with_entities(lists))
+    assert (rating.violation.kind if rating.surprise > 2 else None) == kind
+
+
+def test_a_change_of_shape_behind_a_screen_is_seen_in_pixels(derenderer, renderer, tmp_path):
+    trial = DatasetSpec(kind="physics-trials", split="test", size="small", seed=1).trial(19)
+    rating = MODEL.explain([], derenderer(shoot(tmp_path / "a.mp4", renderer, trial["surprising"])))
+    assert (rating.violation.kind, rating.surprise) == ("constancy", pytest.approx(6, abs=1))

@@ -81,7 +81,8 @@ class Belief:
         level = self._velocities * (1, 0, 1) * (seconds * pace)[:, None]
         fall = np.zeros_like(level)
         fall[:, 1] = np.maximum(self._velocities[:, 1] * seconds, self._floor - self._places[:, 1])
-        walls = self._footage.walls(row, _SKIN * self.seen.width)
+        # A thing that was last seen within a wall's skin is stopped by the wall itself.
+        walls = self._footage.walls(row, _SKIN * self.seen.width) + self._footage.walls(row)
         for step, blocking in ((level, [] if self.seen.is_agent else walls), (fall, walls)):
             room = _SKIN * self.seen.width / 10 / np.linalg.norm(step, axis=1).clip(1e-9)
             free = (first_hit(blocking, self._places, step) - room).clip(0, 1)

@@ -15,6 +15,7 @@ from derender.reasoning.looks import Look
 IMPOSSIBLE, ORDINARY = 12.0, 2.0
 _OTHER_SHAPE = 8.0  # Less than impossible, since shapes are misread.
 _SIZES, _COLORS = (0.18, 0.45), (0.7, 1.5)  # Gaps that are noise, and gaps that are certain.
+_OUTLINES = 0.25, 0.5  # The same, for 1 less the IoU of two silhouettes.
 
 Kind = Literal[
     "permanence", "appearance", "continuity", "solidity", "support", "constancy", "contact"
@@ -37,6 +38,11 @@ class Event:
 def between(values: Array | float, limits: tuple[float, float]) -> Array:
     """A cost that rises from nothing to impossible between two limits."""
     return np.asarray(np.interp(values, limits, (0, IMPOSSIBLE)))
+
+
+def outline_cost(unlikeness: float) -> float:
+    """For a thing of no known shape, from the least difference between its outlines."""
+    return float(np.interp(unlikeness, _OUTLINES, (0, _OTHER_SHAPE)))
 
 
 def change_cost(before: Look, after: Look, depths: tuple[float, float]) -> float:

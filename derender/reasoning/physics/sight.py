@@ -14,6 +14,7 @@ from derender.geometry import Box
 from derender.geometry.box import first_hit
 from derender.geometry.rotation import Array
 from derender.reasoning.looks import Look
+from derender.reasoning.physics.silhouettes import silhouettes_of
 from derender.state import Entity, VideoState
 from derender.state.labels import AGENT, OBSTACLE, OCCLUDER
 
@@ -123,6 +124,11 @@ class Sighting:
         """(frames, 2): where it is in the picture, in its own usual widths there."""
         camera = self.footage.camera
         return camera.project(self.centers) * np.median(self.depths) / camera.fx / self.width
+
+    @cached_property
+    def silhouettes(self) -> list[Array]:
+        """Of a thing with no known shape, in some of the frames that show the most of it."""
+        return silhouettes_of([e.outline for e in self.entities if e.outline and not e.shape])
 
     @cached_property
     def clearances(self) -> Array:

@@ -10,8 +10,16 @@ from scipy.optimize import linear_sum_assignment
 from derender.geometry.box import first_hit
 from derender.reasoning.looks import Look
 from derender.reasoning.physics.beliefs import Belief
-from derender.reasoning.physics.events import IMPOSSIBLE, ORDINARY, Event, Kind, change_cost
+from derender.reasoning.physics.events import (
+    IMPOSSIBLE,
+    ORDINARY,
+    Event,
+    Kind,
+    change_cost,
+    outline_cost,
+)
 from derender.reasoning.physics.sight import Sighting
+from derender.reasoning.physics.silhouettes import least_unlikeness
 
 _COINCIDENCE = 6.0  # That one thing stays in hiding, and another comes out.
 _LOOKED_AT = 0.5  # Seconds at the end of a sighting, and at the start of the next.
@@ -23,7 +31,11 @@ def _change(before: Sighting, after: Sighting) -> float:
     count = before.footage.count(_LOOKED_AT)
     looks = Look.of(before.entities[-count:]), Look.of(after.entities[:count])
     depths = np.median(before.depths[-count:]), np.median(after.depths[:count])
-    return change_cost(*looks, depths)
+    cost = change_cost(*looks, depths)
+    if before.silhouettes and after.silhouettes:
+        return max(cost, outline_cost(least_unlikeness(before.silhouettes, after.silhouettes)))
+    is_toy = [bool(own.silhouettes) for own in (before, after)]
+    return max(cost, outline_cost(1) * any(is_toy) * any(look.shape for look in looks))
 
 
 def _links(belief: Belief, starts: list[Sighting]) -> dict[Sighting, Link] | None:
@@ -50,20 +62,25 @@ def _saving(end: Belief, origin: Belief, link: Link | None) -> float:
     return max(apart + _COINCIDENCE - min(sum(link), IMPOSSIBLE), 0)
 
 
+def _kind_of_leap(before: Sighting, after: Sighting) -> Kind:
+    start, end = before.centers[-1], after.centers[0]
+    walled = first_hit(before.footage.walls(after.start), start, end - start) < 1
+    return "solidity" if walled else "continuity"
+
+
 def _newcomer(origin: Belief, hiding: Sequence[Belief]) -> Event:
     seen, cost = origin.seen, origin.costs[-1]
     rivals = [end for end in hiding if end.seen.stop <= seen.start and not end.is_outside]
     kind: Kind = "appearance"
     if rivals and not origin.is_outside and cost < _COINCIDENCE:
-        alike = min(_change(end.seen, seen) for end in rivals) < ORDINARY
-        kind, cost = "continuity" if alike else "constancy", _COINCIDENCE
+        changes = {end.seen: _change(end.seen, seen) for end in rivals}
+        likest, cost = min(changes, key=changes.__getitem__), _COINCIDENCE
+        kind = _kind_of_leap(likest, seen) if changes[likest] < ORDINARY else "constancy"
     return Event(seen.look.id, kind, np.array([seen.start]), np.array([cost]), seen.certainty)
 
 
 def _link_events(before: Sighting, after: Sighting, link: Link) -> Iterator[Event]:
-    start, end = before.centers[-1], after.centers[0]
-    walled = first_hit(before.footage.walls(after.start), start, end - start) < 1
-    kinds: tuple[Kind, Kind] = "solidity" if walled else "continuity", "constancy"
+    kinds: tuple[Kind, Kind] = _kind_of_leap(before, after), "constancy"
     for kind, cost in zip(kinds, link, strict=True):
         certainty = min(before.certainty, after.certainty)
         yield Event(before.look.id, kind, np.array([after.start]), np.array([cost]), certainty)
