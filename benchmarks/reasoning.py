@@ -1,6 +1,7 @@
 """The figures of docs/reasoning-results.md that `derender benchmark` does not print by itself."""
 
 import argparse
+import csv
 import os
 import time
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 from other_trials import write_other_trials
 from sets import rendered
 
-from derender import Derenderer, load_state
+from derender import Derenderer, infer, load_state
 from derender.cli.inputs import derender_videos
 from derender.io.tables import markdown_table
 from derender.reasoning import load_model
@@ -61,6 +62,21 @@ def things(data: Path) -> None:
         print(f"{stem}: {rating.surprise:.2f}", rating.violation or "")
 
 
+def intentions(data: Path) -> None:
+    """Blue's final `helps` less `hinders` in twelve published grid worlds, against people's."""
+    root, derenderer = Path(os.environ["DERENDER_REAL_DATA"]) / "intentions", Derenderer.load()
+    favors, ratings = [], []
+    for rated_clip in csv.DictReader((root / "ratings.csv").read_text().splitlines()):
+        state = derenderer(root / rated_clip["video"])
+        agents = [entity for entity in state.frames[0].entities if entity.category == "agent"]
+        blue = max(agents, key=lambda agent: agent.color[2]).id
+        last = {row["quantity"]: row["value"] for row in infer(state) if row["agent"] == blue}
+        favors.append(last["helps"] - last["hinders"])
+        ratings.append(float(rated_clip["mean_rating"]))
+        print(f"{rated_clip['video']}: {favors[-1]:+.2f}; people {ratings[-1]:.0f}")
+    print(f"Pearson's r is {np.corrcoef(favors, ratings)[0, 1]:.3f}")
+
+
 def transparency(data: Path) -> None:
     """After `derender video plus --out plus-states`. A barrier that is missed counts as wrong."""
     right, root = [], data / "plus"
@@ -88,7 +104,7 @@ def times(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (other, footage, things, transparency, times)}
+    sections = {f.__name__: f for f in (other, footage, things, intentions, transparency, times)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", choices=sections)
     parser.add_argument("--data", type=Path, default=Path("data/benchmark"))

@@ -15,7 +15,7 @@ from derender.state.labels import AGENT
 
 AGENT_WIDTH = 0.2  # Every length that a model works with is at this scale, in metres.
 RADIUS = AGENT_WIDTH / 2
-_PLAIN_FAVOR = 0.5  # From this size, a `Goal.favor` counts as helping or hindering.
+_PLAIN_FAVOR = 0.3  # From this size, a `Goal.favor` counts as helping or hindering.
 
 
 @dataclass(frozen=True, eq=False)

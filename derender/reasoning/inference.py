@@ -88,6 +88,7 @@ class Scene:
         places = self._by_frame(beliefs.times, episode.to_state.points(beliefs.places))
         sees = beliefs.sees.astype(bool)
         follows = sees | ~np.logical_or.accumulate(sees)  # As POPKI does for a goal never seen.
+        follows[:-1] &= follows[1:]  # It may lose sight at any time before the next moment.
         centers = [{each.id: each.center for each in frame.entities} for frame in self.frames]
         for row, goal in np.argwhere(self._by_frame(beliefs.times, follows)):
             places[row, goal] = centers[row].get(episode.goals[goal].look.id, places[row, goal])
@@ -102,10 +103,7 @@ class Scene:
         places = np.moveaxis(self._believed_places(episode, beliefs), 2, 0)
         by_goal |= {f"believed_{axis}": own for axis, own in zip("xyz", places, strict=True)}
         ids = [goal.look.id for goal in episode.goals]
-        values = {
-            quantity: dict(zip(ids, own.T, strict=True))
-            for quantity, own in by_goal.items()
-        }
+        values = {quantity: dict(zip(ids, own.T, strict=True)) for quantity, own in by_goal.items()}
         if social := self._intentions:
             toward = {other: social.toward(other).get(agent) for other in self.episodes}
             for column, quantity in enumerate(("helps", "hinders")):

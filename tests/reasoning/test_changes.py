@@ -147,15 +147,6 @@ def test_the_rated_agent_is_known_by_its_looks_whatever_its_number(agent):
     assert prefers_first("bipack", [shown], *tests, agent=agent)
 
 
-@pytest.mark.parametrize("model", [*PLANNERS, "tomnet"])
-def test_helping_is_out_of_every_models_scope(command, tmp_path, model):
-    (state,) = load_script("examples/helper.yaml").states().values()
-    joined(state, state).save(path := tmp_path / "a.json")
-    printed = command("surprise", "--test", path, "--agent", "jumper", "--model", model)
-    assert "out of scope" in printed.out
-    assert "helping or hindering" in printed.err
-
-
 @pytest.mark.parametrize("name", [*PLANNERS, "tomnet"])
 def test_the_timeline_sums_to_the_surprise_and_rises_where_the_path_strays(name):
     steps = [*go([0.2, -2.5]), {"jump_to": [-0.4, -2.5], "height": 0.9}, *go("ball")]

@@ -55,6 +55,7 @@ def test_a_result_is_corrected_accepted_and_kept_by_a_rerun(page, serve, run, ou
     expect(page.locator("main h2")).to_have_text("a")
     expect(page.locator(".lane").nth(2).locator(".move")).to_have_count(1)
     expect(page.locator(".surprise polygon")).to_have_count(1)
+    expect(page.locator(".lane.goal polygon title")).to_have_text(["goal"])
 
     page.mouse.click(*on_screen(page, scene.camera.project(np.array([-1.3, 0.1, LANE]))))
     page.keyboard.press("r")

@@ -11,7 +11,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import logsumexp, softmax
 
 from derender.geometry.rotation import Array
 from derender.reasoning.episode import AGENT_WIDTH, Episode
@@ -23,7 +23,12 @@ from derender.reasoning.social.ways import Ways
 _REWARD = 6.0  # Nats: what the greatest benefit to the other is worth to a helper.
 _EFFORT = 1.5  # Nats for each metre that the actor goes.
 _MUCH = 0.4  # Metres saved, at which a benefit is three quarters of the greatest.
+#: The share of its way that counts as wasted for a deed that is no plan. Any path is such a deed,
+#: so without this it would explain a walk to a goal as well as that goal does.
+_UNPLANNED = 0.25
 _SIGNS = np.array([1, -1, 0])  # Of the other's benefit: to a helper, a hinderer and neither.
+_PRIORS = 0.25, 0.25, 0.5  # Of those three.
+_SELFISH = 0.75  # The share of agents that mean neither and have a goal of their own.
 
 
 class Intentions:
@@ -63,7 +68,7 @@ class Intentions:
         if len(moments):
             latest = np.searchsorted(moments, np.arange(moments[0], len(stage.times)), "right") - 1
             log_likelihoods[moments[0] :] = self._log_likelihoods(actor, other, moments)[latest]
-        return np.exp(log_likelihoods - logsumexp(log_likelihoods, axis=1, keepdims=True))[:, :2]
+        return np.asarray(softmax(log_likelihoods + np.log(_PRIORS), axis=1))[:, :2]
 
     def _log_likelihoods(self, actor: int, other: int, moments: Array) -> Array:
         """(moments, 3). The choices are the plans, staying, and exactly what the actor has done."""
@@ -74,7 +79,9 @@ class Intentions:
         lapsed = (self._strides[moments, other] * ~stage.steps[moments, actor].any(axis=1)).cumsum()
         remaining = np.array([self._remaining(plans, actor, moment) for moment in moments])
         wasted = (walked + remaining - remaining[0]).clip(0)
-        wasted = np.hstack([wasted + np.minimum(remaining, lapsed[:, None]), walked, 0 * walked])
+        wasted = np.hstack(
+            [wasted + np.minimum(remaining, lapsed[:, None]), walked, _UNPLANNED * walked]
+        )
         efforts = np.hstack([remaining[0] + 0 * remaining, 0 * walked, walked])
 
         goals = self._pursuits[other].posteriors[moments]
@@ -90,7 +97,7 @@ class Intentions:
         own = self._pursuits[actor]
         astray = own.wasted[moments] + np.minimum(own.remaining[moments], lapsed[:, None])
         selfish = logsumexp(-WASTE * astray, b=own.priors[moments], axis=1)
-        logs[2] = np.logaddexp(logs[2], selfish) - np.log(2)
+        logs[2] = np.logaddexp(logs[2] + np.log(1 - _SELFISH), selfish + np.log(_SELFISH))
         return np.asarray(logs.T)
 
     def _remaining(self, plans: list[Plan], actor: int, moment: int) -> list[float]:

@@ -1,4 +1,4 @@
-"""What one agent could do that bears on another: move a thing, push it, or stand in its way."""
+"""What one agent could do that bears on another: move a thing, push it, or stand somewhere."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from derender.reasoning.social.ways import Arrangement, Ways, rearranged
 
 _SHIFTS = 0.35, 0.7  # Metres by which a thing may be moved.
 _MOST_THINGS, _MOST_POSTS = 5, 16  # The nearest things; and places to stand.
+_ASIDE = 0.5  # Metres by which the actor may step out of the way.
 _POST_SPACING = 1.5 * AGENT_WIDTH
 
 
@@ -48,7 +49,7 @@ def _moves(stage: Stage, ways: Ways, things: Arrangement, actor: int, other: int
 
 
 def _posts(ways: Ways, things: Arrangement, actor: int, other: int) -> Iterator[Plan]:
-    """Standing at places along the other's cheapest way to each destination."""
+    """Standing at places along the other's cheapest way to each destination; or aside."""
     own, before = things[actor], ways.search(other, things)[1]
     assert own
     posts: list[Array] = []
@@ -58,7 +59,8 @@ def _posts(ways: Ways, things: Arrangement, actor: int, other: int) -> Iterator[
             apart = np.linalg.norm((taken - ways.nodes[node])[:, ::2], axis=1)
             if apart.min() > _POST_SPACING and not ways.barred[node]:
                 posts.append(ways.nodes[node])
-    for post in posts:
+    asides = own.center + _ASIDE * ways.directions
+    for post in (*posts, *asides[~ways.barred[ways.node(asides)]]):
         ended = own.moved((post - own.center) * (1, 0, 1))
         yield Plan(None, post, np.zeros(3), rearranged(things, {actor: ended}))
 

@@ -33,7 +33,9 @@ class Pursuit:
         for moment in np.flatnonzero(np.isfinite(stage.places[:, agent, 0])):
             remaining[moment] = ways.costs(agent, things := stage.boxes[moment])
             step = np.linalg.norm(stage.steps[moment, agent, ::2])
-            if step and stage.movers[moment, agent] == NOBODY:
+            if agent in stage.movers[moment, stage.agents]:
+                wasted[moment] = step  # To push another agent is no way of getting anywhere.
+            elif step and stage.movers[moment, agent] == NOBODY:
                 # The scene may have changed during the step, so either arrangement can justify it.
                 earlier = stage.boxes[moment - 1]
                 progress = np.maximum(

@@ -38,7 +38,7 @@ class Ways:
     def __init__(self, stage: Stage) -> None:
         places = stage.places[..., ::2]
         low, high = np.nanmin(places, (0, 1)) - _MARGIN, np.nanmax(places, (0, 1)) + _MARGIN
-        moves = _STRAIGHT if stage.is_stepwise else _STRAIGHT + _DIAGONAL
+        moves: Sequence[tuple[int, int]] = _STRAIGHT if stage.is_stepwise else _STRAIGHT + _DIAGONAL
         if stage.world == "side":
             low[1] = high[1] = np.nanmedian(places[:, stage.agents, 1])
             moves = _STRAIGHT[1::2]
