@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from derender.data.coco import register_detectron2
     from derender.errors import InputError
     from derender.geometry import Box, Camera, box_iou
+    from derender.inference.api import infer
     from derender.measures.api import areas_of_interest, compare, find_events, map_gaze, summarize
     from derender.pipeline.derenderer import Derenderer
-    from derender.reasoning.api import infer
     from derender.state import Entity, FrameState, VideoState, load_camera, load_state
     from derender.state.folders import load_table
     from derender.synth.render import render
@@ -48,7 +48,7 @@ _HOMES = {
     "state.folders": ("load_table",),
     "measures.api": ("areas_of_interest", "compare", "find_events", "map_gaze", "summarize"),
     "pipeline.derenderer": ("Derenderer",),
-    "reasoning.api": ("infer",),
+    "inference.api": ("infer",),
     "data.coco": ("register_detectron2",),
     "synth.render": ("render",),
     "synth.script.trial": ("Script", "load_script"),

@@ -43,6 +43,7 @@ def imports_of(part):
         ({"classifiers"}, DERENDERING | {"classifiers", "evaluation", "synth"}),
         ({"reasoning"}, REASONING),
         ({"measures"}, BASE | {"measures", "video", "viz"}),
+        ({"inference"}, DERENDERING | REASONING | {"inference", "measures"}),
         ({"review"}, DERENDERING | REASONING | {"evaluation", "measures", "review"}),
         (
             {"data", "evaluation", "training"},

@@ -26,7 +26,7 @@ def infer(
     """Infer each agent's goal, beliefs and rewards in every frame, and whom it helps or hinders."""
     check_suffix("--out", out, ".csv")
     check_picture(plot)
-    from derender.reasoning.api import inferred
+    from derender.inference.api import inferred
     from derender.reasoning.inference import COLUMNS, Inference
     from derender.state.tabular import write_csv
 
@@ -41,7 +41,7 @@ def infer(
         if not (count := write_csv(stream, COLUMNS, rows())):
             raise InputError(inputs[0], "no input has a scene with both an agent and a goal")
         if plot:
-            from derender.reasoning.inference_plot import plot_inferences
+            from derender.inference.plot import plot_inferences
 
             plot_inferences(plot, drawn)
     say(f"{out}: {count} rows")

@@ -13,7 +13,8 @@ from derender.cli.console import say
 
 States = Annotated[list[Path], Argument(help="State files, or folders of them.")]
 Table = Annotated[Path, Option(help="The CSV file to write.")]
-_WARNERS = "derender.measures", "derender.reasoning"  # The loggers whose warnings are printed.
+#: The loggers whose warnings are printed.
+_WARNERS = "derender.measures", "derender.reasoning", "derender.inference"
 
 
 class _Warnings(logging.Handler):

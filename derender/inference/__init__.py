@@ -1,0 +1,1 @@
+"""`derender infer` from files and videos, and its figure. The models are in `reasoning`."""
