@@ -14,7 +14,7 @@ from derender.cli.console import say
 States = Annotated[list[Path], Argument(help="State files, or folders of them.")]
 Table = Annotated[Path, Option(help="The CSV file to write.")]
 #: The loggers whose warnings are printed.
-_WARNERS = "derender.measures", "derender.reasoning", "derender.inference"
+_WARNERS = "derender.measures", "derender.inference"
 
 
 class _Warnings(logging.Handler):

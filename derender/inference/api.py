@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from derender.measures.study import Row, States, each_state, heading, paths_of
-from derender.reasoning.inference import Inference, inferences, scenes_in
+from derender.reasoning.inference import Inference, Scene, inferences, scenes_in
 from derender.reasoning.inputs import doubt
 from derender.state import VideoState
 
@@ -36,12 +36,16 @@ def _opened(inputs: States) -> Iterator[tuple[str, VideoState]]:
             yield str(path), state
 
 
+def _scenes(name: str, state: VideoState) -> list[Scene]:
+    return scenes_in(state, lambda why: log.warning("%s: %s", name, why))
+
+
 def inferred(
     inputs: States, familiarization: States, seed: int
 ) -> Iterator[tuple[str, list[Inference]]]:
-    shown = [scene for name, own in _opened(familiarization) for scene in scenes_in(name, own)]
+    shown = [scene for name, own in _opened(familiarization) for scene in _scenes(name, own)]
     for name, state in _opened(inputs):
-        yield name, inferences(scenes_in(name, state), shown, seed)
+        yield name, inferences(_scenes(name, state), shown, seed)
 
 
 def infer(inputs: States, *, familiarization: States = (), seed: int = 0) -> list[Row]:

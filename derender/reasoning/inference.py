@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,8 +23,6 @@ from derender.state import FrameState, VideoState
 COLUMNS = ("state", "scene", "frame", "time", "agent", "quantity", "about", "value")
 MOST_AGENTS = 12  # In one scene.
 _DIGITS = 4
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,16 +112,16 @@ class Scene:
         return Inference(self.number, agent, self.frames, values)
 
 
-def scenes_in(name: str, state: VideoState) -> list[Scene]:
+def scenes_in(state: VideoState, warn: Callable[[str], None] = lambda _: None) -> list[Scene]:
     """A scene that has no agent or no goal, or that is past a limit, is left out with a warning."""
     scenes = []
     for number, frames in enumerate(frames_by_scene(state), 1):
         try:
             scenes.append(Scene(state, number, frames))
         except InputError as error:
-            log.warning("%s: scene %d is left out, as %s", name, number, error.cause)
+            warn(f"scene {number} is left out, as {error.cause}")
     if not any(scene.episodes for scene in scenes):
-        log.warning("%s: nothing is inferred, as no scene has both an agent and a goal", name)
+        warn("nothing is inferred, as no scene has both an agent and a goal")
     return scenes
 
 

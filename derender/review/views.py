@@ -161,7 +161,7 @@ def goals_view(entry: Entry) -> Json:
     """For each agent, the probability of each of its goals in every frame."""
     state, agents = load_state(entry.path), dict[str, dict[str, list[float]]]()
     rows = {frame.index: row for row, frame in enumerate(state.frames)}
-    for each in inferences(scenes_in(entry.path.name, state), []):
+    for each in inferences(scenes_in(state), []):
         start = rows[each.frames[0].index]
         for goal, values in each.values["goal"].items():
             lane = agents.setdefault(each.agent, {}).setdefault(goal, [0.0] * len(rows))

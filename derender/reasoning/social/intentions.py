@@ -37,7 +37,6 @@ class Intentions:
     def __init__(self, stage: Stage) -> None:
         self.stage, self._ways = stage, Ways(stage)
         self._pursuits = {agent: Pursuit.of(stage, self._ways, agent) for agent in stage.agents}
-        self._strides = np.linalg.norm(stage.steps[..., ::2], axis=2) * (stage.movers == NOBODY)
         self._toward: dict[str, dict[str, Array]] = {}
 
     def toward(self, name: str) -> dict[str, Array]:
@@ -74,9 +73,9 @@ class Intentions:
         """(moments, 3). The choices are the plans, staying, and exactly what the actor has done."""
         stage, ways = self.stage, self._ways
         plans = plans_of(stage, ways, moments[0], actor, other)
-        walked = self._strides[moments, actor].cumsum()[:, None]
+        walked = stage.strides[moments, actor].cumsum()[:, None]
         # The actor's chance passes as the other moves on while the actor stands.
-        lapsed = (self._strides[moments, other] * ~stage.steps[moments, actor].any(axis=1)).cumsum()
+        lapsed = (stage.strides[moments, other] * ~stage.steps[moments, actor].any(axis=1)).cumsum()
         remaining = np.array([self._remaining(plans, actor, moment) for moment in moments])
         wasted = (walked + remaining - remaining[0]).clip(0)
         wasted = np.hstack(
@@ -124,7 +123,7 @@ class Intentions:
         for moment in moments:
             now = stage.boxes[moment]
             moved = np.flatnonzero(stage.movers[moment] == actor).tolist()
-            moved += [actor] * bool(self._strides[moment, actor])
+            moved += [actor] * bool(stage.strides[moment, actor])
             if moved and moment > moments[0]:
                 undone = list(now)
                 for thing in moved:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import softmax
 
 from derender.geometry.rotation import Array
 from derender.reasoning.looks import are_twins
@@ -16,6 +17,9 @@ WASTE = 4.0  # Nats of evidence against a plan, for each metre that is not walke
 #: Prior weights of a destination, that of an ordinary object being 1. A prop is an object that an
 #: agent has moved, or one of several that look alike.
 _AGENT, _PROP, _OUTSKIRT = 0.3, 0.05, 0.02
+#: The prior odds that an agent has no destination; and the share of its way that it must waste on
+#: a destination, for that to explain it no better.
+_AIMLESS, _WANDERING = 0.1, 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +29,7 @@ class Pursuit:
     priors: Array
     wasted: Array  # Metres so far.
     remaining: Array  # Metres.
+    walked: Array  # (moments,): metres so far.
 
     @classmethod
     def of(cls, stage: Stage, ways: Ways, agent: int) -> Pursuit:
@@ -45,12 +50,15 @@ class Pursuit:
                     - ways.costs(agent, rearranged(earlier, {agent: things[agent]})),
                 )
                 wasted[moment] = (step - progress).clip(0, 2 * step) * (remaining[moment] > 0)
-        return cls(priors, wasted.cumsum(axis=0), remaining)
+        return cls(priors, wasted.cumsum(axis=0), remaining, stage.strides[:, agent].cumsum())
 
     @property
     def posteriors(self) -> Array:
-        weights = self.priors * np.exp(-WASTE * self.wasted.clip(None, 100))
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+        """What is missing from their sum is the probability that it has no destination."""
+        aimless = np.log(_AIMLESS) - WASTE * _WANDERING * self.walked[:, None]
+        with np.errstate(divide="ignore"):
+            logs = np.hstack([np.log(self.priors) - WASTE * self.wasted, aimless])
+        return np.asarray(softmax(logs, axis=1)[:, :-1])
 
 
 def _priors(stage: Stage, agent: int, outskirts: int) -> Array:

@@ -113,6 +113,11 @@ class Stage:
                 movers[moment, thing] = movers[moment - 1, thing]
         return movers
 
+    @cached_property
+    def strides(self) -> Array:
+        """(moments, things): the length over the ground of each step that nobody else causes."""
+        return np.asarray(np.linalg.norm(self.steps[..., ::2], axis=2) * (self.movers == NOBODY))
+
     def _drive(self, agent: int, thing: int, moment: int) -> float:
         """The cosine between their steps, if they touch. An agent can be pushed but not pulled."""
         box, after = self.boxes[moment - 1][thing], self.boxes[moment][thing]
