@@ -2,7 +2,7 @@
 
 An agent heads for a goal twice, once with a helper and once with a hinderer. It is then expected to
 approach the helper. Counterbalanced are which of the two came nearer to it, which was seen first,
-and which is nearer in the test.
+which is nearer in the test, and which stands in the direction that it went before.
 """
 
 from __future__ import annotations
@@ -111,7 +111,8 @@ def _trial(rng: Generator, number: int, deeds: tuple[_Deed, _Deed], walled: bool
             places[wall] = own.at(_WALL_X, side * (_DOORWAY + _WALL_LENGTH) / 2)
         shown.append(video(places, [own.walk("agent", _START_X + 0.3), *steps]))
 
-    side, reaches = rng.choice((1, -1)), sorted(rng.uniform(0.7, 1.1, 2), reverse=number % 4 > 1)
+    side = way * (-1) ** (number % 8).bit_count()  # Balanced against each of the other three.
+    reaches = sorted(rng.uniform(0.7, 1.1, 2), reverse=number % 4 > 1)
     places = {names[0]: at(side * reaches[0], -0.4), names[1]: at(-side * reaches[1], -0.4)}
     expected, surprising = (
         video(places | {"agent": at(0, 0.5)}, [{"walk_to": name, "who": "agent", "speed": speed}])
