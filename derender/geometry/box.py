@@ -68,6 +68,11 @@ class Box:
     def holds(self, point: Array) -> bool:
         return bool((np.abs((point - self.center) @ self.world_from_box) < self.size / 2).all())
 
+    def distance_to(self, point: Array) -> float:
+        """From its surface to a point, or 0 if the point is inside."""
+        outside = np.abs((point - self.center) @ self.world_from_box) - self.size / 2
+        return float(np.linalg.norm(outside.clip(0)))
+
     def scaled_about(self, point: Array, factor: float) -> Box:
         """Enlarged about a point. From a camera at that point, it looks the same."""
         return Box(point + (self.center - point) * factor, self.size * factor, self.world_from_box)

@@ -23,14 +23,19 @@ _LEAST_SHAPE_VIEWS = 2  # The head is not trusted with a shape that it has seen 
 _MASK_MARGIN = 0.08  # Of a mask's window, as a share of its extent.
 
 
+def _whole_views(history: History) -> list[Keyframe]:
+    """The keyframes in which it is detected, and hardly cut."""
+    whole = outlines.are_whole(history.outlines)
+    return [key for key in history.sightings if whole[history.rows[key.index]]]
+
+
 def views_of(history: History) -> list[Keyframe]:
     """The keyframe of its rest comes first. A moving thing has more, in which it is whole."""
     rest = history.clearest[len(history.clearest) // 2]
     if not history.moves:
         return [rest]
-    whole, rows = outlines.are_whole(history.outlines), history.rows
-    keys = [key for key in history.sightings if whole[rows[key.index]] and key is not rest]
-    keys = list({rows[key.index]: key for key in keys}.values())
+    keys = [key for key in _whole_views(history) if key is not rest]
+    keys = list({history.rows[key.index]: key for key in keys}.values())
     return [rest, *(keys[number] for number in spread(len(keys), _MOVING_VIEWS))]
 
 
@@ -73,8 +78,7 @@ def shape_probabilities(
     """The mean over one thing's best views, for each of `SHAPE_NAMES`; uniform if it has few."""
     views = {}
     for history in histories:
-        whole = outlines.are_whole(history.outlines)
-        keys = [key for key in history.sightings if whole[history.rows[key.index]]]
+        keys = _whole_views(history)
         views[history] = [keys[number] for number in spread(len(keys), _MOVING_VIEWS)]
     if sum(map(len, views.values())) < _LEAST_SHAPE_VIEWS:
         return np.full(len(SHAPE_NAMES), 1 / len(SHAPE_NAMES))

@@ -41,9 +41,9 @@ def _others(seen: Sighting, number: int) -> Iterator[tuple[Entity, Box]]:
 
 def _gap(seen: Sighting, number: int, box: Box) -> float:
     """Roughly, between the thing and a box."""
-    local = (seen.centers[number] - box.center) @ box.world_from_box
-    outside = (np.abs(local) - box.size / 2).clip(0)
-    return (float(np.linalg.norm(outside)) - max(seen.entities[number].size) / 2) / seen.width
+    return (
+        box.distance_to(seen.centers[number]) - max(seen.entities[number].size) / 2
+    ) / seen.width
 
 
 def _is_held(seen: Sighting, number: int) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from scipy.special import softmax
@@ -52,7 +53,7 @@ class Pursuit:
                 wasted[moment] = (step - progress).clip(0, 2 * step) * (remaining[moment] > 0)
         return cls(priors, wasted.cumsum(axis=0), remaining, stage.strides[:, agent].cumsum())
 
-    @property
+    @cached_property
     def posteriors(self) -> Array:
         """What is missing from their sum is the probability that it has no destination."""
         aimless = np.log(_AIMLESS) - WASTE * _WANDERING * self.walked[:, None]

@@ -34,11 +34,6 @@ def _held(boxes: list[Box | None]) -> list[Box | None]:
     return held
 
 
-def _gap(box: Box, point: Array) -> float:
-    outside = np.abs((point - box.center) @ box.world_from_box) - box.size / 2
-    return float(np.linalg.norm(outside.clip(0)))
-
-
 def _cosine(first: Array, second: Array) -> float:
     return float(first @ second / (np.linalg.norm(first) * np.linalg.norm(second) + 1e-9))
 
@@ -124,7 +119,7 @@ class Stage:
         start, end = self.places[moment - 1 : moment + 1, agent]
         if agent == thing or not (box and after):
             return 0.0
-        if not min(_gap(box, start), _gap(after, end)) < _REACH:
+        if not min(box.distance_to(start), after.distance_to(end)) < _REACH:
             return 0.0
         step = self.steps[moment, thing]
         if thing in self.agents and _cosine(step, box.center - start) < _AHEAD:
