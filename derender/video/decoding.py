@@ -53,7 +53,7 @@ def _moving_track(path: Path, source: InputContainer) -> av.VideoStream | None:
         return next(iter(tracks), None)
     with _open(path) as again:
         packets = filter(_is_frame, again.demux([again.streams[t.index] for t in tracks]))
-        counts = Counter(p.stream.index for p in itertools.islice(packets, _SAMPLED_PACKETS))
+        counts = Counter(p.stream_index for p in itertools.islice(packets, _SAMPLED_PACKETS))
     most = max(counts.values(), default=0)
     return next(t for t in tracks if counts[t.index] >= max(most / 4, min(most, 2)))
 
@@ -79,8 +79,9 @@ def _opened(path: Path) -> Iterator[tuple[InputContainer, av.VideoStream]]:
 
 def _is_frame(packet: av.Packet) -> bool:
     """Theora stores a frame that repeats the one before as an empty packet."""
-    repeat = packet.pts is not None and packet.stream.codec_context.name == "theora"
-    return bool(packet.size) or repeat
+    if packet.size or packet.pts is None or packet.stream is None:
+        return bool(packet.size)
+    return bool(packet.stream.codec_context.name == "theora")
 
 
 def _stamped(
