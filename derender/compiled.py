@@ -1,6 +1,6 @@
 """Kernels: small loops that Numba compiles when one is first called, and keeps on disk.
 
-Importing Numba takes a second, which most commands and flat videos never need to spend.
+Importing Numba takes a second, which most commands never need to spend.
 
 A kernel's annotations fix the types of its arguments. It may call only earlier kernels of its own
 file, since Numba would not notice a change to another.
@@ -30,7 +30,11 @@ Indices = Annotated[NDArray[Any], "Array(int64, 2, 'A', readonly=True)"]
 #: RGB, and one channel of single floats.
 Picture = Annotated[NDArray[Any], "Array(uint8, 3, 'A', readonly=True)"]
 Plane = Annotated[NDArray[Any], "Array(float32, 2, 'A', readonly=True)"]
-#: Flat and contiguous, for loops over every pixel. RGB has three bytes for each.
+#: Contiguous images, for loops over every pixel.
+Floats = Annotated[NDArray[Any], "Array(float32, 2, 'C', readonly=True)"]
+Mask = Annotated[NDArray[Any], "Array(boolean, 2, 'C', readonly=True)"]
+Labels = Annotated[NDArray[Any], "Array(int32, 2, 'C', readonly=True)"]
+#: The same, flattened. RGB has three bytes for each pixel.
 Bytes = Annotated[NDArray[Any], "Array(uint8, 1, 'C', readonly=True)"]
 Cells = Annotated[NDArray[Any], "Array(uint16, 1, 'C', readonly=True)"]
 Singles = Annotated[NDArray[Any], "Array(float32, 1, 'C', readonly=True)"]

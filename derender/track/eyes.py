@@ -7,7 +7,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from derender.compiled import In1, In3, kernel
+from derender.compiled import Bytes, In1, In3, Picture, kernel
 from derender.geometry.rotation import Array
 from derender.track.edges import profiles
 from derender.track.outlines import NORMAL, POINT, beyond
@@ -47,6 +47,21 @@ def _spoiled(colors: In3, color: In1, downward: In1) -> tuple[Array, float]:
     return spoiled, palest
 
 
+@kernel
+def _whites(crop: Picture, zones: Bytes, beside: float, inside: float) -> tuple[int, int]:
+    """The count of white pixels, and the sum of their columns.
+
+    A pixel's least channel must be over `beside` in zone 1, and over `inside` in zone 2.
+    """
+    count, columns, width = 0, 0, crop.shape[1]
+    for y in range(len(crop)):
+        for x in range(width):
+            zone, least = zones[y * width + x], min(crop[y, x, 0], crop[y, x, 1], crop[y, x, 2])
+            if zone > 0 and least > (inside if zone > 1 else beside):
+                count, columns = count + 1, columns + x
+    return count, columns
+
+
 def find_eyes(image: Array, patch: Patch, outline: Array, color: Array) -> tuple[Eyes, Array]:
     """Also the points that have white or black just outside them which the background lacks."""
     least, span = float(color.min()), patch.span
@@ -60,10 +75,9 @@ def find_eyes(image: Array, patch: Patch, outline: Array, color: Array) -> tuple
     for level, margin in enumerate((0.2 * span, -1), 1):
         polygon = beyond(outline, margin) - (grid.window[:2] + 0.5)
         cv2.fillConvexPoly(zones, (polygon * 8).astype(np.int32), level, shift=3)
-    red, green, blue = cv2.split(grid.take(image))
-    whites = np.array([255, max(least + 60, behind + 15), least + 60])  # Outside, beside and in it.
-    columns = np.nonzero(cv2.min(cv2.min(red, green), blue) > whites[zones])[1]
-    if not len(columns):
+    beside = max(least + 60, behind + 15)
+    count, columns = _whites(grid.take(image), zones.ravel(), beside, least + 60)
+    if not count:
         return Eyes(), spoiled
     area = int(np.count_nonzero(zones > 1)) or 1
-    return Eyes(len(columns) / area, columns.mean() + 0.5 + grid.window[0]), spoiled
+    return Eyes(count / area, columns / count + 0.5 + grid.window[0]), spoiled

@@ -7,16 +7,18 @@ cross-correlation, and then serves as a spatial prior for labelling the pixels.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
-from derender.compiled import Bytes, Cells, Singles, kernel
+from derender.compiled import Bytes, Cells, Floats, Labels, Singles, kernel
 from derender.geometry.rotation import Array
 from derender.track.background import Background, is_fringe
 from derender.track.color import BINS, cells_of, differs, grow, mean_color
 from derender.track.detecting import GROWTH
+from derender.track.locating import RECOLORED, locate
 from derender.track.patch import Grid, Patch, step_for
 from derender.track.tracklets import Tracklet, TrackState
 
@@ -29,12 +31,7 @@ _MOVED, _MOVED_STRUCTURE = 0.5, 0.9
 _ROOM = 0.3  # The weight of the room's palette, which stands for a background that is not known.
 _RIVAL = 0.8  # That of another thing's palette. Under 1, twins share the pixels of their overlap.
 _FAR = 0.06  # The least prior odds of a pixel, however far it is from the thing's shape.
-_SUREST = 5.0  # The greatest log odds of one pixel...
-_DECISIVE = 2.0  # ...and the most that count when a shape is located.
-_STRAYING = 0.15  # The cost of being one width off course, where a perfect match gains 1.
-#: A shape that matches no better than this stays on course: near it, and in a wide search.
-_LEAST_MATCH, _LEAST_WIDE_MATCH = -0.2, 0.2
-_RECOLORED = 45  # Grey levels. Such a change of a thing's mean colour costs half a match.
+_SUREST = 5.0  # The greatest log odds of one pixel.
 _CONTESTED = 0.02  # The share of a thing's pixels that a twin must claim for them to overlap.
 _HELD = 6.0  # How many times steeper the prior is for a mask that has leaked.
 _STEP = 2.7  # Widths: the farthest that a thing goes in one frame, as from cell to cell.
@@ -88,7 +85,10 @@ class Reference:
         """The expected colours on a grid, and the cells in which those may be the thing's own."""
         if patch := self.resting.get(thing):
             return grid.take(self.keyframe), patch.onto(grid) > 0.5
-        return grid.take(self.image), self.background.never_bare.onto(grid) > 0.5
+        own = self.background.never_bare.onto(grid) > 0.5
+        if np.count_nonzero(own):  # Where another thing always is, that one is the background.
+            own &= thing.state.shape.onto(grid) > 0.5
+        return grid.take(self.image), own
 
 
 def _nearness(mask: Array, reach: float) -> Array:
@@ -98,23 +98,31 @@ def _nearness(mask: Array, reach: float) -> Array:
 
 
 @kernel
-def _likelihoods(
-    palette: Singles, room: Singles, cells: Cells, old_cells: Cells, change: Bytes, imprint: Bytes
-) -> Array:
-    """(2, n): the probability of each pixel's colour if it shows the thing, or the background.
+def _likelihood_ratios(
+    palette: Singles,
+    room: Singles,
+    cells: Cells,
+    old_cells: Cells,
+    change: Bytes,
+    imprint: Bytes,
+    rivals: Singles,
+) -> tuple[Array, Array]:
+    """For each pixel: the odds of its colour if it shows the thing, and whether a twin claims it.
 
     `old_cells` are the reference's colours, and `change` is each channel's difference from them.
     `imprint` is 1 about where the reference shows the thing itself, and 2 well inside that.
+    `rivals` is the probability of the colour under the other moving things.
     """
-    both = np.empty((2, len(cells)), np.float32)
+    ratios, contested = np.empty(len(cells), np.float32), np.empty(len(cells), np.bool_)
     for n in range(len(cells)):
         is_same = max(change[3 * n], change[3 * n + 1], change[3 * n + 2]) <= _UNCHANGED
         apart = abs(np.int32(cells[n] // _SHADES) - np.int32(old_cells[n] // _SHADES))
         is_shaded = (apart <= 1) | (abs(apart - _HUES) <= 1)
-        both[0, n] = palette[cells[n]] * (5 if (imprint[n] > 1) & is_same else 1)
-        both[1, n] = _ROOM * room[cells[n]] + _NOVEL
-        both[1, n] += 0 if imprint[n] else _SAME * is_same + _SHADED * is_shaded
-    return both
+        own = palette[cells[n]] * (5 if (imprint[n] > 1) & is_same else 1)
+        other = _ROOM * room[cells[n]] + _NOVEL + _RIVAL * rivals[n]
+        other += 0 if imprint[n] else _SAME * is_same + _SHADED * is_shaded
+        ratios[n], contested[n] = own / other, rivals[n] > 0.3 * own
+    return ratios, contested
 
 
 def _evidence(
@@ -130,9 +138,9 @@ def _evidence(
     cells, change = cells_of(crop), cv2.absdiff(crop, before)
     if reference.background.is_flat:
         change[is_fringe(change)] = 0
-    if thing not in reference.resting:  # Where another thing always is, that one is the background.
-        was &= thing.state.shape.onto(grid) > 0.5
-    imprint, rivals = grow(was, 2).view(np.uint8) + grow(was, -1), np.zeros(cells.shape, np.float32)
+    imprint, rivals = was.view(np.uint8), np.zeros(cells.shape, np.float32)
+    if np.count_nonzero(was):
+        imprint = grow(was, 2).view(np.uint8) + grow(was, -1)
     for rival, state in frame.states.items():
         is_in_reference = state.patch is reference.resting.get(rival)
         if (
@@ -142,39 +150,15 @@ def _evidence(
             or not state.shape.nears(grid.window)
         ):
             continue
-        if (there := state.shape.onto(grid, state.drift(frame.index)) > 0.5).any():
+        if np.count_nonzero(there := state.shape.onto(grid, state.drift(frame.index)) > 0.5):
             rivals += rival.palette.take(cells) * np.exp(_nearness(there, reach))
-    planes = map(np.ravel, (cells, cells_of(before), change, imprint))
-    own, other = _likelihoods(thing.palette, reference.room, *planes).reshape(2, *cells.shape)
+    planes = (each.ravel() for each in (cells, cells_of(before), change, imprint, rivals))
+    ratios, contested = _likelihood_ratios(thing.palette, reference.room, *planes)
+    evidence = np.log(ratios).reshape(cells.shape)
     if thing.is_structure and thing in reference.resting:
         # It may have the room's colour, so it can gain only pixels that have changed.
-        other[~was & (change.max(axis=2) <= _UNCHANGED)] = np.inf
-    return np.log(own) - np.log(other + _RIVAL * rivals), rivals > 0.3 * own
-
-
-def _locate(evidence: Array, expected: Array, recoloring: Array | None) -> Array:
-    """The shift in cells that best brings a shape from where it is expected onto the evidence.
-
-    A wide search also weighs `recoloring`, which is each cell's colour less the thing's mean one.
-    """
-    left, top, width, height = cv2.boundingRect(expected.view(np.uint8))
-    if not width:
-        return np.zeros(2)
-    shape = expected[top : top + height, left : left + width].astype(np.float32)
-    rows, columns, area = height // 2, width // 2, shape.sum()
-
-    def means(plane: Array) -> Array:
-        padded = cv2.copyMakeBorder(plane, rows, rows, columns, columns, cv2.BORDER_CONSTANT)
-        return cv2.matchTemplate(padded, shape, cv2.TM_CCORR) / area
-
-    matches, least = means(evidence.clip(-_DECISIVE, _DECISIVE)) / _DECISIVE, _LEAST_MATCH
-    if recoloring is not None:
-        changes = np.abs([*map(means, cv2.split(recoloring))]).max(axis=0)
-        matches, least = matches - (changes / _RECOLORED) ** 2 / 2, _LEAST_WIDE_MATCH
-    y, x = np.ogrid[: len(matches), : matches.shape[1]]
-    away = np.hypot(x := x - columns - left, y := y - rows - top) / area**0.5
-    row, column = np.unravel_index((matches - _STRAYING * away).argmax(), matches.shape)
-    return np.array([x[0, column], y[row, 0]]) * (matches[row, column] > least)
+        evidence[~was & ~differs(change, np.zeros_like(change), _UNCHANGED)] = -np.inf
+    return evidence, contested.reshape(cells.shape)
 
 
 def _filled(mask: Array) -> Array:
@@ -192,43 +176,72 @@ def _without_streaks(thing: Tracklet, likely: Array, near: Array, last: Patch, s
     return likely
 
 
+@kernel
+def _chosen_regions(
+    regions: Labels, count: int, near: Floats, least_weight: float, widest: float
+) -> Array:
+    """A mask of the region that is nearest to the prior, and of the others that are near too.
+
+    It has no cells if that region's prior sums to under `least_weight`. Another region is left out
+    if the two together would be over `widest` cells across.
+    """
+    sizes, weights, ends = np.zeros(count), np.zeros(count), np.full((count, 4), -np.inf)
+    for y in range(len(regions)):
+        for x in range(regions.shape[1]):
+            n = regions[y, x]
+            if n > 0:
+                sizes[n] += 1
+                weights[n] += near[y, x]
+                ends[n, 0], ends[n, 2] = max(ends[n, 0], -x), max(ends[n, 2], x + 1)
+                ends[n, 1], ends[n, 3] = max(ends[n, 1], -y), y + 1
+    main, kept = 0, np.zeros(count, np.float32)
+    for n in range(count):
+        main = n if weights[n] > weights[main] else main
+    if weights[main] < least_weight:
+        return np.empty((0, 0), np.float32)
+    for n in range(1, count):
+        across = max(ends[n, 0], ends[main, 0]) + max(ends[n, 2], ends[main, 2])
+        down = max(ends[n, 1], ends[main, 1]) + max(ends[n, 3], ends[main, 3])
+        is_near = weights[n] > 0.5 * sizes[n] and weights[main] > 0.3 * sizes[main]
+        is_piece = sizes[n] > 0.04 * sizes[main] and max(across, down) < widest
+        kept[n] = n == main or (is_near and is_piece)
+    mask = np.empty(regions.shape, np.float32)
+    for y in range(len(regions)):
+        for x in range(regions.shape[1]):
+            mask[y, x] = kept[regions[y, x]]
+    return mask
+
+
 def _label(thing: Tracklet, likely: Array, near: Array, last: Patch, step: int) -> Array | None:
     """Choose the connected regions of the `likely` cells that make up the thing."""
-    count, parts, boxes, _ = cv2.connectedComponentsWithStats(likely)
-    inside = likely.view(bool)
-    sizes = np.bincount(numbers := parts[inside], minlength=count) * step**2
-    weights = np.bincount(numbers, near[inside], count) * step**2
-    if weights.max() < max(min(_LEAST_AREA, last.area / 3), 0.02 * last.area):
-        return None
-    main = weights.argmax()
-    kept = (weights > 0.5 * sizes) & (sizes > 0.04 * sizes[main])
-    kept &= weights[main] > 0.3 * sizes[main]
-    if not thing.is_structure:  # Its pieces, as on either side of a post, are no wider than it.
-        ends = np.hstack([-boxes[:, :2], boxes[:, :2] + boxes[:, 2:4]])
-        spans = np.maximum(ends, ends[main]).reshape(-1, 2, 2).sum(axis=1).max(axis=1)
-        kept &= spans * step < 1.1 * thing.span
-    kept[main] = True
-    return kept.astype(np.float32).take(parts)
+    count, regions = cv2.connectedComponents(likely)
+    least = max(min(_LEAST_AREA, last.area / 3), 0.02 * last.area) / step**2
+    # Its pieces, as on either side of a post, are no wider than it.
+    widest = math.inf if thing.is_structure else 1.1 * thing.span / step
+    mask = _chosen_regions(regions, count, near, least, widest)
+    return mask if mask.size else None
 
 
 def _search(
     thing: Tracklet, last: TrackState, frame: FrameContext, reference: Reference, is_wide: bool
 ) -> TrackState | None:
     shape, drift, step = last.shape, last.drift(frame.index), step_for(last.shape.area)
-    size, width, speed = frame.image.shape[1::-1], shape.area**0.5, float(np.hypot(*drift))
+    size, width, speed = frame.image.shape[1::-1], shape.area**0.5, math.hypot(*drift.tolist())
     margin = 0.3 * width + 0.5 * speed + 5 + is_wide * max(_STEP * width, 0.08 * max(size), speed)
-    grid = Grid.around(shape.box + np.tile(drift, 2), margin, size, step)
+    grid = Grid.around((shape.box.reshape(2, 2) + drift).ravel(), margin, size, step)
     crop, reach = grid.take(frame.image), (1 + 0.12 * width) / step
     evidence, contested = _evidence(thing, grid, crop, frame, reference, reach)
-    recoloring = crop - last.color if is_wide else None
-    shift = drift + grid.cell * _locate(evidence, shape.onto(grid, drift) > 0.4, recoloring)
-    prior = _nearness(shape.onto(grid, shift) > 0.4, reach + 0.1 * speed / step)
+    expected = shape.onto(grid, drift) > 0.4
+    offset = locate(evidence, expected, crop - last.color if is_wide else None)
+    shift = drift + grid.cell * offset
+    placed = shape.onto(grid, shift) > 0.4 if any(offset) else expected
+    prior = _nearness(placed, reach + 0.1 * speed / step)
     near, is_drawn = np.exp(prior), reference.background.is_flat and not thing.is_structure
     growth = _DRAWN_GROWTH if is_drawn else GROWTH
     # A mask that outgrows the thing's detections has leaked, so it is held to the thing's shape.
     for is_held in (False, True):
-        weights = _HELD * prior if is_held else np.maximum(prior, np.log(_FAR))
-        odds = cv2.GaussianBlur((evidence + weights).clip(-_SUREST, _SUREST), (3, 3), 0.6)
+        odds = evidence + (_HELD * prior if is_held else np.maximum(prior, math.log(_FAR)))
+        odds = cv2.GaussianBlur(np.minimum(np.maximum(odds, -_SUREST), _SUREST), (3, 3), 0.6)
         likely = (odds > 0).view(np.uint8)
         if is_drawn:  # Within its stroke, it may have the ground's colour.
             likely = _filled(likely)
@@ -239,20 +252,19 @@ def _search(
         patch = Patch(grid, mask)
         if thing.is_structure or patch.diameter < growth * thing.diameter + 2 * step:
             break
-    frames = min(max(frame.index - last.index, -3), 3) or 1
-    if is_held or contested[patch.solid].mean() > _CONTESTED:
+    frames, solid = min(max(frame.index - last.index, -3), 3) or 1, patch.solid
+    if is_held or np.count_nonzero(contested & solid) > _CONTESTED * np.count_nonzero(solid):
         shape, velocity = shape.moved(shift), (shift / frames + last.velocity) / 2
     else:
         shape, velocity = patch, (patch.middle - shape.middle) / frames
-    moved = replace(last, patch=patch, shape=shape, index=frame.index, thumbnail=frame.thumbnail)
-    color = mean_color(crop, patch.solid)
-    return replace(moved, color=color, velocity=velocity * (not last.lost), lost=False)
+    color, velocity = mean_color(crop, solid), velocity * (not last.lost)
+    return TrackState(patch, shape, color, frame.index, frame.thumbnail, last.grid, velocity)
 
 
 def _is_clipped(patch: Patch, size: tuple[int, ...]) -> bool:
     """Whether it reaches its window's border, where that is not the picture's."""
-    window = patch.grid.window
-    return bool(((np.abs(patch.box - window) < 2) & (window != (0, 0, *size))).any())
+    sides = zip(patch.box.tolist(), patch.grid.window.tolist(), (0, 0, *size), strict=True)
+    return any(abs(own - window) < 2 and window != picture for own, window, picture in sides)
 
 
 def follow(
@@ -263,7 +275,7 @@ def follow(
     if found and _is_clipped(found.patch, frame.image.shape[1::-1]):
         return _search(thing, last, frame, reference, True) or found
     is_there = found and found.patch.area > last.patch.area / 2
-    if found and is_there and np.abs(found.color - last.color).max() < _RECOLORED:
+    if found and is_there and np.abs(found.color - last.color).max() < RECOLORED:
         return found
     if last.lost or last.patch.area < thing.area / 2:
         return found

@@ -34,8 +34,7 @@ class Outlined(Protocol):
 
 def _boxes(thing: Outlined) -> Array:
     """The low and high corners (frames, 2, 2) of its box. They are NaN while it is not seen."""
-    pixels = thing.outlines[..., outlines.POINT]
-    boxes = np.stack([pixels.min(axis=1), pixels.max(axis=1)], axis=1)
+    boxes = np.stack(outlines.corners_of(thing.outlines), axis=1)
     return np.where(thing.rows[:, None, None] == UNSEEN, np.nan, boxes[thing.rows])
 
 

@@ -13,11 +13,12 @@ from numpy.typing import ArrayLike
 
 from derender.compiled import In2, Plane, kernel
 from derender.geometry.rotation import Array
-from derender.models.detections import mask_box
 
 _THUMBNAIL_WIDTH = 210
 _CELLS_ACROSS = 44  # A thing is followed at a resolution that makes it at least this wide.
-_RIM = 0.35 * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])  # From a cell's centre.
+#: Four points just inside a cell's sides, as x + iy from its corner.
+_RIM = np.array([0.85 + 0.5j, 0.5 + 0.85j, 0.15 + 0.5j, 0.5 + 0.15j])
+_NO_SHIFT = np.zeros(2)
 
 
 def gap_between(one: Array, other: Array) -> float:
@@ -43,12 +44,28 @@ def _covering(start: float, stop: float, side: int, step: int) -> tuple[int, int
 
 
 @kernel
-def _values_at(values: Plane, cells: In2) -> Array:
-    found = np.zeros(len(cells))
-    for n in range(len(cells)):
-        if 0 <= cells[n, 0] < values.shape[1] and 0 <= cells[n, 1] < len(values):
-            found[n] = values[int(cells[n, 1]), int(cells[n, 0])]
+def _values_at(
+    values: Plane, pixels: In2, left: float, top: float, width: float, height: float
+) -> Array:
+    found = np.zeros(len(pixels))
+    for n in range(len(pixels)):
+        x, y = (pixels[n, 0] - left) / width, (pixels[n, 1] - top) / height
+        if 0 <= x < values.shape[1] and 0 <= y < len(values):
+            found[n] = values[int(y), int(x)]
     return found
+
+
+@kernel
+def _pushed_out(corners: In2) -> Array:
+    """A polygon through the centres of border cells, moved half a cell outwards."""
+    moved = np.empty(corners.shape)
+    for n in range(len(corners)):
+        before, after = corners[n - 1], corners[(n + 1) % len(corners)]
+        x, y = after[0] - before[0], after[1] - before[1]
+        length = np.hypot(x, y) + 1e-9
+        moved[n, 0] = corners[n, 0] + 0.5 - 0.5 * y / length
+        moved[n, 1] = corners[n, 1] + 0.5 + 0.5 * x / length
+    return moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,10 +78,9 @@ class Grid:
     @classmethod
     def around(cls, box: Array, margin: ArrayLike, picture: tuple[int, int], step: int = 1) -> Grid:
         """Cells of `step` pixels over `box` and a margin, as far as the picture goes."""
-        (left, right), (top, bottom) = (
-            _covering(start, stop, side, step)
-            for start, stop, side in zip(box[:2] - margin, box[2:] + margin, picture, strict=True)
-        )
+        (left, top), (right, bottom) = (box[:2] - margin).tolist(), (box[2:] + margin).tolist()
+        left, right = _covering(left, right, picture[0], step)
+        top, bottom = _covering(top, bottom, picture[1], step)
         size = math.ceil((right - left) / step), math.ceil((bottom - top) / step)
         return cls(np.array([left, top, right, bottom], float), size)
 
@@ -74,11 +90,17 @@ class Grid:
         return cls(np.array([0, 0, *picture], float), (image.shape[1], image.shape[0]))
 
     @cached_property
+    def placement(self) -> tuple[float, float, float, float]:
+        """Its left and top, and a cell's width and height. Plain floats are quicker than arrays."""
+        left, top, right, bottom = self.window.tolist()
+        return left, top, (right - left) / self.size[0], (bottom - top) / self.size[1]
+
+    @cached_property
     def cell(self) -> Array:
-        return (self.window[2:] - self.window[:2]) / self.size
+        return np.array(self.placement[2:])
 
     def take(self, image: Array) -> Array:
-        left, top, right, bottom = self.window.astype(int).tolist()
+        left, top, right, bottom = map(int, self.window.tolist())
         return cv2.resize(image[top:bottom, left:right], self.size)
 
 
@@ -112,9 +134,11 @@ class Patch:
     def moved(self, shift: Array) -> Patch:
         return Patch(Grid(self.grid.window + np.tile(shift, 2), self.grid.size), self.values)
 
-    def onto(self, grid: Grid, shift: ArrayLike = 0) -> Array:
-        across, down = (self.grid.cell / grid.cell).tolist()
-        x, y = ((self.grid.window[:2] + shift - grid.window[:2]) / grid.cell).tolist()
+    def onto(self, grid: Grid, shift: Array = _NO_SHIFT) -> Array:
+        left, top, across, down = self.grid.placement
+        (new_left, new_top, width, height), (x, y) = grid.placement, shift.tolist()
+        x, y = (left + x - new_left) / width, (top + y - new_top) / height
+        across, down = across / width, down / height
         # Cell 0 has its centre half a cell in; OpenCV puts it at 0.
         matrix = np.array([[across, 0, x + across / 2 - 0.5], [0, down, y + down / 2 - 0.5]])
         return cv2.warpAffine(self.values, matrix, grid.size)
@@ -130,19 +154,23 @@ class Patch:
 
     @cached_property
     def area(self) -> float:
-        return float(np.count_nonzero(self.solid) * self.grid.cell.prod())
+        return int(np.count_nonzero(self.solid)) * math.prod(self.grid.placement[2:])
 
     @cached_property
     def box(self) -> Array:
-        return (mask_box(self.solid).reshape(2, 2) * self.grid.cell + self.grid.window[:2]).ravel()
+        x, y, columns, rows = cv2.boundingRect(np.ascontiguousarray(self.solid).view(np.uint8))
+        left, top, width, height = self.grid.placement
+        right, bottom = (x + columns) * width + left, (y + rows) * height + top
+        return np.array([x * width + left, y * height + top, right, bottom])
 
-    @property
+    @cached_property
     def middle(self) -> Array:
         return (self.box[:2] + self.box[2:]) / 2
 
     @cached_property
     def span(self) -> float:
-        return float((self.box[2:] - self.box[:2]).max())
+        left, top, right, bottom = self.box.tolist()
+        return float(max(right - left, bottom - top))
 
     @cached_property
     def _borders(self) -> Sequence[Array]:
@@ -153,8 +181,9 @@ class Patch:
     @cached_property
     def hull(self) -> Array:
         """The corners (n, 2) of its convex hull, in pixels."""
-        rim = cv2.convexHull(np.concatenate(self._borders)) + 0.5 + _RIM
-        corners = cv2.convexHull(rim.reshape(-1, 2).astype(np.float32))[:, 0]
+        cells = cv2.convexHull(np.concatenate(self._borders)).astype(float).view(complex)
+        rim = (cells + _RIM).view(float).reshape(-1, 2)
+        corners = cv2.convexHull(rim.astype(np.float32))[:, 0]
         return corners * self.grid.cell + self.grid.window[:2]
 
     @cached_property
@@ -168,16 +197,16 @@ class Patch:
         polygons = []
         for corners in (cv2.approxPolyDP(each, 0.8, True)[:, 0] for each in self._borders):
             if len(corners) > 2:
-                loop = np.concatenate([corners[-1:], corners, corners[:1]], dtype=float)
-                ways = (loop[2:] - loop[:-2]).view(complex)
-                outward = (0.5j * ways / (np.abs(ways) + 1e-9)).view(float)
-                polygons.append((corners + 0.5 + outward) * self.grid.cell + self.grid.window[:2])
+                cells = _pushed_out(corners.astype(float))
+                polygons.append(cells * self.grid.cell + self.grid.window[:2])
         return polygons or [self.hull]
 
     def at(self, pixels: Array) -> Array:
         """The values of the cells that pixels (..., 2) are in; 0 outside the window."""
-        cells = (pixels - self.grid.window[:2]) / self.grid.cell
-        return _values_at(self.values, cells.reshape(-1, 2)).reshape(pixels.shape[:-1])
+        found = _values_at(
+            self.values, np.asarray(pixels, float).reshape(-1, 2), *self.grid.placement
+        )
+        return found.reshape(pixels.shape[:-1])
 
     def nears(self, box: Array, margin: float = 0) -> bool:
         return gap_between(self.box, box) < margin
@@ -188,7 +217,7 @@ class Patch:
             return 0.0
         fine, coarse = sorted((self, other), key=lambda patch: patch.area)
         both = fine.solid & (coarse.onto(fine.grid) > 0.5)
-        return float(np.count_nonzero(both) * fine.grid.cell.prod())
+        return int(np.count_nonzero(both)) * math.prod(fine.grid.placement[2:])
 
     def overlap(self, other: Patch) -> float:
         shared = self.shared(other)
