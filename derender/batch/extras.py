@@ -38,10 +38,8 @@ def write_masks(folder: Path, state: VideoState) -> None:
                 shutil.copyfile(pending / f"id_image-{number - 1}.png", path)
                 continue
             colors = [entity.segmentation_color for entity in frame.entities]  # type: ignore[attr-defined]
-            palette = np.array([*colors, (0, 0, 0)], np.uint8)
-            write_image(
-                path, palette[painter(state.camera_at(number)).paint_outlined(frame.entities)]
-            )
+            rows = painter(state.camera_at(number)).paint_outlined(frame.entities)
+            write_image(path, np.array([*colors, (0, 0, 0)], np.uint8).take(rows, axis=0))
 
 
 def draw_overlay_of(path: Path, source: Path, states: Sequence[VideoState]) -> None:

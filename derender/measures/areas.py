@@ -5,26 +5,25 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
 import shapely
-from scipy.ndimage import find_objects
 from shapely import Geometry
 
 from derender.errors import InputError
+from derender.geometry.occlusion import rings_of
 from derender.geometry.rotation import Array
 from derender.measures.tracks import frame_edges
 from derender.state import Entity, VideoState
 from derender.state.images import check_size
-from derender.state.masks import MaskPainter
+from derender.state.masks import MaskPainter, outline_of
 
 AOI_COLUMNS = ("frame", "time", "entity", "left", "top", "right", "bottom", "area", "polygon")
 MAX_PIXELS = 100_000  # For a display's sides and a margin.
-_TOLERANCE = 0.3  # Pixels by which a polygon may stray from its mask.
+_LEAST_AREA = 1.0  # Pixels. A shape of which less shows is hidden.
 _KEPT = 256  # Areas, most of which stay as they are from frame to frame.
 
 
@@ -66,48 +65,14 @@ class Display:
         return np.array([corner, corner + scale * size])
 
 
-def _filled(rings: Sequence[Any]) -> Geometry:
-    """What is inside an odd number of them."""
-    polygons = (shapely.Polygon(ring) for ring in rings if len(ring) > 2)
-    valid = (shapely.make_valid(p, method="structure", keep_collapsed=False) for p in polygons)
-    return reduce(shapely.symmetric_difference, valid, shapely.Polygon())
-
-
-def outline_of(entity: Entity) -> Geometry:
-    """Empty, and so false, if it has none."""
-    return _filled(entity.outline or ())
-
-
-@lru_cache(_KEPT)
-def _traced(bits: bytes, height: int, width: int, left: int, top: int) -> Geometry:
-    """The polygon of a packed mask, through the middles of its pixels' outer edges."""
-    mask = np.unpackbits(np.frombuffer(bits, np.uint8), count=height * width).reshape(height, width)
-    fine = mask.repeat(2, axis=0).repeat(2, axis=1)
-    rings = []
-    for contour in cv2.findContours(fine, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        corners = (contour[:, 0] + 1) // 2 + (left, top)
-        corners = corners[(corners != np.roll(corners, 1, axis=0)).any(axis=1)]
-        # A slanted edge is a staircase, whose steps' middles lie on it. Real corners are kept.
-        steps = np.roll(corners, -1, axis=0) - corners
-        short = np.abs(steps).sum(axis=1) <= 1
-        points = np.stack([corners, corners + steps / 2], axis=1)
-        kept = np.column_stack([~(short | np.roll(short, 1)), short])
-        rings.append(points[kept] if kept.sum() > 2 else corners)
-    return shapely.simplify(_filled(rings), _TOLERANCE)
-
-
 def _frame_areas(painter: MaskPainter, entities: list[Entity]) -> dict[str, Geometry]:
     shown = [entity for entity in entities if entity.visible]
-    areas = {entity.id: outline for entity in shown if (outline := outline_of(entity))}
+    areas = {e.id: outline for e in shown if e.outline and (outline := outline_of(e))}
     outlined = shapely.union_all(list(areas.values()))
     solids = [entity for entity in shown if entity.id not in areas]
-    rows = painter.paint(solids)
-    for row, window in enumerate(find_objects(rows + 1, len(solids)) if solids else ()):
-        entity = solids[row]
-        if window:
-            mask, corner = rows[window] == row, (window[1].start, window[0].start)
-            area = _traced(np.packbits(mask).tobytes(), *mask.shape, *corner)
-            areas[entity.id] = area - outlined if area.intersects(outlined) else area
+    for entity, area in zip(solids, painter.areas(solids), strict=True):
+        if area.area >= _LEAST_AREA:
+            areas[entity.id] = area - outlined if outlined and area.intersects(outlined) else area
         elif entity.box2d:  # It was seen, though its shape is drawn behind another.
             areas[entity.id] = shapely.box(*entity.box2d)
     return {e.id: areas[e.id] for e in shown if e.id in areas and areas[e.id].area}
@@ -127,8 +92,7 @@ def areas_of(state: VideoState) -> Iterator[dict[str, Geometry]]:
 
 
 def _described(area: Geometry) -> dict[str, Any]:
-    rings = shapely.get_rings(shapely.get_parts(area))
-    points = [shapely.get_coordinates(ring)[:-1].round(1).tolist() for ring in rings]
+    points = [ring[:-1].round(1).tolist() for ring in rings_of(area)]
     box = (round(side, 1) for side in area.bounds)
     values = (*box, round(area.area, 1), points)
     return dict(zip(AOI_COLUMNS[3:], values, strict=True))
@@ -138,12 +102,15 @@ def aoi_rows(state: VideoState, display: Display) -> Iterator[dict[str, Any]]:
     """The values of `AOI_COLUMNS`, and `look`, for each entity that shows in each frame."""
     corner, scale = display.placement(state.video.size)
     bounds = shapely.box(*display.bounds(state.video.size).ravel())
+    shapely.prepare(bounds)
     segments = max(math.ceil(math.sqrt(display.margin)), 2)  # A rounded corner errs by 0.3 pixels.
 
     @lru_cache(_KEPT)
     def placed(area: Geometry) -> dict[str, Any] | None:
-        area = shapely.transform(area, lambda points: points * scale + corner)
-        area = area.buffer(display.margin, segments) & bounds
+        if display != Display():
+            area = shapely.transform(area, lambda points: points * scale + corner)
+            area = area.buffer(display.margin, segments)
+        area = area if bounds.contains(area) else area & bounds
         return _described(area) if area.area else None
 
     times = frame_edges(state).round(6).tolist()

@@ -12,10 +12,10 @@ from scipy.ndimage import maximum_filter1d
 from derender.geometry.hulls import separation
 from derender.geometry.rotation import Array
 from derender.geometry.shapes import SHAPES, shape_points
-from derender.measures.areas import outline_of
 from derender.measures.motion import frames_in
 from derender.measures.tracks import Scene, Track
 from derender.state.labels import OCCLUDER
+from derender.state.masks import outline_of
 
 APPROACH = 0.08  # Seconds over which one thing is seen to near another.
 _STEPS = 16  # Round a solid, which keeps it within 1% of its size.

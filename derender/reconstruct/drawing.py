@@ -14,6 +14,7 @@ from derender.fit.body import Body
 from derender.fit.outline import OTHER_SHAPES, SLOPE, unit_points
 from derender.geometry import Box, Camera
 from derender.geometry.camera import NEAR
+from derender.geometry.occlusion import cut
 from derender.geometry.rotation import Array
 from derender.models.detections import mask_box
 
@@ -55,13 +56,9 @@ class Polygon:
 
 
 def _before(camera: Camera, points: Array) -> Array:
-    """The part of some points' hull that is in front of the camera."""
-    depths = camera.to_camera(points)[:, 2:] - NEAR
-    if np.count_nonzero(front := depths[:, 0] > 0) in (0, len(points)):
-        return points
-    shares = depths[front][:, None] / (depths[front][:, None] - depths[~front])
-    crossings = points[front][:, None] * (1 - shares) + points[~front] * shares
-    return np.vstack([points[front], crossings.reshape(-1, 3)])
+    """The part of some points' hull that is in front of the camera, if any part is."""
+    front = cut(points, camera.to_camera(points)[:, 2] - NEAR)
+    return front if len(front) else points
 
 
 class Drawing:

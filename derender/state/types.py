@@ -10,7 +10,6 @@ from derender.errors import InputError
 from derender.geometry.rotation import Array
 from derender.io.atomic import write_text
 from derender.state.agent_writer import agent_records, like_the_dataset, with_notes
-from derender.state.masks import MaskPainter
 from derender.state.records import StateRecord
 from derender.state.tabular import arrays_of, csv_of, rows_of
 
@@ -34,6 +33,8 @@ class VideoState(StateRecord):
 
     def masks(self, frame: int) -> dict[str, Array]:
         """By id, booleans (height, width): where each entity shows in this frame."""
+        from derender.state.masks import MaskPainter
+
         entities = self.frames[frame].entities
         rows = MaskPainter(self.camera_at(frame), self.video.size).paint_outlined(entities)
         return {entity.id: rows == row for row, entity in enumerate(entities)}

@@ -20,6 +20,7 @@ from derender.viz import draw
 from derender.viz.plan_view import PathPanel
 
 _MIN_WIDTH = 840  # Smaller videos are enlarged, so that labels can be read.
+_ENCODERS = 3  # Threads. Encoding is over half of the work, and these do it beside the drawing.
 
 
 def _draw_label(image: Array, camera: Camera, entity: Entity, taken: list[Array]) -> None:
@@ -79,7 +80,7 @@ def write_overlay(
 ) -> None:
     width, height = _enlarged(video.size)
     panel = PathPanel(state, height)
-    with write_video(path, (width + height, height), video.fps) as append:
+    with write_video(path, (width + height, height), video.fps, threads=_ENCODERS) as append:
         for frame in video.frames():
             row = min(frame.index, len(state.frames) - 1)  # A stored state may end earlier.
             entities = state.frames[row].entities

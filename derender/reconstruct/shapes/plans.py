@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import cast
 
 import cv2
 import numpy as np
 
 from derender.fit.model import FREE, Model, Rule, frames_of
 from derender.geometry import Camera
-from derender.geometry.raster import Area
 from derender.geometry.rotation import Array
 from derender.reconstruct.shapes.structures import THINNEST, keeps_thick
 from derender.track.color import grow, lightness
@@ -70,9 +68,9 @@ def _height(camera: Camera, crop: Crop) -> float:
     return float(heights[np.argmax(merits)]) if merits else _HEIGHTS[0]
 
 
-def _best_rectangle(gains: Array) -> tuple[float, Area]:
+def _best_rectangle(gains: Array) -> tuple[float, tuple[slice, slice]]:
     totals = np.pad(gains.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0))).astype(np.float32)
-    best, area = 0.0, cast(Area, np.s_[0:0, 0:0])
+    best, area = 0.0, (slice(0), slice(0))
     # The most that each column can give from each row down bounds what starts at that row.
     below = np.zeros(gains.shape[1])
     bounds = [(below := (below + row).clip(0)).sum() for row in gains[::-1]][::-1]
