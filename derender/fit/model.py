@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -34,7 +35,7 @@ def frames_of(centers: Array, sizes: Array, axes: Array) -> Array:
 
 
 def box_of(frame: Array) -> Box:
-    size = np.linalg.norm(frame[:, :3], axis=0)
+    size = np.array([math.hypot(*axis) for axis in frame.T[:3].tolist()])
     return Box(frame[:, 3], size, frame[:, :3] / size)
 
 

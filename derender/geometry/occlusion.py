@@ -96,7 +96,9 @@ class _Projected:
         has_edges = self.is_whole and heights.min() <= 0
         edges = _unit_mesh(self.solid.shape)[1] if has_edges else None
         pixels = self.camera.project(cut(self.points, heights, edges)).clip(-_FAR_OUT, _FAR_OUT)
-        corners = cv2.convexHull((pixels / _GRID).round().astype(np.int32)) if len(pixels) else pixels
+        corners = (
+            cv2.convexHull((pixels / _GRID).round().astype(np.int32)) if len(pixels) else pixels
+        )
         return shapely.polygons(corners[:, 0] * _GRID) if len(corners) > 2 else _NOTHING
 
     @cached_property
@@ -154,7 +156,9 @@ class View:
         self._picture = frame = shapely.box(0, 0, *size)
         if camera.distortion:
             frame = shapely.convex_hull(self._carried(frame, camera, self._pinhole))
-        self._projected = lru_cache(_KEPT)(partial(_Projected.of, camera=self._pinhole, frame=frame))
+        self._projected = lru_cache(_KEPT)(
+            partial(_Projected.of, camera=self._pinhole, frame=frame)
+        )
         self._covers, self._rest = lru_cache(_KEPT)(_covers), lru_cache(_KEPT)(self._uncovered)
 
     @staticmethod

@@ -68,8 +68,7 @@ def open_session(
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = min(thread_count(), 8)
     options.log_severity_level = 4
-    # The trunk's maps are large: fresh pages for them would take a sixth of its time.
-    options.enable_cpu_mem_arena = name == "features"
+    options.enable_cpu_mem_arena = False  # It would grow with each new shape of picture.
     options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave cores to decode.
     onnxruntime.disable_telemetry_events()
     names = [key for key in weights if reference(key).encode() in graphs[name]]

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from derender.errors import DETECTRON2_HINT, InputError
 from derender.io.files import validate
-from derender.io.resources import CHECKPOINTS, HEAD_FILE, weight_paths
+from derender.io.resources import CHECKPOINTS, HEAD_FILE, release_memory, weight_paths
 from derender.models.detections import Segmenter
 from derender.models.sam_files import DEFAULT_SEGMENTER, sam_folder
 from derender.models.specs import HeadSpec, SegmenterSpec
@@ -104,7 +104,9 @@ class Networks:
         if is_cpu(self.device):
             from derender.models.onnx_head import OnnxHead
 
-            return OnnxHead(path)
+            head = OnnxHead(path)
+            release_memory()  # Loading takes three times what stays.
+            return head
         from derender.models.head import Head
         from derender.models.weights import choose_device, load_network, place
 

@@ -15,6 +15,8 @@ from derender.models.head_inputs import HeadInput, stack_inputs
 from derender.models.specs import HeadSpec
 from derender.models.weight_files import read_weights
 
+_BATCH = 32  # Crops at once. Each takes over a megabyte.
+
 
 class OnnxHead:
     def __init__(self, path: Path) -> None:
@@ -25,9 +27,12 @@ class OnnxHead:
         self._width = output_count(self.spec)
 
     def predict(self, inputs: Sequence[HeadInput]) -> list[Array]:
-        counts = [len(own.crops) for own in inputs]
-        if not sum(counts):
-            return [np.zeros((0, self._width)) for _ in inputs]
-        names = (own.name for own in self._session.get_inputs())
-        (outputs,) = self._session.run(None, dict(zip(names, stack_inputs(inputs), strict=True)))
-        return np.split(outputs.astype(float), np.cumsum(counts)[:-1])
+        return [self._outputs(each) for each in inputs]
+
+    def _outputs(self, frame: HeadInput) -> Array:
+        names, count = [own.name for own in self._session.get_inputs()], len(frame.crops)
+        outputs = [np.zeros((0, self._width))]
+        for rows in np.array_split(np.arange(count), -(-count // _BATCH)) if count else ():
+            feeds = dict(zip(names, stack_inputs([frame[rows]]), strict=True))
+            outputs += self._session.run(None, feeds)
+        return np.concatenate(outputs)

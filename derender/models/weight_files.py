@@ -68,8 +68,8 @@ def read_weights(path: Path, kind: str) -> tuple[dict[str, Array], Any]:
     arrays, header = read_arrays(path, kind)
     try:
         weights = {
-            name: value.astype(np.float32) * np.asarray(arrays.get(name + SCALE, 1), np.float32)
-            for name, value in arrays.items()
+            name: np.multiply(arrays.pop(name), arrays.get(name + SCALE, 1), dtype=np.float32)
+            for name in list(arrays)
             if not name.endswith(SCALE)
         }
     except ValueError as error:

@@ -273,6 +273,7 @@ class Derenderer:
         self, video: Source, options: Options, shared: Optics | None, progress: Progress | None
     ) -> tuple[Optics, Seen]:
         hints = options.hints.for_video(video.path)
+        _ = self._networks.describer  # It is loaded before frames add to the peak of memory.
         heard = _between(progress, 0, _SURVEYED, video)
         picture = Cleaned(video, hints.ignore, heard, hints.crop, not shared or shared.is_flat)
         if shared and picture.scenes and picture.size != shared.size:

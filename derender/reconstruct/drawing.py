@@ -94,19 +94,24 @@ class Drawing:
         ours, theirs = (each.box.span(self.camera.position, ray)[0] for each in (polygon, other))
         return bool(ours < theirs)
 
-    def in_front(
-        self, polygon: Polygon, bodies: Iterable[Body], frame: int, solid: bool = True
-    ) -> tuple[Polygon, ...]:
-        """Those that hide some of it. With `solid`, only those that surely have no holes."""
-        others = (
+    def occluders(self, bodies: Iterable[Body], frame: int, solid: bool = True) -> list[Polygon]:
+        """Of the bodies that hide others. With `solid`, only those that surely have no holes."""
+        return [
             self.of(body, box)
             for body in bodies
             if body.track and not body.transparent and not (solid and body.shape in OTHER_SHAPES)
-            if (box := body.pose(frame)) and box is not polygon.box
-        )
-        return tuple(
-            other for other in others if other.nears(polygon) and self._hides(other, polygon)
-        )
+            if (box := body.pose(frame))
+        ]
+
+    def covering(self, polygon: Polygon, occluders: Iterable[Polygon]) -> tuple[Polygon, ...]:
+        """The occluders that hide some of it."""
+        others = (o for o in occluders if o.nears(polygon) and o.box is not polygon.box)
+        return tuple(other for other in others if self._hides(other, polygon))
+
+    def in_front(
+        self, polygon: Polygon, bodies: Iterable[Body], frame: int, solid: bool = True
+    ) -> tuple[Polygon, ...]:
+        return self.covering(polygon, self.occluders(bodies, frame, solid))
 
     def _shown(self, polygon: Polygon, covers: Sequence[Polygon] = ()) -> tuple[float, Array]:
         """The area that is in the picture and not covered, and the box around it."""

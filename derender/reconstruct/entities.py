@@ -12,7 +12,7 @@ from derender.fit.outline import OTHER_SHAPES, state_shape
 from derender.geometry import Box
 from derender.geometry.rotation import Array, as_tuple
 from derender.geometry.similarity import Similarity
-from derender.reconstruct.drawing import Drawing
+from derender.reconstruct.drawing import Drawing, Polygon
 from derender.scene import Scene
 from derender.scene.types import reading_order
 from derender.state import Entity
@@ -52,7 +52,9 @@ class Writer:
         self.scene, self.times, self.frame, self.camera_doubt = scene, times, frame, camera_doubt
         self._drawing = Drawing(scene.camera, scene.size)
 
-    def _box2d(self, body: Body, box: Box, index: int) -> tuple[float, ...] | None:
+    def _box2d(
+        self, body: Body, box: Box, index: int, occluders: Sequence[Polygon]
+    ) -> tuple[float, ...] | None:
         """Around what shows of it, if anything does."""
         if body.track and body.track.cutout and (polygons := _traced(body, index)):
             pixels = np.concatenate(polygons)
@@ -61,7 +63,7 @@ class Writer:
         # One that moves and is not seen may be anywhere behind what hides it.
         if track and not track.seen[index] and (body.label <= AGENT or track.cutout):
             return None
-        covers = self._drawing.in_front(polygon, self.scene.bodies, index)
+        covers = self._drawing.covering(polygon, occluders)
         area, extent = self._drawing.shown(polygon, covers)
         shows = area >= VISIBLE_SHARE * self.scene.size[0] * self.scene.size[1]
         if track and track.seen[index]:
@@ -122,15 +124,13 @@ class Writer:
         bodies = sorted(self.scene.bodies, key=lambda b: (reading_order(b), b.name))
         made: dict[Body, tuple[object, Entity]] = {}
         for index in range(self.scene.frame_count):
-            entities = []
+            entities, occluders = [], self._drawing.occluders(self.scene.bodies, index)
+            beside = max(index - 1, 0), min(index + 1, len(self.times) - 1)
             for body in bodies:
                 if box := body.pose(index):
-                    poses = [
-                        body.pose(min(max(n, 0), len(self.times) - 1))
-                        for n in (index - 1, index + 1)
-                    ]
                     row = body.track.rows[index] if body.track and _traced(body, index) else 0
-                    key = box, poses, row, (box2d := self._box2d(body, box, index))
+                    box2d = self._box2d(body, box, index, occluders)
+                    key = box, [*map(body.pose, beside)], row, box2d
                     if body not in made or made[body][0] != key:
                         made[body] = key, self._entity(body, box, index, box2d)
                     entities.append(made[body][1])

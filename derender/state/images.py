@@ -45,8 +45,8 @@ def check_size(path: Path, width: int, height: int) -> None:
 
 def flattened(image: Array) -> Array:
     """RGBA as RGB, over grey: what is transparent is not there."""
-    if image[..., 3].min() == 255:
-        return np.ascontiguousarray(image[..., :3])
+    if cv2.extractChannel(image, 3).min() == 255:
+        return cv2.cvtColor(image, cv2.COLOR_RGBA2RGB)
     front = Image.fromarray(np.ascontiguousarray(image))
     back = Image.new("RGBA", front.size, _BACKDROP)
     return np.array(Image.alpha_composite(back, front).convert("RGB"))

@@ -25,6 +25,7 @@ _LARGEST_GHOST = 0.12  # The same share, of the box around a ghost.
 _MOST_CHANGED = 0.4  # If more of the picture differs than this share, the camera has moved.
 _SURE_THING = 0.5  # The score from which an agent or an object is left out of the median.
 _MARGIN = 0.14  # Around such a thing, as a share of its width.
+_STRIP = 64  # Rows whose median is taken at once, so that they stay in the cache.
 _SQUARE = np.ones((3, 3), np.uint8)
 _NOWHERE = Patch.of(np.array([0, 0, 1, 1]), np.zeros((1, 1)))
 
@@ -119,7 +120,8 @@ class Background:
         Such *ghosts* are painted over.
         """
         hidden = np.array([_things_in(each, images[0].shape[1::-1]) for each in found])
-        median = _masked_median(images, hidden)
+        strips = (slice(top, top + _STRIP) for top in range(0, len(images[0]), _STRIP))
+        median = np.vstack([_masked_median([e[s] for e in images], hidden[:, s]) for s in strips])
         coarse = cv2.resize(median, None, fx=1 / 8, fy=1 / 8, interpolation=cv2.INTER_NEAREST)
         ground = cv2.resize(cv2.medianBlur(coarse, 15), median.shape[1::-1])
         for image, covered in zip(images, hidden, strict=True):

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 
 from derender.geometry.rotation import Array
-from derender.track.shelf import Shelf, Slot, array_of
 from derender.track.types import Keyframe
 from derender.video.reader import Footage
+from derender.video.shelf import Shelf, Slot, array_of
 
-_IN_MEMORY, _MOST_BYTES = 30e6, 500e6
+_IN_MEMORY, _MOST_BYTES = 8e6, 500e6
 
 
 class KeyframePictures:
@@ -23,11 +23,8 @@ class KeyframePictures:
 
     def add(self, key: Keyframe, image: Array) -> None:
         self._room -= image.nbytes
-        if self._room >= 0:
-            try:
-                self._kept[key] = self._shelf.keep(image)
-            except OSError:  # A cluster's temporary folder may be small.
-                self._room = 0
+        if self._room >= 0 and not self._shelf.is_full:
+            self._kept[key] = self._shelf.keep(image)
 
     def of(self, wanted: Collection[Keyframe]) -> Iterator[tuple[Keyframe, Array]]:
         """In the order of their frames."""

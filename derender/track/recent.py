@@ -10,14 +10,20 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.track.follow import FrameContext
+from derender.video.changes import Change, changes_between
+from derender.video.shelf import Shelf
+
+_IN_MEMORY = 12e6  # Bytes on each shelf, of which two are in use.
+_NO_PICTURE = np.zeros((0, 0, 3), np.uint8)
 
 
 class Recent:
-    """Only the newest keeps its picture. Each of the others keeps the rows that the next lacks."""
+    """Only the newest keeps its picture. Each of the others keeps how it differs from the next."""
 
     def __init__(self, most: int, height: int) -> None:
         self.newest: FrameContext | None = None
-        self._older: deque[tuple[FrameContext, Array]] = deque(maxlen=most - 1)
+        self._older: deque[tuple[FrameContext, list[Change]]] = deque(maxlen=most - 1)
+        self._most, self._count = most, 0
         self._changed = np.zeros(height, bool)
 
     def note(self, changed: Array | None) -> None:
@@ -27,8 +33,12 @@ class Recent:
     def append(self, frame: FrameContext) -> None:
         if (last := self.newest) is not frame:
             if last:
-                rows = last.image if self._changed.all() else last.image[self._changed]
-                self._older.append((replace(last, image=rows), self._changed))
+                if self._count % self._most == 0:  # A shelf's file goes with its last frame.
+                    self._shelf = Shelf(_IN_MEMORY)
+                self._count += 1
+                undoing = changes_between(frame.image, last.image, self._changed)
+                kept = [change.on(self._shelf) for change in undoing]
+                self._older.append((replace(last, image=_NO_PICTURE), kept))
             self.newest, self._changed = frame, np.zeros_like(self._changed)
 
     def backwards(self) -> Iterator[FrameContext]:
@@ -36,6 +46,7 @@ class Recent:
         if self.newest:
             yield self.newest
             image = self.newest.image.copy()
-            for frame, rows in reversed(self._older):
-                image[rows] = frame.image
+            for frame, changes in reversed(self._older):
+                for change in changes:
+                    change.make(image)
                 yield replace(frame, image=image)

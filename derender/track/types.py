@@ -16,7 +16,7 @@ from derender.models.detections import Detections
 from derender.state.labels import AGENT, OCCLUDER
 from derender.track.color import area_around
 from derender.track.patch import Grid, Patch
-from derender.track.shelf import Shelf, Shelved
+from derender.video.shelf import Shelf, Shelved
 
 UNSEEN = -1
 _BESIDE = 4  # Pixels.

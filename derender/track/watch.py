@@ -30,15 +30,15 @@ from derender.track.keyframes import spread
 from derender.track.linking import LinkJudge, linked, trained_link_judge
 from derender.track.patch import Patch, thumbnail
 from derender.track.pictures import KeyframePictures
-from derender.track.shelf import Shelf
 from derender.track.tracker import Tracker
 from derender.track.tracklets import Tracklet
 from derender.track.types import Keyframe, Observations
-from derender.video.reader import Footage, Frame
+from derender.video.reader import Footage, Frame, read_ahead
+from derender.video.shelf import Shelf
 
 log = logging.getLogger(__name__)
 
-_CROP_BYTES = 24e6  # Of a video, that stay in memory.
+_CROP_BYTES = 12e6  # Of a video, that stay in memory.
 _BACKGROUND_KEYFRAMES = 9
 _HIDDEN = 0.5  # In the feature `hidden_seconds`: a sixth of a second.
 _SAME_SHAPE = 0.02  # The least probability that two linked tracklets have one shape.
@@ -164,7 +164,7 @@ class Watcher:
         scenes, shelf, results = self.video.scenes, Shelf(_CROP_BYTES), []
         pairs = list(zip(scenes, keyframes, strict=True))
         ahead = self.video.frames({scene[number] for scene, keys in pairs for number in keys})
-        frames = reported(self.video.frames())
+        frames = reported(read_ahead(self.video.frames()))
         for numbers, keys in pairs:
             scene, tracklets = self._tracked(
                 numbers.start,

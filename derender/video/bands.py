@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.geometry.runs import runs_of
 
 _BAND = 16  # Rows of the picture.
 #: Levels by which H.264 changes a still picture in every frame: of RGB; and of Y, U and V.
@@ -33,7 +34,8 @@ class Bands:
         ):
             greatest = cv2.absdiff(plane, kept).reshape(len(plane), -1).max(axis=1)
             bands[np.flatnonzero(greatest > shimmer) // step] = True
+        runs = list(runs_of(bands))
         for plane, kept, step in zip(planes, self._kept, steps, strict=True):
-            rows = bands.repeat(step)[: len(plane)]
-            kept[rows] = plane[rows]
+            for start, stop in runs:
+                kept[start * step : stop * step] = plane[start * step : stop * step]
         return bands.repeat(_BAND)[:height]

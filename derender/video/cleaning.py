@@ -31,12 +31,25 @@ _GREY = 6  # Grey levels between a pixel's channels.
 
 
 def _speckle(image: Array) -> float:
-    grain = (image - cv2.GaussianBlur(image, (3, 3), 0).astype(np.float32))[::3, ::3]
-    return float(np.median(np.abs(grain - grain.mean(axis=2, keepdims=True)).max(axis=2)))
+    grain = image[::3, ::3] - cv2.GaussianBlur(image, (3, 3), 0)[::3, ::3].astype(np.float32)
+    planes = np.array(cv2.split(grain))
+    return float(np.median(np.abs(planes - planes.mean(axis=0)).max(axis=0)))
 
 
 def _undithered(image: Array) -> Array:
     return cv2.bilateralFilter(cv2.GaussianBlur(image, (3, 3), 0), 5, 30, 2)
+
+
+def _once_each(change: Callable[[Array], Array]) -> Callable[[Array], Array]:
+    """Frames that repeat share an array, and so share the result."""
+    last: list[Array] = []
+
+    def changed(image: Array) -> Array:
+        if not last or last[0] is not image:
+            last[:] = image, change(image)
+        return last[1]
+
+    return changed
 
 
 def _mask_of(regions: Sequence[Sequence[float]], video: Source) -> Array | None:
@@ -152,10 +165,11 @@ class Cleaned:
     def _cropped(
         self, wanted: Collection[int] | None, progress: Callable[[int], None] = lambda _: None
     ) -> Iterator[Frame]:
+        carry, rows = _once_each(self.carry), slice(*self._window[1::2])
         for frame in self._video.frames(wanted):
             progress(frame.index)
-            is_whole = self._window.size == self.whole_size
-            yield frame if is_whole else Frame(frame.index, frame.time, self.carry(frame.image))
+            changed = None if frame.changed is None else frame.changed[rows]
+            yield Frame(frame.index, frame.time, carry(frame.image), changed)
 
     def _evenly_lit(self, wanted: Collection[int]) -> Iterator[Frame]:
         last = None
@@ -181,9 +195,8 @@ class Cleaned:
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]:
         """Those of the scenes, or the `wanted` ones among them."""
         wanted = self._lights.keys() if wanted is None else self._lights.keys() & wanted
-        for frame in (self._quiet if self.noise > NOISY else self._evenly_lit)(wanted):
-            yield (
-                Frame(frame.index, frame.time, _undithered(frame.image))
-                if self._is_dithered
-                else frame
-            )
+        frames = (self._quiet if self.noise > NOISY else self._evenly_lit)(wanted)
+        if not self._is_dithered:
+            return frames
+        smoothed = _once_each(_undithered)
+        return (Frame(frame.index, frame.time, smoothed(frame.image)) for frame in frames)

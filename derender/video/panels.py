@@ -38,8 +38,9 @@ def _correlation(a: Array, b: Array) -> float:
 
 
 def _is_plain(image: Array) -> bool:
-    some = image[::4, ::4]
-    return bool((np.abs(some - np.median(some, axis=(0, 1))).max(axis=2) < 4).mean() > _PLAIN)
+    planes = image[::4, ::4].transpose(2, 0, 1).reshape(3, -1)
+    gaps = np.abs(planes - np.median(planes, axis=1, keepdims=True)).max(axis=0)
+    return bool((gaps < 4).mean() > _PLAIN)
 
 
 def _is_repeated(image: Array, activity: Array, seam: int) -> bool:

@@ -1,42 +1,18 @@
-"""Decoding a video once: most stimuli change little from frame to frame, so they fit in memory."""
+"""Decoding a video once: most stimuli change little between frames, so the changes are kept."""
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
 from derender.geometry.rotation import Array
-from derender.geometry.runs import runs_of
 from derender.video.bands import RGB, Bands
+from derender.video.changes import Change, changes_between
 from derender.video.reader import Frame, Source
+from derender.video.shelf import Shelf, array_of
 
-_MOST_BYTES = 80e6
-
-
-def _words(image: Array) -> Array:
-    """Its bytes, as many at a time as divide them."""
-    return image.reshape(-1).view(f"u{math.gcd(image.size, 8)}")
-
-
-@dataclass(frozen=True, eq=False)
-class _Change:
-    rows: slice
-    places: Array | slice
-    words: Array
-
-    @classmethod
-    def of(cls, canvas: Array, image: Array, rows: slice) -> _Change:
-        words = _words(image[rows].copy())
-        places = np.flatnonzero(_words(canvas[rows]) != words)
-        if len(places) > len(words) / 2:
-            return cls(rows, slice(None), words)
-        return cls(rows, places.astype(np.int32), words[places])
-
-    def make(self, canvas: Array) -> None:
-        _words(canvas[self.rows])[self.places] = self.words
+_IN_MEMORY, _MOST_BYTES = 12e6, 80e6
 
 
 class Recording:
@@ -47,7 +23,7 @@ class Recording:
 
     def __init__(self, video: Source) -> None:
         self._video, self._is_tried = video, False
-        self._steps: list[tuple[float, list[_Change]]] = []  # For each frame, with its time.
+        self._steps: list[tuple[float, list[Change]]] = []  # For each frame, with its time.
 
     @property
     def is_whole(self) -> bool:
@@ -58,19 +34,19 @@ class Recording:
 
     def _recorded(self) -> Iterator[Frame]:
         steps, size, frames = [], 0.0, self._video.changes()
-        canvas, bands, last = self._blank(), Bands(RGB), self._blank()
+        canvas, bands, last, shelf = self._blank(), Bands(RGB), self._blank(), Shelf(_IN_MEMORY)
         for frame in frames:
             changed = bands.changed([frame.image]) if frame.changed is None else frame.changed
-            runs = runs_of(changed)
-            changes = [_Change.of(canvas, frame.image, slice(*run)) for run in runs]
+            changes = changes_between(canvas, frame.image, changed)
             for change in changes:
                 change.make(canvas)
-                size += 1.5 * change.words.nbytes
-            steps.append((frame.time, changes))
+                size += 1.5 * array_of(change.words).nbytes
+            steps.append((frame.time, [change.on(shelf) for change in changes]))
             last = frame.image if changes else last
             yield Frame(frame.index, frame.time, last, changed)
             if size > _MOST_BYTES:
                 steps.clear()
+                del canvas, bands, last, shelf, changes
                 yield from frames
         self._steps = steps
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 
-_IN_MEMORY = 32 << 20  # Bytes. More go to a temporary file.
+_IN_MEMORY = 8 << 20  # Bytes. More go to a temporary file.
 
 
 class Spool(Sequence[Array]):

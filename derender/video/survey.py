@@ -74,13 +74,13 @@ def survey(frames: Iterable[Frame], expected: int, ignored: Array | None = None)
                 small = plain.copy()
                 small[hidden] = 0 if hidden.all() else small[~hidden].mean(axis=0)
             if last is None:
-                total = np.zeros(image.shape, np.float32)
+                total = np.zeros(image.shape, np.uint16)
                 activity, before = np.zeros(small.shape, np.float32), (small, samples)
             change = cv2.absdiff(small, before[0])
             cv2.accumulate(cv2.threshold(change, 8, 0, cv2.THRESH_TOZERO)[1], activity)
             noise, before, last = _noise(samples, before[1]), (small, samples), image
         if len(times) % stride == 0:
-            cv2.accumulate(image, total)
+            np.add(total, image, out=total)
         times.append(frame.time)
         noises.append(noise)
         thumbnails.append(small)

@@ -9,10 +9,10 @@ import pytest
 from derender.track import pictures, watch
 from derender.track.follow import FrameContext
 from derender.track.recent import Recent
-from derender.track.shelf import Shelf
 from derender.track.types import Crop
 from derender.video import recording
 from derender.video.reader import Video
+from derender.video.shelf import Shelf
 
 
 def changing(rng, height):

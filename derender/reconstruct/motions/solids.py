@@ -40,7 +40,8 @@ def _solid(shape: str, size: Array, seen: Sightings, falls: bool = False) -> Rig
     Its symmetries are the turns after which it reaches as far in each of some directions.
     """
     turns, points = (SYMMETRIES @ _SPINS[:, None]).reshape(-1, 3, 3), unit_points(shape) * size
-    reaches = (points @ (turns.swapaxes(1, 2) @ _DIRECTIONS)).max(axis=1)
+    directions = (turns.swapaxes(1, 2) @ _DIRECTIONS).transpose(1, 0, 2).reshape(3, -1)
+    reaches = (points @ directions).max(axis=0).reshape(len(turns), -1)
     is_symmetry = np.abs(reaches - reaches[0]).max(axis=1) < 1e-3 * size.max()
     pieces, described = np.diag([*size, 0])[None, :3], seen.descriptions if shape == "other" else ()
     return RigidBody(shape, pieces, _ROUGHNESS * falls, turns[is_symmetry], falls, described)

@@ -74,7 +74,11 @@ class Bar:
     ) -> tuple[tuple[slice, slice], Array]:
         """Its window in a picture of this shape, and which pixels there are inside it."""
         area, _ = self.rectangle.grown(margin).pixels(shape)
-        return area, self.distances(np.mgrid[area][::-1].transpose(1, 2, 0) + 0.5) < margin
+        y, x = (centers + 0.5 for centers in np.ogrid[area])
+        inside, levels = np.ones((y.size, x.size), bool), (self.polygon * self.normals).sum(axis=1)
+        for (across, down), level in zip(self.normals.tolist(), levels.tolist(), strict=True):
+            inside &= across * x < margin + level - down * y
+        return area, inside
 
     def colors_outside(self, picture: Array, offsets: Array) -> Array:
         """Colours (offsets, sides, 15, 3) along each side, and NaN outside the picture."""

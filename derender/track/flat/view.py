@@ -10,7 +10,6 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
 from derender.geometry.rotation import Array
@@ -84,6 +83,21 @@ def _sags(course: Course) -> Array:
     return sags
 
 
+def turning_points(values: Array, prominence: float) -> list[int]:
+    """Where a series has a peak or a trough of at least this prominence.
+
+    `scipy.signal.find_peaks` finds the same, but takes half a second to import.
+    """
+    turns, way, low, high, series = list[int](), 0, 0, 0, values.tolist()
+    for n, value in enumerate(series):
+        low, high = n if value < series[low] else low, n if value > series[high] else high
+        if way <= 0 and value - series[low] >= prominence:
+            turns, way, high = turns + [low] * (way < 0), 1, n
+        elif way >= 0 and series[high] - value >= prominence:
+            turns, way, low = turns + [high] * (way > 0), -1, n
+    return turns
+
+
 def _hang(courses: Sequence[Course], unit: float) -> float:
     """How much longer things spend in the top third of each rise or fall than in its bottom third.
 
@@ -91,8 +105,7 @@ def _hang(courses: Sequence[Course], unit: float) -> float:
     """
     total, weight = 0.0, 1.0
     for rows in (course.centers[:, 1] / unit for course in courses):
-        turns = [scipy.signal.find_peaks(way * rows, prominence=0.2)[0] for way in (1, -1)]
-        for start, stop in itertools.pairwise(sorted([0, *np.concatenate(turns), len(rows) - 1])):
+        for start, stop in itertools.pairwise([0, *turning_points(rows, 0.2), len(rows) - 1]):
             if (height := np.ptp(stroke := rows[start : stop + 1])) > 0.4:
                 depths = (stroke - stroke.min()) / height
                 top, _, bottom = counts = np.histogram(depths, (0.04, 0.35, 0.65, 0.96))[0]

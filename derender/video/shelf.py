@@ -1,30 +1,33 @@
-"""Keeping arrays for later, such as the crops of a video's scenes, however many there are."""
+"""Keeping arrays for later, such as frames and crops, without keeping them all in memory."""
 
 from __future__ import annotations
 
 import tempfile
 import threading
 import weakref
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import IO, Any
 
 import numpy as np
 
 from derender.geometry.rotation import Array
 
-_RECENT = 8  # Arrays that have been read back, and are kept.
+_RECENT = 4  # Fields that have been read back from a shelf, and are kept.
 
 
 class Shelf:
-    """Arrays past the first `room` bytes go to a temporary file."""
+    """Arrays past the first `room` bytes go to a temporary file, while the disk takes them."""
 
     def __init__(self, room: float) -> None:
         self._room, self._lock = room, threading.Lock()
+        self.is_full = False  # The file could not be written, so all else stays in memory.
+        self.recent: dict[int, Array] = {}  # By their start in the file.
 
     @cached_property
     def _file(self) -> IO[bytes]:
-        file = tempfile.TemporaryFile()  # noqa: SIM115
+        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, file.close)
         return file
 
@@ -33,12 +36,14 @@ class Shelf:
         if 0 in array.strides:
             return array
         self._room -= array.nbytes
-        if self._room >= 0:
+        if self._room >= 0 or self.is_full:
             return array
-        with self._lock:
+        with self._lock, suppress(OSError):  # A cluster's temporary folder may be small.
             slot = Slot(self, self._file.seek(0, 2), array.nbytes, array.dtype, array.shape)
-            self._file.write(array.tobytes())
-        return slot
+            if self._file.write(np.ascontiguousarray(array).data) == slot.size:
+                return slot
+        self.is_full = True
+        return array
 
     def read(self, start: int, size: int) -> bytes:
         with self._lock:
@@ -56,16 +61,13 @@ class Slot:
 
     def __reduce__(self) -> Any:
         """Another process gets the array itself."""
-        return _array_in(self).__reduce__()
-
-
-@lru_cache(_RECENT)
-def _array_in(slot: Slot) -> Array:
-    return np.frombuffer(slot.shelf.read(slot.start, slot.size), slot.dtype).reshape(slot.shape)
+        return array_of(self).__reduce__()
 
 
 def array_of(kept: Array | Slot) -> Array:
-    return _array_in(kept) if isinstance(kept, Slot) else kept
+    if not isinstance(kept, Slot):
+        return kept
+    return np.frombuffer(kept.shelf.read(kept.start, kept.size), kept.dtype).reshape(kept.shape)
 
 
 class Shelved:
@@ -80,4 +82,11 @@ class Shelved:
     def __get__(self, instance: object, owner: type | None = None) -> Array:
         if instance is None:
             raise AttributeError(self._name)  # So the field has no default.
-        return array_of(vars(instance)[self._name])
+        kept = vars(instance)[self._name]
+        if not isinstance(kept, Slot):
+            return array_of(kept)
+        recent = kept.shelf.recent
+        if (array := recent.get(kept.start)) is None:
+            array = array_of(kept)
+            kept.shelf.recent = dict([*recent.items(), (kept.start, array)][-_RECENT:])
+        return array
