@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import wait
 
 from derender.batch.clusters import run_on_cluster
@@ -21,7 +21,7 @@ from derender.io.resources import thread_count
 from derender.models.networks import has_cuda, is_cpu
 from derender.models.sam_files import DEFAULT_SEGMENTER
 
-_MOST_BY_DEFAULT = 8  # Workers. Each may take 550 MB.
+_MOST_BY_DEFAULT = 8  # Workers. Each may take 500 MB.
 _TIDYING_SECONDS = 3
 
 
@@ -76,9 +76,18 @@ def _local_pool(workers: int) -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
 
 
+def _file_size(job: Job) -> int:
+    with suppress(OSError):  # Its job will say what is wrong.
+        return job.source.stat().st_size
+    return 0
+
+
 def _run_in_pool(workers: int, jobs: Sequence[Job], settings: Settings) -> Iterator[Result]:
-    """A pool that loses a worker is rebuilt, for as long as it makes progress."""
-    left, stalls = list(jobs), 0
+    """Large files go first, so that no worker is left with one at the end.
+
+    A pool that loses a worker is rebuilt, for as long as it makes progress.
+    """
+    left, stalls = sorted(jobs, key=_file_size, reverse=True), 0
     while left and stalls < 2:
         lost = []
         with _local_pool(workers) as executor:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -16,6 +17,7 @@ from derender.state.labels import AGENT, OBSTACLE
 
 #: A prediction that overlaps nothing still counts as a detection this near to the truth's centre.
 MATCH_DISTANCE = 0.5
+_KEPT_PAIRS = 1024  # Of boxes, most of which stay as they are from frame to frame.
 _AIRBORNE = 0.05
 
 
@@ -85,11 +87,23 @@ def _errors(guess: Entity, true: Entity) -> dict[str, object]:
     }
 
 
+@lru_cache(_KEPT_PAIRS)
+def _iou_of(*packed: bytes) -> float:
+    rows = (np.frombuffer(each).reshape(5, 3) for each in packed)
+    return box_iou(*(Box(own[0], own[1], own[2:]) for own in rows))
+
+
+def _packed(box: Box) -> bytes:
+    return box.center.tobytes() + box.size.tobytes() + box.world_from_box.tobytes()
+
+
 def _assign(guesses: list[Box], truths: list[Box]) -> dict[int, tuple[int, float]]:
     """Truth -> (guess, IoU), one to one, for the greatest total IoU and then the least distance."""
     if not guesses:
         return {}
-    ious = np.array([[box_iou(guess, true) for guess in guesses] for true in truths])
+    ious = np.array(
+        [[_iou_of(_packed(guess), _packed(true)) for guess in guesses] for true in truths]
+    )
     gaps = np.array([[np.linalg.norm(g.center - t.center) for g in guesses] for t in truths])
     pairs = zip(*linear_sum_assignment(1e-6 * gaps - ious), strict=True)
     return {t: (g, ious[t, g]) for t, g in pairs if ious[t, g] or gaps[t, g] < MATCH_DISTANCE}
