@@ -9,6 +9,7 @@ CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 
 demo: .venv/.run
 	$(BIN)/python tools/derender_video.py videos/ --out out --overlay
+	$(BIN)/python tools/evaluate.py out videos
 
 test: .venv/.dev test-page
 	$(BIN)/ruff check .

@@ -14,7 +14,7 @@ from derender.errors import InputError
 
 
 def infer(
-    inputs: Annotated[list[Path], Argument(help="State files, folders of them, or videos.")],
+    inputs: Annotated[list[Path], Argument(help="State files, videos, or folders of either.")],
     out: Table = Path("inferences.csv"),
     familiarization: Annotated[
         list[Path] | None, Option(help="State files or videos that show the agents beforehand.")

@@ -21,15 +21,17 @@ _DEFAULT_OUT = Path("out")
 
 
 def _is_a_study(folder: Path) -> bool:
-    """Whether it holds states, other than those that an earlier review made of its videos."""
+    """Whether it holds states, other than truths and those that an earlier review made."""
     from derender.state.folders import json_files
+    from derender.state.layout import TRUTH_SUFFIX
     from derender.state.load import peek_video
     from derender.video.sources import find_sources
 
     if not folder.is_dir():
         return False
     root, out = folder.resolve(), _DEFAULT_OUT.resolve()
-    states = [path for path in json_files(root, lambda _: None) if peek_video(path)]
+    files = json_files(root, lambda _: None)
+    states = [path for path in files if not path.name.endswith(TRUTH_SUFFIX) and peek_video(path)]
     videos = (path for path in find_sources(root) if not path.is_relative_to(out))
     return bool(states) and not (all(path.is_relative_to(out) for path in states) and any(videos))
 

@@ -12,7 +12,7 @@ from derender.geometry.visibility import visible_pixels
 from derender.state import Entity, FrameState, VideoState, load_state
 from derender.state.agent_reader import NO_VISIBILITY
 from derender.state.images import read_image
-from derender.state.layout import Clip, find_clips, natural_key
+from derender.state.layout import TRUTH_SUFFIX, Clip, find_clips, natural_key
 from derender.state.padding import PAD, strip_padding
 from derender.state.passes import VISIBLE_SHARE, mask_of
 
@@ -57,7 +57,7 @@ def find_pairs(states: Path, truths: Path) -> Iterator[tuple[Path | None, Path]]
     """(state, truth) files; the state is None for a true video that was not derendered.
 
     In folders, a state pairs with the truth at the same relative place, as `derender video`
-    mirrors them.
+    mirrors them. If there are files named NAME.truth.json, only those are truths, for NAME.json.
     """
     for path in (states, truths):
         if not path.exists():
@@ -72,6 +72,7 @@ def find_pairs(states: Path, truths: Path) -> Iterator[tuple[Path | None, Path]]
             state = clip.derendered(truths, states)
             yield (state if state.exists() else None), clip.state_path
         return
-    for truth in sorted(truths.rglob("[!.]*.json"), key=natural_key):
-        state = states / truth.relative_to(truths)
+    suffix = TRUTH_SUFFIX if any(truths.rglob(f"[!.]*{TRUTH_SUFFIX}")) else ".json"
+    for truth in sorted(truths.rglob(f"[!.]*{suffix}"), key=natural_key):
+        state = states / f"{str(truth.relative_to(truths)).removesuffix(suffix)}.json"
         yield (state if state.exists() else None), truth

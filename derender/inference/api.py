@@ -10,20 +10,27 @@ from derender.measures.study import Row, States, each_state, heading, paths_of
 from derender.reasoning.inference import Inference, Scene, inferences, scenes_in
 from derender.reasoning.inputs import doubt
 from derender.state import VideoState
+from derender.state.layout import TRUTH_SUFFIX
+from derender.video.sources import find_sources
 
 log = logging.getLogger(__name__)
 
 
-def _is_video(path: Path) -> bool:
-    """A folder that has no JSON in it holds the frames of a video."""
-    return not any(path.rglob("*.json")) if path.is_dir() else path.suffix.lower() != ".json"
+def _videos_in(path: Path) -> list[Path]:
+    """The videos that an input names: none if it is a state, or a folder that has states."""
+    if not path.is_dir():
+        return [] if path.suffix.lower() == ".json" else [path]
+    if any(not file.name.endswith(TRUTH_SUFFIX) for file in path.rglob("[!.]*.json")):
+        return []
+    return list(find_sources(path))
 
 
 def _opened(inputs: States) -> Iterator[tuple[str, VideoState]]:
     """Each state with its name. Videos come last, and are derendered together."""
     paths = [] if isinstance(inputs, VideoState) else paths_of(inputs)
-    videos = [path for path in paths if _is_video(path)]
-    states = inputs if isinstance(inputs, VideoState) else [p for p in paths if p not in videos]
+    found = {path: _videos_in(path) for path in paths}
+    videos = [video for each in found.values() for video in each]
+    states = inputs if isinstance(inputs, VideoState) else [p for p in paths if not found[p]]
     for file, state in each_state(states):
         yield heading(file, state)["state"], state
     if videos:
@@ -51,8 +58,8 @@ def inferred(
 def infer(inputs: States, *, familiarization: States = (), seed: int = 0) -> list[Row]:
     """Infer each agent's goal, beliefs, rewards and social intentions in every frame.
 
-    `inputs` and `familiarization` are each a state, or paths of state files, of folders of them or
-    of videos. Returns the rows that `derender infer` writes.
+    `inputs` and `familiarization` are each a state, or paths of state files, videos or folders of
+    either. Returns the rows that `derender infer` writes.
     """
     found = inferred(inputs, familiarization, seed)
     return [row for name, own in found for each in own for row in each.rows(name)]

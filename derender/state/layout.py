@@ -14,6 +14,7 @@ FPS = 35.0
 CONFIG_NAME = "scene_config.json"
 STATE_NAME = "state_info.json"
 PROCESSED_NAME = "new_state_info.json"  # As the authors' script calls it.
+TRUTH_SUFFIX = ".truth.json"  # Of the true state beside a video that is not in AGENT's layout.
 VIDEO_NAME = "scene_c.mp4"
 IMAGES_NAME = "images_c"
 SPLITS = ("train", "validation", "test")

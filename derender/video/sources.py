@@ -24,7 +24,7 @@ OVERLAY_SUFFIX = ".overlay.mp4"
 _SIDE_FILE = re.compile(r"\.|(id|depth)_(image-)?[0-9]+\.|(mask|depth)_scene")
 _RECORD = re.compile(
     r"(new_)?state_info\.json|scene_config\.json|(train|validation|test)_set\.json|version\.txt"
-    r"|ids\.json|Thumbs\.db|[Dd]esktop\.ini|Icon\r"
+    r"|.*\.truth\.json|ids\.json|Thumbs\.db|[Dd]esktop\.ini|Icon\r"
 )
 
 

@@ -1,4 +1,5 @@
 import csv
+import shutil
 
 import numpy as np
 import pytest
@@ -153,6 +154,12 @@ def test_the_command_writes_the_functions_rows_and_a_figure(command, tmp_path):
         *("goal", "sees", "knows", "helps", "hinders", "reward"),
         *("believed_x", "believed_y", "believed_z"),
     }
+
+
+def test_a_folder_of_videos_is_derendered_and_its_truths_are_not_read(sample, tmp_path):
+    for path in (sample, sample.with_suffix(".truth.json")):
+        shutil.copy(path, tmp_path)
+    assert {row["state"] for row in infer(tmp_path)} == {str(tmp_path / "ramp.mp4")}
 
 
 def test_a_real_helper_and_hinderer_are_told_apart_from_their_videos(real):

@@ -278,6 +278,7 @@ def test_the_page_recovers_from_a_typo_and_is_truthful_when_the_server_goes(page
 def test_a_second_review_of_a_folder_of_videos_goes_on_with_the_study(page, serve, out):
     videos = out.parent / "videos"
     (videos / "<b>x.mp4").unlink()
+    shutil.copy(out / "a.json", videos / "a.truth.json")  # A truth does not make it a study.
     address, server = serve(".", cwd=videos)
     opened(page, address)
     lanes(page).last.click()
