@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -49,7 +50,7 @@ def read_text(path: Path, limit_mib: int = MAX_TEXT_MIB) -> str:
             raw = b"" if size > limit else stream.read(size or limit + 1)  # A pipe has no size.
         if max(size, len(raw)) > limit:
             raise InputError(path, f"larger than the limit of {limit_mib} MiB")
-        return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return raw.decode(json.detect_encoding(raw))
     except OSError as error:
         raise InputError(path, error.strerror or str(error)) from error
     except UnicodeDecodeError as error:

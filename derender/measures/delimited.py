@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import gzip
+import json
 import math
 import re
 import zlib
@@ -23,11 +24,11 @@ _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark 
 
 
 def lines_of(path: Path) -> Iterator[str]:
-    """Of a file in UTF-8, or in UTF-16 with its mark. One that ends in .gz is unpacked."""
+    """The lines of a UTF-8 or UTF-16 file, which is decompressed if its name ends in .gz."""
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rb") as probe:
-            encoding = "utf-16" if probe.read(2) in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+            encoding = json.detect_encoding(probe.read(4))
         with opener(path, "rt", encoding=encoding, errors="replace") as stream:
             while line := str(stream.readline(MAX_LINE)):
                 if len(line) == MAX_LINE or "\0" in line:
