@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import errno
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 DETECTRON2_HINT = (
@@ -29,6 +31,21 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return f"{self.source}: {self.cause}"
+
+
+def missing_extra(feature: str | PathLike[str], module: str, extra: str) -> InputError:
+    """The error for a feature that needs `module`, which one of the package's extras installs."""
+    advice = f'run pip install ".[{extra}]" in a clone of derender'
+    return InputError(feature, f"{module} is not installed: {advice}")
+
+
+@contextmanager
+def needs_extra(extra: str, feature: str | PathLike[str]) -> Iterator[None]:
+    """Turn a failed import, in a block or a decorated function, into advice to install `extra`."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise missing_extra(feature, str(error.name).partition(".")[0], extra) from error
 
 
 def is_out_of_memory(error: BaseException | None) -> bool:

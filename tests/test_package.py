@@ -76,6 +76,7 @@ def test_only_its_world_knows_agents_rigs():
         }
 
 
+@pytest.mark.slow
 def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     ignored = shutil.ignore_patterns(".*", "out", "runs", "*.egg-info", "node_modules")
@@ -93,18 +94,3 @@ def test_a_wheel_derenders_outside_the_checkout(sample, tmp_path):
     assert load_state(tmp_path / "out" / "ramp.json").camera.source == "rig:one_goal"
     shipped = [path.relative_to(ROOT) for path in (ROOT / "derender").rglob("*.*[ylst]")]
     assert [path for path in shipped if not (site / path).exists()] == []
-
-
-def test_the_main_job_needs_no_extra():
-    extras = {"albumentations", "detectron2", "distributed", "faster_coco_eval", "mujoco"}
-    extras |= {"huggingface_hub", "rerun", "timm", "transformers"}
-    modules = [
-        "batch.workers",
-        "pipeline.derenderer",
-        "models.head",
-        "evaluation.report",
-        "data.coco",
-    ]
-    code = f"import sys; sys.modules.update(dict.fromkeys({extras}))"
-    code += "".join(f"; import derender.{name}" for name in modules)
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from derender.batch.plan import Job
 from derender.batch.work import Result, Settings, lost_worker, run_job
-from derender.errors import InputError
+from derender.errors import InputError, needs_extra
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -20,11 +20,8 @@ _QUIET_SECONDS = 2  # With no result for so long, it is asked whether it has wor
 
 
 def _connect(address: str) -> Client:
-    try:
+    with needs_extra("cluster", "--scheduler"):
         from distributed import Client
-    except ModuleNotFoundError as error:
-        cause = 'Dask is not installed: run pip install ".[cluster]" in a clone'
-        raise InputError("--scheduler", cause) from error
     try:
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

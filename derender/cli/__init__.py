@@ -31,7 +31,6 @@ from derender.cli.console import complain
 from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 
 _IS_WINDOWS = sys.platform == "win32"
-_EXTRAS = {"rerun": "view"} | dict.fromkeys(("albumentations", "faster_coco_eval", "timm"), "train")
 
 app = typer.Typer(
     help="Turn videos of agents, objects and obstacles into per-frame 3D state.",
@@ -79,11 +78,6 @@ def main(command: str = "") -> None:
         app(list(surprise.spread_lists(words)), prog_name="derender")
     except (InputError, OSError) as error:
         complain(OUT_OF_MEMORY if is_out_of_memory(error) else error)
-        sys.exit(1)
-    except ModuleNotFoundError as error:
-        name = (error.name or "").split(".")[0]
-        extra = _EXTRAS.get(name, "all")
-        complain(f'{name} is not installed: run pip install ".[{extra}]" in a clone')
         sys.exit(1)
     except Exception as error:
         if not is_out_of_memory(error):

@@ -7,8 +7,10 @@ from typer import Argument, Option
 
 from derender.cli.console import progress_bar, say
 from derender.cli.options import Overwrite
+from derender.errors import needs_extra
 
 
+@needs_extra("train", "export-coco")
 def export_coco(
     data: Annotated[Path, Argument(help="A folder in AGENT's layout.")],
     out: Annotated[Path, Option(help="The folder for train.json and so on.")] = Path("data/coco"),

@@ -12,6 +12,7 @@ from typer import Option
 from derender.batch.warming import shorten_socket_paths
 from derender.cli.console import progress_bar, say
 from derender.cli.options import Overwrite
+from derender.errors import needs_extra
 
 if TYPE_CHECKING:
     from derender.training.run import Run
@@ -59,6 +60,7 @@ def _run(
             yield run
 
 
+@needs_extra("train", "train-maskrcnn")
 def train_maskrcnn(
     data: Data,
     config: ConfigName = "default",
@@ -82,6 +84,7 @@ def train_maskrcnn(
         maskrcnn.train_maskrcnn(settings.maskrcnn, splits, replace(run, start=weights))
 
 
+@needs_extra("train", "train-head")
 def train_head(
     data: Data,
     config: ConfigName = "default",
@@ -108,6 +111,7 @@ def train_head(
         )
 
 
+@needs_extra("train", "finetune")
 def finetune(
     data: Annotated[Path, Option(help="A folder in AGENT's layout. Test sets are left alone.")],
     out: Out = Path("runs/finetuned"),

@@ -12,9 +12,10 @@ from typer import Argument, BadParameter, Option
 from derender.cli.console import say
 from derender.cli.inputs import derender_video, is_state
 from derender.cli.options import Overwrite
-from derender.errors import InputError
+from derender.errors import InputError, needs_extra
 
 
+@needs_extra("view", "view")
 def view(
     source: Annotated[Path, Argument(help="A state file; or a video, which is derendered first.")],
     video: Annotated[

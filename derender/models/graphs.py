@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from derender.errors import InputError
+from derender.errors import InputError, needs_extra
 from derender.geometry.rotation import Array
 from derender.io.files import digest
 from derender.io.resources import CHECKPOINTS, thread_count
@@ -52,7 +52,8 @@ def float_graphs(weights: Path, kind: str, spec: Spec) -> dict[str, bytes]:
     for path in (weights, CHECKPOINTS / f"{kind}.safetensors"):
         if graphs := stored(graphs_path(path), shape_key(spec)):
             return graphs
-    from derender.models.export import graphs_of
+    with needs_extra("torch", f"{weights}, which has no file of ONNX graphs"):
+        from derender.models.export import graphs_of
 
     try:
         return graphs_of(spec)

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from derender.errors import DETECTRON2_HINT, InputError
+from derender.errors import DETECTRON2_HINT, InputError, needs_extra
 from derender.io.files import validate
 from derender.io.resources import CHECKPOINTS, HEAD_FILE, release_memory, weight_paths
 from derender.models.detections import Segmenter
@@ -25,7 +25,9 @@ if TYPE_CHECKING:
 
 
 def has_cuda() -> bool:
-    """Whether there is a GPU that torch can use."""
+    """Whether torch is installed, and there is a GPU that it can use."""
+    if importlib.util.find_spec("torch") is None:
+        return False
     try:
         ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
     except OSError:
@@ -61,8 +63,9 @@ def load_segmenter(path: Path, device: str) -> tuple[Segmenter, int]:
         from derender.models.onnx_segmenter import OnnxSegmenter
 
         return OnnxSegmenter(path), 1
-    build = segmenter_type(spec, path)
-    from derender.models.weights import choose_device, load_network, place
+    with needs_extra("torch", f"--device {device}"):
+        build = segmenter_type(spec, path)
+        from derender.models.weights import choose_device, load_network, place
 
     network: Any = load_network(path, "maskrcnn", SegmenterSpec, build)
     return place(network, choose_device("cpu" if on_cpu else device)), 1 if on_cpu else 16
@@ -76,8 +79,9 @@ class Networks:
         self._paths, self.device, self._named = weight_paths(folder), device, segmenter
         self.segmenter, self.batch = load_segmenter(self._paths["maskrcnn"], device)
         if sam := sam_folder(segmenter):
-            from derender.models.sam import SamSegmenter
-            from derender.models.sam_network import SamNetwork
+            with needs_extra("sam", segmenter):
+                from derender.models.sam import SamSegmenter
+                from derender.models.sam_network import SamNetwork
 
             self.segmenter = SamSegmenter(self.segmenter, SamNetwork(sam, device))
 

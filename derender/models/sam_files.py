@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from derender.errors import InputError
+from derender.errors import InputError, missing_extra
 from derender.io.files import digest, read_json
 from derender.io.resources import weights_digest
 
@@ -60,8 +60,7 @@ def sam_folder(segmenter: str) -> Path | None:
     if (model := _model_of(segmenter)) is None:
         return None
     if importlib.util.find_spec("transformers") is None:
-        cause = 'transformers is not installed: run pip install ".[sam]" in a clone'
-        raise InputError(segmenter, cause)
+        raise missing_extra(segmenter, "transformers", "sam")
     own = _as_folder(model)
     folder = own or _fetch(model, _CONFIG).parent
     if not folder.is_dir():

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from derender.errors import InputError
+from derender.errors import InputError, needs_extra
 from derender.io.resources import CHECKPOINTS
 from derender.reasoning.users import users_model
 
@@ -51,6 +51,7 @@ def load_model(name: str, weights: str | Path | None = None, seed: int = 0) -> M
         from derender.reasoning.bipack import BIPaCK
 
         return BIPaCK.load(path, seed)
-    from derender.reasoning.tomnet import ToMnetG
+    with needs_extra("torch", "ToMnet-G"):
+        from derender.reasoning.tomnet import ToMnetG
 
     return ToMnetG.load(path)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from derender.errors import InputError
+from derender.errors import InputError, needs_extra
 from derender.reasoning.rater import Example
 from derender.state.layout import Trial
 
@@ -28,7 +28,8 @@ def train_model(
 
         BIPaCK.train(examples, seed).save(out)
     else:
-        from derender.reasoning.tomnet import ToMnetG
+        with needs_extra("torch", "ToMnet-G"):
+            from derender.reasoning.tomnet import ToMnetG
 
         ToMnetG.train(examples, seed, steps, minutes, report).save(out)
 

@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from derender.errors import InputError
+from derender.errors import InputError, missing_extra
 
 _PACKAGES = "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri and libopengl0"
 
@@ -32,8 +32,7 @@ def starting_opengl() -> Iterator[None]:
             yield
     except Exception as error:
         if isinstance(error, ModuleNotFoundError) and error.name == "mujoco":
-            cause = 'not installed: run pip install ".[synth]" in a clone'
-            raise InputError("mujoco", cause) from error
+            raise missing_extra("rendering", "mujoco", "synth") from error
         raise InputError("OpenGL", f"cannot render ({str(error)[:80]}): {_advice()}") from error
 
 

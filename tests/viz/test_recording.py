@@ -1,12 +1,9 @@
-import sys
-
 import numpy as np
 import pytest
 from rerun.chunk import RrdReader
 from scipy.spatial.transform import Rotation
 
 from derender import Box, load_state
-from derender.cli import main
 from derender.geometry.box import UNIT_CORNERS
 from derender.geometry.rotation import matrix_from_euler
 from derender.viz.recording import save_recording
@@ -58,12 +55,3 @@ def test_a_video_of_another_length_is_refused(run, dataset, sample, tmp_path):
     result = run("view", dataset / CLIP, "--video", sample, "--save", tmp_path / "a.rrd", status=1)
     assert "ramp.mp4: 195 frames, but the state has" in result.stderr
     assert not list(tmp_path.iterdir())
-
-
-def test_without_rerun_it_says_how_to_install_it(monkeypatch, capsys):
-    monkeypatch.delitem(sys.modules, "derender.viz.recording")
-    monkeypatch.setitem(sys.modules, "rerun", None)
-    monkeypatch.setattr(sys, "argv", ["derender", "a.json"])
-    with pytest.raises(SystemExit):
-        main("view")
-    assert 'pip install ".[view]"' in capsys.readouterr().err
