@@ -93,10 +93,10 @@ class Outputs:
             if self._job.is_video_of(path, state.video):
                 continue
             if not self._job.is_at_path_of(path, state.video):
-                cause = f"it is the state of another video, {state.video.path}"
+                cause = f"this state belongs to another video, {state.video.path}"
                 raise InputError(path, f"{cause}; choose another --out, or pass --overwrite")
             if is_accepted(path):
-                cause = "it was accepted, and its video has been replaced since"
+                cause = "this state was accepted, but its video has since been replaced"
                 raise InputError(path, f"{cause}; pass --overwrite to derender the new one")
 
     def are_current(self) -> bool:
@@ -125,7 +125,9 @@ class Outputs:
         for path in self._paths(count):
             check_output(STATE_COMMAND, path, overwrite, self._inputs)
             if not overwrite and path not in self.states and _header(path):
-                raise InputError(path, "it is another state; pass --overwrite to replace it")
+                raise InputError(
+                    path, "a different state is already here; pass --overwrite to replace it"
+                )
             self._check_sides(path, self._extras)
 
     def _check_sides(self, path: Path, flags: Collection[str]) -> None:
@@ -232,6 +234,7 @@ class Outputs:
             if content_digest(side) != (state.side_files or {}).get(flag)
         }
         return [
-            f"{side.name} is not of this run, and is kept; pass --{flag} --overwrite to replace it"
+            f"{side.name} was not written by this run, so it is kept; pass --{flag} "
+            "--overwrite to replace it"
             for side, flag in strays.items()
         ]

@@ -92,7 +92,9 @@ def plan_jobs(
         root = Path(os.path.abspath(given))
         sources = list(find_sources(root)) if root.is_dir() else [root] * root.exists()
         if not sources:
-            cause = "no videos or images in it" if root.exists() else "no such file or folder"
+            cause = (
+                "this folder has no videos or images" if root.exists() else "no such file or folder"
+            )
             errors.append(InputError(given, cause))
         for source in sources:
             found.setdefault(

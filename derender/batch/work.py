@@ -169,7 +169,7 @@ def _make(
 ) -> Result:
     outputs.check(settings.overwrite)
     derenderer, changes = derenderer_of(settings), _changed_options(outputs, settings)
-    remarks = [f"the options are not those of the last run: {changes}"] if changes else []
+    remarks = [f"the options differ from the last run: {changes}"] if changes else []
     began = time.perf_counter()
     with unfinished(job.target, shown=job.target.parent) as pending:
         overlay = outputs.carried(pending, extra_paths(job.target)["overlay"])

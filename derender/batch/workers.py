@@ -102,7 +102,11 @@ def _run_in_pool(workers: int, jobs: Sequence[Job], settings: Settings) -> Itera
                     yield lost_worker(job, error)
         stalls, left = (stalls + 1 if len(lost) == len(left) else 0), lost
     for job in left:
-        yield Result(job, "failed", [f"{job.source}: workers keep dying; is memory short?"])
+        yield Result(
+            job,
+            "failed",
+            [f"{job.source}: worker processes keep dying, perhaps because memory is short"],
+        )
 
 
 def run_jobs(

@@ -11,17 +11,20 @@ from derender.cli.console import say
 from derender.cli.measuring import States, Table, check_suffix, measuring, numbers, writing
 from derender.cli.options import Overwrite
 
-Margin = Annotated[float, Option(help="Grow each area by this many of the display's pixels.")]
+Margin = Annotated[float, Option(help="Enlarge each area by this many screen pixels.")]
 Screen = Annotated[
     str | None,
     Option(
         metavar="WIDTHxHEIGHT",
-        help="The display's pixels. Without --at, the video is centred and as large as fits.",
+        help="The screen's resolution. Without --at, the video is assumed to be centred "
+        "and scaled to fit.",
     ),
 ]
 At = Annotated[
     str | None,
-    Option(metavar="LEFT,TOP[,WIDTH,HEIGHT]", help="Where the video was on the display."),
+    Option(
+        metavar="LEFT,TOP[,WIDTH,HEIGHT]", help="The video's position on the screen, in pixels."
+    ),
 ]
 
 
@@ -37,7 +40,7 @@ def aoi(
     at: At = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write the polygon, box and area of what shows of each entity in each frame."""
+    """Write areas of interest: each entity's visible polygon, box and area in each frame."""
     check_suffix("--out", out, ".csv")
     from derender.measures.areas import Display, aoi_rows
     from derender.measures.files import write_areas
@@ -50,8 +53,10 @@ def aoi(
 
 
 def gaze(
-    state: Annotated[Path, Argument(help="A state file; or with --video, a folder of them.")],
-    samples: Annotated[list[Path], Argument(help="Eye-trackers' exports, or folders of them.")],
+    state: Annotated[Path, Argument(help="A state file or, with --video, a folder of states.")],
+    samples: Annotated[
+        list[Path], Argument(help="Files exported by an eye-tracker, or folders of them.")
+    ],
     out: Annotated[Path, Option(help="The CSV file for the samples.")] = Path("gaze.csv"),
     dwell: Annotated[
         Path | None, Option(help="The CSV file for the dwell times. By default, OUT_dwell.csv.")
@@ -59,46 +64,57 @@ def gaze(
     time: Annotated[str | None, _column("each sample's time")] = None,
     x: Annotated[str | None, _column("its x")] = None,
     y: Annotated[str | None, _column("its y")] = None,
-    valid: Annotated[str | None, _column("its validity or confidence")] = None,
+    valid: Annotated[str | None, _column("each sample's validity or confidence")] = None,
     video: Annotated[str | None, _column("the name of the video that was shown")] = None,
-    trial: Annotated[
-        list[str] | None, _column("the trial or participant; it may be repeated")
-    ] = None,
+    trial: Annotated[list[str] | None, _column("the trial or participant. May be repeated")] = None,
     keep: Annotated[
-        list[str] | None, _column("something to carry along, such as age; it may be repeated")
+        list[str] | None, _column("a variable to copy to the output, such as age. May be repeated")
     ] = None,
     start: Annotated[
         str | None,
         Option(
-            help="When the video began: a time, a column, or first for the first sample.",
+            help="When the video began: a time, a column name, or `first` for each trial's "
+            "first sample.",
             show_default="the export's marker, or else 0",
         ),
     ] = None,
-    unit: Annotated[str | None, Option(metavar="s|ms|us|ns", help="That of the times.")] = None,
+    unit: Annotated[
+        str | None, Option(metavar="s|ms|us|ns", help="The unit of the time column.")
+    ] = None,
     decimal: Annotated[str | None, Option(metavar=".|,", help="The decimal mark.")] = None,
     fractions: Annotated[
         bool, Option("--fractions", help="Short for --coordinates fractions.")
     ] = False,
     coordinates: Annotated[
         str | None,
-        Option(help="pixels; fractions of the screen; or PsychoPy's norm or height."),
+        Option(
+            help="The unit of x and y: pixels, fractions (of the screen), or PsychoPy's norm "
+            "or height."
+        ),
     ] = None,
     origin: Annotated[
-        str | None, Option(help="top-left; or with y upwards, bottom-left or center.")
+        str | None,
+        Option(
+            help="The origin of x and y: top-left (y points down), or bottom-left or center "
+            "(y points up)."
+        ),
     ] = None,
     bins: Annotated[
-        float | None, Option(metavar="SECONDS", help="Give the dwell in each bin of this length.")
+        float | None,
+        Option(metavar="SECONDS", help="Report dwell times in time bins of this length."),
     ] = None,
     lock: Annotated[
         str | None,
-        Option(metavar="EVENT", help="Count bins from the first such event, such as contact."),
+        Option(
+            metavar="EVENT", help="Align the bins to the first event of this type, such as contact."
+        ),
     ] = None,
     margin: Margin = 0,
     screen: Screen = None,
     at: At = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Give each gaze sample its entity, and each entity its dwell time and first look."""
+    """Map gaze samples to entities, and compute each entity's dwell time and first look."""
     check_suffix("--out", out, ".csv")
     check_suffix("--dwell", dwell := dwell or out.with_stem(f"{out.stem}_dwell"), ".csv")
     if dwell.resolve() == out.resolve():

@@ -14,9 +14,12 @@ from derender.cli.reasoning import AgentId, check_picture, show_trace, users_tra
 Seed = Annotated[int, Option(min=0, max=2**31 - 1)]
 Limit = Annotated[int | None, Option(min=1, help="Train on at most this many trials.")]
 Steps = Annotated[
-    int | None, Option(min=1, help="ToMnet-G's training steps. Default: by the number of trials.")
+    int | None,
+    Option(min=1, help="ToMnet-G's training steps. The default depends on the number of trials."),
 ]
-Minutes = Annotated[float | None, Option(min=0.01, help="Stop ToMnet-G's training after this.")]
+Minutes = Annotated[
+    float | None, Option(min=0.01, help="Stop training ToMnet-G after this many minutes.")
+]
 Split = Literal[
     "leave-type-out", "leave-scenario-out", "single-type", "single-scenario", "basic-to-extended"
 ]
@@ -55,7 +58,7 @@ def train_reasoner(
 
 def _warn_of(doubted: list[Path]) -> None:
     for path in doubted[:_MOST_NAMED]:
-        say(f"warning: {path}: it is marked check, so a rating from it may be wrong")
+        say(f"warning: {path}: this state is marked check, so a rating from it may be wrong")
     if len(doubted) > _MOST_NAMED:
         say(f"warning: {len(doubted)} states in all are marked check; `derender check` lists them")
 
@@ -70,7 +73,11 @@ def benchmark(
         ),
     ] = None,
     states: Annotated[
-        Path | None, Option(help="Rate these, the --out of `derender video DATA`, not true states.")
+        Path | None,
+        Option(
+            help="Rate the derendered states in this folder (the --out of `derender video "
+            "DATA`) instead of the true states."
+        ),
     ] = None,
     weights: Annotated[Path | None, Option(help="A file made by train-reasoner.")] = None,
     split: Annotated[
@@ -79,11 +86,12 @@ def benchmark(
     human: Annotated[
         Path | None, Option(help="A CSV with columns trial, video and rating.")
     ] = None,
-    out: Annotated[Path, Option(help="Keeps ratings and models, to resume.")] = Path(
-        "runs/benchmark"
-    ),
+    out: Annotated[
+        Path, Option(help="The folder that stores ratings and models, so that a rerun can resume.")
+    ] = Path("runs/benchmark"),
     csv: Annotated[
-        Path | None, Option(help="Write a row for each trial here. Default: trials.csv in --out.")
+        Path | None,
+        Option(help="The CSV file, with a row for each trial. Default: trials.csv in --out."),
     ] = None,
     plot: Annotated[
         Path | None,
@@ -94,7 +102,9 @@ def benchmark(
     ] = False,
     reuse: Annotated[
         bool,
-        Option("--reuse", help="Reuse your own model's kept ratings, if its file is unchanged."),
+        Option(
+            "--reuse", help="Reuse the stored ratings of your own model if its file is unchanged."
+        ),
     ] = False,
     agent: AgentId = None,
     limit: Limit = None,
@@ -103,16 +113,18 @@ def benchmark(
     seed: Seed = 0,
     as_json: Annotated[bool, Option("--json", help="Print JSON instead of tables.")] = False,
 ) -> None:
-    """Accuracy and surprise margins of reasoning models, by trial type and scenario."""
+    """Measure reasoning models' accuracy and surprise margins, by trial type and scenario."""
     from derender.reasoning.models import FILES, canonical
 
     names = list(dict.fromkeys(map(canonical, model or ["bipack"])))
     if weights and (split or len(names) > 1):
-        raise BadParameter("goes with one --model, and not with --split", param_hint="--weights")
+        raise BadParameter(
+            "needs exactly one --model, and cannot be used with --split", param_hint="--weights"
+        )
     if split and not set(names) <= set(FILES):
         raise BadParameter("only bipack and tomnet can be trained", param_hint="--split")
     if overwrite and reuse:
-        raise BadParameter("does not go with --overwrite", param_hint="--reuse")
+        raise BadParameter("cannot be used with --overwrite", param_hint="--reuse")
     check_picture(plot)
     from derender.reasoning import reports
     from derender.reasoning.benchmark import Bench, Training, entrant, rate_trials, trained_entrants

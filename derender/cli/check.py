@@ -18,23 +18,25 @@ def check(
     as_csv: Annotated[bool, Option("--csv", help="Print CSV instead of a table.")] = False,
     report: Annotated[
         Path | None,
-        Option(help="Also write this HTML page, with the doubted videos' worst frames."),
+        Option(help="Also write this HTML page, with the worst frames of the states marked check."),
     ] = None,
     videos: Annotated[
         Path | None,
         Option(
-            exists=True, file_okay=False, help="For the report: where the videos have moved to."
+            exists=True,
+            file_okay=False,
+            help="The folder in which --report finds the videos, if they have moved.",
         ),
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """List which states to trust, the worst first. It needs no truth."""
+    """List each state's verdict and findings, worst first. No ground truth is needed."""
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise BadParameter("the file's name must end in .html", param_hint="--report")
     if as_json and as_csv:
         raise BadParameter("choose --json or --csv", param_hint="--csv")
     if videos and not report:
-        raise BadParameter("only --report shows the videos", param_hint="--videos")
+        raise BadParameter("this option needs --report", param_hint="--videos")
     from derender.evaluation import verdicts
     from derender.state.overwriting import replacing
     from derender.state.tabular import write_csv

@@ -39,7 +39,9 @@ def _pairs(states: Path, truth: Path, failures: list[InputError]) -> Iterator[_P
             try:
                 true = load_truth(truth_path)
                 if state_path is None:
-                    raise InputError(truth_path, "no state for it; its entities count as missed")
+                    raise InputError(
+                        truth_path, "this video has no state, so its entities count as missed"
+                    )
                 state = aligned(load_state(state_path), true, state_path)
             except InputError as error:
                 complain(error)
@@ -95,11 +97,15 @@ def evaluate(
     ] = None,
     align: Annotated[
         bool,
-        Option("--align", help="First fit a turn, a scale and a shift: the frame is arbitrary."),
+        Option(
+            "--align",
+            help="Align each state to its truth by a rotation, scale and translation before "
+            "scoring. Use this when the camera was estimated.",
+        ),
     ] = False,
     overwrite: Overwrite = False,
 ) -> None:
-    """Score states by 3D IoU over every visible true entity; a miss is 0."""
+    """Score states against ground truth by 3D IoU. A missed entity counts as 0."""
     if report and report.suffix.lower() not in (".html", ".htm"):
         raise BadParameter("the file's name must end in .html", param_hint="--report")
     if report and align:

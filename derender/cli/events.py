@@ -11,12 +11,18 @@ from derender.cli.measuring import States, Table, check_suffix, measuring
 from derender.cli.options import Overwrite
 from derender.measures.thresholds import Thresholds
 
-Speed = Annotated[float, Option(help="Sizes a second, under which a thing is at rest.")]
-Distance = Annotated[float, Option(help="Sizes that a move must cover.")]
-Height = Annotated[float, Option(help="Sizes that a thing must rise, to be in the air.")]
-Gap = Annotated[float, Option(help="Sizes within which two things touch.")]
-Pause = Annotated[float, Option(help="Seconds of a break that ends a move or a contact.")]
-Brief = Annotated[float, Option(help="Seconds that being hidden or in the air must last.")]
+Speed = Annotated[
+    float, Option(help="The speed below which an entity is at rest, in entity sizes per second.")
+]
+Distance = Annotated[float, Option(help="The shortest move, in entity sizes.")]
+Height = Annotated[
+    float, Option(help="The least height that counts as being in the air, in entity sizes.")
+]
+Gap = Annotated[float, Option(help="The widest gap that counts as contact, in entity sizes.")]
+Pause = Annotated[
+    float, Option(help="The shortest break that ends a move or a contact, in seconds.")
+]
+Brief = Annotated[float, Option(help="The shortest hidden or air event, in seconds.")]
 
 
 def events(
@@ -56,7 +62,9 @@ def summary(
     ] = None,
     figure: Annotated[
         Path | None,
-        Option(help="The comparison's .png, .svg or .pdf. By default, a .png beside --out."),
+        Option(
+            help="The comparison's figure: a .png, .svg or .pdf file. Default: a .png beside --out."
+        ),
     ] = None,
     videos: Annotated[
         Path | None, Option(help="The video, or the folder of them, if they have been moved.")
@@ -72,7 +80,7 @@ def summary(
     """Write each entity's path, speeds and times in each scene, or compare two conditions."""
     check_suffix("--out", out, ".csv")
     if bool(states) == bool(compare) or (figure and not compare):
-        raise BadParameter("give either STATES, or --compare A B and perhaps --figure")
+        raise BadParameter("give either STATES or --compare A B; --figure needs --compare")
     check_suffix("--figure", figure := figure or out.with_suffix(".png"), ".png", ".svg", ".pdf")
     limits = Thresholds(speed, distance, height, gap, pause, brief)
     from derender.measures.files import write_summary

@@ -15,7 +15,7 @@ def export_coco(
     data: Annotated[Path, Argument(help="A folder in AGENT's layout.")],
     out: Annotated[Path, Option(help="The folder for train.json and so on.")] = Path("data/coco"),
     frames: Annotated[
-        int, Option(min=1, max=500_000, help="Sample at most this many from each split.")
+        int, Option(min=1, max=500_000, help="Sample at most this many frames from each split.")
     ] = 50_000,
     seed: Annotated[int, Option(min=0)] = 0,
     overwrite: Overwrite = False,

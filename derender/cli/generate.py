@@ -37,34 +37,48 @@ def generate(
             "social-trials",
         ],
         Option(
-            help="Single scenes, of AGENT's kind or of any lab's; flat animations; AGENT's 13 "
-            "types, in its proportions, evenly, or counterbalanced against shortcuts; "
-            "AGENT+'s 3; or trials of changing scenes and beliefs, of physics, or of helping."
+            help="What to generate. Single videos: scenes (AGENT's layouts), lab (varied 3D "
+            "rooms) or flat (2D animations). AGENT's 13 trial types: trials (in AGENT's "
+            "proportions), even-trials (equal numbers) or hard-trials (counterbalanced "
+            "against shortcuts). Other trials: plus-trials (AGENT+), belief-trials, "
+            "physics-trials or social-trials."
         ),
     ] = "scenes",
     count: Annotated[
-        int | None, Option(min=1, max=10**6, help="Scenes or trials. Default: as in the papers.")
+        int | None,
+        Option(min=1, max=10**6, help="The number of scenes or trials. Default: as in the papers."),
     ] = None,
     video: Annotated[bool, Option(help="--no-video writes states only, and is fast.")] = True,
     split: Annotated[
-        Literal["train", "validation", "test"], Option(help="Splits never share a scene.")
+        Literal["train", "validation", "test"],
+        Option(help="The split to generate. Splits never share a scene."),
     ] = "train",
     seed: Annotated[int, Option(min=0)] = 0,
     frames: Annotated[
-        int, Option(min=0, help="Sample this many frames a scene, for training; 0 writes videos.")
+        int,
+        Option(
+            min=0,
+            help="Write this many training frames per scene instead of a video. 0 writes videos.",
+        ),
     ] = 0,
     style: Annotated[
         Literal["agent", "wide", "playroom"],
-        Option(help="AGENT's look; one randomized well past it; one that the weights never saw."),
+        Option(
+            help="The appearance: agent (like AGENT), wide (strongly randomized) or playroom "
+            "(in no training set)."
+        ),
     ] = "agent",
     camera: Annotated[
         Literal["rig", "near", "off", "crop", "free"] | None,
         Option(
-            help="Default: rig, or a mix in the wide style. near: up to 1 degree or 5 cm off a rig."
-            " off: 2 degrees or 20 cm."
+            help="rig: one of AGENT's cameras. near: up to 1 degree or 5 cm from one. off: 2 "
+            "degrees or 20 cm from one. crop: a crop of one. free: any pose and lens. "
+            "Default: rig, or a mix with --style wide."
         ),
     ] = None,
-    size: Annotated[Literal["small", "large", "both"], Option(help="AGENT's two sizes.")] = "both",
+    size: Annotated[
+        Literal["small", "large", "both"], Option(help="Which of AGENT's two resolutions to use.")
+    ] = "both",
     images: Annotated[
         bool, Option(help="Beside each video, write images_c/ and the mask and depth videos.")
     ] = True,
@@ -77,7 +91,9 @@ def generate(
         ),
     ] = None,
     workers: Annotated[int, Option(min=1, max=256, help="Processes.")] = 1,
-    minutes: Annotated[float | None, Option(min=0.01, help="Start no scene after this.")] = None,
+    minutes: Annotated[
+        float | None, Option(min=0.01, help="Start no new scene after this many minutes.")
+    ] = None,
 ) -> None:
     """Render a seeded dataset in AGENT's layout. Run it again to resume."""
     if kind in ("lab", "flat") and (style == "playroom" or camera):
@@ -85,7 +101,7 @@ def generate(
     if kind.endswith("trials") and (style != "agent" or camera not in (None, "rig")):
         raise BadParameter("trials choose their own looks and cameras", param_hint="--kind")
     if art and kind != "flat":
-        raise BadParameter("only flat scenes use it", param_hint="--art")
+        raise BadParameter("this option needs --kind flat", param_hint="--art")
     if frames and not video:
         raise BadParameter("--no-video renders nothing", param_hint="--frames")
     from derender.synth import dataset

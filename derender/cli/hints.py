@@ -50,7 +50,7 @@ def once(flag: str, values: Sequence[Value] | None) -> Value | None:
     """The parser would keep the last in silence."""
     if len(set(values or ())) > 1:
         raise InputError(
-            flag, "it is given twice, and takes one value; a hints file can give each video its own"
+            flag, "this option takes one value; use a hints file to give each video its own"
         )
     return values[0] if values else None
 

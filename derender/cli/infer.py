@@ -17,7 +17,11 @@ def infer(
     inputs: Annotated[list[Path], Argument(help="State files, videos, or folders of either.")],
     out: Table = Path("inferences.csv"),
     familiarization: Annotated[
-        list[Path] | None, Option(help="State files or videos that show the agents beforehand.")
+        list[Path] | None,
+        Option(
+            help="Earlier states or videos of the same agents, from which their rewards are "
+            "learned."
+        ),
     ] = None,
     plot: Annotated[Path | None, Option(help="Draw the inferences to a PNG, SVG or PDF.")] = None,
     seed: Annotated[int, Option(min=0)] = 0,

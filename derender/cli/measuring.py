@@ -40,7 +40,7 @@ def numbers(flag: str, text: str | None) -> list[float] | None:
     try:
         return None if text is None else [float(word) for word in re.split("[xX\xd7,]", text)]
     except ValueError:
-        raise BadParameter("expected numbers, with x or a comma between", param_hint=flag) from None
+        raise BadParameter("expected numbers separated by x or a comma", param_hint=flag) from None
 
 
 @contextmanager

@@ -19,11 +19,10 @@ class View(StrEnum):
 def plot(
     states: Annotated[list[Path], Argument(help="State files, or folders of them.")],
     out: Annotated[Path, Option(help="The figure: a .png, .svg or .pdf file.")] = Path("plot.png"),
-    view: Annotated[
-        list[View] | None, Option(help="Draw only this view. It may be repeated.")
-    ] = None,
+    view: Annotated[list[View] | None, Option(help="Draw only this view. May be repeated.")] = None,
     scene: Annotated[
-        list[int] | None, Option(min=1, help="Draw only this scene, from 1. It may be repeated.")
+        list[int] | None,
+        Option(min=1, help="Draw only this scene, counting from 1. May be repeated."),
     ] = None,
     together: Annotated[
         bool, Option("--together", help="Draw all scenes on the same axes, to compare their paths.")
@@ -44,7 +43,7 @@ def plot(
         sketches += sketches_of(file, state, scene or ())
         check_count(file, sketches)
         if verdict_of(state, file.path) == "check":
-            say(f"warning: {file.path}: it is marked check; see `derender check`")
+            say(f"warning: {file.path}: this state is marked check; see `derender check`")
     if not sketches:
         raise BadParameter("no state has such a scene", param_hint="--scene")
     # A flat animation has only the view that it was drawn in.

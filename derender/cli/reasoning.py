@@ -11,7 +11,7 @@ from derender.cli.console import say
 from derender.errors import InputError
 
 AgentId = Annotated[
-    str | None, Option(metavar="ID", help="Whose behaviour is rated, if there are several agents.")
+    str | None, Option(metavar="ID", help="The id of the agent to rate, if there are several.")
 ]
 
 

@@ -11,21 +11,29 @@ from derender.cli.options import Overwrite
 
 def render(
     state: Annotated[Path, Argument(help="A state file, ours or AGENT's.")],
-    out: Annotated[Path, Option(help="An .mp4 file; or with --format agent, a folder.")],
+    out: Annotated[Path, Option(help="An .mp4 file or, with --format agent, a folder.")],
     look: Annotated[
         Literal["agent", "plain", "wide", "lab", "playroom"],
-        Option("--look", "--style", help="The floor, the walls and the light."),
+        Option("--look", "--style", help="The appearance of the floor, walls and lighting."),
     ] = "agent",
-    seed: Annotated[int, Option(min=0, help="Chooses among the rooms of a look.")] = 0,
-    masks: Annotated[bool, Option("--masks", help="Also write an id image a frame.")] = False,
-    depth: Annotated[bool, Option("--depth", help="Also write a depth image a frame.")] = False,
+    seed: Annotated[int, Option(min=0, help="The random seed for the room's appearance.")] = 0,
+    masks: Annotated[
+        bool, Option("--masks", help="Also write an id image for each frame.")
+    ] = False,
+    depth: Annotated[
+        bool, Option("--depth", help="Also write a depth image for each frame.")
+    ] = False,
     file_format: Annotated[
         Literal["video", "agent"],
-        Option("--format", help="agent: a folder with scene_c.mp4 and state_info.json."),
+        Option(
+            "--format",
+            help="video writes one file; agent writes a folder with scene_c.mp4 and "
+            "state_info.json.",
+        ),
     ] = "video",
     overwrite: Overwrite = False,
 ) -> None:
-    """Draw any state as a video, from its camera and at its size."""
+    """Render a state as a video, with the state's camera and resolution."""
     from derender.synth.render import render
 
     with progress_bar() as bar:

@@ -38,12 +38,16 @@ def _is_a_study(folder: Path) -> bool:
 
 def review(
     inputs: Annotated[
-        list[Path], Argument(help="The --out of `derender video`; or videos, to derender first.")
+        list[Path],
+        Argument(help="The --out folder of `derender video`, or videos to derender first."),
     ],
     out: Annotated[
-        Path | None, Option(help="For videos: the folder for their states.", show_default="out")
+        Path | None,
+        Option(help="The folder for the states, when the inputs are videos.", show_default="out"),
     ] = None,
-    port: Annotated[int, Option(min=0, max=65535, help="By default, any that is free.")] = 0,
+    port: Annotated[
+        int, Option(min=0, max=65535, help="The port to listen on. Default: any free port.")
+    ] = 0,
     open_page: Annotated[
         bool, Option("--open/--no-open", help="Open the page in a browser.")
     ] = True,
@@ -73,6 +77,7 @@ def review(
         listener = socket.create_server((_LOOPBACK, port))
     except OSError as error:
         raise InputError(f"--port {port}", os.strerror(error.errno or 0)) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or replies wait 40 ms.
     desk, token = Desk(out), secrets.token_urlsafe(24)
     (hints := HintsFile(out.absolute())).read()  # A mistake in it is best told here.
     desk.begin(jobs)

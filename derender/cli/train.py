@@ -92,12 +92,12 @@ def train_head(
     resume: Resume = False,
     device: Device = "auto",
     maskrcnn: Annotated[
-        Path | None, Option(help="Phase one's weights. Default: those in --out.")
+        Path | None, Option(help="The Mask R-CNN weights from phase one. Default: those in --out.")
     ] = None,
     weights: Start = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Phase two: train the 3D head on the frozen Mask R-CNN's masks."""
+    """Phase two: train the ResNet-34 head on the frozen Mask R-CNN's masks."""
     from derender.data.frames import Splits
     from derender.io.resources import SEGMENTER_FILE
     from derender.training.config import load_config
@@ -113,13 +113,14 @@ def train_head(
 
 @needs_extra("train", "finetune")
 def finetune(
-    data: Annotated[Path, Option(help="A folder in AGENT's layout. Test sets are left alone.")],
+    data: Annotated[Path, Option(help="A folder in AGENT's layout. Test sets are never read.")],
     out: Out = Path("runs/finetuned"),
     weights: Annotated[
         Path | None, Option(help="The folder of weights to start from. Default: the shipped ones.")
     ] = None,
     minutes: Annotated[
-        float | None, Option(min=0.01, max=10**6, help="Of training. Default: the config's 10.")
+        float | None,
+        Option(min=0.01, max=10**6, help="Minutes of training. Default: 10, from the config."),
     ] = None,
     videos: Annotated[int, Option(min=1, help="Score on at most this many held-out videos.")] = 24,
     config: ConfigName = "finetune",
@@ -144,4 +145,4 @@ def finetune(
     if after > before:
         say(f"to use these weights: derender video INPUT --weights {out}")
     else:
-        say("warning: fine-tuning did not raise the IoU; the weights it started from are as good")
+        say("warning: fine-tuning did not raise the IoU; the original weights are at least as good")

@@ -55,7 +55,7 @@ def _sum_up(counts: Counter[str], others: list[Path], out: Path) -> None:
     if others:
         names = ", ".join(path.name for path in others[:_NAMED]) + ", ..." * (len(others) > _NAMED)
         files = "1 file" if len(others) == 1 else f"{len(others)} files"
-        say(f"{files} passed over, with no suffix of a video or an image: {names}")
+        say(f"{files} skipped, not named as a video or an image: {names}")
     line = f"{counts['done']} done, {counts['skipped']} skipped, {counts['failed']} failed"
     if counts["doubted"]:
         line += f"; {counts['doubted']} to check: see `derender check {shlex.quote(str(out))}`"
@@ -68,15 +68,20 @@ def video(
     camera: Annotated[
         str,
         Option(
-            help="auto (try AGENT's rigs first), estimate, or a JSON file of any camera fields."
+            help="auto (try AGENT's cameras, then estimate), estimate, or a JSON file with "
+            "some or all of the camera's fields."
         ),
     ] = "auto",
     world: Annotated[
         Literal["auto", "agent", "generic", "above", "side"],
-        Option(help="AGENT's priors, those of any scene with a floor, or a flat animation's view."),
+        Option(
+            help="The kind of scene: agent (AGENT's layouts), generic (any 3D scene with a "
+            "floor), or a flat animation seen from above or from the side."
+        ),
     ] = "auto",
     fps: Annotated[
-        float | None, Option(help="Frames a second, for frame folders or a file with a wrong rate.")
+        float | None,
+        Option(help="Frames per second, for frame folders or a file whose rate is wrong."),
     ] = None,
     same_camera: Annotated[
         bool, Option("--same-camera", help="Fit one camera, origin and scale to all the inputs.")
@@ -84,28 +89,50 @@ def video(
     hints: Annotated[list[Path] | None, Option(help="A YAML or JSON file of corrections.")] = None,
     point: Annotated[
         list[str] | None,
-        Option(metavar="X,Y[,frame=N][,name=NAME][,role=ROLE]", help="Point at a thing."),
+        Option(
+            metavar="X,Y[,frame=N][,name=NAME][,role=ROLE]",
+            help="Mark the thing at this pixel, and optionally give its name and role.",
+        ),
     ] = None,
     ignore: Annotated[
-        list[str] | None, Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Ignore a region.")
+        list[str] | None,
+        Option(
+            metavar="LEFT,TOP,RIGHT,BOTTOM",
+            help="Ignore this region of the frame, such as a timer or a logo.",
+        ),
     ] = None,
     crop: Annotated[
         list[str] | None,
-        Option(metavar="LEFT,TOP,RIGHT,BOTTOM", help="Read only this part, such as one panel."),
+        Option(
+            metavar="LEFT,TOP,RIGHT,BOTTOM",
+            help="Read only this part of the frame, such as one panel.",
+        ),
     ] = None,
     size: Annotated[
         list[str] | None,
-        Option(metavar="ID,width=M", help="An entity's width or height, in metres."),
+        Option(
+            metavar="ID,width=M",
+            help="One entity's true width or height in metres, which sets the scale.",
+        ),
     ] = None,
     id_images: Annotated[
-        list[Path] | None, Option(help="A folder of id images, which give the masks.")
+        list[Path] | None,
+        Option(help="A folder of id images to use instead of the segmenter's masks."),
     ] = None,
     file_format: Annotated[
         Literal["state", "agent", "processed"],
-        Option("--format", help="Ours, AGENT's state_info.json, or its authors' processed form."),
+        Option(
+            "--format",
+            help="state (derender's format), agent (AGENT's state_info.json) or processed "
+            "(the input of the AGENT authors' models).",
+        ),
     ] = "state",
     refine: Annotated[
-        bool, Option(help="Fit one scene to the video; --no-refine is the paper's pipeline.")
+        bool,
+        Option(
+            help="Refine the networks' output by fitting a 3D scene to the video. --no-refine "
+            "runs the paper's pipeline: Mask R-CNN and the ResNet-34 head alone."
+        ),
     ] = True,
     every_frame: Annotated[
         bool, Option("--every-frame", help="Segment every frame, not only keyframes. Slow.")
@@ -120,23 +147,32 @@ def video(
         Option("--split", help="Write a state for each scene: <stem>.scene-01.json and so on."),
     ] = False,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:N or mps.")] = "auto",
-    weights: Annotated[Path | None, Option(help="A folder made by the training commands.")] = None,
+    weights: Annotated[
+        Path | None, Option(help="A folder of weights made by the training commands.")
+    ] = None,
     segmenter: Annotated[
         str,
         Option(
             metavar="maskrcnn|sam2[:MODEL]",
-            help="sam2 outlines filmed and unusual things, slowly. MODEL is a hub id or a folder.",
+            help="sam2 redraws the masks with SAM 2, which is slower but can help on filmed "
+            "or unusual objects. MODEL is a Hugging Face id or a folder.",
         ),
     ] = "maskrcnn",
     overwrite: Annotated[
         bool,
-        Option("--overwrite", help="Redo outputs that are current, edited or not this command's."),
+        Option(
+            "--overwrite",
+            help="Replace outputs even if they are up to date, edited, or written by "
+            "something else.",
+        ),
     ] = False,
     workers: Annotated[
         int | None,
-        Option(min=1, max=256, help="Processes on this machine; by default, about one a core."),
+        Option(min=1, max=256, help="The number of worker processes. Default: about one per core."),
     ] = None,
-    shard: Annotated[str, Option(metavar="I/N", help="Take every Nth input, from I.")] = "0/1",
+    shard: Annotated[
+        str, Option(metavar="I/N", help="Process every Nth input, starting at index I (from 0).")
+    ] = "0/1",
     scheduler: Annotated[
         str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
     ] = None,
@@ -148,7 +184,10 @@ def video(
         raise BadParameter("a Dask cluster has its own workers", param_hint="--workers")
     if (split or same_camera) and not refine:
         flag = "--split" if split else "--same-camera"
-        raise BadParameter("it needs the scene fit, so not --no-refine", param_hint=flag)
+        raise BadParameter(
+            "this option needs the scene fit, so it cannot be used with --no-refine",
+            param_hint=flag,
+        )
     tune_process()
     if not scheduler and (workers or thread_count()) > 1 and (inputs[1:] or inputs[0].is_dir()):
         warm_context()

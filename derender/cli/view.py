@@ -17,9 +17,12 @@ from derender.errors import InputError, needs_extra
 
 @needs_extra("view", "view")
 def view(
-    source: Annotated[Path, Argument(help="A state file; or a video, which is derendered first.")],
+    source: Annotated[Path, Argument(help="A state file, or a video to derender first.")],
     video: Annotated[
-        Path | None, Option(help="The state's video. Default: where the state says, or beside it.")
+        Path | None,
+        Option(
+            help="The state's video. Default: the path recorded in the state, or a video beside it."
+        ),
     ] = None,
     truth: Annotated[Path | None, Option(help="A true state, shown in green.")] = None,
     save: Annotated[Path | None, Option(help="Write this .rrd file, and open no window.")] = None,

@@ -37,7 +37,7 @@ def _plot(outcomes: Sequence[Outcome], title: str, field: str, factor: int, axis
             shares = np.searchsorted(values, axis, "right") / len(values)
             axes.plot(axis, shares, color=color, label=category)
             axes.legend(frameon=False)
-    axes.set(xlabel=title, ylabel="Share at or under", xlim=axis[[0, -1]], ylim=(-0.02, 1.02))
+    axes.set(xlabel=title, ylabel="Cumulative share", xlim=axis[[0, -1]], ylim=(-0.02, 1.02))
     if axis[0]:
         axes.set_xscale("log")
         axes.xaxis.set_major_formatter("{x:g}")

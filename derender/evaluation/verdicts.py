@@ -97,7 +97,7 @@ def verdict_rows(listed: Sequence[Verdict]) -> list[list[str]]:
         ]
         for entry in listed
     ]
-    return [["State", "Verdict", "Severity", "Frames in doubt", "Findings"], *rows]
+    return [["State", "Verdict", "Severity", "Frames to check", "Findings"], *rows]
 
 
 def format_verdicts(listed: Sequence[Verdict]) -> str:

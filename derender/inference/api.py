@@ -39,7 +39,7 @@ def _opened(inputs: States) -> Iterator[tuple[str, VideoState]]:
         derendered = Derenderer.load().together(videos, same_camera=None)
         for path, state in zip(videos, derendered, strict=True):
             if why := doubt(state):
-                log.warning("%s: its state is %s, so what is inferred may be wrong", path, why)
+                log.warning("%s: its state is %s, so the inferences may be wrong", path, why)
             yield str(path), state
 
 

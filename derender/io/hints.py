@@ -113,11 +113,11 @@ class Point(Strict):
     @model_validator(mode="after")
     def _says_where(self) -> Self:
         if not (self.at or self.box or self.mask):
-            raise ValueError("say where the thing is, with `at`, `box` or `mask`")
+            raise ValueError("give the thing's position with `at`, `box` or `mask`")
         if self.is_small and self.shape in STRUCTURES:
             raise ValueError(f"a {self.shape} is an obstacle, and cannot be an {self.role}")
         if self.until is not None and (not self.support or self.until < (self.frame or 0)):
-            raise ValueError("`until` goes with a `support`, and cannot come before `frame`")
+            raise ValueError("`until` needs a `support`, and cannot come before `frame`")
         return self
 
     @property

@@ -32,7 +32,7 @@ def lines_of(path: Path) -> Iterator[str]:
         with opener(path, "rt", encoding=encoding, errors="replace") as stream:
             while line := str(stream.readline(MAX_LINE)):
                 if len(line) == MAX_LINE or "\0" in line:
-                    cause = "it is not a table in text; export the samples as CSV or TSV"
+                    cause = "this file is not a text table; export the samples as CSV or TSV"
                     raise InputError(path, cause)
                 yield line
     except (OSError, EOFError, zlib.error) as error:
@@ -93,7 +93,7 @@ class Numbers:
                     return ",."[mark == ","]
                 doubtful = doubtful or (cell if mark == "," or self._delimiter == ";" else None)
         if doubtful:
-            cause = f"{doubtful} may be a fraction or thousands; pass --decimal"
+            cause = f"{doubtful} could have a decimal mark or a thousands separator; pass --decimal"
             raise InputError(self._path, cause)
         return self._decimal or "."
 

@@ -35,7 +35,7 @@ class Bins:
         if self.lock not in (None, *TYPES):
             raise InputError("lock", f"expected one of {', '.join(TYPES)}, not {self.lock!r}")
         if self.lock and not self.seconds:
-            raise InputError("lock", "it says where bins count from, so pass --bins too")
+            raise InputError("lock", "this option aligns the bins, so it needs --bins")
 
     def starts(self, times: Array, zero: float) -> Array:
         """For each time, when its bin starts, in seconds from `zero`."""

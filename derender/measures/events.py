@@ -17,8 +17,9 @@ from derender.state import VideoState
 from derender.state.labels import AGENT, OBSTACLE, is_slab
 
 TYPES = {
-    "appear": "The entity comes into the scene. It was not there, even hidden, in the frame before",
-    "move": "The entity changes its place",
+    "appear": "The entity enters the scene. In the previous frame it was neither visible "
+    "nor hidden",
+    "move": "The entity changes position",
     "air": "Nothing holds the entity up",
     "contact": "The entity touches the other. The floor does not count",
     "hidden": "The entity is there, but behind something or out of the picture",
@@ -28,13 +29,13 @@ _MEANINGS = {
     "onset": "When the event's first frame begins, from the video's start",
     "duration": "Until the first frame after the event; 0 for appear and vanish",
     "trial_type": "What happens",
-    "entity": "The id of the entity that it happens to",
+    "entity": "The id of the entity that the event concerns",
     "other": "For a contact, the id of the entity that is touched",
     "frame": "The event's first frame in the video, from 0",
     "scene": "The number of the scene in its video, from 1",
     "state": "The state file that the event is from",
-    "verdict": "How far that state is to be trusted: good, check, unchecked or reviewed",
-    "look": "The entity's colour and shape, by which it is known in other videos",
+    "verdict": "That state's verdict: good, check, unchecked or reviewed",
+    "look": "The entity's colour and shape, which identify it across videos",
 }
 EVENT_COLUMNS = tuple(_MEANINGS)[:6]
 
@@ -138,7 +139,7 @@ def sidecar(limits: Thresholds) -> dict[str, Any]:
     """BIDS's description of each column. That of `trial_type` also states the thresholds."""
     columns: dict[str, Any] = {name: {"Description": text} for name, text in _MEANINGS.items()}
     columns["trial_type"] = {
-        "Description": f"What happens, as found by derender events with {limits}",
+        "Description": f"The type of event, as found by derender events with {limits}",
         "Levels": TYPES,
     }
     for name in ("onset", "duration"):

@@ -68,7 +68,11 @@ class Catalog:
             best = [number for number, score in scores.items() if score == most > 0]
         scenes = {self._known[number][1].video.scene for number in best}
         if len(best) > 1 and (None in scenes or len(scenes) < len(best)):
-            advice = "name fewer states" if cell else "name the column that says which with --video"
+            advice = (
+                "name fewer states"
+                if cell
+                else "pass --video with the column that names each trial's video"
+            )
             cause = f"{cell or 'its video'} may be any of {len(best)} states"
             raise InputError(export, f"{cause}; {advice}")
         return best

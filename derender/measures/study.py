@@ -37,7 +37,7 @@ def heading(file: StateFile | None, state: VideoState) -> Row:
     """The values of `STATE_COLUMNS`."""
     verdict = verdict_of(state, file and file.path)
     if file and verdict == "check":
-        log.warning("%s: it is marked check; see `derender check`", file.path)
+        log.warning("%s: this state is marked check; see `derender check`", file.path)
     return {"state": file.name if file else state.video.source, "verdict": verdict}
 
 
@@ -65,7 +65,9 @@ def study_summary(states: States, limits: Thresholds, videos: Path | None) -> It
     for number, (file, state) in enumerate(each_state(states)):
         own = heading(file, state)
         if videos and not moved and number:
-            raise InputError(videos, "one video cannot go with several states; name a folder")
+            raise InputError(
+                videos, "one video was given for several states; give a folder of videos"
+            )
         video = moved.find(own["state"], state) if moved else videos
         video = video or (file and find_footage(file.path, state))
         if file and not video:
@@ -78,7 +80,11 @@ def study_summary(states: States, limits: Thresholds, videos: Path | None) -> It
         except InputError as error:
             if videos:
                 raise
-            log.warning("%s: no luminance, as its video cannot be used: %s", own["state"], error)
+            log.warning(
+                "%s: no luminance is given, because its video cannot be used: %s",
+                own["state"],
+                error,
+            )
             rows = [own | row for row in summary_rows(state, limits)]
         conventions += any(row["scale"] != METRES for row in rows)
         yield from rows

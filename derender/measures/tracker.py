@@ -99,7 +99,7 @@ class Tracker:
             raise InputError(path, f"line {trial.lines[0]}: its trial has no time in {start}")
         times = (trial.times - zero) * UNITS[unit]
         if len(back := np.flatnonzero(np.diff(times) < -_DISORDER)):
-            cause = "the time goes back; name the column that tells trials apart with --trial"
+            cause = "the time decreases; name the column that tells trials apart with --trial"
             raise InputError(path, f"line {trial.lines[back[0] + 1]}: {cause}")
         return times
 

@@ -63,7 +63,9 @@ class Viewing:
         kept = {}
         for name, texts in self.kept.items():
             if len(values := set(texts) - {""}) > 1:
-                log.warning("%s changes within a trial, so only the samples have it there", name)
+                log.warning(
+                    "%s changes within a trial, so it is blank in that trial's dwell rows", name
+                )
             kept[name] = values.pop() if len(values) == 1 else None
         rows = dwell_rows(self.stimulus, self.looks, self.bins, self.zero)
         return (row | self.names | kept for row in rows)
@@ -119,8 +121,8 @@ def _doubts(looks: Looks, end: float) -> Iterator[str]:
     if not (counts["off_screen"] or counts["entity"] or counts["background"]):
         yield "has no gaze within its video, and so no dwell"
     if looks.times[-1] > _OUTLASTING * end + _LATE:
-        advice = "if that was shown again, tell the showings apart with --trial"
-        yield f"goes on for {looks.times[-1]:.1f} s, but its video has {end:.1f} s; {advice}"
+        advice = "if the video was shown more than once, tell the showings apart with --trial"
+        yield f"lasts {looks.times[-1]:.1f} s, but its video has {end:.1f} s; {advice}"
 
 
 class Viewings:
@@ -161,7 +163,7 @@ class Viewings:
             and numbers
             and are_namesakes(other := tally.cells.setdefault(numbers[0], cell), cell)
         ):
-            cause = f"{other} and {cell} would have one state; derender each in its own folder"
+            cause = f"{other} and {cell} would share one state; derender each in its own folder"
             raise InputError(path, cause)
         return numbers
 
@@ -204,16 +206,20 @@ class Viewings:
         is_said = self._is_unplaced and export.header.is_vendors and export.screen
         if is_said and export.screen != tuple(stimulus.bounds[1]):
             screen = "{:g}x{:g}".format(*export.screen)
-            advice = f"pass --screen {screen}, and --at unless the video was as large as fits"
-            raise InputError(export.path, f"its screen is not of the video's size; {advice}")
+            advice = (
+                f"pass --screen {screen}, and --at unless the video was scaled to fit the screen"
+            )
+            raise InputError(
+                export.path, f"the recording's screen size differs from the video's size; {advice}"
+            )
 
     def _check_recording(self, export: Export, tally: _Tally) -> None:
         path = export.path
         listed = ", ".join(map(repr, [*filter(None, tally.unknown)][:_LISTED]))
         if not tally.statuses:
-            raise InputError(path, f"no state is of a video that it names: {listed}")
+            raise InputError(path, f"none of the videos that it names has a state: {listed}")
         if listed:
-            log.warning("%s: passed over, as no state is of them: %s", path, listed)
+            log.warning("%s: skipped these videos, which have no state: %s", path, listed)
         advice = "if the tracker has a clock of its own, pass --start"
         if set(tally.statuses) == {"no_video"}:
             cause = f"no sample falls within the video, with times in {tally.unit}"
@@ -251,7 +257,11 @@ class Viewings:
         for path, name in found:
             try:
                 if len(found) > 1 and SUMMARIES.search(path.name):
-                    passed.append(InputError(path, "it sums up a recording, and is not one"))
+                    passed.append(
+                        InputError(
+                            path, "this file is a summary of a recording, and has no samples"
+                        )
+                    )
                     continue
                 export = self._tracker.open(path)
             except NoHeader as error:

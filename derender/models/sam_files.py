@@ -45,7 +45,7 @@ def _fetch(hub_id: str, name: str) -> Path:
         return Path(hf_hub_download(hub_id, name))
     except Exception as error:  # Of many kinds, by the hub's release and its HTTP client.
         said = str(error).strip().partition("\n")[0]
-        cause = f"it is no folder, and {name} cannot be had from the model hub: {said}"
+        cause = f"this is not a folder, and {name} cannot be downloaded from the model hub: {said}"
         raise InputError(hub_id, cause) from error
 
 
@@ -71,7 +71,7 @@ def sam_folder(segmenter: str) -> Path | None:
         raise InputError(model, f"it has no {' and no '.join(missing)}")
     config = read_json(folder / _CONFIG)
     if not isinstance(config, dict) or config.get("model_type") not in _MODEL_TYPES:
-        raise InputError(model, f"its {_CONFIG} is not that of a SAM 2 model")
+        raise InputError(model, f"its {_CONFIG} does not describe a SAM 2 model")
     return own or _fetch(model, _TENSORS).parent
 
 

@@ -29,7 +29,9 @@ def _opened(path: Path, kind: str) -> Iterator[tuple[Any, dict[str, Any]]]:
             if not isinstance(header, dict) or header.get("kind") != kind:
                 raise InputError(path, f"not a derender {kind} file")
             if (version := header.get("version")) != VERSION:
-                raise InputError(path, f"checkpoint version {version}; this reads {VERSION}")
+                raise InputError(
+                    path, f"checkpoint version {version}; this release reads version {VERSION}"
+                )
             yield file, header
     except InputError:
         raise

@@ -240,7 +240,9 @@ class Derenderer:
         self, video: Source, options: Options, progress: Progress | None
     ) -> tuple[VideoState, dict[int, Detections]]:
         if (hints := options.hints.for_video(video.path)).need_the_fit:
-            raise InputError(video.path, "hints need the scene fit, so not --no-refine")
+            raise InputError(
+                video.path, "hints need the scene fit, so they cannot be used with --no-refine"
+            )
         picture = Cleaned(video, (), _between(progress, 0, _SURVEYED, video), hints.crop)
         optics = Optics(picture.corner, picture.size, None)
         known, heard = optics.known(options.camera), _between(progress, _SURVEYED, 1, video)

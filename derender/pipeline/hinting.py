@@ -40,7 +40,9 @@ def _pointer(hint: Point, seen: Seen) -> tuple[int, Pointer] | None:
     frame = min((each.start for each in scenes), default=0) if hint.frame is None else hint.frame
     if (number := next((n for n, each in enumerate(scenes) if frame in each), None)) is None:
         spans = ", ".join(f"{each.start} to {each[-1]}" for each in scenes[:8]) or "none"
-        raise HintError(str(hint), f"that frame shows no scene; those that do are: {spans}")
+        raise HintError(
+            str(hint), f"that frame shows no scene; the frames with a scene are: {spans}"
+        )
     box, mask = None, _mask_of(hint, seen)
     if mask is not None:
         box, pixel = mask_box(mask), deepest_pixel(mask)

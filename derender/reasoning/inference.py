@@ -119,9 +119,9 @@ def scenes_in(state: VideoState, warn: Callable[[str], None] = lambda _: None) -
         try:
             scenes.append(Scene(state, number, frames))
         except InputError as error:
-            warn(f"scene {number} is left out, as {error.cause}")
+            warn(f"scene {number} is left out, because {error.cause}")
     if not any(scene.episodes for scene in scenes):
-        warn("nothing is inferred, as no scene has both an agent and a goal")
+        warn("nothing is inferred, because no scene has both an agent and a goal")
     return scenes
 
 

@@ -43,7 +43,7 @@ class Scenery:
             for row in rows
         ]
         if not (trails := follow(others, scale)):
-            raise InputError(state.video.source, "there is no goal in it")
+            raise InputError(state.video.source, "the scene has no goal")
         trails.sort(key=lambda t: (t.entities[0].label, math.dist(t.entities[0].center, path[0])))
         self._places = np.stack([trail.places(path[rows], scale) for trail in trails], axis=1)
         looks = [Look.of(trail.entities, scale) for trail in trails]

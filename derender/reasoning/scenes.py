@@ -146,7 +146,7 @@ def _rated_stretches(state: VideoState) -> list[list[FrameState]]:
 def check_agent(state: VideoState) -> None:
     """A model of an agent needs one, and must know which."""
     if not (agents := agents_of(state)):
-        raise InputError(state.video.source, "there is no agent in it")
+        raise InputError(state.video.source, "the scene has no agent")
     if (name := rated_agent(state)) and name not in agents:
         cause = f"it has no agent '{name}', only {', '.join(agents)}"
         raise InputError(state.video.source, cause)

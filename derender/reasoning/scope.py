@@ -22,7 +22,10 @@ def pushed(episodes: Sequence[Episode]) -> str | None:
 
 def interference(episodes: Sequence[Episode]) -> str | None:
     if any(episode.interferers for episode in episodes):
-        return "another agent helps or hinders, which this model never learnt; use bipack or popki"
+        return (
+            "another agent helps or hinders, which this model was not trained on; use "
+            "bipack or popki"
+        )
     return None
 
 
@@ -30,7 +33,7 @@ def change(episodes: Sequence[Episode]) -> str | None:
     for episode in episodes:
         first = episode.moments[0].places
         if len(episode.legs) > 1 or any(shift(first, m.places) > CHANGE for m in episode.moments):
-            return "a goal or an obstacle moves, and this model reads a scene as still; use popki"
+            return "a goal or an obstacle moves, and this model assumes a static scene; use popki"
     return None
 
 
@@ -49,5 +52,7 @@ def unseen_change(episodes: Sequence[Episode]) -> str | None:
 
 def walls_from_above(episodes: Sequence[Episode]) -> str | None:
     if any(episode.world == "above" and episode.obstacles for episode in episodes):
-        return "walls that are seen from above cannot be jumped, which this model never learnt"
+        return (
+            "walls that are seen from above cannot be jumped, which this model was not trained on"
+        )
     return None

@@ -119,7 +119,7 @@ def as_told(fit: SceneFit, pointers: Sequence[Pointer]) -> SceneFit:
         ]
         if not trials:
             what = "moving " * (demand.still is False) + (demand.shape or "solid")
-            raise demand.pointers[-1].refused(f"no {what} fits what is there")
+            raise demand.pointers[-1].refused(f"no {what} fits the thing at that position")
         fit = replace(fit, hypotheses=min(trials, key=lambda trial: cost.around(trial, [track])))
         for other in neighbors(fit.hypotheses, track):  # What travels may now have it underfoot.
             if fit.hypotheses[other].trajectory and fit.hypotheses[track].structures:

@@ -41,11 +41,13 @@ def given_names(
     given: dict[Body, str] = {}
     for pointer in pointers:
         if not (body := body_at(pointer, bodies, camera)):
-            raise pointer.refused("no solid fits what is there")
+            raise pointer.refused("no solid fits the thing at that position")
         name = pointer.hint.name
         if name and name not in given.values() and given.setdefault(body, name) != name:
             cause = f"another hint names the same thing {given[body]}"
-            raise pointer.refused(f"{cause}; if they are two, draw a box round the smaller")
+            raise pointer.refused(
+                f"{cause}; if they are two things, draw a box round the smaller one"
+            )
     return given
 
 

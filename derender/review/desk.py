@@ -88,7 +88,9 @@ class Desk:
     def _save(self, entry: Entry, action: Action) -> None:
         with self._lock:
             if {each.pattern for each in action} & {each.pattern for each in self._unfitted}:
-                raise Stale(entry.listed.file.name, "another change to it is still being fitted")
+                raise Stale(
+                    entry.listed.file.name, "another change to this video is still being fitted"
+                )
             self._note(action, [])
             try:
                 HintsFile(entry.out).apply(action)
@@ -136,7 +138,9 @@ class Desk:
 
     def _current(self, name: str, revision: str) -> Entry:
         if self.revision(entry := self.study[name]) != revision:
-            raise Stale(entry.listed.file.name, "it was changed elsewhere, and is shown anew")
+            raise Stale(
+                entry.listed.file.name, "this state was changed elsewhere, and has been reloaded"
+            )
         return entry
 
     def _keep_ids(self, entry: Entry, names: dict[str, str], frame: int) -> None:
@@ -153,7 +157,9 @@ class Desk:
             before, was_accepted = load_state(entry.path), is_accepted(entry.path)
             action = changes_to(name, layers, Editor(before, merged(layers)).after(edit))
             if not action and edit.action != "refit":
-                raise InputError(edit.entity or entry.listed.file.name, "its hints say so already")
+                raise InputError(
+                    edit.entity or entry.listed.file.name, "the video already has this hint"
+                )
             self._save(entry, action)
         is_ours, effects = format_of(entry.path) == "state", list[Effect]()
 
@@ -184,7 +190,7 @@ class Desk:
             for wanted in [each.reversed() for each in source[-1][::-1]] if back else source[-1]:
                 if not (change := wanted.onto(videos.get(wanted.pattern, VideoHints()))):
                     source.pop()
-                    cause = "that change has since been edited by hand, so it is passed over"
+                    cause = "that change has since been edited by hand, so it is skipped"
                     raise Stale("undo" if back else "redo", cause)
                 action.append(change)
                 videos[change.pattern] = change.new
@@ -213,7 +219,7 @@ class Desk:
         self._keep_up(self.study[name])
         remarks = [f"the hint is saved for {len(open_ones)} more, which are being fitted"]
         if left := len(others) - len(open_ones):
-            remarks.append(f"{left} that are accepted, or have lost their videos, stay as they are")
+            remarks.append(f"{left} that are accepted, or whose videos are missing, are unchanged")
         return Outcome(remarks)
 
     def accept(self, name: str, revision: str, accepted: bool) -> None:

@@ -66,7 +66,7 @@ def _metres(text: object) -> float:
     try:
         return float(str(text).replace(",", ".").strip().removesuffix("m"))
     except ValueError:
-        raise InputError("size", f"{text!r} is no length; give metres, such as 0.3") from None
+        raise InputError("size", f"{text!r} is not a length; give metres, such as 0.3") from None
 
 
 def _is_within(hint: Hint, region: list[float]) -> bool:
@@ -183,9 +183,11 @@ class Editor:
 
     def _set_name(self, edit: Edit, name: str) -> None:
         if name.casefold() in ("floor", "air"):
-            raise InputError(name, "that is the word for a support; choose another name")
+            raise InputError(name, "that word is reserved for supports; choose another name")
         if name != edit.entity and name in self._state.ids:
-            raise InputError(name, "another thing has that name; merge the two if they are one")
+            raise InputError(
+                name, "another thing has that name; merge the two if they are the same thing"
+            )
         self._name({edit.entity: name}, edit.frame)
 
     def _moves(self, entity: str) -> bool:
@@ -203,7 +205,7 @@ class Editor:
             last = edit.frame if until is None else until
             if last not in range(edit.frame, self._scene.stop):
                 span = f"{edit.frame} to {self._scene[-1]}"
-                raise InputError("until", f"give a frame of the rest of this scene: {span}")
+                raise InputError("until", f"give a later frame of this scene: {span}")
             frames = range(edit.frame, last + 1)
             hint = self._pointing(edit.entity, frames, "then")
             hint["until"] = None if until is None else self._start + until

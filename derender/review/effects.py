@@ -116,13 +116,13 @@ class Effect:
             yield f"it is still there, as {name}"
         if not name:
             if edit.action in ("set", "add", "extend", "merge", "split", "swap"):
-                yield "the fit then has no such thing"
+                yield "the new fit has no such thing"
             return
         entity, values = now.get(name) or self._new.first[name], edit.values
         if edit.action in ("add", "extend") and self._new.frames == self._old.frames:
             yield f"{name} is there already, and the box changes nothing"
         if edit.action == "merge" and edit.other in self._new.ids:
-            yield f"{edit.other} is still a thing of its own"
+            yield f"{edit.other} is still a separate thing"
         other = self._old.frames[0].get(edit.other) if edit.action == "swap" else None
         if other and other.box2d and self._new.overlaps(np.array(other.box2d))[name] < _SAME:
             yield f"{name} does not take the place of {edit.other}"
@@ -188,4 +188,4 @@ class Effect:
             if old == new and role_of(self._old.first[old]) != role_of(self._new.first[new])
         ]
         if changed:
-            yield f"changed with it: {_listed([*dict.fromkeys(changed)])}"
+            yield f"also changed: {_listed([*dict.fromkeys(changed)])}"

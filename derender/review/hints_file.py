@@ -171,11 +171,16 @@ class HintsFile:
             videos = dict((before := self.read()).videos)
             for change in changes:
                 if videos.get(change.pattern, VideoHints()) != change.old:
-                    raise Stale(STUDY_HINTS, "this video's hints have been changed meanwhile")
+                    raise Stale(
+                        STUDY_HINTS, "this video's hints were changed elsewhere in the meantime"
+                    )
                 text, videos[change.pattern] = _changed(text, change), change.new
             with atomic_path(self.path.resolve()) as pending:
                 write_text(pending, text)
                 after = self.read(pending)
                 if _meaning(after, after.videos) != _meaning(before, videos):
-                    cause = "this would change other hints too, as an anchor may; edit it by hand"
+                    cause = (
+                        "this would also change other hints, perhaps through a YAML anchor; "
+                        "edit the file by hand"
+                    )
                     raise InputError(STUDY_HINTS, cause)

@@ -17,7 +17,7 @@ def _numbers(values: Sequence[float]) -> str:
 def _sayings(hint: Point, start: int) -> Iterator[str]:
     frame = "the first frame" if hint.frame is None else f"frame {hint.frame - start}"
     if hint.remove:
-        yield "is no thing"
+        yield "is removed"
     elif hint.box or hint.mask:
         yield f"is {'boxed' if hint.box else 'outlined'} in {frame}"
     for word in filter(None, (hint.role, hint.shape)):

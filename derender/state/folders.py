@@ -64,7 +64,7 @@ def read_states(
             name = whole.relative_to(os.path.commonpath(folders)).as_posix()
             yield StateFile(path, name.encode(errors="replace").decode()), loaded
         if not states:
-            fail(InputError(root, "no states in it"))
+            fail(InputError(root, "this folder has no states"))
 
 
 def study_of(path: Path, video: VideoInfo) -> Path | None:

@@ -48,7 +48,9 @@ def _state_of(data: Any, path: Path) -> VideoState:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise NotAState(path, f'not a state: expected "format": "{FORMAT}" or a list of frames')
     if data.get("version") != VERSION:
-        raise InputError(path, f"state version {data.get('version')!r}; this reads {VERSION}")
+        raise InputError(
+            path, f"state version {data.get('version')!r}; this release reads version {VERSION}"
+        )
     return validate(VideoState, data, path)
 
 

@@ -82,14 +82,14 @@ def check_output(
     if is_folder:
         _check_folder(command, path)
     elif is_json and command != STATE_COMMAND and peek_video(path):
-        raise InputError(path, "it is a state, and would be lost; choose another name")
+        raise InputError(path, "this file is a state, and would be lost; choose another name")
     elif is_json and _is_a_datasets(path):
-        cause = "it is a dataset's own state, or another that `video` did not write"
+        cause = "this state belongs to a dataset, or was not written by `derender video`"
         raise InputError(path, f"{cause}; move it, or choose another --out")
     if overwrite or not holds_anything(path) or has_receipt(command, path):
         return
     if not (command == STATE_COMMAND and _is_cut_short(path)):
-        cause = f"it is not as `derender {command}` wrote it, and would be lost"
+        cause = f"this file is not as `derender {command}` wrote it, and would be lost"
         raise InputError(path, f"{cause}; pass --overwrite, or choose another name")
 
 

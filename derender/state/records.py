@@ -55,10 +55,11 @@ class Entity(_Record):
     )
     outline: Items[Items[tuple[Number, Number]]] | None = Field(
         default=None,
-        description="Polygons in pixels around what shows of it, if flat or of no known shape",
+        description="Polygons around the visible part, in pixels, for a flat thing or one with "
+        "no shape",
     )
     color: tuple[Channel, Channel, Channel] | None = None
-    velocity: Vector | None = Field(default=None, description="Metres a second")
+    velocity: Vector | None = Field(default=None, description="Metres per second")
     heading: Number | None = Field(default=None, description="Degrees: 0 faces +z, 90 faces +x")
     sigma: tuple[Length, Length, Length] | None = Field(
         default=None, description="Standard deviation of the centre along each world axis"
@@ -66,7 +67,9 @@ class Entity(_Record):
     support: str | None = Field(default=None, description='"floor", "air" or the id of an entity')
     transparent: bool | None = None
     look: str | None = Field(
-        default=None, description='Such as "red sphere": the same for like things in every video'
+        default=None,
+        description='Colour and shape, such as "red sphere"; the same for matching things in '
+        "every video",
     )
 
     @classmethod
@@ -113,13 +116,14 @@ class VideoInfo(_Record):
     height: int = Field(gt=0, le=2**20)
     fps: Annotated[Number, Field(gt=0)]
     path: str | None = Field(
-        default=None, description="Where the video was, from the folder of the state's file"
+        default=None, description="The video's path, relative to the folder of the state file"
     )
     digest: str | None = Field(
-        default=None, description="Of the video's content, by which it is known after a move"
+        default=None,
+        description="A digest of the video's content, which identifies it after a move",
     )
     folder: str | None = Field(
-        default=None, description="The folder of the state's file, from the --out of its study"
+        default=None, description="The folder of the state file, relative to the --out of its study"
     )
     start: int | None = Field(
         default=None, ge=0, description="The frame of the video that is this state's frame 0"
@@ -127,9 +131,12 @@ class VideoInfo(_Record):
     scene: int | None = Field(
         default=None, ge=1, description="Which of the video's scenes this state is, from 1"
     )
-    scene_count: int | None = Field(default=None, ge=1, description="How many the video has")
+    scene_count: int | None = Field(
+        default=None, ge=1, description="The number of scenes in the video"
+    )
     options: dict[str, Any] | None = Field(
-        default=None, description="Those that `derender video` was given, with paths from its --out"
+        default=None,
+        description="The options given to `derender video`, with paths relative to its --out",
     )
 
     @property
@@ -142,19 +149,23 @@ class SceneRange(_Record):
 
     start: int = Field(ge=0)
     stop: int = Field(ge=0)
-    camera: Camera | None = Field(default=None, description="Only if it is not the state's own")
+    camera: Camera | None = Field(
+        default=None, description="The scene's camera, if it differs from the state's"
+    )
 
 
 class Finding(_Record):
     """One reason to doubt a state."""
 
     code: str = Field(description="Stable from release to release")
-    message: str = Field(description="What is doubted, and what to do about it")
+    message: str = Field(description="What may be wrong, and what to do about it")
     frames: Items[int] = Field(description="The indices of the frames that it concerns")
     severity: Length | None = Field(
         default=None, description="How many times over its limit the measure is: 1 or more"
     )
-    worst_frame: int | None = Field(default=None, description="Where it shows best")
+    worst_frame: int | None = Field(
+        default=None, description="The frame that shows the problem best"
+    )
     box2d: tuple[Number, Number, Number, Number] | None = Field(
         default=None, description="Where to look in that frame: left, top, right, bottom"
     )
@@ -187,7 +198,7 @@ class StateRecord(_Record):
     )
     world: str | None = Field(
         default=None,
-        description='Whose priors were used: "agent" or "generic"; or if flat, "above" or "side"',
+        description='Which priors were used: "agent" or "generic"; or if flat, "above" or "side"',
     )
     scenes: Items[SceneRange] | None = Field(
         default=None, description="Frames outside them have no entities"

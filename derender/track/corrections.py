@@ -208,7 +208,9 @@ class _Editor:
         )
         if not tracks:
             advice = "; draw a box round it" * (pointer.box is None)
-            raise pointer.refused(f"nothing there stands out from the room{advice}")
+            raise pointer.refused(
+                f"nothing at that position stands out from the background{advice}"
+            )
         self.meant[pointer] = tracks
         for track in (each for each in tracks if each in self.scene.doubtful):
             self._replace([track], [self._without_strays(track, pointer.frame)])
@@ -224,7 +226,9 @@ class _Editor:
         self.meant[stranger] = []
         if not (found := self._seek(stranger)) or track in found:
             cause = f"another hint names the same thing {one.hint.name}"
-            raise other.refused(f"{cause}; if they are two, draw a box round the smaller")
+            raise other.refused(
+                f"{cause}; if they are two things, draw a box round the smaller one"
+            )
         self.meant[stranger] = found
 
     def split(self, track: Track) -> None:
@@ -279,7 +283,7 @@ class _Editor:
             is_chained = any(not (_are_apart(t, one) or _are_apart(t, other)) for t in parts)
             if not is_chained and not any(_lies_between(t, one, other) for t in covers):
                 cause = "another hint gives that name to another thing, which is in view elsewhere"
-                raise pointers[-1].refused(f"{cause}; they are too far apart to be one")
+                raise pointers[-1].refused(f"{cause}; they are too far apart to be one thing")
 
     def join(self, pointers: Sequence[Pointer]) -> None:
         """The tracks of hints that are for one thing."""

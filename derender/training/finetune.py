@@ -85,7 +85,7 @@ def finetune(
     Returns `evaluate`'s figures as "before" and "after", and writes them beside the weights.
     """
     if start.resolve() == run.out.resolve():
-        raise InputError(run.out, "it holds the weights to start from; choose another --out")
+        raise InputError(run.out, "this folder holds the starting weights; choose another --out")
     if run.processes > 1:
         raise InputError("torchrun", "finetune runs as one process")
     segmenter, head = (_phase(config, kind, start, minutes, run) for kind in ("maskrcnn", "head"))

@@ -174,7 +174,9 @@ def train_head(phase: HeadPhase, splits: Splits, maskrcnn: Path, run: Run) -> No
     share = (phase.predicted_frames or count) / count
     examples = run.examples(partial(prepare, share), splits.train, count, workers)
     if not (usable := [example for example in examples if example.boxes]):
-        raise InputError(maskrcnn, "it finds no entity in the training frames; train it for longer")
+        raise InputError(
+            maskrcnn, "this Mask R-CNN finds no entity in the training frames; train it for longer"
+        )
     head, batches = _HeadWithLoss(phase.network), _HeadBatches(usable, phase, run.seed)
     train("head", head, phase, batches, lambda: validate(head, held_out), run)
     if run.rank == 0:

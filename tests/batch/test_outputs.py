@@ -120,7 +120,7 @@ def test_side_files_of_an_earlier_state_go_unless_they_were_edited(stage):
     assert result.messages == [
         "removed a.overlay.mp4, which an earlier run wrote",
         "removed a.masks, which an earlier run wrote",
-        "a.csv is not of this run, and is kept; pass --csv --overwrite to replace it",
+        "a.csv was not written by this run, so it is kept; pass --csv --overwrite to replace it",
     ]
 
 
@@ -279,7 +279,7 @@ def test_a_file_saved_from_python_is_not_called_a_datasets_own(stage):
 def test_a_datasets_file_is_kept_even_if_it_cannot_be_read(stage):
     stage.out.mkdir()
     (stage.out / "a.json").write_text('[{"camera": {}, "lamp": {}}]')
-    assert "a dataset's own" in stage.run(file_format="agent", overwrite=True).messages[0]
+    assert "belongs to a dataset" in stage.run(file_format="agent", overwrite=True).messages[0]
 
 
 def test_the_last_lines_count_the_doubted_and_the_passed_over(stage):
@@ -291,7 +291,7 @@ def test_the_last_lines_count_the_doubted_and_the_passed_over(stage):
     advice = f"0 failed; 1 to check: see `derender check {stage.out}`"
     assert lines()[1:] == [
         f"check: {stage.out}/a.scene-02.json: late: About late.",
-        "1 file passed over, with no suffix of a video or an image: notes.txt",
+        "1 file skipped, not named as a video or an image: notes.txt",
         f"1 done, 0 skipped, {advice}",
     ]
     assert lines()[1:] == [f"0 done, 1 skipped, {advice}"]

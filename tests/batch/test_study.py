@@ -68,7 +68,7 @@ def accepted():
 
 def test_a_namesake_is_refused(accepted):
     film("condB/a.mp4", (30, 30, 220))
-    assert "the state of another video" in video(inputs="condB/a.mp4", status=1)
+    assert "belongs to another video" in video(inputs="condB/a.mp4", status=1)
     assert load_state(STATE).frames == accepted and is_accepted(STATE)
 
 
@@ -145,7 +145,7 @@ def test_a_video_that_was_replaced_is_noticed(accepted, caplog):
     assert summarize("out")[0]["luminance"] is not None
     film("videos/a.mp4", (30, 30, 220))
     assert summarize("out")[0]["luminance"] is None and "has been replaced" in caplog.text
-    assert "its video has been replaced" in video(status=1)
+    assert "its video has since been replaced" in video(status=1)
     assert "has been replaced, so its hints are not used" in video("--overwrite")
 
 

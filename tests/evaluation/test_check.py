@@ -78,7 +78,7 @@ def test_a_broken_state_is_named_and_the_rest_are_listed(study, tmp_path):
     with pytest.raises(InputError, match=r"a\.json"):
         load_table(study)
     (tmp_path / "empty").mkdir()
-    for name, cause in (("empty", "no states in it"), ("absent", "No such file")):
+    for name, cause in (("empty", "has no states"), ("absent", "No such file")):
         result = derender("check", tmp_path / name, status=1)
         assert cause in result.stderr and not result.stdout
 

@@ -45,7 +45,7 @@ def test_the_command_strips_padding_and_counts_a_missing_video(tmp_path, run):
     add_padding(TRUTH).save(tmp_path / "states" / "a.json")
     result = run("evaluate", tmp_path / "states", tmp_path / "truth", "--json", status=1)
     assert json.loads(result.stdout)["all"]["iou_mean"] == 0.5
-    assert "b.json: no state" in result.stderr
+    assert "b.json: this video has no state" in result.stderr
 
 
 @pytest.mark.parametrize("option", ["--json", "--align"])

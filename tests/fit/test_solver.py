@@ -27,7 +27,7 @@ def test_a_chain_has_the_answer_and_the_covariance_of_linear_algebra(count):
     assert variances == pytest.approx(np.diag(np.linalg.inv(matrix.T @ matrix)))
 
 
-def test_a_robust_fit_agrees_with_scipy_and_leaves_fixed_values_alone():
+def test_a_robust_fit_agrees_with_scipy_and_leaves_fixed_values_alone(monkeypatch):
     rng = np.random.default_rng(0)
     matrix = rng.normal(size=(40, 3))
     target = matrix @ (1, 2, 3) + rng.normal(size=40) + 30 * (rng.random(40) < 0.2)
@@ -39,7 +39,11 @@ def test_a_robust_fit_agrees_with_scipy_and_leaves_fixed_values_alone():
     misses = matrix @ hurried.values[0] - target
     assert hurried.cost == pytest.approx(2 * np.log1p(misses**2 / 4).sum())
     fit = least_squares(lambda v: matrix @ (*v, 3) - target, [0, 0], loss="cauchy", f_scale=2)
-    assert solution.values[0] == pytest.approx([*fit.x, 3], abs=0.05)  # A fifth of a sigma.
+    # By default the solver stops within a fifth of a standard deviation, which here is 0.05.
+    assert solution.values[0] == pytest.approx([*fit.x, 3], abs=0.05)
+    monkeypatch.setattr("derender.fit.solver._CONVERGED", 1e-10)
+    exact = solve([factor], np.array([[0.0, 0, 3]]), [100, 100, 0], [0], iterations=60)
+    assert exact.values[0] == pytest.approx([*fit.x, 3], abs=1e-3)
 
 
 def test_a_jump_takes_its_depth_from_take_off_and_landing():

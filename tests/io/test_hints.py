@@ -80,8 +80,8 @@ def test_a_repeated_key_in_json_is_refused(read, tmp_path):
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
-        ("--size a,width=1 --size b,width=2", "--size: it is given twice"),
-        ("--crop 0,0,50,50 --crop 50,0,99,50", "--crop: it is given twice"),
+        ("--size a,width=1 --size b,width=2", "--size: this option takes one value"),
+        ("--crop 0,0,50,50 --crop 50,0,99,50", "--crop: this option takes one value"),
         ("--point 1,2,name=red,big", "a name with a comma must go in a --hints file"),
     ],
 )

@@ -32,7 +32,7 @@ def rows_in(path):
 
 
 def test_events_are_bids_with_a_sidecar(derender, tmp_path):
-    assert "a.json: it is marked check" in derender("events out/a.json --gap 0.04")
+    assert "a.json: this state is marked check" in derender("events out/a.json --gap 0.04")
     header, *rows = (
         line.split("\t")
         for line in (tmp_path / "events.tsv").read_bytes().decode().split("\n")[:-1]
@@ -52,7 +52,7 @@ def test_events_are_bids_with_a_sidecar(derender, tmp_path):
 
 
 def test_nothing_is_lost(derender, tmp_path):
-    with pytest.raises(InputError, match="it is a state, and would be lost"):
+    with pytest.raises(InputError, match="is a state, and would be lost"):
         derender("events out --out out/a.tsv --overwrite")
     for _ in range(2):
         derender("events out --out out/events.tsv")

@@ -126,11 +126,11 @@ def test_missing_rows_are_not_time_spent_looking(tmp_path):
     ("text", "cause"),
     [
         ("time,x,y\n" + "".join(f"{n},9,9\n" for n in range(70)), "seconds or milliseconds"),
-        ("time\tx\ty\n0\t1,024\t9\n", "1,024 may be a fraction or thousands"),
+        ("time\tx\ty\n0\t1,024\t9\n", "1,024 could have a decimal mark"),
         (PLAIN + "2;1;1\n", "line 102: '2;1;1' is not a number"),
         (PLAIN + "2.0,120,5,120\n", "line 102: 4 cells"),
         (GERMAN + "2.5;1;1\n", "line 102: '2.5' is not a number with the decimal mark ','"),
-        (PLAIN + PLAIN, "line 103: the time goes back"),
+        (PLAIN + PLAIN, "line 103: the time decreases"),
         ("Time\tType\tPx\tPy\n", "no columns match 'x'; name one with --x. It has: Time, Type"),
         ("time,x [px],x [mm],y\n", "2 columns match 'x'"),
         (EXPORTS["tobii"][0], "no sample falls within the video"),
@@ -145,7 +145,7 @@ def test_missing_rows_are_not_time_spent_looking(tmp_path):
         ("time,x [deg],y [deg]\n0,5,5\n", r"x \[deg\] is not in pixels"),
         (PLAIN.replace("320,", "960,"), "say how it was shown, with --screen"),
         (PLAIN.replace(",1", ",-1").replace(",220", ",-2"), "hardly any gaze is on the screen"),
-        (b"PK\x03\x04\x00\x00", "not a table in text"),
+        (b"PK\x03\x04\x00\x00", "not a text table"),
     ],
 )
 def test_what_is_ambiguous_or_broken_is_refused_with_its_cause(tmp_path, text, cause):
@@ -199,7 +199,7 @@ def test_a_folder_in_the_videos_name_must_be_its_own(tmp_path):
     (tmp_path / "out" / "b.json").with_name("e\u0301.json").write_text(STATE.model_dump_json())
     assert states_of("\xc9.mp4") == ["e\u0301.json"]
     assert states_of("a.mp4", "C:\\stimuli\\b.mp4") == ["condA/a.json", "b.json"]
-    with pytest.raises(InputError, match="would have one state"):
+    with pytest.raises(InputError, match="would share one state"):
         states_of("/lab/condA/b.mp4", "/lab/condB/b.mp4")
 
 
@@ -250,4 +250,4 @@ def test_bins_count_from_an_event_and_a_trial_without_it_has_none(tmp_path, capl
 
 def test_a_trial_that_far_outlasts_its_video_is_named(tmp_path, caplog):
     mapped(tmp_path, "t,x,y,n\n" + "".join(f"{n / 50},120,120,7\n" for n in range(300)), trial="n")
-    assert "the trial 7 at line 2 goes on for 6.0 s" in caplog.text
+    assert "the trial 7 at line 2 lasts 6.0 s" in caplog.text

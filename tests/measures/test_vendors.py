@@ -64,7 +64,7 @@ def test_pro_lab_has_a_trial_for_each_showing(left, options):
 
 def test_one_state_serves_an_export_of_one_stimulus_whatever_that_is_called(left):
     assert dwells(left(table(PRO_LAB, *showing(50, 120, name="Trial A")))) == [2]
-    with pytest.raises(InputError, match="no state is of a video that it names: 'A', 'B'"):
+    with pytest.raises(InputError, match="none of the videos that it names has a state: 'A', 'B'"):
         left(table(PRO_LAB, *showing(0, 120, name="A"), *showing(3000, 120, name="B")))
 
 

@@ -132,7 +132,7 @@ def test_an_unusable_model_is_one_line(tmp_path, monkeypatch):
 
     config, tensors = tmp_path / "config.json", tmp_path / "model.safetensors"
     refused(tmp_path / "none", "no such folder")
-    refused("not/a/hub/id", "it is no folder, and config.json cannot be had")
+    refused("not/a/hub/id", "not a folder, and config.json cannot be downloaded")
     refused(tmp_path, "it has no config.json and no model.safetensors")
     config.write_text(json.dumps({"model_type": "bert"}))
     tensors.write_text("cut short")

@@ -47,7 +47,7 @@ def test_a_goal_that_rolls_away_in_view_is_followed(name, early):
         AGENT | {"ball": BALL}, a=go("ball"), b=opening + go("ball"), c=opening + go([-0.6, -2.05])
     )
     assert prefers_first(name, [shown], *tests)
-    with pytest.warns(ScopeWarning, match="reads a scene as still"):
+    with pytest.warns(ScopeWarning, match="assumes a static scene"):
         load_model("tomnet")([shown], tests[0])
 
 

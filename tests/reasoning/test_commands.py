@@ -85,8 +85,8 @@ def test_surprise_rates_a_last_scene_with_a_users_model_and_says_what_is_doubted
 @pytest.mark.parametrize(
     ("labels", "more", "cause"),
     [
-        ({9}, [], "there is no agent in it"),
-        ({1}, [], "there is no goal in it"),
+        ({9}, [], "the scene has no agent"),
+        ({1}, [], "the scene has no goal"),
         ({}, [], "it has only one scene, so --familiarization is needed"),
         (
             {},
@@ -108,7 +108,7 @@ def test_benchmark_writes_a_row_a_trial_with_ties_shortcuts_and_doubts(study, co
     doubted(scene(leap(0.3), wall(0.1)), {"code": "poor_outline"}).save(path)
     for _ in range(2):  # The second run reads what the first kept.
         printed = command("benchmark", "data", "--model", "lower", "--out", "out", "--json")
-        assert f"{path.relative_to(study)}: it is marked check" in printed.err
+        assert f"{path.relative_to(study)}: this state is marked check" in printed.err
     summary, rows = json.loads(printed.out)["lower"], rows_of(study / "out/trials.csv")
     assert (summary["all"]["accuracy"], summary["all"]["ties"], summary["check"]) == (0.3333, 1, 1)
     assert summary["by_type"]["2.3"]["shortcuts"]["novel"] == 0.5

@@ -60,19 +60,21 @@ def test_a_box_that_falls_turns_over_and_is_an_object(see, make):
     assert all(entity.label < AGENT for entity in state.frames[-1].entities)
     box = scene.bodies[0]
     ious = [box_iou(partner(state, box, n).box, box.pose(n)) for n in range(len(state.frames))]
+    assert ious[8] > 0.5
     assert np.mean(ious) > 0.65 and min(ious) > 0.3
     assert last_iou(state, box) > 0.7
 
 
 def test_a_toy_or_a_patterned_ball_is_one_entity(see):
     state = see(scene := things.toys())
-    car, _, ball = scene.bodies
+    car, bear, ball = scene.bodies
     assert len(state.ids) == 3
     assert (partner(state, car).shape, partner(state, ball).shape) == (None, "sphere")
     assert last_iou(state, car) > 0.45
     assert last_iou(state, ball) > 0.8
-    outline = shapely.Polygon(max(partner(state, car).outline, key=len))
-    assert outline.area < 0.95 * outline.convex_hull.area  # It has wheels and a cabin.
+    for toy in (car, bear):  # Wheels, a cabin, a neck and arms make their outlines concave.
+        outline = shapely.Polygon(max(partner(state, toy).outline, key=len))
+        assert outline.area < 0.93 * outline.convex_hull.area
 
 
 def test_balls_that_go_in_step_and_overlap_in_the_picture_are_two(see):
@@ -146,7 +148,7 @@ def test_box2d_is_around_what_shows(see):
                 found = named(state.frames[frame], partner(state, body).id)
                 misses.append(np.abs(found.box2d - mask_box(rows == row)).max())
     assert len(misses) > 40
-    assert np.quantile(misses, 0.9) < 2 and max(misses) < 5
+    assert np.quantile(misses, 0.9) < 2 and max(misses) < 3
 
 
 def test_what_moves_is_found_though_the_segmenter_is_blind_to_it(see, derenderer, monkeypatch):

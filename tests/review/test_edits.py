@@ -99,7 +99,7 @@ def test_a_size_with_a_decimal_comma_is_taken_and_the_new_scale_is_told(flat):
 
 @pytest.mark.parametrize(
     ("values", "cause"),
-    [({"name": "floor"}, "word for a support"), ({"size": {"width": "big"}}, "give metres")],
+    [({"name": "floor"}, "reserved for supports"), ({"size": {"width": "big"}}, "give metres")],
 )
 def test_a_slip_is_refused_in_plain_words(flat, values, cause):
     assert cause in flat.edit("set", flat.ids[0], 422, values=values)["detail"]

@@ -50,7 +50,7 @@ def test_two_tabs_and_a_hand_do_not_overwrite_each_other(out):
 
     before = [path.read_text() for path in (out / "hints.yaml", out / "a.json")]
     refusal = one.edit("add", status=422, values={"box": [300, 240, 330, 270]})["detail"]
-    assert "nothing there stands out" in refusal
+    assert "nothing at that position stands out" in refusal
     assert [path.read_text() for path in (out / "hints.yaml", out / "a.json")] == before
 
 

@@ -129,7 +129,7 @@ def test_a_datasets_own_files_are_never_replaced(run, dataset, tmp_path):
     clip = shutil.copytree(dataset / CLIP, tmp_path / "clip")
     before = (clip / "state_info.json").read_bytes()
     line = ["video", clip, "--out", clip, "--format", "agent", "--overwrite"]
-    assert "it is a dataset's own state" in run(*line, status=1).stderr
+    assert "belongs to a dataset" in run(*line, status=1).stderr
     assert (clip / "state_info.json").read_bytes() == before
     (clip / "state_info.json").unlink()
     assert "did not write it, and it would be lost" in run(*line, "--masks", status=1).stderr

@@ -45,7 +45,8 @@ def clean(derenderer, images):
 def encode(path, codec, form, pictures, given, **tags):
     with av.open(str(path), "w") as container:
         stream = container.add_stream(codec, 35)
-        stream.height, stream.width, stream.pix_fmt = *pictures[0].shape[:2], form
+        codec = stream.codec_context
+        codec.height, codec.width, codec.pix_fmt = *pictures[0].shape[:2], form
         for name, value in tags.items():
             setattr(stream.codec_context, name, value)
         for picture in pictures:

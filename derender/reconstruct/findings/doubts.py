@@ -113,7 +113,7 @@ def notes(scene: Observations, stage: Stage, bodies: Sequence[Body]) -> Iterator
     for agent in agents:
         width = agent.rest.size[0]
         if viewpoint.world.name == "agent" and _odd_width(agent) > 1:
-            yield f"{agent.name} comes out {width:.2f} m wide, so the camera may be wrong"
+            yield f"{agent.name} is fitted as {width:.2f} m wide, so the camera may be wrong"
         elif _never_lands(scene, agent):
             yield f"{agent.name} never touches anything, so the camera may be wrong"
     if poor := [body.name for body in bodies if body.poor]:

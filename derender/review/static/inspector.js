@@ -93,12 +93,12 @@ function ThingForm({ desk, thing }) {
       <button>Set</button>
     </form>
     <div class="buttons">
-      <button onClick=${() => desk.take("merge")} title="It and another are one thing (M)">Merge…</button>
-      <button onClick=${() => desk.take("swap")} title="It and another trade names from this frame on (X)">Swap…</button>
+      <button onClick=${() => desk.take("merge")} title="Merge this thing with another (M)">Merge…</button>
+      <button onClick=${() => desk.take("swap")} title="Swap identities with another thing from this frame on (X)">Swap…</button>
       <button onClick=${() => desk.edit({ action: "split", entity: thing.id })}
-        title="From this frame on it is another thing (S)">Split</button>
+        title="Treat this as a different thing from this frame on (S)">Split</button>
       <button onClick=${() => desk.take("extend")}
-        title="Draw a further box round it, in a frame where it is lost (E)">Box…</button>
+        title="Draw a box round this thing in a frame where tracking lost it (E)">Box…</button>
       <button class="danger" onClick=${() => desk.edit({ action: "remove", entity: thing.id })}
         title="It is no thing (Delete)">Remove</button>
     </div>`;

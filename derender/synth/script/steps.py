@@ -85,7 +85,9 @@ class Performance:
     def _agent(self, who: str | None, target: object = None) -> str:
         agents = [name for name, thing in self._setup.things.items() if thing.kind == "agent"]
         if who is None and len(agents) != 1:
-            raise StepError("say `who` does it" if agents else "there is no agent to do it")
+            raise StepError(
+                "say `who` does it" if agents else "this step needs an agent, and there is none"
+            )
         if who is not None and who not in agents:
             raise _unknown("agent", who, agents)
         if (who or agents[0]) == target:
@@ -255,7 +257,7 @@ class Performance:
         action = next((key for key in named if key in _ACTIONS), None)
         try:
             if "together" in named:
-                raise StepError("together stands alone, takes a list, and cannot be inside another")
+                raise StepError("`together` takes a list and no other keys, and cannot be nested")
             if not named:
                 raise StepError("a step is an action and what it acts on, such as `walk_to: goal`")
             if action is None:

@@ -101,7 +101,7 @@ def _boxes(name: str, thing: Thing, whole: Box) -> dict[str, Box]:
     width, height, depth = whole.size
     if thing.kind == "door":
         if thing.width >= depth:
-            raise StepError(f"{name}: a doorway {thing.width:g} m wide leaves nothing of the wall")
+            raise StepError(f"{name}: a doorway {thing.width:g} m wide is too wide for its wall")
         boxes = door_boxes(whole, (-thing.width / 2, thing.width / 2), 0.7 * height)
         return {f"{name}_with_door_{number}": box for number, box in enumerate(boxes, 1)}
     if thing.kind == "ramp":

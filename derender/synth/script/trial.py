@@ -62,7 +62,7 @@ def _things(trial: Trial, video: Video) -> dict[str, Thing]:
     if stray := [
         k for k, change in video.things.items() if change is None and k not in trial.things
     ]:
-        raise StepError(f"{stray[0]}: there is no such thing to take away")
+        raise StepError(f"{stray[0]}: there is no such thing to remove")
     return {
         name: validate(Thing, trial.things.get(name, {}) | change, name)
         for name in trial.things | video.things
