@@ -22,7 +22,12 @@ os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # Or it makes a device id, 
 import onnxruntime
 
 KIND = "graphs"
+_MOST_THREADS = 8
 Spec = SegmenterSpec | HeadSpec
+
+
+def network_threads() -> int:
+    return min(thread_count(), _MOST_THREADS)
 
 
 def graphs_path(weights: Path) -> Path:
@@ -63,11 +68,16 @@ def float_graphs(weights: Path, kind: str, spec: Spec) -> dict[str, bytes]:
 
 
 def open_session(
-    graphs: Mapping[str, bytes], name: str, weights: Mapping[str, Array], path: Path, kind: str
+    graphs: Mapping[str, bytes],
+    name: str,
+    weights: Mapping[str, Array],
+    path: Path,
+    kind: str,
+    threads: int = 1,
 ) -> Any:
-    """Of one of `graphs`. `weights` are those of the file at `path`."""
+    """Open one of `graphs` with the `weights` of the file at `path`. Each run uses `threads`."""
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = min(thread_count(), 8)
+    options.intra_op_num_threads = threads
     options.log_severity_level = 4
     options.enable_cpu_mem_arena = False  # It would grow with each new shape of picture.
     options.add_session_config_entry("session.force_spinning_stop", "1")  # Leave cores to decode.

@@ -62,7 +62,8 @@ def load_segmenter(path: Path, device: str) -> tuple[Segmenter, int]:
     if on_cpu and spec.library == "torchvision":
         from derender.models.onnx_segmenter import OnnxSegmenter
 
-        return OnnxSegmenter(path), 1
+        segmenter = OnnxSegmenter(path)
+        return segmenter, segmenter.batch
     with needs_extra("torch", f"--device {device}"):
         build = segmenter_type(spec, path)
         from derender.models.weights import choose_device, load_network, place

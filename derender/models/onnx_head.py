@@ -9,7 +9,7 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.io.files import validate
-from derender.models.graphs import float_graphs, open_session
+from derender.models.graphs import float_graphs, network_threads, open_session
 from derender.models.head_code import output_count
 from derender.models.head_inputs import HeadInput, stack_inputs
 from derender.models.specs import HeadSpec
@@ -23,7 +23,7 @@ class OnnxHead:
         weights, spec = read_weights(path, "head")
         self.spec = validate(HeadSpec, spec, path)
         graphs = float_graphs(path, "head", self.spec)
-        self._session = open_session(graphs, "head", weights, path, "head")
+        self._session = open_session(graphs, "head", weights, path, "head", network_threads())
         self._width = output_count(self.spec)
 
     def predict(self, inputs: Sequence[HeadInput]) -> list[Array]:

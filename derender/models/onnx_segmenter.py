@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +15,7 @@ from derender.io.files import digest, validate
 from derender.models import specs
 from derender.models.detections import Detections
 from derender.models.framing import color_planes, letterbox, mask_windows, unletterbox
-from derender.models.graphs import float_graphs, graphs_path, open_session, stored
+from derender.models.graphs import float_graphs, graphs_path, network_threads, open_session, stored
 from derender.models.weight_files import read_weights
 from derender.state.labels import AGENT
 
@@ -49,6 +50,7 @@ class OnnxSegmenter:
         self.spec = validate(specs.SegmenterSpec, spec, path)
         graphs = float_graphs(path, "maskrcnn", self.spec)
         graphs |= stored(graphs_path(path), digest([path])) if int8 else {}
+        self.batch = network_threads()  # Images that are segmented at once, a thread for each.
         self._features, self._boxes, self._masks = (
             open_session(graphs, name, weights, path, "maskrcnn")
             for name in ("features", "boxes", "masks")
@@ -102,4 +104,5 @@ class OnnxSegmenter:
         return unletterbox(image, inner, windows, odds, grids)
 
     def detect(self, images: Sequence[Array], threshold: float = 0.5) -> list[Detections]:
-        return [self._detect(image, threshold) for image in images]
+        with ThreadPoolExecutor(self.batch) as threads:
+            return list(threads.map(lambda image: self._detect(image, threshold), images))

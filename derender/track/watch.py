@@ -16,6 +16,7 @@ import numpy as np
 
 from derender.geometry.rotation import Array
 from derender.models.classifier import Features
+from derender.models.detections import Detections
 from derender.models.networks import Networks
 from derender.track import outlines
 from derender.track.assembly import TrackedScene
@@ -40,6 +41,7 @@ log = logging.getLogger(__name__)
 
 _CROP_BYTES = 12e6  # Of a video, that stay in memory.
 _BACKGROUND_KEYFRAMES = 9
+_KEYFRAMES_AHEAD = 12  # Of later scenes, that are segmented while one scene is tracked.
 _HIDDEN = 0.5  # In the feature `hidden_seconds`: a sixth of a second.
 _SAME_SHAPE = 0.02  # The least probability that two linked tracklets have one shape.
 
@@ -55,30 +57,36 @@ class Watcher:
     judge: Judge = trained_judge
     link_judge: LinkJudge = trained_link_judge
 
-    def _keyframes(
-        self, start: int, frames: Iterable[Frame], pictures: KeyframePictures
-    ) -> list[Keyframe]:
-        """Every other one is segmented in its mirror image.
+    def _detections(self, frames: Sequence[Frame], first: int) -> list[Detections]:
+        """Segment a batch of a scene's keyframes, which starts at keyframe number `first`.
 
-        The segmenter's mistakes in the two differ, so they average out over a track.
+        Every other one is mirrored. The segmenter's mistakes in the two orientations differ, so
+        they average out over a track.
         """
-        keys, detect = list[Keyframe](), self.networks.segmenter.detect
-        for frame in frames:
-            if self.given_masks:
-                found = self.given_masks(frame.index, frame.image, LEAST_SCORE)
-            elif len(keys) % 2:
-                found = detect([cv2.flip(frame.image, 1)], LEAST_SCORE)[0].mirrored()
-            else:
-                (found,) = detect([frame.image], LEAST_SCORE)
-            keys.append(Keyframe(frame.index - start, thumbnail(frame.image), found))
-            pictures.add(keys[-1], frame.image)
-        return keys
+        if self.given_masks:
+            return [self.given_masks(frame.index, frame.image, LEAST_SCORE) for frame in frames]
+        images = [cv2.flip(f.image, 1) if n % 2 else f.image for n, f in enumerate(frames, first)]
+        found = self.networks.segmenter.detect(images, LEAST_SCORE)
+        return [each.mirrored() if n % 2 else each for n, each in enumerate(found, first)]
+
+    def _segmented(
+        self, keyframes: Sequence[Sequence[int]]
+    ) -> Iterator[tuple[Keyframe, KeyframePictures]]:
+        """Yield every scene's keyframes, each with the store of its scene's pictures."""
+        pairs, size = list(zip(self.video.scenes, keyframes, strict=True)), self.networks.batch
+        frames = self.video.frames({scene[number] for scene, keys in pairs for number in keys})
+        for scene, keys in pairs:
+            pictures = KeyframePictures(self.video, scene.start)
+            for first in range(0, len(keys), size):
+                batch = list(itertools.islice(frames, min(size, len(keys) - first)))
+                for frame, found in zip(batch, self._detections(batch, first), strict=True):
+                    key = Keyframe(frame.index - scene.start, thumbnail(frame.image), found)
+                    pictures.add(key, frame.image)
+                    yield key, pictures
 
     def _tracked(
-        self, start: int, keyframes: Iterable[Frame], frames: Iterable[Frame]
+        self, start: int, keys: list[Keyframe], pictures: KeyframePictures, frames: Iterable[Frame]
     ) -> tuple[TrackedScene, list[Tracklet]]:
-        pictures = KeyframePictures(self.video, start)
-        keys = self._keyframes(start, keyframes, pictures)
         some = [keys[number] for number in spread(len(keys), _BACKGROUND_KEYFRAMES)]
         images = [reduced(image, self.is_flat) for _, image in pictures.of(some)]
         background = Background.of(images, [key.detections for key in some], self.is_flat)
@@ -161,15 +169,13 @@ class Watcher:
                 progress(frame.index)
                 yield frame
 
-        scenes, shelf, results = self.video.scenes, Shelf(_CROP_BYTES), []
-        pairs = list(zip(scenes, keyframes, strict=True))
-        ahead = self.video.frames({scene[number] for scene, keys in pairs for number in keys})
+        shelf, results = Shelf(_CROP_BYTES), []
+        segmented = read_ahead(self._segmented(keyframes), _KEYFRAMES_AHEAD)
         frames = reported(read_ahead(self.video.frames()))
-        for numbers, keys in pairs:
+        for numbers, wanted in zip(self.video.scenes, keyframes, strict=True):
+            keys, (pictures, *_) = zip(*itertools.islice(segmented, len(wanted)), strict=True)
             scene, tracklets = self._tracked(
-                numbers.start,
-                itertools.islice(ahead, len(keys)),
-                itertools.islice(frames, len(numbers)),
+                numbers.start, list(keys), pictures, itertools.islice(frames, len(numbers))
             )
             things = linked(tracklets, scene.times, self.is_flat, self._link_judge_for(scene))
             odds = selected(self._candidates(scene, things), self.is_flat, self.judge)

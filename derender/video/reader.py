@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from numbers import Real
 from pathlib import Path
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from derender.errors import InputError
 from derender.geometry.rotation import Array
@@ -22,6 +22,7 @@ from derender.video.decoding import decode, measure
 from derender.video.sources import frame_files, skipped_after
 
 MAX_FRAMES = 100_000
+_Item = TypeVar("_Item")
 _READ_AHEAD = 4
 _RATES = 0.1, 10_000
 
@@ -65,14 +66,14 @@ class Footage(Protocol):
     def frames(self, wanted: Collection[int] | None = None) -> Iterator[Frame]: ...
 
 
-def read_ahead(frames: Iterator[Frame]) -> Generator[Frame]:
-    """The same frames. If there is a core to spare, a thread makes them a little early."""
+def read_ahead(items: Iterator[_Item], batch: int = _READ_AHEAD) -> Generator[_Item]:
+    """Yield the same items. If there is a core to spare, a thread prepares the next batch."""
     if thread_count() == 1:
-        yield from frames
+        yield from items
         return
 
-    def some() -> list[Frame]:
-        return list(itertools.islice(frames, _READ_AHEAD))
+    def some() -> list[_Item]:
+        return list(itertools.islice(items, batch))
 
     with ThreadPoolExecutor(1) as thread:
         coming = thread.submit(some)

@@ -94,6 +94,14 @@ def test_onnx_runtime_and_torch_find_the_same(sample):
         assert np.abs(a.grids - b.grids).max() < 0.01
 
 
+def test_a_batch_on_several_threads_gives_each_images_own_detections(sample, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "3")
+    segmenter = OnnxSegmenter(CHECKPOINTS / "maskrcnn.safetensors", int8=False)
+    images = [frame.image for frame in Video(sample).frames({0, 60, 110, 150})]
+    for image, found in zip(images, segmenter.detect(images), strict=True):
+        assert np.array_equal(found.grids, segmenter.detect([image])[0].grids)
+
+
 def test_int8_finds_the_masks_of_float32(sample):
     path = CHECKPOINTS / "maskrcnn.safetensors"
     images = [frame.image for frame in Video(sample).frames({70, 150})]

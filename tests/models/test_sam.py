@@ -137,7 +137,7 @@ def test_an_unusable_model_is_one_line(tmp_path, monkeypatch):
     config.write_text(json.dumps({"model_type": "bert"}))
     tensors.write_text("cut short")
     refused(tensors, "it is a file")
-    refused(tmp_path, "not that of a SAM 2 model")
+    refused(tmp_path, "does not describe a SAM 2 model")
     shutil.copy(sam_folder("sam2") / config.name, config)
     refused(tmp_path, "cannot be loaded as SAM 2")
     before = networks_digest(CHECKPOINTS, f"sam2:{tmp_path}")

@@ -156,8 +156,10 @@ def test_what_moves_is_found_though_the_segmenter_is_blind_to_it(see, derenderer
     detect = segmenter.detect
 
     def blind(images, threshold) -> list[Detections]:
-        (found,) = detect(images, threshold)
-        return [found[[not images[0][m].mean(axis=0)[1] < 45 for m in found.masks()]]]
+        return [
+            found[[not image[m].mean(axis=0)[1] < 45 for m in found.masks()]]
+            for image, found in zip(images, detect(images, threshold), strict=True)
+        ]
 
     monkeypatch.setattr(segmenter, "detect", blind)
     xs = np.interp(np.arange(140), (0, 139), (1.2, -1.3))
