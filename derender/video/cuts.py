@@ -21,6 +21,9 @@ _NEAR_SECONDS = 0.25  # ...which allows for a slow animation whose frames repeat
 _LEAST_JUMP = 8  # Pixels of a thumbnail, beyond 1.5 times the jumps of comparable changes near it.
 _SERIES_SECONDS = 1.0  # Jumps within this time of each other are a series.
 _SAMPLED_PIXELS = 150  # The most changed pixels whose colours are sought.
+_SAMPLED_AREAS = 3  # The most that one region counts for, in areas of the smallest.
+#: Grey levels. The tolerance for a pixel's colour is half of its change, within these bounds.
+_SAME_COLOR = _CHANGED, 3 * _CHANGED
 _LAG_SECONDS, _LONGEST_DISSOLVE = 0.12, 4.0
 _SWEEPING, _LONGEST_SWEEP = 0.025, 3.0  # The share of the picture that changes in a lag; seconds.
 _RING = np.ones((3, 3), np.uint8)
@@ -63,6 +66,16 @@ def _distances_to_color(picture: Array, other: Array, pixels: Array, tolerances:
     return distances
 
 
+def _sampled_by_region(mask: Array) -> Array:
+    """Pixels (n, 2) from each connected region alike, so that a large one drowns no small one."""
+    _, regions, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+    areas, pixels = stats[1:, cv2.CC_STAT_AREA], np.argwhere(mask)
+    most = _SAMPLED_AREAS * np.min(areas, where=areas >= _LEAST_AREA, initial=_SAMPLED_PIXELS)
+    chances = np.minimum(most / areas, 1)[regions[*pixels.T] - 1]
+    pixels = pixels[np.diff(np.floor(chances.cumsum()), prepend=0) > 0]
+    return pixels[:: len(pixels) // _SAMPLED_PIXELS + 1]
+
+
 def _jump_length(before: Array, after: Array) -> float:
     """How many pixels things jump, if something leaves one place and something arrives at another.
 
@@ -71,10 +84,9 @@ def _jump_length(before: Array, after: Array) -> float:
     """
     change = change_between(before, after)
     is_clear = change > cv2.dilate(change, _RING) * 0.6  # An edge's mixed colours are no thing's.
-    if len(pixels := np.argwhere(is_clear)) < 2 * _LEAST_AREA:
+    if len(pixels := _sampled_by_region(is_clear)) < 2 * _LEAST_AREA:
         return 0.0
-    pixels, before = pixels[:: len(pixels) // _SAMPLED_PIXELS + 1], _relit(before, after)
-    tolerances = np.maximum(change[*pixels.T] / 2, _CHANGED)
+    before, tolerances = _relit(before, after), (change[*pixels.T] / 2).clip(*_SAME_COLOR)
     left = _distances_to_color(before, after, pixels, tolerances)
     arrived = _distances_to_color(after, before, pixels, tolerances)
     order, count = np.argsort(left - arrived), max(_LEAST_AREA, len(pixels) // 10)

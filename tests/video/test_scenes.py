@@ -76,6 +76,18 @@ def test_a_tower_that_is_set_up_again_is_a_cut_though_its_caption_also_changes()
     assert spans(images + [tower(s, "CD") for s in shares]) == [(0, 60), (60, 140)]
 
 
+@pytest.mark.parametrize("navy", [False, True])
+def test_a_small_agent_that_is_put_back_is_a_cut_beside_a_large_wall_or_a_dark_one(navy):
+    def frame(x, has_wall):
+        image = fill(paper((220, 180, 110)), bar(0, 0, 400, 140), (50, 50, 55))
+        if has_wall:
+            fill(image, bar(280, 100, 380, 280), (56, 131, 74))
+        return fill(image, bar(x, 150, x + 16, 166), (25, 25, 120) if navy else (237, 12, 239))
+
+    trial = [frame(x, not navy and x < 190) for x in np.interp(range(60), (15, 45), (200, 40))]
+    assert spans(trial + trial) == [(0, 60), (60, 120)]
+
+
 @pytest.mark.parametrize("mixed", [0, 16])
 def test_two_trials_with_the_colours_dealt_anew_are_two_scenes(mixed):
     first = list(drawn.launch())
