@@ -2,10 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 FLOORS ?= .floors
 PAGE := tools/frontend
+# Tests start many Python processes, which should share their compiled bytecode.
+PYTEST := OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n 2 --dist loadfile
 
 CONDA ?= $(shell command -v micromamba || command -v mamba || command -v conda)
 
-.PHONY: demo test test-page test-detectron2 test-floors
+.PHONY: demo test test-slow test-page test-detectron2 test-floors
 
 demo: .venv/.run
 	$(BIN)/python tools/derender_video.py videos/ --out out --overlay
@@ -15,7 +17,11 @@ test: .venv/.dev test-page
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
+	$(PYTEST) -m "not slow"
+
+# Packaging, training, killed processes, the docs' examples, the browser, and real or spoiled footage.
+test-slow: .venv/.dev
+	$(PYTEST) -m slow
 
 # The review page's types and lint. In tools/frontend, `npm run vendor` bundles its libraries again.
 test-page: $(PAGE)/node_modules/.made

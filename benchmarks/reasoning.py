@@ -3,7 +3,6 @@
 import argparse
 import csv
 import os
-import time
 from pathlib import Path
 
 import numpy as np
@@ -14,11 +13,9 @@ from derender import Derenderer, infer, load_state
 from derender.cli.inputs import derender_videos
 from derender.io.tables import markdown_table
 from derender.reasoning import load_model
-from derender.reasoning.inputs import open_states
 from derender.reasoning.models import FILES
 from derender.reasoning.rater import rated
 from derender.reasoning.shortcuts import SHORTCUTS
-from derender.state.layout import find_trials
 
 _PLUS_PAIRS = 12
 #: Each source's familiarization files, then its expected and its surprising test.
@@ -88,23 +85,8 @@ def transparency(data: Path) -> None:
     print(f"`transparent` is right on {sum(right)} of {len(right)} barriers")
 
 
-def times(data: Path) -> None:
-    """Seconds to read and rate one test video, with its familiarization."""
-    sets = ("bipack", "filmed"), ("tomnet", "filmed"), ("popki", "plus")
-    for name, folder in (*sets, ("popki", "beliefs"), ("physics", "physics")):
-        model, seconds = load_model(name), []
-        for trial in find_trials(data / folder, "test")[::2]:
-            began = time.perf_counter()
-            *shown, test = open_states(
-                [c.state_path for c in (*trial.familiarization, trial.expected)]
-            )
-            model(shown, test)
-            seconds.append(time.perf_counter() - began)
-        print(f"{name} on {folder}: mean {np.mean(seconds):.2f} s, most {max(seconds):.2f} s")
-
-
 if __name__ == "__main__":
-    sections = {f.__name__: f for f in (other, footage, things, intentions, transparency, times)}
+    sections = {f.__name__: f for f in (other, footage, things, intentions, transparency)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("section", choices=sections)
     parser.add_argument("--data", type=Path, default=Path("data/benchmark"))

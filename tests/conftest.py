@@ -1,13 +1,18 @@
+import copy
+import hashlib
 import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
 import torchvision  # noqa: F401  Its Triton crashes if it is loaded after Mesa, which renders.
 
 from derender import Derenderer
+from derender.io.resources import CHECKPOINTS
+from derender.models.onnx_segmenter import OnnxSegmenter
 from derender.state.layout import Clip
 from derender.synth.clips import write_clip
 from derender.synth.dataset import DatasetSpec, generate
@@ -16,6 +21,32 @@ from derender.synth.renderer import Renderer
 from tests.builders import CLIP, LANE, goal, scene_of, walk, wall
 
 ROOT = Path(__file__).parent.parent
+
+
+def pytest_itemcollected(item):
+    if {"page", "real"} & {*item.fixturenames}:
+        item.add_marker("slow")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_detections():
+    """Many tests derender the same frames, so the shipped segmenter is run once on each."""
+    load, detect, results = OnnxSegmenter.__init__, OnnxSegmenter._detect, {}
+
+    def load_shared(self, path, int8=True):
+        load(self, path, int8)
+        if int8 and path.parent == CHECKPOINTS:
+            self._detect = partial(detect_once, self)
+
+    def detect_once(self, image, threshold):
+        key = hashlib.sha1(image.tobytes()).digest(), image.shape, threshold
+        if key not in results:
+            results[key] = detect(self, image, threshold)
+        return copy.deepcopy(results[key])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(OnnxSegmenter, "__init__", load_shared)
+        yield
 
 
 @pytest.fixture(scope="session")

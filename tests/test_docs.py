@@ -14,10 +14,15 @@ from derender.cli import app, main, surprise
 from derender.io.resources import CHECKPOINTS, CONFIGS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", CHECKPOINTS / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), CHECKPOINTS / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SCRIPTS = {
+    f"python tools/{path.name}": f"derender {found[1]}"
+    for path in ROOT.glob("tools/*.py")
+    if (found := re.search(r'main\("(.+)"\)', path.read_text()))
+}
 EXAMPLE = re.compile(
     r"^```python\n(?P<python>(?s:.*?))^```"
-    r"|^(?: {4})?(?:torchrun .* -m )?derender (?P<line>.*--.*)$",
+    r"|^(?: {4})?(?:torchrun .* -m )?derender (?P<line>.*--.*|evaluate .*)$",
     re.MULTILINE,
 )
 SMALLER = {
@@ -28,7 +33,14 @@ SMALLER = {
 DEFAULT_CONFIGS = {"train-maskrcnn": "default", "train-head": "default", "finetune": "finetune"}
 
 
+def text_of(doc):
+    """With each script in tools/ written as the command that it runs."""
+    return re.sub(r"python tools/\w+\.py", lambda s: SCRIPTS.get(s[0], s[0]), doc.read_text())
+
+
 def short_config(name):
+    """The paper's networks are too large to test on a CPU; smoke has the same outputs."""
+    name = "smoke" if name == "paper" else name
     config = yaml.safe_load((CONFIGS / f"{name}.yaml").read_text())
     for phase in ("maskrcnn", "head"):
         config[phase] |= {"steps": 1, "imagenet": None, "train_frames": 2, "validation_frames": 1}
@@ -48,13 +60,14 @@ def run_smaller(command, *words):
     assert end.value.code == 0, (command, *words)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
-    "page",
-    [page for page in PAGES if EXAMPLE.search(page.read_text())],
-    ids=lambda page: page.relative_to(ROOT).as_posix(),
+    "doc",
+    [doc for doc in PAGES if EXAMPLE.search(text_of(doc))],
+    ids=lambda doc: doc.relative_to(ROOT).as_posix(),
 )
-def test_the_examples_run(page, tmp_path, monkeypatch):
-    if page.stem == "detectron2" and not importlib.util.find_spec("detectron2"):
+def test_the_examples_run(doc, tmp_path, monkeypatch):
+    if doc.stem == "detectron2" and not importlib.util.find_spec("detectron2"):
         pytest.skip("make test-detectron2 runs it")
     for name in ("videos", "examples"):
         (tmp_path / name).symlink_to(ROOT / name)
@@ -62,11 +75,12 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["derender"])
     monkeypatch.setattr("signal.signal", lambda *_: None)
     names = {}
-    for example in EXAMPLE.finditer(page.read_text()):
+    for example in EXAMPLE.finditer(text_of(doc)):
         if example["python"]:
             exec(example["python"], names)
             continue
-        command, *words = shlex.split(example["line"].replace("$SLURM_ARRAY_TASK_ID", "0"))
+        line = example["line"].replace("$SLURM_ARRAY_TASK_ID", "0")
+        command, *words = shlex.split(line, comments=True)
         if any(word.startswith("AGENT/") for word in words):  # It needs the real dataset.
             parser = typer.main.get_command(app).commands[command]
             assert parser.make_context(command, list(surprise.spread_lists(words))).params
@@ -74,10 +88,10 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
             run_smaller(command, *words)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
-def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text()):
-        path = page.parent / (target or page.name)
+@pytest.mark.parametrize("doc", PAGES, ids=lambda doc: doc.relative_to(ROOT).as_posix())
+def test_links_lead_somewhere(doc):
+    for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", doc.read_text()):
+        path = doc.parent / (target or doc.name)
         assert path.exists()
         if anchor:
             titles = re.findall(r"^#+ (.*)", path.read_text(), re.MULTILINE)

@@ -97,6 +97,7 @@ def test_every_command_and_flag_is_still_there(release):
         assert not any(new["required"] for new in now[command].values()), command
 
 
+@pytest.mark.slow
 def test_the_program_in_its_manual_runs(release, sample, tmp_path, monkeypatch):
     (tmp_path / "videos").symlink_to(sample.parent)
     monkeypatch.chdir(tmp_path)

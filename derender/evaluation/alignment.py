@@ -1,4 +1,4 @@
-"""Scoring a state whose frame and scale are arbitrary. docs/commands.md defines the figures."""
+"""Scoring a state whose frame and scale are arbitrary. docs/evaluation.md defines the figures."""
 
 from __future__ import annotations
 

@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 OPTIONAL = [
     *("albumentations", "detectron2", "distributed", "faster_coco_eval", "huggingface_hub"),

@@ -133,6 +133,7 @@ def test_shards_and_workers_give_the_same_states(run, clips, expected, tmp_path)
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.slow
 def test_a_stopped_run_leaves_only_whole_files_and_resumes(run, clips, tmp_path, stop):
     line = [sys.executable, "-m", "derender", "video", clips, "--out", tmp_path, "--overlay"]
     with subprocess.Popen(line, stderr=subprocess.DEVNULL) as process:
@@ -146,6 +147,7 @@ def test_a_stopped_run_leaves_only_whole_files_and_resumes(run, clips, tmp_path,
     assert not list(tmp_path.glob(".*"))
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_finishes_though_a_worker_is_killed(clips, expected, tmp_path):
     jobs, _ = plan_jobs([clips], tmp_path)
     cluster = LocalCluster(

@@ -11,6 +11,8 @@ from derender.models.weight_files import read_weights
 from derender.training.finetune import choose_clips
 from tests.builders import CLIP
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def data(dataset, tmp_path_factory):

@@ -24,6 +24,8 @@ from derender.training.config import load_config
 from derender.training.maskrcnn import SegmenterBatches, segmenter_example, train_maskrcnn
 from derender.training.run import open_run
 
+pytestmark = pytest.mark.slow
+
 SMOKE = load_config("smoke")
 _SNAPSHOT = "training snapshot"
 SHIPPED = CONFIGS.parent / "checkpoints" / "maskrcnn.safetensors"

@@ -14,6 +14,8 @@ from derender.video.arrays import ArrayVideo
 from derender.video.cleaning import Cleaned
 from tests.builders import LANE, centers, codes, goal, save_video, scene_of, walk, wall
 
+pytestmark = pytest.mark.slow
+
 LEAD_IN = 8
 CAST = ["agent", "goal", "barrier"]
 

@@ -8,6 +8,8 @@ from derender.synth.filming import film
 from derender.synth.motion import Step
 from tests.builders import LANE, goal, save_video, scene_of, walk, wall
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def images(renderer):
