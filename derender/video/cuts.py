@@ -72,20 +72,22 @@ def _sampled_by_region(mask: Array) -> Array:
     areas, pixels = stats[1:, cv2.CC_STAT_AREA], np.argwhere(mask)
     most = _SAMPLED_AREAS * np.min(areas, where=areas >= _LEAST_AREA, initial=_SAMPLED_PIXELS)
     chances = np.minimum(most / areas, 1)[regions[*pixels.T] - 1]
-    pixels = pixels[np.diff(np.floor(chances.cumsum()), prepend=0) > 0]
-    return pixels[:: len(pixels) // _SAMPLED_PIXELS + 1]
+    return pixels[np.diff(np.floor(chances.cumsum()), prepend=0) > 0]
 
 
-def _jump_length(before: Array, after: Array) -> float:
+def _jump_length(before: Array, after: Array, by_region: bool = False) -> float:
     """How many pixels things jump, if something leaves one place and something arrives at another.
 
     It is about 0 where things only appear, only vanish, or change where they stand: those are
-    events of one scene.
+    events of one scene. `by_region` lets a small thing's jump count beside a large change. It suits
+    only consecutive frames, since over a longer time a small thing may simply have moved.
     """
     change = change_between(before, after)
     is_clear = change > cv2.dilate(change, _RING) * 0.6  # An edge's mixed colours are no thing's.
-    if len(pixels := _sampled_by_region(is_clear)) < 2 * _LEAST_AREA:
+    pixels = _sampled_by_region(is_clear) if by_region else np.argwhere(is_clear)
+    if len(pixels) < 2 * _LEAST_AREA:
         return 0.0
+    pixels = pixels[:: len(pixels) // _SAMPLED_PIXELS + 1]
     before, tolerances = _relit(before, after), (change[*pixels.T] / 2).clip(*_SAME_COLOR)
     left = _distances_to_color(before, after, pixels, tolerances)
     arrived = _distances_to_color(after, before, pixels, tolerances)
@@ -122,7 +124,7 @@ def hard_cuts(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterato
 
     @cache
     def jump(row: int) -> float:
-        return _jump_length(*pair(row))
+        return _jump_length(*pair(row), by_region=True)
 
     for place, row in enumerate(busy):
         near = rows[(rows != row) & (np.abs(rows - row) <= max(_NEAR_SECONDS * fps, 2))]
