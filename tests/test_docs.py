@@ -86,6 +86,9 @@ def test_the_examples_run(doc, tmp_path, monkeypatch):
             assert parser.make_context(command, list(surprise.spread_lists(words))).params
         else:
             run_smaller(command, *words)
+        if command == "video" and "runs/paper" in words:
+            # Networks that trained for one step see no agent, and the later commands need one.
+            run_smaller(command, *words, "--weights", str(CHECKPOINTS), "--refine")
 
 
 @pytest.mark.parametrize("doc", PAGES, ids=lambda doc: doc.relative_to(ROOT).as_posix())
