@@ -184,9 +184,9 @@ class View:
         """What shows of each solid."""
         seen = [self._projected(solid) for solid in solids]
         silhouettes = np.array([each.silhouette for each in seen], object)
-        meet = shapely.intersects(silhouettes[:, None], silhouettes) & ~np.eye(
-            len(seen), dtype=bool
-        )
+        # Shapely 2.1 fails on an array together with a view of it, so both arguments are views.
+        meet = shapely.intersects(silhouettes[:, None], silhouettes[None])
+        np.fill_diagonal(meet, False)
         return [
             self._rest(own, tuple(other for other, met in zip(seen, row, strict=True) if met))
             for own, row in zip(seen, meet.tolist(), strict=True)
