@@ -32,7 +32,6 @@ from derender.reconstruct.staging import staged
 from derender.reconstruct.take import Take
 from derender.state import VideoState
 from derender.state.records import SceneRange
-from derender.track.flat.flatness import SETTLED_ODDS
 from derender.video.arrays import ArrayVideo
 from derender.video.cleaning import Cleaned
 from derender.video.reader import Source, Video
@@ -285,11 +284,8 @@ class Derenderer:
             optics = replace(shared, corner=picture.corner)
         else:
             odds = flatness_of(picture, options, self._networks)
-            # Only a drawing has walls for a border, but a window's frame makes anything look drawn.
-            if picture.keeps_border and odds < SETTLED_ODDS:
-                cropped = Cleaned(video, hints.ignore, crop=hints.crop)
-                odds = (odds + flatness_of(cropped, options, self._networks)) / 2
-                picture = picture if odds > 0 else cropped
+            if picture.interior and odds <= 0:  # Only a drawing has walls for a border.
+                picture = Cleaned(video, hints.ignore, crop=hints.crop)
             optics = optics_of(picture, options, odds)
         heard = _between(progress, _SURVEYED, _WATCHED, video)
         return optics, watch(

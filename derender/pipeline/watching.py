@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -61,9 +62,14 @@ class Optics:
 
 
 def flatness_of(video: Cleaned, options: Options, networks: Networks) -> float:
-    """The log odds that it is flat. They are infinite if the user gives a world or a camera."""
+    """The log odds that it is flat. They are infinite if the user gives a world or a camera.
+
+    A border may be a drawing's walls, but a window's frame makes any video look drawn. The odds
+    with and without the border are therefore averaged.
+    """
     if options.world == "auto" and not options.camera.given and video.scenes:
-        return flat_odds(video, networks)
+        windows = [None, video.interior] if video.interior else [None]
+        return fmean(flat_odds(video, networks, window) for window in windows)
     return np.inf if options.world in FLAT_WORLDS else -np.inf
 
 

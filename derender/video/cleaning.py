@@ -97,8 +97,10 @@ class Cleaned:
         if self._ignore_counters(seen):
             seen = self._surveyed(lambda _: None)
         has_border = (window := find_window(seen)).size != self._window.size
-        self.keeps_border = has_border and may_be_flat and may_be_drawn(window, seen.mean)
-        if has_border and not self.keeps_border:
+        keeps_border = has_border and may_be_flat and may_be_drawn(window, seen.mean)
+        #: The part of the picture inside its border, if that border was left in.
+        self.interior = window if keeps_border else None
+        if has_border and not keeps_border:
             self._window = window.moved(*self._window[:2])
             log.info("the picture is within pixels %s", tuple(self._window))
             seen = self._surveyed(lambda _: None)

@@ -13,6 +13,8 @@ from derender.geometry.rotation import Array
 from derender.video.light import colors_of, fit_light
 
 _CHANGED = 14  # Grey levels.
+_FAINT = 4  # Grey levels: the least noticeable change.
+_MOST_GAIN = 2.5  # The greatest factor by which light changes a picture's contrast.
 _ANOTHER_ROOM = 0.35  # The share of the picture that changes.
 _ROOM_KEPT = 0.2  # The share of its detail that stays, if it is the same room.
 _LEAST_AREA = 4  # Pixels of a thumbnail.
@@ -34,20 +36,30 @@ def largest_channel(colors: Array) -> Array:
     return np.maximum(np.maximum(colors[..., 0], colors[..., 1]), colors[..., 2])
 
 
+def _typical_contrast(picture: Array) -> float:
+    """The median pixel's distance from the median colour, plus the least noticeable change."""
+    colors = colors_of(picture)
+    return float(np.median(largest_channel(np.abs(colors - np.median(colors, axis=0))))) + _FAINT
+
+
 def _relit(picture: Array, other: Array) -> Array:
-    """In the other's light, if that brings the two nearer."""
+    """Return the picture in the other's light, if a change of light explains their difference.
+
+    Light scales a picture's contrast by a limited gain. It cannot turn a blank screen into a room.
+    """
     change = largest_channel(cv2.absdiff(picture, other))
-    if np.count_nonzero(change > _CHANGED // 3) <= change.size / 4:
+    if np.count_nonzero(change > _FAINT) <= change.size / 4:
         return picture
     light = fit_light(colors_of(picture), colors_of(other), rigid=True)
     relit = light.cast_on(picture).round().astype(np.uint8)
     nearer = largest_channel(cv2.absdiff(relit, other)).sum() < change.sum()
-    return relit if nearer and 0.4 < light.strength < 2.5 else picture
+    gains = light.strength, _typical_contrast(other) / _typical_contrast(picture)
+    return relit if nearer and all(1 / _MOST_GAIN < g < _MOST_GAIN for g in gains) else picture
 
 
 def change_between(before: Array, after: Array) -> Array:
     """By how much each pixel changes, other than with the light; 0 where it hardly does."""
-    if cv2.norm(before, after, cv2.NORM_INF) <= _CHANGED // 3:
+    if cv2.norm(before, after, cv2.NORM_INF) <= _FAINT:
         return np.zeros(before.shape[:2], np.uint8)
     change = largest_channel(cv2.absdiff(_relit(before, after), after))
     return change * (change > _CHANGED)
@@ -156,7 +168,7 @@ def _is_fade(first: Array, last: Array) -> bool:
     faint, clear = sorted((first, last), key=lambda picture: float(picture.std(axis=(0, 1)).sum()))
     light = fit_light(colors_of(clear), colors_of(faint), rigid=True)
     misses = np.abs(light.cast_on(clear) - faint).max(axis=2)
-    return light.strength < 0.6 and bool((misses < _CHANGED // 3).mean() > 0.9)
+    return light.strength < 0.6 and bool((misses < _FAINT).mean() > 0.9)
 
 
 def dissolves(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterator[range]:
@@ -165,7 +177,7 @@ def dissolves(thumbnails: Sequence[Array], frames: range, fps: float) -> Iterato
 
     def blends(number: int) -> bool:
         before, middle, after = (thumbnails[number + way * lag] for way in (-1, 0, 1))
-        return _blends(before, middle, after, _CHANGED // 3)
+        return _blends(before, middle, after, _FAINT)
 
     for blending, run in itertools.groupby(frames[lag:-lag], blends):
         numbers = list(run)

@@ -1,5 +1,7 @@
 """Footage as people really have it gives the state of the clean file."""
 
+import itertools
+
 import cv2
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from benchmarks.degrade import DEGRADED, noisy, with_cursor, with_logo
 from benchmarks.recode import offsets
 from derender.state.images import write_image
 from derender.state.scenes import split_scenes
+from derender.synth.dataset import DatasetSpec
 from derender.synth.filming import film
 from derender.synth.motion import Step
 from derender.video.arrays import ArrayVideo
@@ -80,6 +83,14 @@ def test_a_white_cursor_on_a_dim_floor_is_no_entity(see, images):
     dim = [image // 3 for image in images]
     state = see(DEGRADED["triangle-cursor"](dim))
     assert state.ids == see(dim).ids
+
+
+def test_a_window_frame_does_not_make_a_very_dark_room_flat(see, renderer):
+    scene = DatasetSpec(split="test").scene(12)[0]
+    shown = [shot.color.copy() for shot in itertools.islice(film(renderer, scene), 40)]
+    assert shown[0].mean() < 70
+    state = see(DEGRADED["window"]([shown[0] * 0] * LEAD_IN + shown))
+    assert (state.world, spans(state)) == ("agent", [(LEAD_IN, LEAD_IN + len(shown))])
 
 
 def test_a_trial_that_is_shown_twice_is_two_scenes(see, images, clean):

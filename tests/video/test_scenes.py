@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.degrade import with_cursor
 from derender import InputError
 from derender.video.arrays import ArrayVideo
 from derender.video.cleaning import Cleaned
@@ -56,6 +57,15 @@ def test_a_prompt_on_the_actions_own_background_is_a_card(clip, ground, ink, cou
     images = list(clip())
     prompt = cv2.putText(paper(ground), "Did it? Press F or J", (40, 110), 0, 0.9, ink, 2)
     assert spans(images + [prompt] * count) == [(0, len(images))]
+
+
+@pytest.mark.parametrize(("blank", "wall", "floor"), [(0, 48, 70), (0, 30, 48), (255, 213, 195)])
+def test_a_cursor_does_not_join_a_blank_screen_to_a_room_of_little_contrast(blank, wall, floor):
+    room = np.full((320, 520, 3), wall, np.uint8)
+    room[160:] = floor
+    room += (np.arange(520) // 20 % 3 * 6).astype(np.uint8)[:, None]
+    shown = [cv2.circle(room.copy(), (60 + 3 * n, 150), 12, (200, 0, 200), -1) for n in range(60)]
+    assert spans(with_cursor([np.full_like(room, blank)] * 20 + shown)) == [(20, 80)]
 
 
 def test_one_odd_last_frame_is_a_card():
