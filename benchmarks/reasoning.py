@@ -10,8 +10,8 @@ from other_trials import write_other_trials
 from sets import rendered
 
 from derender import Derenderer, infer, load_state
-from derender.cli.inputs import derender_videos
 from derender.io.tables import markdown_table
+from derender.pipeline.on_demand import derender_videos
 from derender.reasoning import load_model
 from derender.reasoning.models import FILES
 from derender.reasoning.rater import rated
@@ -35,7 +35,7 @@ def footage(data: Path) -> None:
     root, columns = Path(os.environ["DERENDER_REAL_DATA"]), {}
     for source, stems in _STUDIES.items():
         paths = [root / source / f"{stem}.mp4" for stem in stems]
-        columns[f"{source}, mp4"] = derender_videos(paths)
+        columns[f"{source}, mp4"] = derender_videos(paths, print)
         columns[f"{source}, true"] = [load_state(path.with_suffix(".truth.json")) for path in paths]
     rows = [["Expected, surprising", *columns]]
     for name in (*FILES, "popki", *SHORTCUTS):

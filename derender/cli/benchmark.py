@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, BadParameter, Exit, Option
 
-from derender.cli.console import complain, progress_bar, say
+from derender.cli.console import complain, progress_bar, say, warn
 from derender.cli.options import Overwrite
 from derender.cli.reasoning import AgentId, check_picture, show_trace, users_traceback
 
@@ -58,9 +58,9 @@ def train_reasoner(
 
 def _warn_of(doubted: list[Path]) -> None:
     for path in doubted[:_MOST_NAMED]:
-        say(f"warning: {path}: this state is marked check, so a rating from it may be wrong")
+        warn(f"{path}: this state is marked check, so a rating from it may be wrong")
     if len(doubted) > _MOST_NAMED:
-        say(f"warning: {len(doubted)} states in all are marked check; `derender check` lists them")
+        warn(f"{len(doubted)} states in all are marked check; `derender check` lists them")
 
 
 def benchmark(

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
-from derender.cli.console import complain, progress_bar, say
+from derender.cli.console import complain, progress_bar, say, warn
 from derender.cli.options import Overwrite
 from derender.errors import InputError
 
@@ -60,6 +60,6 @@ def check(
             title = ", ".join(map(str, states))
             missing = write_check_report(report, title, listed, failures, videos, bar.track)
         if missing:
-            say(f"warning: {report}: {missing} of its videos could not be shown; try --videos DIR")
+            warn(f"{report}: {missing} of its videos could not be shown; try --videos DIR")
     say(verdicts.tally(listed))
     raise Exit(int(bool(failures)))

@@ -16,6 +16,10 @@ def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
+def warn(message: str) -> None:
+    say(f"warning: {message}")
+
+
 def complain(error: Exception | str) -> None:
     if isinstance(error, OSError) and error.filename:
         error = f"{error.filename}: {error.strerror}"

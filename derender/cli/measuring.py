@@ -9,7 +9,7 @@ from typing import Annotated, TextIO
 
 from typer import Argument, BadParameter, Option
 
-from derender.cli.console import say
+from derender.cli.console import warn
 
 States = Annotated[list[Path], Argument(help="State files, or folders of them.")]
 Table = Annotated[Path, Option(help="The CSV file to write.")]
@@ -27,7 +27,7 @@ class _Warnings(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (message := record.getMessage()) not in self._said:
             self._said.add(message)
-            say(f"warning: {message}")
+            warn(message)
 
 
 def check_suffix(flag: str, path: Path, *suffixes: str) -> None:

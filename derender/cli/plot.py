@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from derender.cli.console import say
+from derender.cli.console import say, warn
 from derender.cli.options import Overwrite
 
 
@@ -43,7 +43,7 @@ def plot(
         sketches += sketches_of(file, state, scene or ())
         check_count(file, sketches)
         if verdict_of(state, file.path) == "check":
-            say(f"warning: {file.path}: this state is marked check; see `derender check`")
+            warn(f"{file.path}: this state is marked check; see `derender check`")
     if not sketches:
         raise BadParameter("no state has such a scene", param_hint="--scene")
     # A flat animation has only the view that it was drawn in.
@@ -52,5 +52,5 @@ def plot(
     with replacing("plot", overwrite, out, inputs=states):
         missing = save_figure(out, sketches, list(dict.fromkeys(view or usual)), together)
     if missing:
-        say(f"warning: {out}: no installed font has {missing[:20]}; install one, such as Noto")
+        warn(f"{out}: no installed font has {missing[:20]}; install one, such as Noto")
     say(f"{out}: {len(sketches)} scene{'s' * (len(sketches) > 1)}")

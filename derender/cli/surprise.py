@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from derender.cli.console import say
-from derender.cli.inputs import derender_videos, is_state
+from derender.cli.console import say, warn
 from derender.cli.options import Overwrite
 from derender.cli.reasoning import AgentId, check_picture, users_traceback
 from derender.errors import InputError
@@ -36,19 +35,21 @@ def spread_lists(arguments: Sequence[str]) -> Iterator[str]:
 
 def _open(paths: Sequence[Path], agent: str | None, of_agent: bool) -> dict[Path, "VideoState"]:
     """States first, so that one that cannot be read is refused before any video is derendered."""
+    from derender.pipeline.on_demand import derender_videos
     from derender.reasoning.inputs import doubt, for_model, read_episodes
     from derender.state import load_state
+    from derender.state.layout import is_state
 
     paths = list(dict.fromkeys(paths))
     states = {path: load_state(path) for path in paths if is_state(path)}
     videos = [path for path in paths if path not in states]
-    states |= zip(videos, derender_videos(videos), strict=True)
+    states |= zip(videos, derender_videos(videos, warn), strict=True)
     states = dict(zip(paths, for_model([states[path] for path in paths], agent), strict=True))
     if of_agent:
         read_episodes([*states.values()], paths)
     for path, state in states.items():
         if why := doubt(state, path):
-            say(f"warning: {path}: its state is {why}, so a rating from it may be wrong")
+            warn(f"{path}: its state is {why}, so a rating from it may be wrong")
     return states
 
 
@@ -114,9 +115,9 @@ def surprise(
             ratings.append(rated(rater, model, shown, state))
         rows.append(_row(name, ratings[-1]))
         for note in ratings[-1].notes:
-            say(f"warning: {name}: {note}")
+            warn(f"{name}: {note}")
         if why := ratings[-1].out_of_scope:
-            say(f"warning: {name}: out of {model}'s scope: {why}")
+            warn(f"{name}: out of {model}'s scope: {why}")
         if doubted := [str(p) for p in (*familiarization, Path(name)) if doubt(states[p], p)]:
             rows[-1]["check"] = doubted
     if plot:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, BadParameter, Exit, Option
 
 from derender.batch.warming import tune_process, warm_context
-from derender.cli.console import complain, progress_bar, say
+from derender.cli.console import complain, progress_bar, say, warn
 from derender.errors import InputError
 from derender.io.resources import thread_count
 
@@ -45,7 +45,7 @@ def _tell(result: "Result") -> None:
         more = f" to {others[-1]}" if others else ""
         say(f"{first}{more}: {result.frames} frames in {result.seconds:.1f} s")
     for warning in result.messages:
-        say(f"warning: {result.job.source}: {warning}")
+        warn(f"{result.job.source}: {warning}")
     for path, state in result.states.items() if result.status == "done" else ():
         for finding in state.quality.findings if state.quality and _is_doubted(path, state) else ():
             say(f"check: {path}: {finding.code}: {finding.message}")
@@ -259,7 +259,7 @@ def video(
     else:
         kept = load_hints(own, may_be_empty=True) if own.exists() else Hints()
         for warning in stray_keys(kept, out, [job.source for job in everything]):
-            say(f"warning: {warning}")
+            warn(warning)
     finally:
         _sum_up(counts, passed_over(inputs, out), out)
     raise Exit(int(counts["failed"] > 0))

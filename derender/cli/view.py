@@ -9,8 +9,7 @@ from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-from derender.cli.console import say
-from derender.cli.inputs import derender_video, is_state
+from derender.cli.console import say, warn
 from derender.cli.options import Overwrite
 from derender.errors import InputError, needs_extra
 
@@ -32,7 +31,9 @@ def view(
     if save and save.suffix.lower() != ".rrd":
         raise BadParameter("the file's name must end in .rrd", param_hint="--save")
     from derender.evaluation.pairs import aligned
+    from derender.pipeline.on_demand import derender_videos
     from derender.state import load_state
+    from derender.state.layout import is_state
     from derender.state.overwriting import replacing
     from derender.viz.footage import find_footage, pictures
     from derender.viz.recording import save_recording
@@ -43,12 +44,12 @@ def view(
     if not (save or screen or sys.platform != "linux"):
         raise InputError("view", "there is no display: pass --save FILE.rrd, and open it elsewhere")
     if state is None:
-        state, video = derender_video(source), source
+        (state,), video = derender_videos([source], warn), source
     video = video or find_footage(source, state)
     if truth and true:
         state, video = aligned(state, true, source), video or find_footage(truth, true)
     if video is None:
-        say(f"warning: {source}: its video was not found, or has been replaced; pass --video")
+        warn(f"{source}: its video was not found, or has been replaced; pass --video")
     count, start = len(state.frames), state.video.start
     images = pictures(video, count, state.video.size, start=start) if video else ()
     if save:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from derender.measures.study import Row, States, each_state, heading, paths_of
+from derender.pipeline.on_demand import derender_videos
 from derender.reasoning.inference import Inference, Scene, inferences, scenes_in
 from derender.reasoning.inputs import doubt
 from derender.state import VideoState
@@ -33,14 +34,10 @@ def _opened(inputs: States) -> Iterator[tuple[str, VideoState]]:
     states = inputs if isinstance(inputs, VideoState) else [p for p in paths if not found[p]]
     for file, state in each_state(states):
         yield heading(file, state)["state"], state
-    if videos:
-        from derender.pipeline.derenderer import Derenderer
-
-        derendered = Derenderer.load().together(videos, same_camera=None)
-        for path, state in zip(videos, derendered, strict=True):
-            if why := doubt(state):
-                log.warning("%s: its state is %s, so the inferences may be wrong", path, why)
-            yield str(path), state
+    for path, state in zip(videos, derender_videos(videos, log.warning), strict=True):
+        if why := doubt(state):
+            log.warning("%s: its state is %s, so the inferences may be wrong", path, why)
+        yield str(path), state
 
 
 def _scenes(name: str, state: VideoState) -> list[Scene]:

@@ -30,6 +30,11 @@ SCENARIOS = (
 )
 
 
+def is_state(path: Path) -> bool:
+    """Whether a path names a state file, or the folder of a clip that has one."""
+    return path.suffix.lower() == ".json" or (path / STATE_NAME).exists()
+
+
 def natural_key(path: Path) -> list[str | int]:
     """Sorts image-2 before image-10."""
     parts = re.split(r"([0-9]+)", path.as_posix())
