@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import time
 from collections.abc import Callable
@@ -19,7 +20,7 @@ from derender.errors import OUT_OF_MEMORY, InputError, is_out_of_memory
 from derender.io.atomic import claimed, is_claimed, unfinished
 from derender.io.files import digest
 from derender.io.hints import Hints
-from derender.io.resources import code_digest
+from derender.io.resources import code_digest, release_memory
 from derender.models.sam_files import DEFAULT_SEGMENTER
 from derender.pipeline.options import Options
 from derender.state import VideoState
@@ -168,6 +169,8 @@ def _make(
     approval: Approval | None,
 ) -> Result:
     outputs.check(settings.overwrite)
+    gc.collect(1)  # The previous video's tracks are in reference cycles, which are still young.
+    release_memory()
     derenderer, changes = derenderer_of(settings), _changed_options(outputs, settings)
     remarks = [f"the options differ from the last run: {changes}"] if changes else []
     began = time.perf_counter()

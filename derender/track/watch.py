@@ -15,6 +15,7 @@ import cv2
 import numpy as np
 
 from derender.geometry.rotation import Array
+from derender.io.resources import release_memory
 from derender.models.classifier import Features
 from derender.models.detections import Detections
 from derender.models.networks import Networks
@@ -177,6 +178,7 @@ class Watcher:
             scene, tracklets = self._tracked(
                 numbers.start, list(keys), pictures, itertools.islice(frames, len(numbers))
             )
+            release_memory()
             things = linked(tracklets, scene.times, self.is_flat, self._link_judge_for(scene))
             odds = selected(self._candidates(scene, things), self.is_flat, self.judge)
             observed = scene.observations(odds, self.networks.describer)

@@ -31,14 +31,17 @@ class Candidate:
 
 def _vote_maps(keyframes: Sequence[Detections], size: tuple[int, int]) -> Array:
     """For each pixel, the segmenter's mean votes for a thing, for a fixture, and for a screen."""
-    votes = np.zeros((len(keyframes), 3, *size[::-1]), np.float32)
-    for own, found in zip(votes, keyframes, strict=True):
-        for mask, each in zip(found.masks(size), found.probabilities, strict=True):
+    mean = np.zeros((3, *size[::-1]), np.float32)
+    for found in keyframes:
+        votes = np.zeros(mean.shape, np.float32)
+        for row, each in enumerate(found.probabilities):
             shares = each[:AGENT].sum(), each[AGENT:].sum(), each[OCCLUDER - 1]
-            rows, columns = area_around(mask, 0)
-            window = own[:, rows, columns]
+            rows, columns = area_around(mask := found.soft_mask(row, size) > 0.5, 0)
+            window = votes[:, rows, columns]
             np.maximum(window, np.multiply.outer(shares, mask[rows, columns]), out=window)
-    return votes.sum(axis=0) / max(len(keyframes), 1)
+        mean += votes
+    mean /= max(len(keyframes), 1)
+    return mean
 
 
 def _detected_bars(keyframes: Sequence[Detections], size: tuple[int, int]) -> list[Bar]:
