@@ -31,6 +31,8 @@ _NO_WAY = 20.0  # The lift that is charged for going straight to a goal that has
 _MOST_BYSTANDERS = 4
 _ALONG = np.linspace(0, 1, 21)[:, None]
 
+_Route = tuple[int, Array, float, float]  # Its option, path, length and lift.
+
 
 @dataclass(frozen=True, eq=False)
 class Plans:
@@ -42,8 +44,7 @@ class Plans:
     lifts: Array
 
     @classmethod
-    def of(cls, routes: Sequence[tuple[int, Array, float, float]]) -> Plans:
-        """From each route's option, path, length and lift."""
+    def of(cls, routes: Sequence[_Route]) -> Plans:
         options, paths, lengths, lifts = zip(*routes, strict=True)
         return cls(list(paths), *map(np.array, (options, lengths, lifts)))
 
@@ -85,7 +86,7 @@ class _Tree:
         return cls(totals, chains, sums)
 
 
-def _routes(roadmap: Roadmap, goal_count: int) -> Iterator[tuple[int, list[int]]]:
+def _routes(roadmap: Roadmap, options: Sequence[int]) -> Iterator[tuple[int, list[int]]]:
     """Each option, with the moves of the cheapest path of each of its cheaper routes."""
     moves, count = roadmap.moves, len(roadmap.nodes)
     marks = np.column_stack([roadmap.turns, roadmap.jumped, roadmap.optional])
@@ -95,7 +96,7 @@ def _routes(roadmap: Roadmap, goal_count: int) -> Iterator[tuple[int, list[int]]
         costs = roadmap.lengths + weight * roadmap.lifts + 1e-4
         needed = np.where(roadmap.optional, np.inf, costs)
         out = _Tree.grown(moves, needed, marks, 0, count)
-        for option in range(1, goal_count + 1):
+        for option in options:
             back = _Tree.grown(moves[:, ::-1], needed, marks, option, count)
             totals = out.costs[moves[:, 0]] + costs + back.costs[moves[:, 1]]
             order = totals.argsort()[: np.isfinite(totals).sum()]
@@ -125,9 +126,9 @@ def _alike(first: Array, second: Array) -> bool:
     return bool(apart < RADIUS + 0.4 * min(np.ptp(first[:, 1]), np.ptp(second[:, 1])))
 
 
-def _plan(episode: Episode, terrain: Terrain) -> Plans:
-    roadmap, count = build_roadmap(episode, terrain), len(episode.goals)
-    found = [(0, episode.path[:1], 0.0, 0.0)]
+def _routes_to(episode: Episode, terrain: Terrain, options: Sequence[int]) -> list[_Route]:
+    """The distinct routes for these options. An unreachable goal gets a costly straight one."""
+    roadmap, found = build_roadmap(episode, terrain), list[_Route]()
     raised = np.array([0, episode.size[1] / 2 - PADDING, 0])
 
     def add(option: int, path: Array, length: float, lift: float) -> None:
@@ -137,14 +138,14 @@ def _plan(episode: Episode, terrain: Terrain) -> Plans:
         if not any(own == option and _alike(path, other) for own, other, *_ in found):
             found.append((option, path, length, lift))
 
-    for option, chain in dict.fromkeys((o, tuple(c)) for o, c in _routes(roadmap, count)):
+    for option, chain in dict.fromkeys((o, tuple(c)) for o, c in _routes(roadmap, options)):
         rows = list(chain)
         path = _trace(terrain, roadmap, rows)
         add(option, path, roadmap.lengths[rows].sum(), roadmap.lifts[rows].sum())
-    for option in set(range(count + 1)) - {own for own, *_ in found}:
+    for option in sorted({*options} - {own for own, *_ in found}):
         ends = roadmap.nodes[[0, option]]
         add(option, ends, float(np.linalg.norm(ends[1] - ends[0])), _NO_WAY)
-    return Plans.of(found)
+    return found
 
 
 def _bystanders(episode: Episode) -> dict[int, Box]:
@@ -165,13 +166,10 @@ def plan(episode: Episode, terrain: Terrain) -> Plans:
 
     Another agent is an obstacle on every way but the one to itself.
     """
-    if not (bystanders := _bystanders(episode)):
-        return _plan(episode, terrain)
-    found = []
-    for sought in (None, *bystanders):
-        others = [box for option, box in bystanders.items() if option != sought]
+    bystanders, found = _bystanders(episode), [(0, episode.path[:1], 0.0, 0.0)]
+    rest = [option for option in range(1, len(episode.goals) + 1) if option not in bystanders]
+    for sought in (rest, *([option] for option in bystanders)):
+        others = [box for option, box in bystanders.items() if option not in sought]
         crowded = replace(episode, hindrances=episode.hindrances + others)
-        plans = _plan(crowded, survey(crowded))
-        routes = zip(plans.options, plans.paths, plans.lengths, plans.lifts, strict=True)
-        found += [own for own in routes if (own[0] if own[0] in bystanders else None) == sought]
+        found += _routes_to(crowded, survey(crowded) if bystanders else terrain, sought)
     return Plans.of(found)
