@@ -100,20 +100,30 @@ class PathPanel:
                     flying.append(entity.support == "air")
         self._steps = self._view.pixels(np.reshape(ends, (-1, 2, 3)))
         self._rows, self._flying = np.array(rows, int), np.array(flying, bool)
+        # The room as it was last drawn, with the steps of its scene up to `_drawn_row`.
+        self._room, self._in_scene = np.zeros(0), np.zeros(0, bool)
+        self._drawn_row, self._drawn_for = 0, object()
+
+    def _room_with_paths(self, row: int) -> Array:
+        """While the scene and its obstacles stay the same, only the new steps are drawn."""
+        scenes = (range(scene.start, scene.stop) for scene in self._state.scenes or ())
+        others = [rows for rows in scenes if row not in rows]
+        fixtures = [e for e in self._state.frames[row].entities if e.label >= OBSTACLE]
+        looks = [(e.id, e.center, e.size, e.rotation, e.visible, e.support) for e in fixtures]
+        if row < self._drawn_row or (others, looks) != self._drawn_for:
+            self._room, self._drawn_row = self._view.blank(fixtures), 0
+            self._in_scene = ~np.isin(self._rows, list(itertools.chain(*others)))
+            for entity in (e for e in fixtures if not is_slab(e.id)):
+                self._view.solid(self._room, entity)
+            draw.draw_lines(self._room, self._steps[self._in_scene & (self._rows > row)], _AHEAD)
+        new = self._in_scene & (self._drawn_row < self._rows) & (self._rows <= row)
+        for is_flying, color in ((False, draw.class_color(AGENT)), (True, _IN_AIR)):
+            draw.draw_lines(self._room, self._steps[new & (self._flying == is_flying)], color, 2)
+        self._drawn_row, self._drawn_for = row, (others, looks)
+        return self._room.copy()
 
     def draw(self, row: int) -> Array:
-        entities = self._state.frames[row].entities
-        image, own = self._view.blank(entities), np.ones(len(self._rows), bool)
-        for scene in self._state.scenes or ():
-            if not scene.start <= row < scene.stop:
-                own &= (self._rows < scene.start) | (self._rows >= scene.stop)
-        done = own & (self._rows <= row)
-        for entity in entities:
-            if entity.label >= OBSTACLE and not is_slab(entity.id):
-                self._view.solid(image, entity)
-        draw.draw_lines(image, self._steps[own & ~done], _AHEAD)
-        draw.draw_lines(image, self._steps[done & ~self._flying], draw.class_color(AGENT), 2)
-        draw.draw_lines(image, self._steps[done & self._flying], _IN_AIR, 2)
+        image, entities = self._room_with_paths(row), self._state.frames[row].entities
         for entity in sorted((e for e in entities if e.label <= AGENT), key=lambda e: e.label):
             self._view.solid(image, entity)
         units = "metres" if draw.is_in_metres(self._state) else "arbitrary units"

@@ -40,6 +40,16 @@ def test_the_path_from_above_grows_as_the_camera_sees_it():
     )
 
 
+def test_a_plan_does_not_depend_on_the_frames_drawn_before_it():
+    frames = [
+        [("agent", 9, cube(0.2 * n, z=-2)), ("wall", 10, cube(n // 4 / 2, z=-3))] for n in range(9)
+    ]
+    panel = PathPanel(state := state_of(*frames), 300)
+    for row in (0, 1, 2, 3, 4, 7, 5, 8, 2):
+        difference = panel.draw(row).astype(int) - PathPanel(state, 300).draw(row)
+        assert np.abs(difference).max() < 60
+
+
 def test_the_plan_of_a_flat_animation_is_turned_as_its_picture_is():
     """From above, +x is right in the picture and +z is up."""
     state = state_of(*[[("agent", 9, cube(x, z=z))] for x, z in [(0, 0), (0, 1), (2, 1)]])
