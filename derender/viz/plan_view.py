@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Iterable
+from operator import attrgetter
 
 import cv2
 import numpy as np
@@ -21,6 +22,11 @@ _ROOM, _GRID, _SLAB, _WALL = (24, 26, 30), (44, 47, 54), (62, 58, 52), (70, 110,
 _AHEAD, _IN_AIR, _TEXT = (110, 100, 50), (255, 90, 160), (190, 190, 190)
 _USUAL_MIDDLE = np.array([(0, 0, -3)])
 _LEAST_SPAN, _MARGIN = 3.0, 0.4  # Metres.
+#: What `PlanView.solid` reads of an obstacle. Its other fields change as things pass before it.
+_DRAWN_FIELDS = attrgetter(
+    *("id", "label", "shape", "center", "size", "rotation", "heading"),
+    *("support", "transparent", "visible"),
+)
 
 
 class PlanView:
@@ -100,26 +106,27 @@ class PathPanel:
                     flying.append(entity.support == "air")
         self._steps = self._view.pixels(np.reshape(ends, (-1, 2, 3)))
         self._rows, self._flying = np.array(rows, int), np.array(flying, bool)
+        self._scenes = np.full(len(state.frames), -1)  # Each frame's, or -1 between scenes.
+        for number, scene in enumerate(state.scenes or ()):
+            self._scenes[scene.start : scene.stop] = number
         # The room as it was last drawn, with the steps of its scene up to `_drawn_row`.
-        self._room, self._in_scene = np.zeros(0), np.zeros(0, bool)
-        self._drawn_row, self._drawn_for = 0, object()
+        self._room, self._drawn_row, self._drawn_for = np.zeros(0), 0, object()
 
     def _room_with_paths(self, row: int) -> Array:
         """While the scene and its obstacles stay the same, only the new steps are drawn."""
-        scenes = (range(scene.start, scene.stop) for scene in self._state.scenes or ())
-        others = [rows for rows in scenes if row not in rows]
+        scene = self._scenes[row]
+        in_scene = np.isin(self._scenes[self._rows], (scene, -1))
         fixtures = [e for e in self._state.frames[row].entities if e.label >= OBSTACLE]
-        looks = [(e.id, e.center, e.size, e.rotation, e.visible, e.support) for e in fixtures]
-        if row < self._drawn_row or (others, looks) != self._drawn_for:
+        looks = [_DRAWN_FIELDS(entity) for entity in fixtures]
+        if row < self._drawn_row or (scene, looks) != self._drawn_for:
             self._room, self._drawn_row = self._view.blank(fixtures), 0
-            self._in_scene = ~np.isin(self._rows, list(itertools.chain(*others)))
             for entity in (e for e in fixtures if not is_slab(e.id)):
                 self._view.solid(self._room, entity)
-            draw.draw_lines(self._room, self._steps[self._in_scene & (self._rows > row)], _AHEAD)
-        new = self._in_scene & (self._drawn_row < self._rows) & (self._rows <= row)
+            draw.draw_lines(self._room, self._steps[in_scene & (self._rows > row)], _AHEAD)
+        new = in_scene & (self._drawn_row < self._rows) & (self._rows <= row)
         for is_flying, color in ((False, draw.class_color(AGENT)), (True, _IN_AIR)):
             draw.draw_lines(self._room, self._steps[new & (self._flying == is_flying)], color, 2)
-        self._drawn_row, self._drawn_for = row, (others, looks)
+        self._drawn_row, self._drawn_for = row, (scene, looks)
         return self._room.copy()
 
     def draw(self, row: int) -> Array:
