@@ -11,7 +11,7 @@ from derender.pipeline.on_demand import derender_videos
 from derender.reasoning.inference import Inference, Scene, inferences, scenes_in
 from derender.reasoning.inputs import doubt
 from derender.state import VideoState
-from derender.state.layout import TRUTH_SUFFIX
+from derender.state.layout import TRUTH_SUFFIX, is_state
 from derender.video.sources import find_sources
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 def _videos_in(path: Path) -> list[Path]:
     """The videos that an input names: none if it is a state, or a folder that has states."""
     if not path.is_dir():
-        return [] if path.suffix.lower() == ".json" else [path]
+        return [] if is_state(path) else [path]
     if any(not file.name.endswith(TRUTH_SUFFIX) for file in path.rglob("[!.]*.json")):
         return []
     return list(find_sources(path))

@@ -75,10 +75,14 @@ class Detections:
         frame_from_grid = np.column_stack([np.diag(cell), low + cell / 2 - 0.5])
         return cv2.warpAffine(self.grids[row].astype(np.float32), frame_from_grid, size)
 
+    def mask(self, row: int, size: tuple[int, int] | None = None) -> Array:
+        """Booleans (h, w)."""
+        return self.soft_mask(row, size) > 0.5
+
     def masks(self, size: tuple[int, int] | None = None) -> Array:
         """Booleans (n, h, w)."""
         width, height = size or self.size
-        masks = [self.soft_mask(row, size) > 0.5 for row in range(len(self))]
+        masks = [self.mask(row, size) for row in range(len(self))]
         return np.array(masks, bool).reshape(len(self), height, width)
 
 

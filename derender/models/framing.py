@@ -34,7 +34,7 @@ def _distinct(found: Detections, size: tuple[int, int]) -> Array:
     """
     kept, taken = np.ones(len(found), bool), np.zeros(size[::-1], bool)
     for row in np.flatnonzero(found.labels > AGENT).tolist():
-        mask = found.soft_mask(row, size) > 0.5
+        mask = found.mask(row, size)
         kept[row] = np.count_nonzero(mask & taken) <= _COVERED * np.count_nonzero(mask)
         taken |= mask & kept[row]
     return kept

@@ -40,6 +40,9 @@ class Window(NamedTuple):
     def moved(self, x: int, y: int) -> Window:
         return Window(self.left + x, self.top + y, self.right + x, self.bottom + y)
 
+    def crop(self, image: Array) -> Array:
+        return np.ascontiguousarray(image[self.top : self.bottom, self.left : self.right])
+
 
 class _Side:
     """One side of a frame, turned so that its lines are rows that count inwards from it."""

@@ -159,10 +159,7 @@ class Cleaned:
         return pixels - self._window[:2]
 
     def carry(self, labels: Array) -> Array:
-        left, top, right, bottom = self._window
-        if self._window.size == self.whole_size:
-            return labels
-        return np.ascontiguousarray(labels[top:bottom, left:right])
+        return labels if self._window.size == self.whole_size else self._window.crop(labels)
 
     def _cropped(
         self, wanted: Collection[int] | None, progress: Callable[[int], None] = lambda _: None

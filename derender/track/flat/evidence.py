@@ -36,7 +36,7 @@ def _vote_maps(keyframes: Sequence[Detections], size: tuple[int, int]) -> Array:
         votes = np.zeros(mean.shape, np.float32)
         for row, each in enumerate(found.probabilities):
             shares = each[:AGENT].sum(), each[AGENT:].sum(), each[OCCLUDER - 1]
-            rows, columns = area_around(mask := found.soft_mask(row, size) > 0.5, 0)
+            rows, columns = area_around(mask := found.mask(row, size), 0)
             window = votes[:, rows, columns]
             np.maximum(window, np.multiply.outer(shares, mask[rows, columns]), out=window)
         mean += votes

@@ -30,10 +30,9 @@ def flat_odds(video: Footage, networks: Networks, window: Window | None = None) 
     The head errs alike on the masks of one video, so their odds are averaged and not added. The
     second frame is mirrored, which changes its errors. Only `window` is read, if one is given.
     """
-    left, top, right, bottom = window or (0, 0, *video.size)
     scene, head, each, odds = max(video.scenes, key=len), networks.describer, [], _PRIOR_ODDS
     for number, frame in enumerate(video.frames({scene[0], scene[len(scene) // 2], scene[-1]})):
-        image = np.ascontiguousarray(frame.image[top:bottom, left:right])
+        image = window.crop(frame.image) if window else frame.image
         image = cv2.flip(image, 1) if number % 2 else image
         (found,) = networks.segmenter.detect([image])
         if rows := range(min(len(found), _MOST_MASKS)):
